@@ -1,0 +1,1 @@
+//! Runs CFML on a private Lucee, for wheels-lsp.

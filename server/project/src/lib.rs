@@ -1,0 +1,1 @@
+//! App discovery, file plans and the index of wheels-lsp.

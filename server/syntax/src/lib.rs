@@ -1,0 +1,1 @@
+//! CFML text to plain facts, for wheels-lsp.
