@@ -1,1 +1,16 @@
-//! App discovery, file plans and the index of wheels-lsp.
+//! A Wheels app as found on disk: its layout, its settings, what its source says, and plans to change it.
+
+mod app;
+mod discover;
+pub mod home;
+pub mod inflect;
+mod migration_files;
+pub mod plan;
+pub mod text;
+mod version;
+
+pub use app::{App, Folder, Layout};
+pub use discover::DiscoverError;
+pub use inflect::Inflector;
+pub use migration_files::MigrationFile;
+pub use version::WheelsVersion;

@@ -1,0 +1,160 @@
+//! An app on disk and where its files live. Paths inside an app are relative, with `/`.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use crate::{WheelsVersion, text::TextFile};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Layout {
+    /// Code under `app/` and the web root in `public/`: Wheels 3 and 4.
+    Nested,
+    /// Code and web root at the top: Wheels 1 to 3.
+    Flat,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Folder {
+    Models,
+    Controllers,
+    Views,
+    Migrations,
+    Events,
+    Global,
+    Config,
+    Plugins,
+    Tests,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct App {
+    root: PathBuf,
+    layout: Layout,
+    config: &'static str,
+}
+
+impl App {
+    /// The app whose root is exactly `folder`.
+    pub fn at(folder: &Path) -> Option<Self> {
+        let has = |path: &str| folder.join(path).exists();
+        let has_code =
+            |prefix: &str| ["controllers", "models", "views"].iter().any(|name| has(&[prefix, name].concat()));
+        let is_config = |config: &&str| has(&format!("{config}/routes.cfm")) || has(&format!("{config}/settings.cfm"));
+        // Early builds of Wheels 3 keep their configuration under `app/`.
+        let config = ["config", "app/config"].into_iter().find(is_config);
+        let layout = if !has_code("app/") && has_code("") { Layout::Flat } else { Layout::Nested };
+        let is_app = match layout {
+            Layout::Nested => config.is_some() || has_code("app/") && has("vendor/wheels"),
+            Layout::Flat if folder.ends_with("app") && folder.with_file_name("public").exists() => false,
+            Layout::Flat => config.is_some() || has("wheels/Model.cfc"),
+        };
+        let root = is_app.then(|| dunce::canonicalize(folder).ok()).flatten()?;
+        Some(Self { root, layout, config: config.unwrap_or("config") })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn layout(&self) -> Layout {
+        self.layout
+    }
+
+    pub fn folder(&self, folder: Folder) -> &'static str {
+        let nested = match folder {
+            Folder::Models => "app/models",
+            Folder::Controllers => "app/controllers",
+            Folder::Views => "app/views",
+            Folder::Migrations => "app/migrator/migrations",
+            Folder::Events => "app/events",
+            Folder::Global => "app/global",
+            Folder::Config => return self.config,
+            Folder::Plugins => return "plugins",
+            Folder::Tests => return "tests",
+        };
+        match self.layout {
+            Layout::Nested => nested,
+            Layout::Flat => &nested["app/".len()..],
+        }
+    }
+
+    /// `name` inside `folder`, as a path of the app.
+    pub fn path_in(&self, folder: Folder, name: &str) -> String {
+        format!("{}/{name}", self.folder(folder))
+    }
+
+    /// The folder that holds `Application.cfc`.
+    pub fn web_root(&self) -> PathBuf {
+        match self.layout {
+            Layout::Nested => self.root.join("public"),
+            Layout::Flat => self.root.clone(),
+        }
+    }
+
+    /// The app's own copy of Wheels, if it is installed.
+    pub fn framework(&self) -> Option<PathBuf> {
+        ["vendor/wheels", "wheels"].iter().map(|path| self.root.join(path)).find(|path| path.join("Model.cfc").exists())
+    }
+
+    /// `None` when nothing on disk says, as with a source checkout that has no release number.
+    pub fn wheels_version(&self) -> Option<WheelsVersion> {
+        WheelsVersion::of(self)
+    }
+
+    /// The major version, told from the framework's files or the layout when there is no release number.
+    pub fn wheels_major(&self) -> u32 {
+        self.wheels_version().map_or_else(|| WheelsVersion::likely_major(self), |version| version.major)
+    }
+
+    pub fn absolute(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
+    /// `None` for a path outside the app.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let inside = match path.strip_prefix(&self.root) {
+            Ok(inside) => inside.to_owned(),
+            // Editors may reach the app through a symbolic link, and the file may not exist yet.
+            Err(_) => {
+                let is_root = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|folder| folder == self.root);
+                path.strip_prefix(path.ancestors().find(is_root)?).ok()?.to_owned()
+            }
+        };
+        Some(inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    }
+
+    /// The existing file or folder that Wheels would take for `path`, which it matches ignoring letter case.
+    pub fn find(&self, path: &str) -> Option<String> {
+        Some(spelt_as_on_disk(&self.root, path)).filter(|found| self.absolute(found).exists())
+    }
+
+    pub fn read(&self, path: &str) -> io::Result<TextFile> {
+        fs::read(self.absolute(path)).map(TextFile::new)
+    }
+
+    /// The names directly inside `folder`, sorted. A missing folder has none.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        let mut names: Vec<String> = names_in(&self.absolute(folder)).collect();
+        names.sort();
+        names
+    }
+}
+
+/// `path`, with each part that already exists under `root` in the letter case that it has there.
+pub(crate) fn spelt_as_on_disk(root: &Path, path: &str) -> String {
+    let mut folder = root.to_owned();
+    let spell = |part: &str| {
+        let exact = folder.join(part).exists();
+        let other_case = (!exact).then(|| names_in(&folder).find(|name| name.eq_ignore_ascii_case(part))).flatten();
+        let name = other_case.unwrap_or_else(|| part.to_string());
+        folder.push(&name);
+        name
+    };
+    path.split('/').map(spell).collect::<Vec<_>>().join("/")
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+}

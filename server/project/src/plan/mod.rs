@@ -1,0 +1,148 @@
+//! File changes that are first described, then previewed or applied as a whole.
+
+mod apply;
+mod lock;
+
+use std::{
+    fs, io,
+    path::{Component, Path, PathBuf},
+};
+
+pub use lock::AppLock;
+
+use crate::{
+    app::spelt_as_on_disk,
+    text::{self, TextEdit, TextFile},
+};
+
+#[derive(Debug, thiserror::Error)]
+pub enum PlanError {
+    #[error("{0} already exists")]
+    Exists(String),
+    #[error("{0} changed after the plan was made")]
+    Stale(String),
+    #[error("{0} lies outside the app")]
+    Outside(String),
+    #[error("another wheels-lsp process is still changing this app's files")]
+    Busy,
+    #[error("{path}: {source}")]
+    Io { path: String, source: io::Error },
+}
+
+impl PlanError {
+    fn io(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { path: path.as_ref().display().to_string(), source }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Action {
+    Create(Vec<u8>),
+    /// Creates a copy of a whole folder.
+    CopyFolder(PathBuf),
+    /// Changes part of a file.
+    Edit {
+        before: Vec<u8>,
+        after: Vec<u8>,
+    },
+    /// Overwrites a file, after copying it to the trash.
+    Replace {
+        before: Vec<u8>,
+        after: Vec<u8>,
+    },
+    /// Leaves a file alone, for the given reason.
+    Skip(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Change {
+    pub path: String,
+    pub action: Action,
+}
+
+impl Change {
+    /// A unified diff. It is empty where no text changes.
+    pub fn diff(&self) -> String {
+        let (old_name, before, after): (_, &[u8], &[u8]) = match &self.action {
+            Action::Create(after) => ("/dev/null".into(), &[], after),
+            Action::Edit { before, after } | Action::Replace { before, after } => {
+                (format!("a/{}", self.path), before, after)
+            }
+            Action::CopyFolder(_) | Action::Skip(_) => return String::new(),
+        };
+        let (before, after) = (text::decode(before), text::decode(after));
+        let new_name = format!("b/{}", self.path);
+        similar::TextDiff::from_lines(&before, &after).unified_diff().header(&old_name, &new_name).to_string()
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Plan {
+    root: PathBuf,
+    changes: Vec<Change>,
+}
+
+impl Plan {
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.into(), changes: Vec::new() }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// Plans a new file. One that exists, in any letter case, is an error unless `overwrite` is set.
+    pub fn create(&mut self, path: &str, content: impl Into<Vec<u8>>, overwrite: bool) -> Result<(), PlanError> {
+        let (path, after) = (spelt_as_on_disk(&self.root, path), content.into());
+        let file = self.root.join(&path);
+        let action = if file.symlink_metadata().is_err() {
+            Action::Create(after)
+        } else if overwrite {
+            Action::Replace { before: fs::read(file).map_err(PlanError::io(&path))?, after }
+        } else {
+            return Err(PlanError::Exists(path));
+        };
+        self.push(path, action)
+    }
+
+    pub fn copy_folder(&mut self, source: &Path, path: &str) -> Result<(), PlanError> {
+        self.push(path.into(), Action::CopyFolder(source.into()))
+    }
+
+    /// The file as it will be after the changes planned so far.
+    pub fn read(&self, path: &str) -> Result<TextFile, PlanError> {
+        let planned = self.changes.iter().find_map(|change| match &change.action {
+            Action::Create(after) | Action::Edit { after, .. } | Action::Replace { after, .. } => {
+                (change.path == path).then(|| after.clone())
+            }
+            Action::CopyFolder(_) | Action::Skip(_) => None,
+        });
+        planned.map_or_else(|| fs::read(self.root.join(path)), Ok).map(TextFile::new).map_err(PlanError::io(path))
+    }
+
+    /// Plans `edits` to `file`, which came from [`Plan::read`].
+    pub fn edit(&mut self, path: &str, file: &TextFile, edits: &[TextEdit]) -> Result<(), PlanError> {
+        let edited = file.edited(edits);
+        match self.changes.iter_mut().find(|change| change.path == path).map(|change| &mut change.action) {
+            Some(Action::Create(after) | Action::Edit { after, .. } | Action::Replace { after, .. }) => *after = edited,
+            _ => self.push(path.into(), Action::Edit { before: file.bytes().into(), after: edited })?,
+        }
+        Ok(())
+    }
+
+    pub fn skip(&mut self, path: &str, reason: impl Into<String>) {
+        self.changes.push(Change { path: path.into(), action: Action::Skip(reason.into()) });
+    }
+
+    fn push(&mut self, path: String, action: Action) -> Result<(), PlanError> {
+        if !Path::new(&path).components().all(|part| matches!(part, Component::Normal(_))) {
+            return Err(PlanError::Outside(path));
+        }
+        self.changes.push(Change { path, action });
+        Ok(())
+    }
+}
