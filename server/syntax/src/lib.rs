@@ -1,1 +1,29 @@
 //! CFML text to plain facts, for wheels-lsp.
+//!
+//! [`parse`] turns script or tag CFML into a [`File`]: one flat list of nodes that reads the same for both syntaxes.
+//! A [`Node`] is a cheap handle into it, and [`Call`], [`Function`], [`Str`] and [`Tag`] are typed views of one.
+//!
+//! Walking and dropping never recurse. Code that does recurse meets at most [`MAX_NESTING`] levels, except along a
+//! chain (`a().b().c()`, `a + b + c`), which can be thousands of links long: use [`Call::chain`] or a loop there.
+
+mod call;
+mod declarations;
+mod file;
+mod line_index;
+mod lower;
+mod node;
+mod span;
+mod string;
+mod tag;
+#[cfg(test)]
+mod tests;
+
+pub use call::{Call, Pair};
+pub use declarations::{Access, Component, Function, Parameter, Property};
+pub use file::{File, Skipped};
+pub use line_index::{LineIndex, Position};
+pub use lower::{MAX_BYTES, MAX_NESTING, parse};
+pub use node::{Kind, Node, NodeId, Role};
+pub use span::Span;
+pub use string::{Part, Str};
+pub use tag::Tag;

@@ -1,0 +1,383 @@
+use std::fmt;
+
+use crate::{Call, File, Function, Span};
+
+/// What a node is. The roles of its children are in brackets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    /// The root \[Item\].
+    File,
+    /// A component or interface \[Attribute, Item\].
+    Component,
+    /// \[Attribute\]
+    Property,
+    /// A declared function \[Attribute, Parameter, Body\].
+    Function,
+    /// An anonymous or arrow function, like `Function`. An arrow's body may be an expression.
+    Closure,
+    /// \[Attribute\]
+    Parameter,
+    /// A named argument, an attribute or a struct entry \[Key if it is computed, Value\].
+    Pair,
+    /// Statements \[Item\]. An expression stands for its own statement.
+    Block,
+    /// \[Condition, Then, Else\]. An `else if` is an `If` in the role `Else`.
+    If,
+    /// \[Condition, Body\], or \[Attribute, Body\] as a tag. The body holds the cases.
+    Switch,
+    /// \[Value, Body\], or \[Attribute, Body\] as a tag. The default case has no value.
+    Case,
+    /// `for in` \[Target, Value, Body\]; `for`, `while` and `do` \[Item, Condition, Body\]; `loop` \[Attribute, Body\].
+    Loop,
+    /// \[Body, Item\]. The items are catches and a `finally` block; as tags, those stand inside the body.
+    Try,
+    /// \[Target, Body\], or \[Attribute, Body\] as a tag.
+    Catch,
+    /// \[Value\]
+    Return,
+    Break,
+    Continue,
+    /// Any other CFML tag, in tag or script spelling, `include`, `param` and `throw` too \[Attribute, Body\].
+    Tag,
+    /// Page text, HTML included. Runs of white space alone are left out.
+    Text,
+    /// `#expression#` in page text or in a string \[Value\].
+    Output,
+    /// A string or an unquoted attribute value \[Item: its `Output` parts\].
+    String,
+    Number,
+    Boolean,
+    Null,
+    /// A bare name, `this` and `super` included.
+    Identifier,
+    /// `receiver.name` \[Receiver\].
+    Member,
+    /// `receiver[key]` \[Receiver, Key\].
+    Index,
+    /// \[Receiver, Argument\], or \[Callee, Argument\] when what is called has no name.
+    Call,
+    /// `new a.B()`, named by the component's path \[Argument\].
+    New,
+    /// \[Item: pairs\]
+    Struct,
+    /// \[Item\]
+    Array,
+    /// `a & b & c`, flattened \[Item\].
+    Concat,
+    /// Named by its operator, `?:` included \[Left, Right\].
+    Binary,
+    /// Named by its operator, `++` and `not` included \[Value\].
+    Unary,
+    /// \[Condition, Then, Else\]
+    Ternary,
+    /// Named by its operator \[Target, Value\]. `var x;` has no value.
+    Assign,
+    /// Broken or rare code, with whatever could be read inside it \[Item\].
+    Unknown,
+}
+
+/// What a node is to its parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Item,
+    Attribute,
+    Parameter,
+    Body,
+    Condition,
+    Then,
+    Else,
+    Target,
+    Key,
+    Value,
+    Receiver,
+    Callee,
+    Argument,
+    Left,
+    Right,
+}
+
+/// The name of an attribute that script leaves unwritten, as in `include "a.cfm"` or `private string function`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Implied {
+    Access,
+    Default,
+    Message,
+    Name,
+    Required,
+    ReturnType,
+    Template,
+    Type,
+}
+
+impl Implied {
+    fn name(self) -> &'static str {
+        ["access", "default", "message", "name", "required", "returntype", "template", "type"][self as usize]
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Raw {
+    pub span: Span,
+    pub name: Span,
+    pub parent: u32,
+    /// One past the last descendant.
+    pub end: u32,
+    pub kind: Kind,
+    pub role: Role,
+    pub implied: Option<Implied>,
+    /// A string has quotes; an assignment or a loop has `var`.
+    pub marked: bool,
+}
+
+impl Raw {
+    pub fn new(kind: Kind, span: Span) -> Self {
+        let name = Span { start: span.start, end: span.start };
+        Self { span, name, parent: 0, end: 0, kind, role: Role::Item, implied: None, marked: false }
+    }
+}
+
+/// Names a node without borrowing its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub(crate) u32);
+
+/// A declaration, statement or expression. Parentheses and script's needless `#x#` leave no node.
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    pub(crate) file: &'a File,
+    pub(crate) index: u32,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn raw(self) -> &'a Raw {
+        &self.file.nodes[self.index as usize]
+    }
+
+    fn at(self, index: u32) -> Self {
+        Self { index, ..self }
+    }
+
+    pub fn file(self) -> &'a File {
+        self.file
+    }
+
+    pub fn id(self) -> NodeId {
+        NodeId(self.index)
+    }
+
+    pub fn kind(self) -> Kind {
+        self.raw().kind
+    }
+
+    pub fn role(self) -> Role {
+        self.raw().role
+    }
+
+    pub fn span(self) -> Span {
+        self.raw().span
+    }
+
+    pub fn text(self) -> &'a str {
+        self.span().of(&self.file.text)
+    }
+
+    /// The name or operator as written, or nothing. A tag's name has no `cf`.
+    pub fn name(self) -> &'a str {
+        self.raw().implied.map_or_else(|| self.name_span().of(&self.file.text), |implied| implied.name())
+    }
+
+    pub fn name_span(self) -> Span {
+        self.raw().name
+    }
+
+    /// Whether the name is this one, in any letter case.
+    pub fn is_named(self, name: &str) -> bool {
+        self.name().eq_ignore_ascii_case(name)
+    }
+
+    pub fn is_identifier(self, name: &str) -> bool {
+        self.kind() == Kind::Identifier && self.is_named(name)
+    }
+
+    /// Whether an assignment or a `for in` loop declares its target with `var`.
+    pub fn has_var(self) -> bool {
+        matches!(self.kind(), Kind::Assign | Kind::Loop) && self.raw().marked
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        (self.index > 0).then(|| self.at(self.raw().parent))
+    }
+
+    /// From the parent up to the root.
+    pub fn ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(self.parent(), |node| node.parent())
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        let within = move |index: u32| (index < self.raw().end).then(|| self.at(index));
+        std::iter::successors(within(self.index + 1), move |child| within(child.raw().end))
+    }
+
+    pub fn children_in(self, role: Role) -> impl Iterator<Item = Self> + Clone {
+        self.children().filter(move |child| child.role() == role)
+    }
+
+    pub fn child(self, role: Role) -> Option<Self> {
+        self.children_in(role).next()
+    }
+
+    /// Everything below this node, each node before its children.
+    pub fn descendants(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        (self.index + 1..self.raw().end).map(move |index| self.at(index))
+    }
+
+    /// Like [`Node::descendants`], but yields functions and closures without entering them.
+    pub fn own_descendants(self) -> impl Iterator<Item = Self> {
+        let within = move |index: u32| (index < self.raw().end).then(|| self.at(index));
+        std::iter::successors(within(self.index + 1), move |node| {
+            within(if node.as_function().is_some() { node.raw().end } else { node.index + 1 })
+        })
+    }
+
+    /// This call and those below it, outermost first: `a().b()` yields `b`, then `a`.
+    pub fn calls(self) -> impl Iterator<Item = Call<'a>> {
+        std::iter::once(self).chain(self.descendants()).filter_map(Node::as_call)
+    }
+
+    /// The nearest declared function around this node. Closures are passed over.
+    pub fn enclosing_function(self) -> Option<Function<'a>> {
+        self.ancestors().find(|node| node.kind() == Kind::Function)?.as_function()
+    }
+
+    /// Whether the parent may run without running this node exactly once: a branch, a case, a catch or a loop body.
+    pub fn is_branch(self) -> bool {
+        let skippable =
+            |parent: Self| ["&&", "||", "and", "or", "?:", "??"].iter().any(|operator| parent.is_named(operator));
+        matches!(self.role(), Role::Then | Role::Else)
+            || matches!(self.kind(), Kind::Case | Kind::Catch)
+            || self.is_loop_body()
+            || (self.role() == Role::Right && self.parent().is_some_and(skippable))
+    }
+
+    fn is_loop_body(self) -> bool {
+        let repeats =
+            |node: Self| node.kind() == Kind::Loop || (node.is_named("output") && node.attribute("query").is_some());
+        self.role() == Role::Body && self.parent().is_some_and(repeats)
+    }
+
+    /// This node and its ancestors inside the nearest function or closure.
+    fn local_path(self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(self.ancestors().take_while(|node| node.as_function().is_none()))
+    }
+
+    /// Whether a branch or a loop stands between this node and its function, closure or file.
+    pub fn is_conditional(self) -> bool {
+        self.local_path().any(Node::is_branch)
+    }
+
+    pub fn is_in_loop(self) -> bool {
+        self.local_path().any(Node::is_loop_body)
+    }
+
+    /// Whether this node is in the guarded part of a `try` of its own function.
+    pub fn is_in_try(self) -> bool {
+        let mut in_handler = false;
+        self.local_path().any(|node| {
+            in_handler |= node.kind() == Kind::Catch;
+            let is_body = node.role() == Role::Body && node.parent().is_some_and(|parent| parent.kind() == Kind::Try);
+            let guarded = is_body && !in_handler;
+            in_handler &= node.kind() != Kind::Try;
+            guarded
+        })
+    }
+
+    /// Whether the grammar failed somewhere in this node.
+    pub fn has_errors(self) -> bool {
+        let span = self.span();
+        self.file.errors.iter().any(|error| error.start <= span.end && span.start <= error.end)
+    }
+
+    /// The names of `a.b.c` or `a["b"].c`, if it is nothing more than that.
+    pub fn path(self) -> Option<Vec<&'a str>> {
+        let mut names = Vec::new();
+        let mut node = self;
+        while node.kind() != Kind::Identifier {
+            names.push(match node.kind() {
+                Kind::Member => node.name(),
+                Kind::Index => node.child(Role::Key)?.as_str().filter(|key| key.is_literal())?.raw_content(),
+                _ => return None,
+            });
+            node = node.child(Role::Receiver)?;
+        }
+        names.push(node.name());
+        names.reverse();
+        Some(names)
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.file, other.file) && self.index == other.index
+    }
+}
+
+impl Eq for Node<'_> {}
+
+/// Prints the subtree as `Role:Kind'name'(children)`, for tests and for learning the shapes.
+impl fmt::Debug for Node<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut open: Vec<u32> = Vec::new();
+        for node in std::iter::once(*self).chain(self.descendants()) {
+            if node != *self && node.raw().parent + 1 != node.index {
+                f.write_str(" ")?;
+            }
+            if node != *self && node.role() != Role::Item {
+                write!(f, "{:?}:", node.role())?;
+            }
+            write!(f, "{:?}", node.kind())?;
+            match node.kind() {
+                Kind::String | Kind::Text | Kind::Number | Kind::Boolean => write!(f, "<{}>", node.text())?,
+                _ if node.name().is_empty() => {}
+                _ => write!(f, "'{}'", node.name())?,
+            }
+            if node.raw().end > node.index + 1 {
+                f.write_str("(")?;
+                open.push(node.raw().end);
+            }
+            while open.pop_if(|end| *end == node.index + 1).is_some() {
+                f.write_str(")")?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Declares a typed view of a node, which still offers the node's own methods.
+macro_rules! view {
+    ($(#[$doc:meta])* $view:ident, $cast:ident, $accepts:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct $view<'a>(pub(crate) Node<'a>);
+
+        impl<'a> $view<'a> {
+            pub fn node(self) -> Node<'a> {
+                self.0
+            }
+        }
+
+        impl<'a> std::ops::Deref for $view<'a> {
+            type Target = Node<'a>;
+
+            fn deref(&self) -> &Node<'a> {
+                &self.0
+            }
+        }
+
+        impl<'a> Node<'a> {
+            pub fn $cast(self) -> Option<$view<'a>> {
+                let accepts: fn(Node) -> bool = $accepts;
+                accepts(self).then_some($view(self))
+            }
+        }
+    };
+}
+pub(crate) use view;
