@@ -1,1 +1,24 @@
-//! Runs CFML on a private Lucee, for wheels-lsp.
+//! Runs CFML on a private Lucee, which starts on demand, is shared between processes and exits when idle.
+//!
+//! A [`Session`] holds an app's lock and runs [`Job`]s on its engine. Each kind of job is one CFML component and one
+//! Rust file in [`jobs`]. The CFML that receives them is in `driver/`.
+
+mod datasources;
+mod error;
+mod folder;
+mod freshness;
+mod jars;
+mod java;
+pub mod jobs;
+mod process;
+mod session;
+mod settings;
+
+pub use error::{Error, Exception, Frame, Refusal};
+pub use jars::{LUCEE_VERSION, install, is_installed};
+pub use java::find_java;
+pub use jobs::compile::{CompileError, compile};
+pub use jobs::{Database, Job, Scope};
+pub use process::{RunningEngine, running_engines};
+pub use session::Session;
+pub use settings::{App, Settings, Watch};

@@ -1,0 +1,73 @@
+/**
+ * The app's own Application.cfc, with the datasources that the job may use.
+ *
+ * For a job, the events are held back and onRequest runs them in order, so that each failure can be caught.
+ * For a page that a spec visits, they pass straight through.
+ */
+component extends="wheelslspapp.Application" {
+
+	request.wheelsLsp.boot = new wheelslsp.Boot(request.wheelsLsp.job, this);
+
+	function onApplicationStart() {}
+
+	function onSessionStart() {
+		if (request.wheelsLsp.isPage) {
+			$runAppEvent("onSessionStart");
+		}
+	}
+
+	function onRequestStart() {
+		if (request.wheelsLsp.isPage) {
+			$runAppEvent("onRequestStart");
+		}
+		return true;
+	}
+
+	function onRequest() {
+		if (!request.wheelsLsp.isPage) {
+			var job = request.wheelsLsp.job;
+			request.wheelsLsp.boot.start();
+			job.liftTimeout();
+			job.perform();
+		} else if (structKeyExists(super, "onRequest")) {
+			$runAppEvent("onRequest");
+		} else {
+			include cgi.script_name;
+		}
+		return true;
+	}
+
+	function onRequestEnd() {
+		if (request.wheelsLsp.isPage) {
+			$runAppEvent("onRequestEnd");
+		}
+	}
+
+	function onAbort() {}
+
+	function onSessionEnd() {}
+
+	function onApplicationEnd() {}
+
+	function onError(exception, eventName) {
+		if (request.wheelsLsp.isPage ?: false) {
+			super.onError(exception, eventName);
+		} else {
+			server.wheelsLsp.job.fail(exception);
+		}
+	}
+
+	function $runAppEvent(required string name) {
+		if (!structKeyExists(super, name)) {
+			return;
+		}
+		switch (name) {
+			case "onApplicationStart": return super.onApplicationStart();
+			case "onSessionStart": return super.onSessionStart();
+			case "onRequestStart": return super.onRequestStart(cgi.script_name);
+			case "onRequest": return super.onRequest(cgi.script_name);
+			case "onRequestEnd": return super.onRequestEnd(cgi.script_name);
+		}
+	}
+
+}

@@ -1,0 +1,1 @@
+<!--- Lucee needs a page to find the Application.cfc beside it. That component handles the whole request. --->

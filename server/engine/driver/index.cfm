@@ -1,0 +1,44 @@
+<cfscript>
+// The engine's only entrance: a status check, a job, or a page that a running job asks its own app for.
+engine = server.wheelsLsp;
+headers = getHttpRequestData(false).headers;
+
+if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
+	// A spec's visit() cannot know the token. The host check keeps web pages out through DNS rebinding.
+	job = engine.job ?: false;
+	if (isObject(job) && job.order.servesPages && reFind("^(127\.0\.0\.1|localhost):\d+$", headers.host ?: "")) {
+		job.enterApp(isPage = true);
+	} else {
+		header statusCode=403;
+	}
+} else if (!headers.keyExists("X-Wheels-Lsp-Job")) {
+	if (headers.keyExists("X-Wheels-Lsp-Keep-Alive")) {
+		engine.lastUsed = getTickCount();
+	}
+	writeOutput(serializeJSON({
+		"id": engine.launch.id,
+		"pid": createObject("java", "java.lang.ProcessHandle").current().pid(),
+		"busy": engine.keyExists("job")
+	}));
+} else {
+	job = new wheelslsp.Job(engine.folder & "/jobs/" & headers["X-Wheels-Lsp-Job"]);
+	job.liftTimeout();
+	lock name="wheelsLspJob" timeout=86400 {
+		engine.job = job;
+		try {
+			job.start();
+		} catch (any error) {
+			job.fail(error);
+		} finally {
+			// Also reached after `abort` and `location`, which nothing can catch.
+			job.cleanUp();
+			engine.lastUsed = getTickCount();
+			try {
+				job.send("end", true);
+			} finally {
+				engine.delete("job");
+			}
+		}
+	}
+}
+</cfscript>

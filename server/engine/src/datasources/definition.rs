@@ -1,0 +1,119 @@
+//! Turns a datasource as server files write it into one that `this.datasources` takes.
+
+use serde_json::{Map, Value};
+
+use super::member;
+use super::variables::Variables;
+
+struct Driver {
+    /// What CFConfig's `dbdriver` calls it.
+    names: &'static [&'static str],
+    class: &'static str,
+    url: &'static str,
+    port: &'static str,
+}
+
+const DRIVERS: [Driver; 4] = [
+    Driver { names: &["sqlite"], class: "org.sqlite.JDBC", url: "jdbc:sqlite:{database}", port: "" },
+    Driver {
+        names: &["postgresql", "postgres"],
+        class: "org.postgresql.Driver",
+        url: "jdbc:postgresql://{host}:{port}/{database}",
+        port: "5432",
+    },
+    Driver {
+        names: &["mysql", "mysql5"],
+        class: "com.mysql.cj.jdbc.Driver",
+        url: "jdbc:mysql://{host}:{port}/{database}",
+        port: "3306",
+    },
+    Driver {
+        names: &["mssql", "mssqlserver"],
+        class: "com.microsoft.sqlserver.jdbc.SQLServerDriver",
+        url: "jdbc:sqlserver://{host}:{port};databaseName={database}",
+        port: "1433",
+    },
+];
+
+impl Driver {
+    fn speaks(&self, url: &str) -> bool {
+        self.url.split(':').take(2).eq(url.split(':').take(2))
+    }
+}
+
+pub fn for_lucee(declared: &Value, variables: &Variables) -> Result<Value, String> {
+    let field = |name: &str| -> Result<Option<String>, String> {
+        let text = match member(declared, name) {
+            Some(Value::String(text)) => variables.expand(text)?,
+            Some(Value::Object(pairs)) => {
+                let pair = |(key, value): (&String, &Value)| match value {
+                    Value::String(text) => format!("{key}={text}"),
+                    other => format!("{key}={other}"),
+                };
+                variables.expand(&pairs.iter().map(pair).collect::<Vec<_>>().join("&"))?
+            }
+            Some(Value::Null) | None => String::new(),
+            Some(other) => other.to_string(),
+        };
+        Ok(Some(text).filter(|text| !text.is_empty()))
+    };
+
+    let written_url = field("connectionString")?.or(field("dsn")?).or(field("url")?);
+    let driver_name = field("dbdriver")?.or(field("type")?).unwrap_or_default().to_lowercase();
+    let driver = DRIVERS.iter().find(|driver| match &written_url {
+        Some(url) => driver.speaks(url),
+        None => driver.names.contains(&driver_name.as_str()),
+    });
+    let mut url = written_url
+        .or(driver.map(|driver| driver.url.to_owned()))
+        .ok_or("it has neither a `dsn` nor a `dbdriver` for SQLite, PostgreSQL, MySQL or SQL Server.")?;
+    for (name, default) in [("host", "localhost"), ("port", driver.map_or("", |driver| driver.port)), ("database", "")]
+    {
+        url = url.replace(&format!("{{{name}}}"), field(name)?.as_deref().unwrap_or(default));
+    }
+    if let Some(custom) = field("custom")? {
+        url += &match (url.starts_with("jdbc:sqlserver:"), url.contains('?')) {
+            (true, _) => format!(";{}", custom.replace('&', ";")),
+            (false, true) => format!("&{custom}"),
+            (false, false) => format!("?{custom}"),
+        };
+    }
+    // The file may name the class of another engine's driver.
+    let class = driver.map(|driver| driver.class.to_owned()).or(field("class")?).ok_or("it has no `class`.")?;
+
+    let mut definition = Map::from_iter([("class".into(), class.into()), ("connectionString".into(), url.into())]);
+    for name in ["username", "password", "blob", "clob", "timezone"] {
+        definition.extend(field(name)?.map(|value| (name.to_owned(), value.into())));
+    }
+    Ok(definition.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use serde_json::json;
+
+    use super::*;
+
+    fn url(declared: Value) -> Result<Value, String> {
+        let variables = Variables::read(Path::new("/no such app"), std::iter::empty());
+        for_lucee(&declared, &variables).map(|definition| definition["connectionString"].clone())
+    }
+
+    #[test]
+    fn builds_the_url_from_its_parts() {
+        let mysql =
+            json!({"dsn": "jdbc:mysql://{host}:{port}/{database}", "port": 3307, "database": "d", "custom": "a=1"});
+        assert_eq!(url(mysql).unwrap(), "jdbc:mysql://localhost:3307/d?a=1");
+        let sql_server = json!({"dbdriver": "MSSQL", "host": "h", "database": "d", "custom": {"a": true, "b": "2"}});
+        assert_eq!(url(sql_server).unwrap(), "jdbc:sqlserver://h:1433;databaseName=d;a=true;b=2");
+        assert_eq!(url(json!({"dsn": "jdbc:sqlite:{project}/a.db"})).unwrap(), "jdbc:sqlite:/no such app/a.db");
+    }
+
+    #[test]
+    fn says_what_is_missing() {
+        assert!(url(json!({"dbdriver": "Other"})).unwrap_err().contains("`dsn`"));
+        assert!(url(json!({"dsn": "jdbc:other:x"})).unwrap_err().contains("`class`"));
+    }
+}

@@ -1,0 +1,136 @@
+//! The datasources that the app's usual server would give it, from `lucee.json` and CFConfig files.
+//!
+//! Those of `config/app.cfm` need no reading: the app declares them itself when it runs.
+
+mod definition;
+mod variables;
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::Error;
+use variables::Variables;
+pub use variables::process_variables;
+
+#[derive(Default)]
+pub struct ServerConfig {
+    /// In the form that `this.datasources` takes.
+    pub datasources: BTreeMap<String, Value>,
+    /// Why each of the others cannot be used. That matters only if the app needs it.
+    pub unusable: BTreeMap<String, String>,
+    /// Values that must not appear in any message.
+    pub secrets: Vec<String>,
+}
+
+impl ServerConfig {
+    pub fn read(root: &Path) -> Result<Self, Error> {
+        Self::read_with(root, &Variables::read(root, process_variables()))
+    }
+
+    fn read_with(root: &Path, variables: &Variables) -> Result<Self, Error> {
+        let mut config = Self { secrets: variables.secrets(), ..Self::default() };
+        for path in config_files(root) {
+            let json = read_json(&path)?;
+            let section = member(&json, "configuration").unwrap_or(&json);
+            for (name, declared) in member(section, "datasources").and_then(Value::as_object).into_iter().flatten() {
+                let Ok(name) = variables.expand(name) else { continue };
+                config.datasources.remove(&name);
+                match definition::for_lucee(declared, variables) {
+                    Ok(definition) => _ = config.datasources.insert(name, definition),
+                    Err(cause) => {
+                        let file = path.file_name().unwrap_or_default().display();
+                        config.unusable.insert(name, format!("in {file}, {cause}"));
+                    }
+                }
+            }
+        }
+        Ok(config)
+    }
+}
+
+/// The files that exist. A later one wins.
+fn config_files(root: &Path) -> Vec<PathBuf> {
+    let entries: Vec<PathBuf> = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    let named =
+        |name| entries.iter().find(|path| path.file_name().is_some_and(|n| n.eq_ignore_ascii_case(name))).cloned();
+    let chosen = named("server.json").and_then(|path| {
+        let server = read_json(&path).ok()?;
+        let file = member(&server, "cfconfig").and_then(|it| member(it, "file")).or(member(&server, "cfconfigFile"))?;
+        Some(root.join(file.as_str()?))
+    });
+    [named("CFConfig.json"), named(".CFConfig.json"), chosen, named("lucee.json")].into_iter().flatten().collect()
+}
+
+/// UTF-8, or whatever a byte order mark says.
+pub fn read_text(path: &Path) -> Option<String> {
+    Some(encoding_rs::UTF_8.decode(&fs::read(path).ok()?).0.into_owned())
+}
+
+fn read_json(path: &Path) -> Result<Value, Error> {
+    let text = read_text(path).unwrap_or_default();
+    jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| Error::ServerConfig {
+        path: path.to_owned(),
+        line: u32::try_from(error.line_display()).ok(),
+        cause: error.kind().to_string(),
+    })
+}
+
+/// CFML tools ignore the case of keys.
+fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+    object.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn read(files: &[(&str, &[u8])]) -> Result<ServerConfig, Error> {
+        let root = tempfile::tempdir().unwrap();
+        files.iter().for_each(|(name, bytes)| fs::write(root.path().join(name), bytes).unwrap());
+        ServerConfig::read_with(root.path(), &Variables::read(root.path(), std::iter::empty()))
+    }
+
+    fn utf16(text: &str) -> Vec<u8> {
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+    }
+
+    #[test]
+    fn files_read_the_same_however_they_were_saved() {
+        let config = "{\n// local\n\"DataSources\": {\"${NAME}\": {\"dbdriver\": \"PostgreSql\", \"host\": \"${HOST:db}\",\n\
+                      \"database\": \"shop\", \"password\": \"${DB_PASSWORD}\",}}}";
+        let env = "# local\nNAME=shop\n\nexport DB_PASSWORD=\"p#ss wörd\"\n";
+        let encodings: [fn(&str) -> Vec<u8>; 3] =
+            [|text| text.into(), |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(), utf16];
+        for encode in encodings {
+            let found = read(&[(".cfconfig.json", &encode(config)), (".env", &encode(env))]).unwrap();
+            let expected = json!({
+                "class": "org.postgresql.Driver",
+                "connectionString": "jdbc:postgresql://db:5432/shop",
+                "password": "p#ss wörd",
+            });
+            assert_eq!(found.datasources["shop"], expected);
+            assert_eq!(found.secrets, ["p#ss wörd"]);
+        }
+    }
+
+    #[test]
+    fn lucee_json_wins_and_a_missing_variable_spoils_only_its_datasource() {
+        let cfconfig = br#"{"datasources": {"a": {"dsn": "jdbc:sqlite:old"}, "b": {"dsn": "jdbc:sqlite:${NOPE}"}}}"#;
+        let lucee = br#"{"configuration": {"datasources": {"a": {"dsn": "jdbc:sqlite:new"}}}}"#;
+        let server = br#"{"cfconfig": {"file": "db.json"}}"#;
+        let found = read(&[("db.json", cfconfig), ("server.json", server), ("lucee.json", lucee)]).unwrap();
+        assert_eq!(found.datasources["a"]["connectionString"], "jdbc:sqlite:new");
+        assert_eq!(found.unusable["b"], "in db.json, the variable NOPE is set neither in .env nor in the environment.");
+    }
+
+    #[test]
+    fn broken_json_is_named_with_its_line() {
+        let error = read(&[("lucee.json", b"{\n\"a\": }")]).err().unwrap();
+        assert!(matches!(error, Error::ServerConfig { line: Some(2), .. }), "{error:?}");
+    }
+}

@@ -1,0 +1,116 @@
+//! The placeholders of server files, and the `.env` file that fills them.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::read_text;
+
+/// Opening and closing marks: CommandBox's, the Wheels CLI's and Lucee's.
+const PLACEHOLDERS: [(&str, char); 3] = [("${", '}'), ("#env:", '#'), ("{env:", '}')];
+const PROJECT_PLACEHOLDERS: [&str; 2] = ["{project}", "#project:path#"];
+const SECRET_WORDS: [&str; 6] = ["PASSWORD", "PASSWD", "SECRET", "TOKEN", "_KEY", "_PASS"];
+
+pub struct Variables {
+    root: String,
+    values: BTreeMap<String, String>,
+}
+
+pub fn process_variables() -> impl Iterator<Item = (String, String)> {
+    std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+}
+
+impl Variables {
+    /// As in Wheels, `.env.<WHEELS_ENV>` wins over `.env`, and that over the process's environment.
+    pub fn read(root: &Path, process: impl Iterator<Item = (String, String)>) -> Self {
+        let mut variables = Self { root: root.to_string_lossy().replace('\\', "/"), values: process.collect() };
+        variables.load(&root.join(".env"));
+        if let Some(environment) = variables.values.get("WHEELS_ENV") {
+            variables.load(&root.join(format!(".env.{environment}")));
+        }
+        variables
+    }
+
+    fn load(&mut self, path: &Path) {
+        for line in read_text(path).unwrap_or_default().lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+            let Some((name, value)) = line.strip_prefix("export ").unwrap_or(line).split_once('=') else { continue };
+            let value = value.trim();
+            let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
+            let value = unquoted.unwrap_or(value);
+            self.values.insert(name.trim().to_owned(), self.expand(value).unwrap_or_else(|_| value.to_owned()));
+        }
+    }
+
+    pub fn secrets(&self) -> Vec<String> {
+        let is_secret = |name: &str| SECRET_WORDS.iter().any(|word| name.to_uppercase().contains(word));
+        // A switch such as USE_TOKEN=true is no secret, and hiding it would garble every assertion message.
+        let is_switch = |value: &str| value.len() < 4 || ["true", "false"].contains(&value);
+        self.values
+            .iter()
+            .filter(|(name, value)| is_secret(name) && !is_switch(value))
+            .map(|(_, value)| value.clone())
+            .collect()
+    }
+
+    /// Fills in the placeholders. What is filled in is never read as a placeholder itself.
+    pub fn expand(&self, text: &str) -> Result<String, String> {
+        let mut expanded = String::new();
+        let mut rest = text;
+        while let Some(next) = rest.chars().next() {
+            let placeholder = PLACEHOLDERS.iter().find_map(|(open, close)| rest.strip_prefix(open)?.split_once(*close));
+            if let Some((inside, after)) = placeholder {
+                expanded += self.look_up(inside)?;
+                rest = after;
+            } else if let Some(after) = PROJECT_PLACEHOLDERS.iter().find_map(|mark| rest.strip_prefix(mark)) {
+                expanded += &self.root;
+                rest = after;
+            } else {
+                expanded.push(next);
+                rest = &rest[next.len_utf8()..];
+            }
+        }
+        Ok(expanded)
+    }
+
+    /// `NAME`, `NAME:default` or `NAME:-default`.
+    fn look_up<'a>(&'a self, inside: &'a str) -> Result<&'a str, String> {
+        let (name, default) = match inside.split_once(':') {
+            Some((name, default)) => (name, Some(default.strip_prefix('-').unwrap_or(default))),
+            None => (inside, None),
+        };
+        let in_any_case = || self.values.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
+        let value = self.values.get(name).or_else(in_any_case).map(String::as_str);
+        value.or(default).ok_or_else(|| format!("the variable {name} is set neither in .env nor in the environment."))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn with(value: &str) -> Variables {
+        Variables { root: "/app".into(), values: [("A".to_owned(), value.to_owned())].into() }
+    }
+
+    #[test]
+    fn knows_each_tools_spelling() {
+        let text = "${A} ${a} #env:A# {env:A} ${B:x} ${B:-y} #env:B:-z# ${B:} {project} #project:path# {host}";
+        assert_eq!(with("1").expand(text).unwrap(), "1 1 1 1 x y z  /app /app {host}");
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn a_value_stays_text(value in r"(\$\{A\}|\{project\}|#env:|\PC){0,8}", before in "[a-zé:/ ]{0,6}") {
+            prop_assert_eq!(with(&value).expand(&format!("{before}${{A}}")).unwrap(), format!("{before}{value}"));
+        }
+
+        #[test]
+        fn text_without_a_whole_placeholder_is_unchanged(text in r"(\$\{|\{env:|[a-zé:$]){0,12}") {
+            prop_assert_eq!(with("1").expand(&text).unwrap(), text);
+        }
+    }
+}

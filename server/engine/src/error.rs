@@ -1,0 +1,97 @@
+//! The ways in which running CFML fails. No text here holds a secret: the driver removes them first.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    NoJava(String),
+    #[error("The engine's jars are not on this machine yet, and Maven (`mvn`), which fetches them, was not found.")]
+    NoMaven,
+    #[error("Maven could not fetch the engine's jars: {0}")]
+    Fetch(String),
+    #[error("{} does not have the expected SHA-256 hash.", .0.display())]
+    DamagedJar(PathBuf),
+    #[error("The engine did not start: {cause}")]
+    Launch { cause: String, log: PathBuf },
+    #[error("The engine stopped in the middle of the work.")]
+    Stopped { log: PathBuf },
+    #[error("{} cannot be read: {cause}", path.display())]
+    ServerConfig { path: PathBuf, line: Option<u32>, cause: String },
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("{0}")]
+    Exception(Exception),
+    #[error("The app ended the request, with `abort` or a redirect, before the work was done.")]
+    Aborted,
+    #[error("Cancelled.")]
+    Cancelled,
+    #[error("The engine's answer could not be read: {0}")]
+    Protocol(#[from] serde_json::Error),
+    #[error("{}: {source}", path.display())]
+    Io { path: PathBuf, source: io::Error },
+}
+
+/// Why the driver would not run a job in an app.
+#[derive(Debug, Deserialize, thiserror::Error)]
+#[serde(tag = "reason", rename_all = "snake_case")]
+pub enum Refusal {
+    #[error("This app's environment is `production`.")]
+    Production,
+    #[error("The app failed to start: {exception}")]
+    StartUp { exception: Exception },
+    #[error("The app uses the datasource `{name}`, which is not defined.")]
+    NoDatasource { name: String },
+    #[error("There is no test datasource `{name}_test`, and tests never run on `{name}`.")]
+    NoTestDatasource { name: String },
+    #[error("The datasource `{name}` cannot be used: {cause}")]
+    UnusableDatasource { name: String, cause: String },
+    #[error("The test datasource `{test}` is the same database as `{development}`.")]
+    SharedDatabase { test: String, development: String },
+    #[error("The database of datasource `{name}` cannot be reached: {cause}")]
+    DatabaseDown { name: String, cause: String },
+}
+
+/// A CFML exception.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Exception {
+    #[serde(rename = "type")]
+    pub kind: String,
+    pub message: String,
+    pub detail: String,
+    /// Innermost first.
+    pub frames: Vec<Frame>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct Frame {
+    /// Absolute.
+    pub path: PathBuf,
+    pub line: u32,
+}
+
+impl std::fmt::Display for Exception {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let (message, detail) = (self.message.trim(), self.detail.trim());
+        match (message, detail) {
+            ("", "") => f.write_str(&self.kind),
+            ("", _) => f.write_str(detail),
+            _ if message.contains(detail) => f.write_str(message),
+            _ => write!(f, "{message}\n{detail}"),
+        }
+    }
+}
+
+pub(crate) trait At<T> {
+    /// Names the file that an IO error is about.
+    fn at(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T> At<T> for io::Result<T> {
+    fn at(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|source| Error::Io { path: path.to_owned(), source })
+    }
+}

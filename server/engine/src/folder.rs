@@ -1,0 +1,149 @@
+//! An engine's server folder: Tomcat's and Lucee's configuration, the driver, and the files that clients share.
+
+use std::fs::{self, DirBuilder, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::error::At;
+use crate::freshness::sha256;
+use crate::{Error, Settings, Watch};
+
+/// Where each embedded file goes.
+pub const FILES: [(&str, &str); 11] = [
+    ("conf/server.xml", include_str!("../driver/server/server.xml")),
+    ("conf/web.xml", include_str!("../driver/server/web.xml")),
+    ("conf/Catalina/localhost/rewrite.config", include_str!("../driver/server/rewrite.config")),
+    ("lucee-server/context/context/Server.cfc", include_str!("../driver/server/Server.cfc")),
+    ("driver/index.cfm", include_str!("../driver/index.cfm")),
+    ("driver/Job.cfc", include_str!("../driver/Job.cfc")),
+    ("driver/Boot.cfc", include_str!("../driver/Boot.cfc")),
+    ("driver/Datasources.cfc", include_str!("../driver/Datasources.cfc")),
+    ("driver/EnvironmentProbe.cfc", include_str!("../driver/EnvironmentProbe.cfc")),
+    ("driver/app/Application.cfc", include_str!("../driver/app/Application.cfc")),
+    ("driver/app/entry.cfm", include_str!("../driver/app/entry.cfm")),
+];
+
+/// Emptied at each launch.
+const SCRATCH: [&str; 4] = ["tmp", "jobs", "empty", "driver/copies"];
+
+#[derive(Debug, Clone)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    pub fn of(settings: &Settings) -> Self {
+        let name = match &settings.app {
+            Some(app) => sha256(app.root.as_os_str().as_encoded_bytes())[..16].to_owned(),
+            None => "plain".to_owned(),
+        };
+        Self(settings.home.join("servers").join(name))
+    }
+
+    pub fn all(home: &Path) -> impl Iterator<Item = Self> {
+        fs::read_dir(home.join("servers")).into_iter().flatten().flatten().map(|entry| Self(entry.path()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn join(&self, relative: &str) -> PathBuf {
+        self.0.join(relative)
+    }
+
+    pub fn log(&self) -> PathBuf {
+        self.join("engine.log")
+    }
+
+    /// The root of the app that this folder serves.
+    pub fn app_root(&self) -> Option<PathBuf> {
+        fs::read_to_string(self.join("app-root")).ok().map(PathBuf::from)
+    }
+
+    pub fn web_root(&self, settings: &Settings) -> PathBuf {
+        settings.app.as_ref().map_or_else(|| self.join("empty"), |app| app.web_root.clone())
+    }
+
+    /// Leaves a file that is already right untouched, so that Lucee need not compile it again.
+    pub fn write(&self, relative: &str, text: &str) -> Result<(), Error> {
+        let path = self.join(relative);
+        if fs::read(&path).is_ok_and(|bytes| bytes == text.as_bytes()) {
+            return Ok(());
+        }
+        path.parent().map_or(Ok(()), create_private)?;
+        fs::write(&path, text).at(&path)
+    }
+
+    /// Makes the folder ready for a launch.
+    pub fn prepare(&self, settings: &Settings) -> Result<(), Error> {
+        for scratch in SCRATCH.map(|name| self.join(name)) {
+            let _ = fs::remove_dir_all(&scratch);
+            create_private(&scratch)?;
+        }
+        for (relative, text) in FILES {
+            self.write(relative, text)?;
+        }
+        if let Some(app) = &settings.app {
+            self.write("app-root", &app.root.to_string_lossy())?;
+        }
+        self.configure_lucee(settings)
+    }
+
+    /// Lucee keeps its own notes, such as the installed extensions, in the same file.
+    fn configure_lucee(&self, settings: &Settings) -> Result<(), Error> {
+        const CONFIG: &str = "lucee-server/context/.CFConfig.json";
+        let existing = fs::read(self.join(CONFIG)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let mut config = existing.filter(Value::is_object).unwrap_or_else(|| json!({}));
+        let web_root = self.web_root(settings);
+        let root = settings.app.as_ref().map_or(&web_root, |app| &app.root);
+        config["mode"] = json!("single");
+        config["cgiScopeReadOnly"] = json!(false);
+        config["inspectTemplate"] = json!("once");
+        config["templateCharset"] = json!("UTF-8");
+        config["listenerType"] = json!("modern");
+        config["listenerMode"] = json!("curr2root");
+        config["mappings"] = json!({
+            "/wheelslsp": {
+                "physical": self.join("driver").to_string_lossy(),
+                "listenerType": "none",
+                "listenerMode": "curr2root",
+            },
+            "/wheelslspapp": { "physical": web_root.to_string_lossy() },
+            "/wheelslsproot": { "physical": root.to_string_lossy() },
+        });
+        self.write(CONFIG, &config.to_string())
+    }
+}
+
+/// Each folder takes about 200 MB, so those of deleted apps go.
+pub fn remove_abandoned(home: &Path) {
+    for folder in Folder::all(home) {
+        if folder.app_root().is_some_and(|root| matches!(root.try_exists(), Ok(false))) {
+            let _ = fs::remove_dir_all(folder.path());
+        }
+    }
+}
+
+/// The folders hold the engine's token and, for a moment, database passwords.
+pub fn create_private(path: &Path) -> Result<(), Error> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path).at(path)
+}
+
+/// Takes a lock that lasts until the file is dropped or the process ends.
+pub fn lock(path: &Path, waiting: &str, watch: Watch) -> Result<File, Error> {
+    let file = File::options().create(true).write(true).truncate(false).open(path).at(path)?;
+    let mut announcement = Some(waiting);
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::Error(error)) => return Err(error).at(path),
+            Err(TryLockError::WouldBlock) => {
+                announcement.take().inspect(|message| (watch.progress)(message));
+                watch.pause()?;
+            }
+        }
+    }
+}

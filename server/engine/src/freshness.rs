@@ -1,0 +1,103 @@
+//! Notices the changes that a running Lucee would miss.
+//!
+//! Lucee recompiles a file when its time or size changes, and a JVM keeps the environment it started with.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use ignore::WalkBuilder;
+use sha2::{Digest, Sha256};
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The content that each CFML file had at each of its modification times. Lucee may hold a class for any of them.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+pub struct History(BTreeMap<String, String>);
+
+impl History {
+    pub fn scan(root: &Path) -> Self {
+        let mut walk = WalkBuilder::new(root);
+        walk.standard_filters(false).hidden(true).follow_links(true);
+        walk.filter_entry(|entry| entry.file_name() != "node_modules" && !entry.path().ends_with("wheels/tests"));
+        let versions = walk.build().flatten().filter(|entry| is_cfml(entry.path())).filter_map(|entry| {
+            let modified = entry.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+            let path = entry.path().strip_prefix(root).ok()?;
+            let content = sha256(&fs::read(entry.path()).ok()?);
+            Some((format!("{}@{}", path.display(), modified.as_millis()), content[..16].to_owned()))
+        });
+        Self(versions.collect())
+    }
+
+    /// Adds what is on disk now. If a file changed and kept its time, starts afresh and returns false: the classes
+    /// that Lucee compiled can no longer be trusted.
+    pub fn absorb(&mut self, now: Self) -> bool {
+        let consistent = now.0.iter().all(|(key, content)| self.0.get(key).is_none_or(|known| known == content));
+        if !consistent {
+            self.0.clear();
+        }
+        self.0.extend(now.0);
+        consistent
+    }
+}
+
+fn is_cfml(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|found| ["cfc", "cfm", "cfml", "cfs"].iter().any(|ext| found.eq_ignore_ascii_case(ext)))
+}
+
+/// The environment variables that the app's configuration can be seen to depend on. Comparing all of them would
+/// restart the engine each time the editor and a shell take turns.
+pub fn relevant_variables(
+    root: &Path,
+    web_root: &Path,
+    variables: impl Iterator<Item = (String, String)>,
+) -> BTreeMap<String, String> {
+    let mut walk = WalkBuilder::new(root.join("config"));
+    walk.add(web_root.join("Application.cfc")).standard_filters(false);
+    let texts: Vec<String> =
+        walk.build().flatten().filter_map(|entry| crate::datasources::read_text(entry.path())).collect();
+    let words = || texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let words: std::collections::HashSet<&str> = words().filter(|word| word.len() > 1).collect();
+    let is_for_engine = |name: &str| name == "WHEELS_ENV" || name.starts_with("LUCEE_");
+    variables.filter(|(name, _)| is_for_engine(name) || words.contains(name.as_str())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, SystemTime};
+
+    use super::*;
+
+    fn save(path: &Path, text: &str, seconds: u64) {
+        fs::write(path, text).unwrap();
+        let time = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds);
+        fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
+    }
+
+    #[test]
+    fn only_new_content_under_a_known_time_is_a_surprise() {
+        let root = tempfile::tempdir().unwrap();
+        let file = root.path().join("Post.CFC");
+        let mut history = History::default();
+        for (text, seconds, consistent) in
+            [("a", 1, true), ("a", 1, true), ("b", 2, true), ("c", 1, false), ("c", 1, true)]
+        {
+            save(&file, text, seconds);
+            assert_eq!(history.absorb(History::scan(root.path())), consistent, "{text} at {seconds}");
+        }
+    }
+
+    #[test]
+    fn variables_count_when_the_configuration_names_them() {
+        let root = tempfile::tempdir().unwrap();
+        fs::create_dir(root.path().join("config")).unwrap();
+        fs::write(root.path().join("config/app.cfm"), "host = server.system.environment.DB_HOST;").unwrap();
+        let all = ["DB_HOST", "DB", "TERM", "WHEELS_ENV"].map(|name| (name.to_owned(), String::new()));
+        let relevant = relevant_variables(root.path(), root.path(), all.into_iter());
+        assert_eq!(relevant.keys().collect::<Vec<_>>(), ["DB_HOST", "WHEELS_ENV"]);
+    }
+}

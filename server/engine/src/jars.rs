@@ -1,0 +1,150 @@
+//! The jars that make up the engine: pinned by hash, found in the local Maven repository or fetched with `mvn`.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use crate::error::At;
+use crate::folder::{create_private, lock};
+use crate::freshness::sha256;
+use crate::{Error, Watch};
+
+/// The driver calls a few of Lucee's internals, so a new version needs the whole test suite.
+pub const LUCEE_VERSION: &str = "7.0.2.106-RC";
+const TOMCAT_VERSION: &str = "11.0.29";
+const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
+
+struct Jar {
+    group: &'static str,
+    artifact: &'static str,
+    version: &'static str,
+    sha256: &'static str,
+}
+
+const JARS: [Jar; 5] = [
+    Jar {
+        group: "org.lucee",
+        artifact: "lucee",
+        version: LUCEE_VERSION,
+        sha256: "6f5dffc09a9d8748069cb291f466465020d76e46450b65594493032c0e3d6f8a",
+    },
+    Jar {
+        group: "org.apache.tomcat.embed",
+        artifact: "tomcat-embed-core",
+        version: TOMCAT_VERSION,
+        sha256: "45302cad046c8b8c51ba80b34f2a01d1c75a66792587c3ac5e8fda9ff8abf837",
+    },
+    Jar {
+        group: "org.apache.tomcat",
+        artifact: "tomcat-jsp-api",
+        version: TOMCAT_VERSION,
+        sha256: "fc1db6d37418417a589766b3c6db9de374330af266c9e24b52f8ca81da60584d",
+    },
+    Jar {
+        group: "org.apache.tomcat",
+        artifact: "tomcat-el-api",
+        version: TOMCAT_VERSION,
+        sha256: "b29f048dc5262e13dd4c2aa1939c0050c3da077650854fb9fbfd16725926c438",
+    },
+    Jar {
+        group: "org.xerial",
+        artifact: "sqlite-jdbc",
+        version: "3.50.3.0",
+        sha256: "a3f53a2aa15ae9425a9e793bbe9c8e5288febeb4b65ef5c1a4e80d4c2045cf08",
+    },
+];
+
+impl Jar {
+    fn file_name(&self) -> String {
+        format!("{}-{}.jar", self.artifact, self.version)
+    }
+
+    /// Our own copy, then the one in Maven's usual local repository.
+    fn candidates(&self, home: &Path) -> impl Iterator<Item = PathBuf> {
+        let in_repository = std::env::home_dir().map(|user| {
+            let folders = [".m2", "repository"].into_iter().chain(self.group.split('.'));
+            user.join(folders.chain([self.artifact, self.version]).collect::<PathBuf>())
+        });
+        [Some(home.join("jars")), in_repository].into_iter().flatten().map(|folder| folder.join(self.file_name()))
+    }
+
+    fn is_at(&self, path: &Path) -> bool {
+        fs::read(path).is_ok_and(|bytes| sha256(&bytes) == self.sha256)
+    }
+
+    fn find(&self, home: &Path) -> Option<PathBuf> {
+        self.candidates(home).find(|path| self.is_at(path))
+    }
+}
+
+fn find_all(home: &Path) -> Option<Vec<PathBuf>> {
+    JARS.iter().map(|jar| jar.find(home)).collect()
+}
+
+/// Whether the engine can start without fetching anything.
+pub fn is_installed(home: &Path) -> bool {
+    find_all(home).is_some()
+}
+
+/// The checked jars, Lucee's first, fetched if need be.
+pub fn install(home: &Path, watch: Watch) -> Result<Vec<PathBuf>, Error> {
+    if let Some(jars) = find_all(home) {
+        return Ok(jars);
+    }
+    let maven = which::which("mvn").map_err(|_| Error::NoMaven)?;
+    let folder = home.join("jars");
+    create_private(&folder)?;
+    let _lock = lock(&folder.join("lock"), "Waiting for another process to fetch the engine", watch)?;
+    if let Some(jars) = find_all(home) {
+        return Ok(jars);
+    }
+    (watch.progress)("Fetching Lucee and Tomcat with Maven (about 85 MB, once)");
+    fetch(&maven, &folder, watch)?;
+    let damaged =
+        |jar: &Jar| Error::DamagedJar(jar.candidates(home).filter(|path| path.exists()).last().unwrap_or_default());
+    JARS.iter().map(|jar| jar.find(home).ok_or_else(|| damaged(jar))).collect()
+}
+
+/// Maven knows the user's mirrors, proxies and credentials, so it does the download.
+fn fetch(maven: &Path, folder: &Path, watch: Watch) -> Result<(), Error> {
+    fs::write(folder.join("pom.xml"), pom()).at(folder)?;
+    let log_path = folder.join("maven.log");
+    let log = File::create(&log_path).at(&log_path)?;
+    let mut child = Command::new(maven)
+        .args(["--batch-mode", "--quiet", "--update-snapshots", COPY_GOAL])
+        .args(["-DoutputDirectory=.", "-Dmdep.overWriteReleases=true"])
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(log.try_clone().at(&log_path)?)
+        .stderr(log)
+        .spawn()
+        .at(maven)?;
+    let status = loop {
+        if let Some(status) = child.try_wait().at(maven)? {
+            break status;
+        }
+        if let Err(cancelled) = watch.pause() {
+            let _ = child.kill().and_then(|()| child.wait());
+            return Err(cancelled);
+        }
+    };
+    if status.success() {
+        return Ok(());
+    }
+    // Maven's output may quote a mirror's address with its password, so it is named and not repeated.
+    Err(Error::Fetch(format!("it ended with {status}. Its output is in {}.", log_path.display())))
+}
+
+fn pom() -> String {
+    let dependencies = JARS.map(|Jar { group, artifact, version, .. }| {
+        format!(
+            "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>\
+             <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>"
+        )
+    });
+    format!(
+        "<project><modelVersion>4.0.0</modelVersion><groupId>wheels-lsp</groupId><artifactId>engine</artifactId>\
+         <version>1</version><dependencies>{}</dependencies></project>",
+        dependencies.concat()
+    )
+}

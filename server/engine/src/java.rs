@@ -1,0 +1,18 @@
+//! Finds Java.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::Error;
+
+/// The `java` of `JAVA_HOME`, or else the one on `PATH`.
+pub fn find_java() -> Result<PathBuf, Error> {
+    let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
+    let in_home = home.as_ref().and_then(|home| which::which(Path::new(home).join("bin").join("java")).ok());
+    in_home.or_else(|| which::which("java").ok()).ok_or_else(|| {
+        Error::NoJava(match home {
+            Some(home) => format!("Java was not found in JAVA_HOME ({}) or on PATH.", home.display()),
+            None => "Java was not found: JAVA_HOME is not set and `java` is not on PATH.".to_owned(),
+        })
+    })
+}

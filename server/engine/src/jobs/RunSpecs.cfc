@@ -1,0 +1,217 @@
+/** Runs test files one by one, so that a broken one costs only itself, and reports each case as it ends. */
+component {
+
+	boolean function perform(required job, required struct input) {
+		variables.job = arguments.job;
+		variables.unitRun = {started: false};
+		populate();
+		for (var file in input.files) {
+			job.liftTimeout();
+			job.emit({"kind": "file_started", "component": file.component});
+			try {
+				runFile(file);
+			} catch (any error) {
+				reportBroken(error);
+			}
+		}
+		try {
+			if (unitRun.started) {
+				callIfDefined(unitRun.last, "afterAll");
+			}
+		} catch (any error) {
+			reportBroken(error);
+		}
+		return true;
+	}
+
+	/** As Wheels' own runner does, includes tests/populate.cfm once for each new test database. */
+	private function populate() {
+		var marker = server.wheelsLsp.folder & "/populate-due";
+		if (!fileExists(marker)) {
+			return;
+		}
+		if (application.keyExists("wo") && fileExists(expandPath("/tests/populate.cfm"))) {
+			application.wo.$include(template = "/tests/populate.cfm");
+		}
+		fileDelete(marker);
+	}
+
+	private function runFile(required struct file) {
+		var metadata = getComponentMetadata(file.component);
+		if (metadata.type == "interface" || (metadata.abstract ?: false)) {
+			return;
+		}
+		if (inherits(metadata, "wheels.Test")) {
+			runRocketUnit(file);
+		} else {
+			runTestBox(file);
+		}
+	}
+
+	private boolean function inherits(required struct metadata, required string name) {
+		return right("." & metadata.fullName, len(name) + 1) == "." & name
+			|| (metadata.keyExists("extends") && inherits(metadata.extends, name));
+	}
+
+	/** The line on which a function or closure begins. */
+	private numeric function lineOf(required any body) {
+		return getMetadata(body).position.start ?: 0;
+	}
+
+	private boolean function isSelected(required struct file, required string name, required numeric line) {
+		return isNull(file.only) || (line >= file.only.firstLine && line <= file.only.lastLine) || file.only.names.find(name) > 0;
+	}
+
+	private function reportStart(required struct testCase) {
+		job.emit({"kind": "case_started", "suites": testCase.suites, "name": testCase.name, "line": testCase.line});
+	}
+
+	private function report(required struct testCase, required string status, numeric millis = 0, any error = {}) {
+		var event = {
+			"kind": "case_finished",
+			"suites": testCase.suites,
+			"name": testCase.name,
+			"line": testCase.line,
+			"status": status,
+			"millis": int(millis)
+		};
+		if (!structIsEmpty(error)) {
+			event["exception"] = job.describe(error);
+		}
+		job.emit(event);
+	}
+
+	private function reportBroken(required any error) {
+		job.emit({"kind": "file_failed", "exception": job.describe(error)});
+	}
+
+	// TestBox: Wheels 3 and 4
+
+	private function runTestBox(required struct file) {
+		var isBundled = fileExists(expandPath("/wheels/wheelstest/system/TestBox.cfc"));
+		var statuses = {"Passed": "passed", "Failed": "failed", "Error": "errored", "Skipped": "skipped"};
+		// The selected cases that have not ended yet, by id.
+		var waiting = structNew("ordered");
+
+		var results = createObject("component", isBundled ? "wheels.wheelstest.system.TestBox" : "testbox.system.TestBox")
+			.init(bundles = [file.component], options = {coverage: {enabled: false}})
+			.runRaw(callbacks = {
+				onSuiteStart: (target, results, suite) => {
+					if (!isNull(file.only)) {
+						// What the user pointed at wins over a focus elsewhere in the file.
+						target.$focusedTargets = {suites: [], specs: []};
+					}
+					select(file, target, suite, [], waiting);
+				},
+				onSpecStart: (target, results, suite, spec) => {
+					job.liftTimeout();
+					reportStart(waiting[spec.id]);
+				},
+				onSpecEnd: (target, results, suite, spec) => {
+					var stats = results.getSuiteStats(suite.id).specStats.filter((each) => each.id == spec.id)[1];
+					report(waiting[spec.id], statuses[stats.status], stats.totalDuration, stats.error);
+					waiting.delete(spec.id);
+				},
+				onSuiteEnd: (target, results, suite) => {
+					// TestBox says nothing about the cases of a skipped suite.
+					waiting.each((id, testCase) => report(testCase, "skipped"));
+					waiting.clear();
+				}
+			});
+
+		for (var bundle in results.getBundleStats()) {
+			if (!isSimpleValue(bundle.globalException)) {
+				reportBroken(bundle.globalException);
+			}
+		}
+	}
+
+	/** Drops the cases that were not asked for, and notes the others in `waiting`. */
+	private function select(required struct file, required target, required struct suite, required array parents, required struct waiting) {
+		var suites = duplicate(parents).append(toString(suite.name));
+		var kept = [];
+		// TestBox derives ids from titles, which may repeat.
+		suite.id = createUUID();
+		for (var spec in suite.specs) {
+			var line = lineOf(spec.body ?: target[spec.name]);
+			if (isSelected(file, spec.name, line)) {
+				spec.id = createUUID();
+				kept.append(spec);
+				waiting[spec.id] = {suites: spec.keyExists("body") ? suites : [], name: toString(spec.name), line: line};
+			}
+		}
+		suite.specs = kept;
+		for (var child in suite.suites) {
+			select(file, target, child, suites, waiting);
+		}
+	}
+
+	// RocketUnit: Wheels 2, and still there in later versions
+
+	private function runRocketUnit(required struct file) {
+		if (!unitRun.started) {
+			prepareRocketUnit();
+		}
+		var instance = createObject("component", file.component);
+		var tests = (getMetadata(instance).functions ?: [])
+			.filter((method) => left(method.name, 4) == "test" && structKeyExists(instance, method.name))
+			.map((method) => ({suites: [], name: method.name, line: lineOf(instance[method.name])}))
+			.filter((test) => isSelected(file, test.name, test.line))
+			.sort((a, b) => compareNoCase(a.name, b.name));
+		if (!tests.len()) {
+			return;
+		}
+		// In RocketUnit these two surround the whole run, not each file.
+		if (!unitRun.started) {
+			unitRun.append({started: true, last: instance});
+			callIfDefined(instance, "beforeAll");
+		}
+		unitRun.last = instance;
+		callIfDefined(instance, "packageSetup");
+		for (var test in tests) {
+			runRocketUnitCase(instance, test);
+		}
+		callIfDefined(instance, "packageTeardown");
+	}
+
+	private function prepareRocketUnit() {
+		if (unitRun.keyExists("prepared")) {
+			return;
+		}
+		unitRun.prepared = true;
+		request.wheels.params = request.wheels.params ?: {};
+		var runner = createObject("component", "wheels.Test");
+		runner.set(functionName = "redirectTo", delay = true);
+		var options = {type: "app"};
+		runner.$initialiseTestEnvironment(runner.$resolvePaths(options), options);
+	}
+
+	private function runRocketUnitCase(required instance, required struct test) {
+		job.liftTimeout();
+		reportStart(test);
+		var started = getTickCount();
+		try {
+			try {
+				callIfDefined(instance, "setup");
+				invoke(instance, test.name);
+			} finally {
+				callIfDefined(instance, "teardown");
+			}
+			report(test, "passed", getTickCount() - started);
+		} catch (any error) {
+			if (error.errorCode != "__FAIL__") {
+				return report(test, "errored", getTickCount() - started, error);
+			}
+			// fail() writes its message for a web page.
+			var message = replaceList(replace(error.message, "<br>", chr(10), "all"), "&lt;,&gt;,&quot;,&amp;", '<,>,",&');
+			report(test, "failed", getTickCount() - started, {type: error.type, message: message, tagContext: error.tagContext});
+		}
+	}
+
+	private function callIfDefined(required instance, required string name) {
+		if (structKeyExists(instance, name)) {
+			invoke(instance, name);
+		}
+	}
+
+}

@@ -1,0 +1,71 @@
+//! Takes migration steps that the caller has planned. With no steps, it only reads.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Database, Exception, Job, Scope};
+
+#[derive(Serialize)]
+pub struct Migrate {
+    pub database: Database,
+    pub steps: Vec<Step>,
+}
+
+#[derive(Serialize)]
+pub struct Step {
+    pub action: Action,
+    pub version: String,
+    /// The file's name without `.cfc`. Empty for [`Action::Forget`].
+    pub component: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Up,
+    Down,
+    /// Down and up in one transaction.
+    Redo,
+    /// Records the version without running it.
+    Pretend,
+    /// Removes the record without running anything.
+    Forget,
+}
+
+/// Sent when a step starts, and again when it has succeeded.
+#[derive(Deserialize)]
+pub struct StepEvent {
+    pub version: String,
+    pub finished: bool,
+    /// What the migration announced.
+    pub output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    pub datasource: String,
+    /// The app's `allowMigrationDown` setting.
+    pub allows_down: bool,
+    /// The versions in the database after the steps, in no order.
+    pub recorded: Vec<String>,
+    /// The step that threw. Those after it were not tried.
+    pub failure: Option<StepFailure>,
+}
+
+#[derive(Deserialize)]
+pub struct StepFailure {
+    pub version: String,
+    pub exception: Exception,
+}
+
+impl Job for Migrate {
+    const SOURCE: &'static str = include_str!("Migrate.cfc");
+    // Some databases cannot roll a schema change back.
+    const INTERRUPTIBLE: bool = false;
+    type Event = StepEvent;
+    type Output = Outcome;
+
+    fn scope(&self) -> Scope {
+        Scope::Migrations(self.database)
+    }
+}

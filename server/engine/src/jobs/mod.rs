@@ -1,0 +1,46 @@
+//! The kinds of work that the engine does. Each is a Rust type here and a CFML component beside it.
+
+pub mod compile;
+pub mod migrate;
+pub mod rename_system_tables;
+pub mod run_specs;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The job, as JSON, is the `input` of its component's `perform(job, input)`, whose return value is the `Output`.
+/// `job` is `driver/Job.cfc`: `job.emit(...)` sends an `Event`, and app text must pass through `job.redact(...)`.
+pub trait Job: Serialize {
+    /// The CFML component.
+    const SOURCE: &'static str;
+    /// Whether the engine may be killed at any point when the client cancels or dies. If not, the component should
+    /// ask `job.isCancelled()` between its steps.
+    const INTERRUPTIBLE: bool = true;
+    /// Whether the app answers plain HTTP requests while the job runs.
+    const SERVES_PAGES: bool = false;
+
+    type Event: DeserializeOwned;
+    type Output: DeserializeOwned;
+
+    fn scope(&self) -> Scope;
+}
+
+/// What is around a job when it runs.
+#[derive(Debug, Clone, Copy)]
+pub enum Scope {
+    /// Lucee alone.
+    Plain,
+    /// The app, freshly started, at the point where a request would reach its controller.
+    App(Database),
+    /// The app, started without migrating itself and even if its start-up code misses a table. No request events run.
+    Migrations(Database),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Database {
+    /// The datasources as the app declares them.
+    Development,
+    /// Every name leads to its `_test` twin, and no other datasource exists.
+    Test,
+}

@@ -1,0 +1,77 @@
+//! Runs TestBox and RocketUnit files on the test database.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Database, Exception, Job, Scope};
+
+#[derive(Serialize)]
+pub struct RunSpecs {
+    pub files: Vec<SpecFile>,
+}
+
+#[derive(Serialize)]
+pub struct SpecFile {
+    /// The dotted path, such as `tests.specs.models.PostSpec`.
+    pub component: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only: Option<Selection>,
+}
+
+/// The cases whose body begins within these lines, and those with one of these names.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Selection {
+    pub first_line: u32,
+    pub last_line: u32,
+    pub names: Vec<String>,
+}
+
+/// All but the first are about the file that started last.
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum SpecEvent {
+    FileStarted {
+        component: String,
+    },
+    /// The file did not compile, or threw outside its cases.
+    FileFailed {
+        exception: Exception,
+    },
+    CaseStarted(Case),
+    CaseFinished {
+        #[serde(flatten)]
+        case: Case,
+        status: Status,
+        millis: u64,
+        exception: Option<Exception>,
+    },
+}
+
+#[derive(Deserialize)]
+pub struct Case {
+    /// The titles of the enclosing suites, outermost first.
+    pub suites: Vec<String>,
+    pub name: String,
+    /// Where the case's body begins.
+    pub line: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Passed,
+    Failed,
+    Errored,
+    Skipped,
+}
+
+impl Job for RunSpecs {
+    const SOURCE: &'static str = include_str!("RunSpecs.cfc");
+    const SERVES_PAGES: bool = true;
+    type Event = SpecEvent;
+    type Output = serde::de::IgnoredAny;
+
+    fn scope(&self) -> Scope {
+        Scope::App(Database::Test)
+    }
+}

@@ -1,0 +1,54 @@
+//! What the caller tells the engine.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+#[derive(Debug, Clone)]
+pub struct Settings {
+    /// A per-user folder that is the engine's alone. It holds the jars and one server folder for each app.
+    pub home: PathBuf,
+    /// Without an app, the engine runs plain CFML.
+    pub app: Option<App>,
+    /// How long the engine waits for another job before it exits.
+    pub idle: Duration,
+}
+
+impl Settings {
+    /// Settings for plain CFML, with the usual idle time.
+    pub fn new(home: impl Into<PathBuf>) -> Self {
+        Self { home: home.into(), app: None, idle: Duration::from_secs(600) }
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct App {
+    /// Absolute, with links resolved, because it identifies the app's engine.
+    pub root: PathBuf,
+    /// The folder of `Application.cfc`.
+    pub web_root: PathBuf,
+    /// Whether the user agreed to run an app whose environment is `production`.
+    pub allow_production: bool,
+}
+
+/// How a caller follows and interrupts the work.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    /// Told of each wait that a person would notice.
+    pub progress: &'a dyn Fn(&str),
+    pub cancelled: &'a dyn Fn() -> bool,
+}
+
+impl Watch<'_> {
+    pub const NONE: Watch<'static> = Watch { progress: &|_| {}, cancelled: &|| false };
+
+    /// One beat of a polling loop.
+    pub(crate) fn pause(&self) -> Result<(), crate::Error> {
+        if (self.cancelled)() {
+            return Err(crate::Error::Cancelled);
+        }
+        std::thread::sleep(POLL_INTERVAL);
+        Ok(())
+    }
+}
+
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(10);
