@@ -1,1 +1,5 @@
-//! The language server of wheels-lsp.
+//! The language server.
+
+pub fn serve() -> u8 {
+    0
+}

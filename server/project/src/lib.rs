@@ -6,6 +6,7 @@ pub mod home;
 pub mod inflect;
 mod migration_files;
 pub mod plan;
+mod similar_names;
 pub mod text;
 mod version;
 
@@ -13,4 +14,5 @@ pub use app::{App, Folder, Layout};
 pub use discover::DiscoverError;
 pub use inflect::Inflector;
 pub use migration_files::MigrationFile;
+pub use similar_names::nearest;
 pub use version::WheelsVersion;

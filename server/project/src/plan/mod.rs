@@ -80,11 +80,12 @@ impl Change {
 pub struct Plan {
     root: PathBuf,
     changes: Vec<Change>,
+    notes: Vec<String>,
 }
 
 impl Plan {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.into(), changes: Vec::new() }
+        Self { root: root.into(), changes: Vec::new(), notes: Vec::new() }
     }
 
     pub fn root(&self) -> &Path {
@@ -93,6 +94,15 @@ impl Plan {
 
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// Tells the user something beside the changes, such as what is left to do by hand.
+    pub fn note(&mut self, note: impl Into<String>) {
+        self.notes.push(note.into());
     }
 
     /// Plans a new file. One that exists, in any letter case, is an error unless `overwrite` is set.

@@ -1,0 +1,83 @@
+//! What the command line prints. Write errors are ignored, since a closed pipe is the reader's choice.
+
+use std::{fmt::Write as _, io::Write, sync::Arc, time::Duration};
+
+use anstyle::AnsiColor;
+use commands::{Command, Error, Progress, Report, Style, Surface};
+use indicatif::{ProgressBar, ProgressFinish};
+
+use crate::{Launch, grammar};
+
+pub fn print(text: &str) -> u8 {
+    _ = anstream::stdout().write_all(text.as_bytes());
+    0
+}
+
+/// Returns the exit code.
+pub fn print_report(report: &Report, json: bool) -> u8 {
+    if json {
+        _ = writeln!(std::io::stdout(), "{:#}", report.json());
+        return report.exit_code();
+    }
+    let mut styled = String::new();
+    for (style, text) in report.text.spans() {
+        let style = ansi(style);
+        _ = write!(styled, "{style}{text}{style:#}");
+    }
+    match report.error {
+        Some(_) => _ = anstream::stderr().write_all(styled.as_bytes()),
+        None => _ = print(&styled),
+    }
+    report.exit_code()
+}
+
+fn ansi(style: Style) -> anstyle::Style {
+    match style {
+        Style::Plain => anstyle::Style::new(),
+        Style::Strong => anstyle::Style::new().bold(),
+        Style::Faint => anstyle::Style::new().dimmed(),
+        Style::Good => AnsiColor::Green.on_default(),
+        Style::Warning => AnsiColor::Yellow.on_default(),
+        Style::Bad => AnsiColor::Red.on_default().bold(),
+    }
+}
+
+/// Help for the command, and then the verb, that `tokens` begin with.
+pub fn print_help(tokens: &[String]) -> u8 {
+    let mut grammar = grammar::whole();
+    grammar.build();
+    let mut words = tokens.iter().filter(|token| !token.starts_with('-'));
+    if let Some(name) = words.next() {
+        let Some(command) = grammar.find_subcommand(name) else {
+            let names = grammar.get_subcommands().map(clap::Command::get_name);
+            return print_report(&Error::unknown("command", name, names).into(), false);
+        };
+        let implied = Command::find(name, Surface::Cli).ok().and_then(|(_, verb)| verb);
+        let verb = implied.or(words.next().map(String::as_str)).and_then(|verb| command.find_subcommand(verb));
+        grammar = verb.unwrap_or(command).clone();
+    }
+    let is_verb = !grammar.has_subcommands();
+    if let Some(description) = grammar.get_long_about().filter(|_| is_verb).cloned() {
+        grammar = grammar.about(description).long_about(None);
+    }
+    print(&grammar.render_help().ansi().to_string())
+}
+
+pub fn print_completions(matches: &clap::ArgMatches) -> Launch {
+    let mut script = Vec::new();
+    if let Some(shell) = matches.get_one::<clap_complete::Shell>("shell") {
+        clap_complete::generate(*shell, &mut grammar::whole(), "wheels-lsp", &mut script);
+    }
+    Launch::Finished(print(&String::from_utf8_lossy(&script)))
+}
+
+/// Appears with the first progress, and goes when it is dropped.
+pub fn spinner() -> Arc<dyn Fn(Progress) + Send + Sync> {
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    Arc::new(move |progress| {
+        if spinner.message().is_empty() {
+            spinner.enable_steady_tick(Duration::from_millis(80));
+        }
+        spinner.set_message(progress.message);
+    })
+}

@@ -1,0 +1,132 @@
+//! Previews or applies a verb's plan, and reports it.
+
+use std::path::{Path, PathBuf};
+
+use project::plan::{Action, AppLock, Change, Plan};
+use serde::Serialize;
+
+use crate::{Code, Context, Error, Output, Result, Style, Text, app_home, counted};
+
+/// The output of every verb that changes files.
+#[derive(Debug, Serialize)]
+pub struct Changes {
+    applied: bool,
+    /// The folder that the paths are relative to.
+    root: PathBuf,
+    changes: Vec<FileChange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trash: Option<PathBuf>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct FileChange {
+    action: &'static str,
+    path: String,
+    diff: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+}
+
+impl Context<'_> {
+    /// Makes a plan for the app under its lock, then previews or applies it.
+    pub fn change_app(&self, make: impl FnOnce(&mut Plan) -> Result<()>) -> Result<Changes> {
+        self.change_files(self.app()?.root(), make)
+    }
+
+    /// The same for any `root`, which need not exist yet.
+    pub fn change_files(&self, root: &Path, make: impl FnOnce(&mut Plan) -> Result<()>) -> Result<Changes> {
+        let lock = if self.dry_run { None } else { Some(AppLock::acquire(&app_home(root)?)?) };
+        let mut plan = Plan::new(root);
+        make(&mut plan)?;
+        let trash = match &lock {
+            Some(lock) => self.refuse_unsaved(&plan).and_then(|()| Ok(plan.apply(lock)?))?,
+            None => None,
+        };
+        let changes = plan.changes().iter().map(FileChange::from).collect();
+        Ok(Changes { applied: lock.is_some(), root: root.into(), changes, trash, notes: plan.notes().to_vec() })
+    }
+
+    fn refuse_unsaved(&self, plan: &Plan) -> Result<()> {
+        let unsaved: Vec<_> = self.caller.unsaved.iter().filter_map(|path| self.app.get()?.relative(path)).collect();
+        let mut touched = plan.changes().iter().filter(|change| !matches!(change.action, Action::Skip(_)));
+        match touched.find(|change| unsaved.contains(&change.path)) {
+            Some(change) => {
+                let message = format!("{} has unsaved edits.", change.path);
+                Err(Error::new(Code::UnsavedChanges, message, "Save or revert it, and try again."))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl From<&Change> for FileChange {
+    fn from(change: &Change) -> Self {
+        let (action, reason) = match &change.action {
+            Action::Create(_) | Action::CopyFolder(_) => ("create", None),
+            Action::Edit { .. } | Action::Replace { .. } => ("modify", None),
+            Action::Skip(reason) => ("skip", Some(reason.clone())),
+        };
+        Self { action, path: change.path.clone(), diff: change.diff(), reason }
+    }
+}
+
+impl FileChange {
+    fn write(&self, text: &mut Text) {
+        let style = match self.action {
+            "create" => Style::Good,
+            "skip" => Style::Faint,
+            _ => Style::Warning,
+        };
+        text.span(style, format!("  {:8}", self.action)).span(Style::Plain, &self.path);
+        text.line(Style::Faint, self.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default());
+    }
+
+    fn write_diff(&self, text: &mut Text) {
+        for line in self.diff.lines() {
+            let style = match line.as_bytes() {
+                [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', ..] | [b'@', ..] => Style::Faint,
+                [b'+', ..] => Style::Good,
+                [b'-', ..] => Style::Bad,
+                _ => Style::Plain,
+            };
+            text.line(style, line);
+        }
+    }
+}
+
+impl Output for Changes {
+    fn summary(&self) -> String {
+        let changed: Vec<_> = self.changes.iter().filter(|change| change.action != "skip").collect();
+        let what = match changed.as_slice() {
+            [] => return "Nothing to change.".into(),
+            [only] => only.path.clone(),
+            _ => counted(changed.len(), "file"),
+        };
+        match (self.applied, changed.iter().all(|change| change.action == "create")) {
+            (true, true) => format!("Created {what}."),
+            (true, false) => format!("Changed {what}."),
+            (false, true) => format!("Dry run: would create {what}."),
+            (false, false) => format!("Dry run: would change {what}."),
+        }
+    }
+
+    fn write(&self, text: &mut Text) {
+        self.changes.iter().for_each(|change| change.write(text));
+        if !self.applied {
+            self.changes.iter().for_each(|change| change.write_diff(text));
+            text.line(Style::Strong, self.summary());
+        }
+        if let Some(trash) = &self.trash {
+            text.line(Style::Faint, format!("The old files are in {}", trash.display()));
+        }
+        for note in &self.notes {
+            text.line(Style::Plain, note);
+        }
+    }
+
+    fn abridge(&mut self) {
+        self.changes.iter_mut().for_each(|change| change.diff.clear());
+    }
+}

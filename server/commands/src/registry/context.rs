@@ -1,0 +1,126 @@
+//! What a running verb knows of its surroundings.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use project::App;
+use serde_json::Value;
+
+use crate::{Code, Error, Result, Surface, Workspace};
+
+/// What a front end tells the registry about one call.
+#[derive(Clone)]
+pub struct Caller {
+    pub surface: Surface,
+    /// Where the search for the app starts, and what relative paths are relative to.
+    pub directory: PathBuf,
+    /// The app, unless the arguments name one.
+    pub root: Option<PathBuf>,
+    /// Files that the editor holds with unsaved edits.
+    pub unsaved: Vec<PathBuf>,
+    /// The most bytes that the text, and the JSON, may have.
+    pub size_limit: Option<usize>,
+    pub cancelled: Arc<AtomicBool>,
+    pub on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
+}
+
+impl Caller {
+    pub fn new(surface: Surface, directory: PathBuf) -> Self {
+        Self {
+            surface,
+            directory,
+            root: None,
+            unsaved: Vec::new(),
+            size_limit: None,
+            cancelled: Arc::default(),
+            on_progress: Arc::new(|_| {}),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Progress {
+    pub message: String,
+    /// A part of the result that is already final, such as one spec's outcome.
+    pub partial_result: Option<Value>,
+}
+
+pub struct Context<'a> {
+    pub(super) workspace: &'a Workspace,
+    pub(super) caller: &'a Caller,
+    pub(super) root: Option<PathBuf>,
+    pub(super) dry_run: bool,
+    pub(super) consented: bool,
+    pub(super) app: OnceLock<App>,
+}
+
+impl Context<'_> {
+    pub fn app(&self) -> Result<&App> {
+        if let Some(app) = self.app.get() {
+            return Ok(app);
+        }
+        let app = match &self.root {
+            Some(root) if !root.is_dir() => {
+                let message = format!("The root {} is not a folder.", root.display());
+                return Err(Error::new(Code::NoApp, message, "Give --root the folder of a Wheels app."));
+            }
+            Some(root) => App::discover(root)?,
+            None => App::discover(&self.caller.directory)?,
+        };
+        Ok(self.app.get_or_init(|| app))
+    }
+
+    /// The root if one was named, else the caller's directory.
+    pub fn directory(&self) -> &Path {
+        self.root.as_deref().unwrap_or(&self.caller.directory)
+    }
+
+    pub fn workspace(&self) -> &Workspace {
+        self.workspace
+    }
+
+    pub fn caller(&self) -> &Caller {
+        self.caller
+    }
+
+    pub fn is_dry_run(&self) -> bool {
+        self.dry_run
+    }
+
+    /// Whether `yes` was given. Without it, a verb that needs it returns [`Error::needs_consent`].
+    pub fn has_consent(&self) -> bool {
+        self.consented
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.caller.cancelled.load(Ordering::Relaxed)
+    }
+
+    pub fn progress(&self, message: impl Into<String>) {
+        (self.caller.on_progress)(Progress { message: message.into(), partial_result: None });
+    }
+}
+
+/// The per-user folder.
+pub fn home() -> Result<PathBuf> {
+    project::home::folder().map_err(no_home)
+}
+
+/// The per-user folder of the app at `root`.
+pub fn app_home(root: &Path) -> Result<PathBuf> {
+    project::home::app_folder(root).map_err(no_home)
+}
+
+fn no_home(error: io::Error) -> Error {
+    Error::new(
+        Code::Failed,
+        format!("There is no per-user folder: {error}."),
+        "Set WHEELS_LSP_HOME to a writable folder.",
+    )
+}

@@ -1,0 +1,173 @@
+//! The result of a verb, the same on every surface.
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::{Error, Style, Text};
+
+/// What a verb returns. It serialises to an object, whose keys are a public contract.
+pub trait Output: Serialize {
+    /// Set for answers that are text alone: over MCP they carry no structured content.
+    const TEXT_ONLY: bool = false;
+    /// Tells an agent how to ask for less when the answer had to be cut.
+    const HOW_TO_NARROW: &'static str = "Run the same command in a shell for all of it.";
+
+    /// One line.
+    fn summary(&self) -> String;
+
+    /// False when the verb ran and failed, which is exit code 1.
+    fn ok(&self) -> bool {
+        true
+    }
+
+    /// The whole text, with the summary if it belongs there.
+    fn write(&self, text: &mut Text) {
+        text.line(Style::Plain, self.summary());
+    }
+
+    /// Failures with a place, which an editor shows as diagnostics.
+    fn problems(&self) -> Vec<Problem> {
+        Vec::new()
+    }
+
+    /// Drops what matters least. Called on an answer that is too long, before it is cut.
+    fn abridge(&mut self) {}
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    pub path: String,
+    pub line: u32,
+    pub message: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Report {
+    pub ok: bool,
+    pub summary: String,
+    pub text: Text,
+    pub text_only: bool,
+    pub problems: Vec<Problem>,
+    pub error: Option<Error>,
+    data: Map<String, Value>,
+}
+
+impl Report {
+    pub(super) fn of<O: Output>(mut output: O, size_limit: Option<usize>) -> Self {
+        let report = Self::whole(&output);
+        let Some(limit) = size_limit.filter(|&limit| report.size() > limit) else { return report };
+        output.abridge();
+        let mut report = Self { summary: report.summary, ..Self::whole(&output) };
+        report.cut(limit, O::HOW_TO_NARROW);
+        report
+    }
+
+    fn whole<O: Output>(output: &O) -> Self {
+        let Ok(Value::Object(data)) = serde_json::to_value(output) else { panic!("an output must be a JSON object") };
+        let mut text = Text::default();
+        output.write(&mut text);
+        let (ok, summary, problems) = (output.ok(), output.summary(), output.problems());
+        Self { ok, summary, text, text_only: O::TEXT_ONLY, problems, error: None, data }
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        self.error.as_ref().map_or(u8::from(!self.ok), |error| error.code.exit_code())
+    }
+
+    pub fn json(&self) -> Value {
+        let mut json = Map::from_iter([("ok".into(), json!(self.ok)), ("summary".into(), json!(self.summary))]);
+        json.extend(self.error.as_ref().map(|error| ("error".into(), json!(error))));
+        json.extend(self.data.clone());
+        if !self.problems.is_empty() {
+            json.insert("problems".into(), json!(self.problems));
+        }
+        json.into()
+    }
+
+    /// Adds something that the reader should know, under the key `warnings` and as a last line.
+    pub(super) fn warn(&mut self, warning: String) {
+        self.text.span(Style::Warning, "warning: ").line(Style::Plain, &warning);
+        if let Value::Array(warnings) = self.data.entry("warnings").or_insert(json!([])) {
+            warnings.push(warning.into());
+        }
+    }
+
+    fn size(&self) -> usize {
+        self.text.plain().len().max(if self.text_only { 0 } else { self.json().to_string().len() })
+    }
+
+    fn cut(&mut self, limit: usize, how_to_narrow: &str) {
+        let notice = format!("This answer was too long, and was cut. {how_to_narrow}");
+        let text = self.text.plain();
+        if text.len() > limit {
+            let kept = &text[..text.floor_char_boundary(limit)];
+            self.text = Text::default();
+            self.text.line(Style::Plain, kept.rsplit_once('\n').map_or(kept, |(lines, _)| lines));
+            self.text.line(Style::Plain, &self.summary);
+        }
+        self.text.line(Style::Warning, &notice);
+        self.data.insert("truncated".into(), notice.into());
+        // Only editors need the places apart from the result, and their answers have no limit.
+        self.problems.clear();
+        while self.json().to_string().len() > limit && shorten_largest(self.data.values_mut()) {}
+    }
+}
+
+/// Takes a quarter off the largest list or text among `values`. False when nothing more can go.
+fn shorten_largest<'a>(values: impl Iterator<Item = &'a mut Value>) -> bool {
+    const SHORT_TEXT: usize = 200;
+    match values.max_by_key(|value| value.to_string().len()) {
+        Some(Value::Array(items)) if items.len() > 1 => items.truncate(items.len() * 3 / 4),
+        Some(Value::Array(items)) => return shorten_largest(items.iter_mut()),
+        Some(Value::Object(entries)) => return shorten_largest(entries.values_mut()),
+        Some(Value::String(text)) if text.len() > SHORT_TEXT => {
+            text.truncate(text.floor_char_boundary(text.len() * 3 / 4))
+        }
+        _ => return false,
+    }
+    true
+}
+
+impl From<Error> for Report {
+    fn from(mut error: Error) -> Self {
+        let (mut text, problems, data) = match error.details.take() {
+            Some(details) => (details.text, details.problems, details.data),
+            None => Default::default(),
+        };
+        text.span(Style::Bad, "error: ").line(Style::Plain, &error.message);
+        text.span(Style::Faint, "hint: ").line(Style::Plain, &error.hint);
+        Self { ok: false, summary: error.message.clone(), text, text_only: false, problems, error: Some(error), data }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Serialize)]
+    struct Rows {
+        rows: Vec<String>,
+    }
+
+    impl Output for Rows {
+        fn summary(&self) -> String {
+            format!("{} rows", self.rows.len())
+        }
+
+        fn write(&self, text: &mut Text) {
+            self.rows.iter().for_each(|row| _ = text.line(Style::Plain, row));
+        }
+    }
+
+    #[test]
+    fn a_long_answer_is_cut_only_under_a_limit_and_says_so() {
+        let rows = || Rows { rows: (0..5000).map(|number| format!("röw {number}")).collect() };
+        assert_eq!(Report::of(rows(), None).json()["rows"].as_array().unwrap().len(), 5000);
+
+        let cut = Report::of(rows(), Some(2000));
+        assert!(cut.json().to_string().len() <= 2000);
+        assert_eq!(cut.json()["rows"][0], "röw 0");
+        assert!(cut.json()["truncated"].as_str().unwrap().contains("shell"));
+        assert!(cut.text.plain().contains("5000 rows\nThis answer was too long"));
+    }
+}

@@ -1,0 +1,61 @@
+//! A report as people read it. Styles become colours only at a terminal.
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Plain,
+    Strong,
+    Faint,
+    Good,
+    Warning,
+    Bad,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Text {
+    spans: Vec<(Style, String)>,
+}
+
+impl Text {
+    /// Continues the current line.
+    pub fn span(&mut self, style: Style, text: impl Into<String>) -> &mut Self {
+        self.spans.push((style, text.into()));
+        self
+    }
+
+    /// Ends the current line with `text`.
+    pub fn line(&mut self, style: Style, text: impl Into<String>) -> &mut Self {
+        self.span(style, text).span(Style::Plain, "\n")
+    }
+
+    /// Rows in aligned columns, two spaces apart.
+    pub fn table<const COLUMNS: usize>(&mut self, heading: [&str; COLUMNS], rows: &[[String; COLUMNS]]) {
+        let width =
+            |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(heading[column].len(), usize::max);
+        let widths: [usize; COLUMNS] = std::array::from_fn(width);
+        let aligned = |cells: [&str; COLUMNS]| {
+            let padded: Vec<_> = cells.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            padded.join("  ").trim_end().to_string()
+        };
+        self.line(Style::Strong, aligned(heading));
+        for row in rows {
+            self.line(Style::Plain, aligned(row.each_ref().map(String::as_str)));
+        }
+    }
+
+    pub fn spans(&self) -> impl Iterator<Item = (Style, &str)> {
+        self.spans.iter().map(|(style, text)| (*style, text.as_str()))
+    }
+
+    /// Without styles and without the last line end.
+    pub fn plain(&self) -> String {
+        self.spans().map(|(_, text)| text).collect::<String>().trim_end().into()
+    }
+}
+
+/// `1 file`, `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    match count {
+        1 => format!("1 {noun}"),
+        _ => format!("{count} {}", project::Inflector::default().pluralize(noun)),
+    }
+}

@@ -1,0 +1,77 @@
+//! The one way in for every front end.
+
+use std::{
+    any::Any,
+    panic::{self, AssertUnwindSafe},
+    sync::OnceLock,
+};
+
+use super::binder::{self, Invocation};
+use crate::{Arguments, Caller, Code, Command, Context, Error, Report, Result};
+
+/// What lives as long as the process does, across calls.
+#[derive(Default)]
+pub struct Workspace {}
+
+impl Workspace {
+    pub fn call(&self, command: &Command, arguments: Arguments, caller: &Caller) -> Report {
+        guarded(|| Ok(self.run(binder::bind(command, arguments, caller.surface)?, caller))).unwrap_or_else(Report::from)
+    }
+
+    fn run(&self, invocation: Invocation, caller: &Caller) -> Report {
+        let Invocation { verb, input, root, dry_run, consented } = invocation;
+        // Some clients pass `${workspaceFolder}` on without filling it in.
+        let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
+        let root = root.map(|root| caller.directory.join(root));
+        let context = Context { workspace: self, caller, root, dry_run, consented, app: OnceLock::new() };
+
+        let mut report = (verb.run)(input, &context).unwrap_or_else(Report::from);
+        if let Some(app) = context.app.get().filter(|_| verb.effect.runs_cfml()) {
+            let unseen: Vec<_> = caller.unsaved.iter().filter_map(|path| app.relative(path)).collect();
+            if !unseen.is_empty() {
+                report.warn(format!("Unsaved edits were not seen in {}.", unseen.join(", ")));
+            }
+        }
+        report
+    }
+}
+
+/// Runs `work` so that a panic costs only this request.
+pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = format!("wheels-lsp hit a bug: {}", panic_message(&*panic));
+        Err(Error::new(Code::Internal, message, "Please report it, with the command that you ran."))
+    })
+}
+
+fn panic_message(panic: &dyn Any) -> &str {
+    let owned = panic.downcast_ref::<String>().map(String::as_str);
+    owned.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("no message")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Changes, Effect, Surface, Verb, verb};
+
+    #[derive(serde::Deserialize, schemars::JsonSchema)]
+    struct Explode {}
+
+    impl Verb for Explode {
+        const NAME: &'static str = "";
+        const EFFECT: Effect = Effect::Reads;
+        type Output = Changes;
+
+        fn run(self, _: &Context) -> Result<Changes> {
+            panic!("fuse {}", 3)
+        }
+    }
+
+    #[test]
+    fn a_panic_becomes_a_report() {
+        const EXPLODE: Command = Command::new("explode", "", &[verb::<Explode>()]);
+        let report = Workspace::default().call(&EXPLODE, Arguments::default(), &Caller::new(Surface::Mcp, ".".into()));
+        assert_eq!(report.json()["error"]["code"], "internal");
+        assert!(report.summary.ends_with("fuse 3"));
+    }
+}

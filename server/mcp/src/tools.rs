@@ -1,0 +1,31 @@
+//! Converts between the registry and MCP's tools and results.
+
+use commands::{Code, Command, Effect, Report, Surface};
+use rmcp::model::{CallToolResult, ContentBlock, ErrorData, Tool, ToolAnnotations};
+
+pub fn list() -> Vec<Tool> {
+    Command::all_on(Surface::Mcp).map(tool).collect()
+}
+
+fn tool(command: &Command) -> Tool {
+    let effect = command.worst_effect(Surface::Mcp);
+    let annotations = ToolAnnotations::new()
+        .read_only(effect.is_read_only())
+        .destructive(effect.is_destructive())
+        .idempotent(effect.is_read_only())
+        // The app's own code may reach anything.
+        .open_world(effect == Effect::RunsApp);
+    Tool::new(command.name, command.long_description(Surface::Mcp), command.input_schema(Surface::Mcp))
+        .with_annotations(annotations)
+}
+
+/// Text and structured content each hold the whole answer, because clients show the model only one of them.
+pub fn result(report: Report) -> Result<CallToolResult, ErrorData> {
+    if report.error.as_ref().is_some_and(|error| error.code == Code::Internal) {
+        return Err(ErrorData::internal_error(report.summary, None));
+    }
+    let content = vec![ContentBlock::text(report.text.plain())];
+    let mut result = if report.ok { CallToolResult::success(content) } else { CallToolResult::error(content) };
+    result.structured_content = (!report.text_only).then(|| report.json());
+    Ok(result)
+}
