@@ -1,1 +1,3 @@
-//! Editor features of wheels-lsp.
+//! Editor features, as plain data.
+
+pub mod specs;

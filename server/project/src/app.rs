@@ -134,6 +134,15 @@ impl App {
         fs::read(self.absolute(path)).map(TextFile::new)
     }
 
+    /// Every file below `folder`, sorted. Hidden files are left out.
+    pub fn files_under(&self, folder: &str) -> Vec<String> {
+        let walk = ignore::WalkBuilder::new(self.absolute(folder)).standard_filters(false).hidden(true).build();
+        let files = walk.flatten().filter(|entry| entry.path().is_file());
+        let mut paths: Vec<String> = files.filter_map(|entry| self.relative(entry.path())).collect();
+        paths.sort();
+        paths
+    }
+
     /// The names directly inside `folder`, sorted. A missing folder has none.
     pub fn names_in(&self, folder: &str) -> Vec<String> {
         let mut names: Vec<String> = names_in(&self.absolute(folder)).collect();

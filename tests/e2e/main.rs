@@ -1,0 +1,3 @@
+//! Drives the built binary as users do.
+
+mod support;

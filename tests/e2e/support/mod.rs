@@ -1,0 +1,184 @@
+//! Scratch apps, and the binary run inside them.
+
+use std::{
+    collections::BTreeMap,
+    env, fs,
+    io::Write,
+    path::{Path, PathBuf},
+    process::{Command, Output, Stdio},
+};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BINARY: &str = env!("CARGO_BIN_EXE_wheels-lsp");
+
+pub fn checkout() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Says that a test is skipped, past the harness's capture of output.
+pub fn skip(reason: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
+}
+
+/// The copy of Wheels to test with. Without one, the caller is reported as skipped.
+pub fn framework() -> Option<PathBuf> {
+    let path = env::var_os("WHEELS_FRAMEWORK_PATH").filter(|path| !path.is_empty()).map(PathBuf::from);
+    if path.is_none() {
+        skip("set WHEELS_FRAMEWORK_PATH to the vendor/wheels folder of a Wheels checkout");
+    }
+    path
+}
+
+/// A program on PATH. Without it, the caller is reported as skipped, and fails in CI, which installs them all.
+pub fn program(name: &str) -> Option<PathBuf> {
+    let path = which::which(name).ok();
+    if path.is_none() {
+        assert!(env::var_os("CI").is_none(), "{name} is not on PATH");
+        skip(&format!("put {name} on PATH"));
+    }
+    path
+}
+
+/// A scratch app, in a folder whose name has a space, with a per-user folder of its own.
+pub struct Sandbox {
+    folder: TempDir,
+    pub root: PathBuf,
+}
+
+impl Sandbox {
+    /// An empty folder, which is no app yet.
+    pub fn empty() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap().join("my blog");
+        fs::create_dir(&root).unwrap();
+        Self { folder, root }
+    }
+
+    pub fn with_files(files: &[(&str, &str)]) -> Self {
+        let sandbox = Self::empty();
+        files.iter().for_each(|(path, text)| sandbox.write(path, text));
+        sandbox
+    }
+
+    /// The sample app, without Wheels.
+    pub fn blog() -> Self {
+        let sandbox = Self::empty();
+        copy_folder(&checkout().join("tests/apps/blog"), &sandbox.root);
+        sandbox
+    }
+
+    /// The sample app on real Wheels, or `None` and a loud skip.
+    pub fn blog_on_wheels() -> Option<Self> {
+        let (framework, sandbox) = (framework()?, Self::blog());
+        copy_folder(&framework, &sandbox.root.join("vendor/wheels"));
+        Some(sandbox)
+    }
+
+    /// The per-user folder.
+    pub fn home(&self) -> PathBuf {
+        self.folder.path().join("home")
+    }
+
+    /// Any program, set to run in the app with the sandbox's per-user folder.
+    pub fn inside(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.root).env("WHEELS_LSP_HOME", self.home()).stdin(Stdio::null());
+        command
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = self.inside(BINARY);
+        command.args(arguments);
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Run {
+        Run::of(&mut self.command(arguments))
+    }
+
+    /// Runs with `--json`, expects the exit code, and returns the report.
+    #[track_caller]
+    pub fn json(&self, arguments: &[&str], exit_code: i32) -> Value {
+        Run::of(self.command(arguments).arg("--json")).expect(exit_code).json()
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    #[track_caller]
+    pub fn replace(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} lacks {old}:\n{text}");
+        self.write(path, text.replacen(old, new, 1));
+    }
+
+    /// Every file outside `vendor/` with its bytes, to show that nothing changed.
+    pub fn files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let own = files_in(&self.root).into_iter().filter(|path| !path.starts_with("vendor"));
+        own.map(|path| (path.clone(), fs::read(self.root.join(path)).unwrap())).collect()
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        // Leaves no engine behind. Most sandboxes have none, or no app at all.
+        _ = self.command(&["engine", "stop"]).output();
+    }
+}
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn expect(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "stdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap()
+    }
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { code: output.status.code().unwrap_or(-1), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+/// Relative to `folder`.
+pub fn files_in(folder: &Path) -> Vec<PathBuf> {
+    let files = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    files
+        .filter(|entry| entry.path().is_file())
+        .map(|entry| entry.path().strip_prefix(folder).unwrap().into())
+        .collect()
+}
+
+pub fn copy_folder(source: &Path, target: &Path) {
+    for path in files_in(source) {
+        fs::create_dir_all(target.join(&path).parent().unwrap()).unwrap();
+        fs::copy(source.join(&path), target.join(&path)).unwrap();
+    }
+}
