@@ -1,6 +1,9 @@
 //! The registry behind the command line, the MCP server and the language server, and its verbs.
 
+mod create;
+mod download;
 mod registry;
+mod template;
 
 pub use registry::{
     binder::{Arguments, usage},
@@ -18,4 +21,5 @@ pub use registry::{
 /// Every command, in the order that help and tool lists show them.
 #[rustfmt::skip]
 pub static COMMANDS: &[Command] = &[
+    create::COMMAND,
 ];

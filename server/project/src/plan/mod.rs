@@ -61,9 +61,10 @@ pub struct Change {
 }
 
 impl Change {
-    /// A unified diff. It is empty where no text changes.
+    /// A unified diff. It is empty where no text changes, and for `.env` files, which hold secrets.
     pub fn diff(&self) -> String {
         let (old_name, before, after): (_, &[u8], &[u8]) = match &self.action {
+            _ if self.path.starts_with(".env") => return String::new(),
             Action::Create(after) => ("/dev/null".into(), &[], after),
             Action::Edit { before, after } | Action::Replace { before, after } => {
                 (format!("a/{}", self.path), before, after)

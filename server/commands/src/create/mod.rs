@@ -1,0 +1,14 @@
+//! `create app`.
+
+mod app;
+mod framework;
+mod release;
+mod skeleton;
+
+use crate::{Command, verb};
+
+pub const COMMAND: Command = Command {
+    aliases: &["new=app"],
+    selector: "type",
+    ..Command::new("create", "Create a new Wheels app.", &[verb::<app::CreateApp>()])
+};

@@ -1,0 +1,2 @@
+<h1>{{ name }}</h1>
+<p>The app is running. This page is <code>app/views/main/index.cfm</code>.</p>

@@ -1,0 +1,4 @@
+<cfscript>
+	// One of development, testing, maintenance and production.
+	set(environment="development");
+</cfscript>

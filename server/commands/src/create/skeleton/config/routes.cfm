@@ -1,0 +1,7 @@
+<cfscript>
+	mapper()
+		// CLI-Appends-Here
+		.wildcard()
+		.root(to="main##index", method="get")
+	.end();
+</cfscript>

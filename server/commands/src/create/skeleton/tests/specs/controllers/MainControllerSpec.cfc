@@ -1,0 +1,14 @@
+component extends="wheels.WheelsTest" {
+
+	function run() {
+		describe("Main controller", () => {
+			it("renders the home page", () => {
+				var response = application.wo.processRequest(params={controller: "Main", action: "index"}, returnAs="struct");
+
+				expect(response.status).toBe(200);
+				expect(response.body).toInclude("<h1>");
+			});
+		});
+	}
+
+}

@@ -1,0 +1,6 @@
+component extends="Controller" {
+
+	function index() {
+	}
+
+}

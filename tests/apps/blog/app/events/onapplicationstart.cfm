@@ -1,0 +1,1 @@
+<!--- Runs when the app starts. --->

@@ -1,0 +1,1 @@
+<h1>Something went wrong</h1>

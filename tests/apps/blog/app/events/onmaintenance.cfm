@@ -1,0 +1,1 @@
+<h1>Back soon</h1>

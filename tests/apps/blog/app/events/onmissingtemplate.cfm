@@ -1,0 +1,1 @@
+<h1>Page not found</h1>

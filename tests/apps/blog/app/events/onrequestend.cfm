@@ -1,0 +1,1 @@
+<!--- Runs after each request. --->

@@ -1,0 +1,1 @@
+<!--- Runs when a session starts. --->

@@ -1,0 +1,6 @@
+/**
+ * The parent of every model.
+ */
+component extends="wheels.Model" {
+
+}

@@ -1,0 +1,1 @@
+<!--- Functions declared here are available in every view. --->

@@ -1,0 +1,1 @@
+<cfoutput>#application.wheels.dispatch.$request()#</cfoutput>
