@@ -2,9 +2,15 @@
 
 mod create;
 mod download;
+mod intents;
+mod migrate;
+mod private_engine;
 mod registry;
+mod runtime;
+mod test;
 mod template;
 
+pub use intents::Offer;
 pub use registry::{
     binder::{Arguments, usage},
     changes::Changes,
@@ -22,4 +28,7 @@ pub use registry::{
 #[rustfmt::skip]
 pub static COMMANDS: &[Command] = &[
     create::COMMAND,
+    migrate::COMMAND,
+    test::COMMAND,
+    private_engine::COMMAND,
 ];

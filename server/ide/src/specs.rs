@@ -3,6 +3,8 @@
 use project::{App, Folder};
 use syntax::{Call, File, Kind, Node, Span};
 
+use crate::Subject;
+
 const SUITE_CALLS: &[&str] = &["describe", "feature", "story", "scenario", "given", "when"];
 const CASE_CALLS: &[&str] = &["it", "test", "then"];
 
@@ -49,6 +51,27 @@ fn is_spec_in(folder: &str, path: &str) -> bool {
         false => inside != "test.cfc" && !inside.split('/').any(|part| part.starts_with('_')),
     };
     is_picked && name.ends_with(".cfc") && !name.starts_with('.')
+}
+
+/// Where the spec of a model or controller belongs. `name` may have folders, as in `admin/Posts`.
+pub fn path_for(app: &App, subject: Subject, name: &str) -> String {
+    match subject {
+        Subject::Model => format!("{}/models/{name}Spec.cfc", folder(app)),
+        Subject::Controller => format!("{}/controllers/{name}ControllerSpec.cfc", folder(app)),
+    }
+}
+
+/// The spec of a model or controller, in its usual place or else under a usual name.
+pub fn existing_for(app: &App, subject: Subject, name: &str) -> Option<String> {
+    app.find(&path_for(app, subject, name)).or_else(|| {
+        let (group, suffixes): (_, &[&str]) = match subject {
+            Subject::Model => ("models", &["spec", "test", "", "modelspec"]),
+            Subject::Controller => ("controllers", &["controllerspec", "controllertest", "spec", "test", ""]),
+        };
+        let endings: Vec<_> =
+            suffixes.iter().map(|suffix| format!("/{group}/{name}{suffix}.cfc").to_lowercase()).collect();
+        files(app).into_iter().find(|path| endings.iter().any(|ending| path.to_lowercase().ends_with(ending)))
+    })
 }
 
 /// Every spec file, sorted.

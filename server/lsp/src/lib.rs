@@ -1,5 +1,52 @@
-//! The language server.
+//! The language server: converts a request, calls `ide` or the registry, and converts back.
 
+mod actions;
+mod backend;
+mod capabilities;
+mod convert;
+mod diagnostics;
+mod documents;
+mod execute;
+mod progress;
+mod session;
+
+use std::{sync::atomic::Ordering, time::Duration};
+
+use tokio::io::{self, AsyncWriteExt};
+use tower_lsp_server::{LspService, Server};
+
+use crate::backend::Backend;
+
+/// Running commands each take a slot, and must not keep a cancellation from being read.
+const CONCURRENT_REQUESTS: usize = 64;
+const GRACE_AFTER_INPUT_ENDS: Duration = Duration::from_secs(2);
+
+/// Serves over standard input and output, and returns the exit code.
 pub fn serve() -> u8 {
-    0
+    let served = tokio::runtime::Builder::new_current_thread().enable_time().build().map(|runtime| {
+        let was_shut_down = runtime.block_on(serve_until_the_client_goes());
+        runtime.shutdown_background();
+        u8::from(!was_shut_down)
+    });
+    served.inspect_err(|error| eprintln!("wheels-lsp: cannot start the language server: {error}")).unwrap_or(1)
+}
+
+async fn serve_until_the_client_goes() -> bool {
+    let (service, socket) = LspService::build(Backend::new)
+        .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
+        .finish();
+    let session = service.inner().session();
+
+    // The library would wait for a running command even after the editor has died, so the input is watched here.
+    let (input, mut relay) = io::duplex(1 << 16);
+    let input_ended = async {
+        _ = io::copy(&mut io::stdin(), &mut relay).await;
+        _ = relay.shutdown().await;
+        tokio::time::sleep(GRACE_AFTER_INPUT_ENDS).await;
+    };
+    tokio::select! {
+        () = Server::new(input, io::stdout(), socket).concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}
+        () = input_ended => {}
+    }
+    session.was_shut_down.load(Ordering::Relaxed)
 }

@@ -5,9 +5,9 @@ mod discover;
 pub mod home;
 pub mod inflect;
 mod migration_files;
+mod names;
 pub mod plan;
 mod settings;
-mod similar_names;
 pub mod text;
 mod version;
 
@@ -15,6 +15,6 @@ pub use app::{App, Folder, Layout};
 pub use discover::DiscoverError;
 pub use inflect::Inflector;
 pub use migration_files::MigrationFile;
+pub use names::{is_identifier, nearest};
 pub use settings::{Setting, Settings};
-pub use similar_names::nearest;
 pub use version::WheelsVersion;

@@ -1,5 +1,6 @@
 //! The result of a verb, the same on every surface.
 
+use project::App;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -41,14 +42,18 @@ pub struct Problem {
     pub message: String,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Report {
     pub ok: bool,
     pub summary: String,
     pub text: Text,
     pub text_only: bool,
     pub problems: Vec<Problem>,
+    /// What the reader should know besides the result.
+    pub warnings: Vec<String>,
     pub error: Option<Error>,
+    /// The app that the verb worked on.
+    pub app: Option<App>,
     data: Map<String, Value>,
 }
 
@@ -67,7 +72,7 @@ impl Report {
         let mut text = Text::default();
         output.write(&mut text);
         let (ok, summary, problems) = (output.ok(), output.summary(), output.problems());
-        Self { ok, summary, text, text_only: O::TEXT_ONLY, problems, error: None, data }
+        Self { ok, summary, text, text_only: O::TEXT_ONLY, problems, data, ..Self::default() }
     }
 
     pub fn exit_code(&self) -> u8 {
@@ -81,15 +86,15 @@ impl Report {
         if !self.problems.is_empty() {
             json.insert("problems".into(), json!(self.problems));
         }
+        if !self.warnings.is_empty() {
+            json.insert("warnings".into(), json!(self.warnings));
+        }
         json.into()
     }
 
-    /// Adds something that the reader should know, under the key `warnings` and as a last line.
     pub(super) fn warn(&mut self, warning: String) {
         self.text.span(Style::Warning, "warning: ").line(Style::Plain, &warning);
-        if let Value::Array(warnings) = self.data.entry("warnings").or_insert(json!([])) {
-            warnings.push(warning.into());
-        }
+        self.warnings.push(warning);
     }
 
     fn size(&self) -> usize {
@@ -130,13 +135,10 @@ fn shorten_largest<'a>(values: impl Iterator<Item = &'a mut Value>) -> bool {
 
 impl From<Error> for Report {
     fn from(mut error: Error) -> Self {
-        let (mut text, problems, data) = match error.details.take() {
-            Some(details) => (details.text, details.problems, details.data),
-            None => Default::default(),
-        };
-        text.span(Style::Bad, "error: ").line(Style::Plain, &error.message);
-        text.span(Style::Faint, "hint: ").line(Style::Plain, &error.hint);
-        Self { ok: false, summary: error.message.clone(), text, text_only: false, problems, error: Some(error), data }
+        let mut details = error.details.take().map(|details| *details).unwrap_or_default();
+        details.text.span(Style::Bad, "error: ").line(Style::Plain, &error.message);
+        details.text.span(Style::Faint, "hint: ").line(Style::Plain, &error.hint);
+        Self { ok: false, summary: error.message.clone(), text_only: false, error: Some(error), ..details }
     }
 }
 

@@ -32,6 +32,7 @@ impl Workspace {
                 report.warn(format!("Unsaved edits were not seen in {}.", unseen.join(", ")));
             }
         }
+        report.app = context.app.into_inner();
         report
     }
 }

@@ -1,4 +1,4 @@
-//! What a misspelt name probably meant.
+//! Checks and compares the names that users type.
 
 /// The known name that is a few slips away from `name`, ignoring letter case.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -6,4 +6,10 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     let allowed = name.chars().count().div_ceil(3).min(3);
     let distances = known.into_iter().map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other));
     distances.filter(|(distance, _)| *distance <= allowed).min_by_key(|(distance, _)| *distance).map(|(_, other)| other)
+}
+
+/// A letter, then letters, digits or `_`: safe as a file name, a CFML name and an SQL name.
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }

@@ -1,0 +1,46 @@
+//! Turns what an editor feature wants done into a call of the registry.
+
+use ide::{Intent, Subject};
+use serde_json::{Value, json};
+
+/// A command with complete arguments, since plain LSP cannot ask for any.
+pub struct Offer {
+    /// For a menu, where the place is not shown.
+    pub title: String,
+    /// For a lens, which stands at its place.
+    pub label: &'static str,
+    pub command: &'static str,
+    pub arguments: Value,
+}
+
+impl From<Intent> for Offer {
+    fn from(intent: Intent) -> Self {
+        let offer = |title: String, label, command, arguments| Self { title, label, command, arguments };
+        let run = |title, label, filter: String| offer(title, label, "test", json!({ "filter": filter }));
+        let migrate =
+            |title: &'static str, action: &str| offer(title.into(), title, "migrate", json!({ "action": action }));
+        match intent {
+            Intent::GenerateModel { name, attributes } => {
+                let arguments = json!({ "type": "model", "name": name, "attributes": attributes, "migration": true });
+                offer(format!("Generate model {name}"), "Generate model", "generate", arguments)
+            }
+            Intent::GenerateSpec { subject, name } => {
+                let kind = if subject == Subject::Model { "model" } else { "controller" };
+                let arguments = json!({ "type": "test", "kind": kind, "name": name });
+                offer(format!("Generate spec for {name}"), "Generate spec", "generate", arguments)
+            }
+            Intent::RunSpecFile { path } => {
+                run(format!("Run spec {}", path.rsplit('/').next().unwrap_or_default()), "Run spec", path)
+            }
+            Intent::RunSuite { path, line, title } => {
+                run(format!("Run suite \"{title}\""), "Run suite", format!("{path}:{line}"))
+            }
+            Intent::RunCase { path, line, title } => {
+                run(format!("Run case \"{title}\""), "Run case", format!("{path}:{line}"))
+            }
+            Intent::MigrateToLatest => migrate("Migrate to latest", "latest"),
+            Intent::MigrateUp => migrate("Migrate up", "up"),
+            Intent::MigrateDown => migrate("Migrate down", "down"),
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Code actions and lenses, which invoke `wheels.*` commands.
+
+use commands::Offer;
+use ide::Intent;
+use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Range};
+
+use crate::{backend::Source, convert};
+
+/// `only` holds the kinds that the editor asked for.
+pub fn code_actions(source: &Source, range: Range, only: Option<Vec<CodeActionKind>>) -> Vec<CodeActionOrCommand> {
+    let Source { app, path, file } = source;
+    let selection = convert::span(file.text(), file.lines(), range);
+    let actions = ide::actions::code_actions(app, path, file, selection).into_iter().map(|intent| {
+        // Editors run `source` actions on save and hide them from the usual menu, so the rest have no kind.
+        let kind = matches!(intent, Intent::GenerateModel { .. }).then_some(CodeActionKind::QUICKFIX);
+        let offer = Offer::from(intent);
+        CodeAction {
+            kind,
+            command: Some(convert::command(&offer.title, &offer, app)),
+            title: offer.title,
+            ..Default::default()
+        }
+    });
+    let is_wanted = |action: &CodeAction| {
+        let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
+        only.as_ref().is_none_or(|only| only.iter().any(|wanted| kind.starts_with(wanted.as_str())))
+    };
+    actions.filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
+}
+
+pub fn lenses(source: &Source) -> Vec<CodeLens> {
+    let Source { app, path, file } = source;
+    let lens = |(span, intent)| {
+        let offer = Offer::from(intent);
+        let command = Some(convert::command(offer.label, &offer, app));
+        CodeLens { range: convert::range(file.text(), file.lines(), span), command, data: None }
+    };
+    ide::actions::lenses(app, path, file).into_iter().map(lens).collect()
+}

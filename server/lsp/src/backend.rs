@@ -1,0 +1,115 @@
+//! The protocol's methods. Handlers interleave at every `await`, so each changes or reads the state before its first.
+
+use std::sync::{Arc, atomic::Ordering};
+
+use project::App;
+use serde_json::Value;
+use tower_lsp_server::{
+    Client, LanguageServer,
+    jsonrpc::{Error, Result},
+    ls_types::*,
+};
+
+use crate::{actions, capabilities, convert, diagnostics, execute, session::Session};
+
+pub struct Backend(Arc<Session>);
+
+/// A parsed file of an app, as the editor sees it.
+pub struct Source {
+    pub app: App,
+    pub path: String,
+    pub file: syntax::File,
+}
+
+impl Backend {
+    pub fn new(client: Client) -> Self {
+        Self(Arc::new(Session::new(client)))
+    }
+
+    pub fn session(&self) -> Arc<Session> {
+        self.0.clone()
+    }
+
+    pub async fn cancel_progress(&self, params: WorkDoneProgressCancelParams) {
+        self.0.state().cancellations.cancel(&params.token);
+    }
+
+    /// Answers on another thread, where a panic costs only this request. A file outside any app has no answer.
+    async fn with_source<T: Send + 'static>(
+        &self,
+        uri: &Uri,
+        answer: impl FnOnce(&Source) -> T + Send + 'static,
+    ) -> Result<Option<T>> {
+        let Some(path) = convert::path(uri) else { return Ok(None) };
+        let buffer = self.0.state().documents.get(&path).map(|document| document.text.clone());
+        let answered = tokio::task::spawn_blocking(move || {
+            let text = buffer.or_else(|| project::text::read(&path).ok().map(Into::into))?;
+            let app = App::containing(&path)?;
+            Some(answer(&Source { path: app.relative(&path)?, app, file: syntax::parse(&text) }))
+        });
+        answered.await.map_err(|_| Error::internal_error())
+    }
+}
+
+impl LanguageServer for Backend {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        #[expect(deprecated, reason = "simple clients send nothing else")]
+        let root = params.root_uri;
+        let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root);
+        self.0.state().folders = folders.filter_map(|uri| convert::path(&uri)).collect();
+        _ = self.0.capabilities.set(params.capabilities);
+        Ok(InitializeResult {
+            capabilities: capabilities::server(),
+            server_info: Some(ServerInfo {
+                name: "wheels-lsp".into(),
+                version: Some(env!("CARGO_PKG_VERSION").into()),
+            }),
+            ..InitializeResult::default()
+        })
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        self.0.state().cancellations.cancel_all();
+        self.0.was_shut_down.store(true, Ordering::Relaxed);
+        Ok(())
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let paths = |folders: &[WorkspaceFolder]| {
+            folders.iter().filter_map(|folder| convert::path(&folder.uri)).collect::<Vec<_>>()
+        };
+        let (removed, folders) = (paths(&params.event.removed), &mut self.0.state().folders);
+        folders.retain(|folder| !removed.contains(folder));
+        folders.extend(paths(&params.event.added));
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.0.state().documents.open(params.text_document.uri, &params.text_document.text);
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.0.state().documents.change(&params.text_document.uri, params.content_changes);
+        diagnostics::forget_failures(&self.0, &params.text_document.uri).await;
+    }
+
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.0.state().documents.saved(&params.text_document.uri);
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.0.state().documents.close(&params.text_document.uri);
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let (range, only) = (params.range, params.context.only);
+        self.with_source(&params.text_document.uri, move |source| actions::code_actions(source, range, only)).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.with_source(&params.text_document.uri, actions::lenses).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        execute::execute(self.session(), params).await.map(Some)
+    }
+}

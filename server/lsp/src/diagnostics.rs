@@ -1,0 +1,80 @@
+//! Shows failed specs and migrations on their lines.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::{Path, PathBuf},
+};
+
+use commands::Problem;
+use project::App;
+use syntax::{LineIndex, Span};
+use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Uri};
+
+use crate::{convert, session::Session};
+
+/// What the latest run of each command reported, by file.
+#[derive(Default)]
+pub struct Failures(BTreeMap<PathBuf, Vec<(&'static str, Diagnostic)>>);
+
+impl Failures {
+    /// Replaces the earlier failures of `command` in `app`, and returns the files that are affected.
+    fn replace(&mut self, app: &App, command: &'static str, problems: &[Problem]) -> BTreeSet<PathBuf> {
+        let mut affected = BTreeSet::new();
+        for (path, failures) in self.0.iter_mut().filter(|(path, _)| path.starts_with(app.root())) {
+            if failures.extract_if(.., |(source, _)| *source == command).count() > 0 {
+                affected.insert(path.clone());
+            }
+        }
+        for problem in problems {
+            let path = app.absolute(&problem.path);
+            self.0.entry(path.clone()).or_default().push((command, diagnostic(&path, command, problem)));
+            affected.insert(path);
+        }
+        affected
+    }
+
+    fn of(&self, path: &Path) -> Vec<Diagnostic> {
+        self.0.get(path).into_iter().flatten().map(|(_, diagnostic)| diagnostic.clone()).collect()
+    }
+}
+
+pub async fn show_failures(session: &Session, app: &App, command: &'static str, problems: &[Problem]) {
+    let affected = session.state().failures.replace(app, command, problems);
+    for path in affected {
+        publish(session, &path).await;
+    }
+}
+
+/// After an edit, the lines that a run reported may no longer be the right ones.
+pub async fn forget_failures(session: &Session, uri: &Uri) {
+    let Some(path) = convert::path(uri).and_then(|path| dunce::canonicalize(path).ok()) else { return };
+    let forgotten = session.state().failures.0.remove(&path);
+    if forgotten.is_some_and(|failures| !failures.is_empty()) {
+        publish(session, &path).await;
+    }
+}
+
+async fn publish(session: &Session, path: &Path) {
+    let (uri, diagnostics) = {
+        let state = session.state();
+        (state.documents.uri(path), state.failures.of(path))
+    };
+    if let Some(uri) = uri {
+        session.client.publish_diagnostics(uri, diagnostics, None).await;
+    }
+}
+
+fn diagnostic(path: &Path, command: &str, problem: &Problem) -> Diagnostic {
+    let text = project::text::read(path).unwrap_or_default();
+    let lines = LineIndex::new(&text);
+    let line = lines.line_span(&text, problem.line.saturating_sub(1));
+    let code = Span::new(line.end as usize - line.of(&text).trim_start().len(), line.end as usize);
+    Diagnostic {
+        range: convert::range(&text, &lines, code),
+        severity: Some(DiagnosticSeverity::ERROR),
+        code: Some(NumberOrString::String(command.into())),
+        source: Some("wheels".into()),
+        message: problem.message.clone(),
+        ..Diagnostic::default()
+    }
+}
