@@ -1,9 +1,6 @@
 /** Configures and starts the app for a job, and tells apart the ways in which that can fail. */
 component {
 
-	// Where Wheels 2 to 4 look for migrations.
-	variables.migrationMappings = ["/app/migrator/migrations", "/migrator/migrations"];
-
 	/** Called while `app`, the Application.cfc, is being built, which is the last moment to change its settings. */
 	function init(required job, required app) {
 		variables.job = arguments.job;
@@ -27,9 +24,7 @@ component {
 		variables.ownMappings = duplicate(app.mappings ?: {});
 		if (options.forMigrations) {
 			// With autoMigrateDatabase, starting the app would migrate, even for a dry run. It finds no files here.
-			for (var mapping in migrationMappings) {
-				app.mappings[mapping] = server.wheelsLsp.folder & "/empty";
-			}
+			app.mappings["/app/migrator/migrations"] = server.wheelsLsp.folder & "/empty";
 		}
 		return this;
 	}

@@ -20,7 +20,7 @@ pub enum Error {
     #[error("The engine stopped in the middle of the work.")]
     Stopped { log: PathBuf },
     #[error("{} cannot be read: {cause}", path.display())]
-    ServerConfig { path: PathBuf, line: Option<u32>, cause: String },
+    ServerConfig { path: PathBuf, line: u32, cause: String },
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error("{0}")]

@@ -81,7 +81,7 @@ impl<'a> Session<'a> {
         let id = random_id();
         let files = ["order", "messages", "cancel"].map(|kind| self.folder.join(&format!("jobs/{id}.{kind}")));
         fs::write(&files[0], self.order(job, &component)?.to_string()).at(&files[0])?;
-        let outcome = self.follow::<J>(&id, on_event);
+        let outcome = self.follow(job, &id, on_event);
         files.iter().for_each(|file| _ = fs::remove_file(file));
         outcome
     }
@@ -91,7 +91,7 @@ impl<'a> Session<'a> {
             "component": format!("wheelslsp.jobs.{component}"),
             "input": serde_json::to_value(job)?,
             "clientPid": std::process::id(),
-            "graceMillis": if J::INTERRUPTIBLE { 0 } else { ORPHAN_GRACE.as_millis() },
+            "graceMillis": if job.is_interruptible() { 0 } else { ORPHAN_GRACE.as_millis() },
             "servesPages": J::SERVES_PAGES,
             "secrets": self.server_config.secrets,
         });
@@ -110,7 +110,7 @@ impl<'a> Session<'a> {
         Ok(order)
     }
 
-    fn follow<J: Job>(&self, id: &str, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, Error> {
+    fn follow<J: Job>(&self, job: &J, id: &str, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, Error> {
         let path = self.folder.join(&format!("jobs/{id}.messages"));
         let mut messages = BufReader::new(File::create(&path).and_then(|_| File::open(&path)).at(&path)?);
         let (launch, job_id) = (self.launch.clone(), id.to_owned());
@@ -137,7 +137,7 @@ impl<'a> Session<'a> {
             }
             if (self.watch.cancelled)() {
                 self.folder.write(&format!("jobs/{id}.cancel"), "")?;
-                if J::INTERRUPTIBLE || cancelled_at.get_or_insert_with(Instant::now).elapsed() > CANCEL_GRACE {
+                if job.is_interruptible() || cancelled_at.get_or_insert_with(Instant::now).elapsed() > CANCEL_GRACE {
                     // Java has no safe way to end one thread.
                     self.launch.stop(&self.folder);
                     return Err(Error::Cancelled);

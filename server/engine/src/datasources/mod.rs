@@ -73,7 +73,7 @@ fn read_json(path: &Path) -> Result<Value, Error> {
     let text = read_text(path).unwrap_or_default();
     jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| Error::ServerConfig {
         path: path.to_owned(),
-        line: u32::try_from(error.line_display()).ok(),
+        line: u32::try_from(error.line_display()).unwrap_or(1),
         cause: error.kind().to_string(),
     })
 }
@@ -131,6 +131,6 @@ mod tests {
     #[test]
     fn broken_json_is_named_with_its_line() {
         let error = read(&[("lucee.json", b"{\n\"a\": }")]).err().unwrap();
-        assert!(matches!(error, Error::ServerConfig { line: Some(2), .. }), "{error:?}");
+        assert!(matches!(error, Error::ServerConfig { line: 2, .. }), "{error:?}");
     }
 }

@@ -24,14 +24,14 @@ component extends="wheels.Migrator" {
 				break;
 			}
 			job.liftTimeout();
-			job.emit({"version": step.version, "finished": false, "output": ""});
+			job.emit({"finished": false, "output": ""});
 			try {
 				take(step);
 			} catch (any error) {
-				outcome["failure"] = {"version": step.version, "exception": job.describe(error)};
+				outcome["failure"] = job.describe(error);
 				break;
 			}
-			job.emit({"version": step.version, "finished": true, "output": job.redact(request.$wheelsMigrationOutput)});
+			job.emit({"finished": true, "output": job.redact(request.$wheelsMigrationOutput)});
 		}
 		outcome["recorded"] = recordedVersions();
 		return outcome;
@@ -53,14 +53,23 @@ component extends="wheels.Migrator" {
 		var migration = createObject("component", this.paths.migrateComponents & "." & step.component).init();
 		// Tells models that they are inside a transaction already.
 		request.$wheelsTransactionWrapper = true;
+		var isComplete = false;
 		transaction {
-			if (step.action != "up") {
-				migration.down();
-				$removeVersionAsMigrated(step.version);
-			}
-			if (step.action != "down") {
-				migration.up();
-				$setVersionAsMigrated(step.version, listRest(step.component, "_"));
+			try {
+				if (step.action != "up") {
+					migration.down();
+					$removeVersionAsMigrated(step.version);
+				}
+				if (step.action != "down") {
+					migration.up();
+					$setVersionAsMigrated(step.version, listRest(step.component, "_"));
+				}
+				isComplete = true;
+			} finally {
+				// Not a catch, which an `abort` would pass by.
+				if (!isComplete) {
+					transaction action="rollback";
+				}
 			}
 		}
 		structDelete(request, "$wheelsTransactionWrapper");

@@ -7,7 +7,7 @@ component {
 		populate();
 		for (var file in input.files) {
 			job.liftTimeout();
-			job.emit({"kind": "file_started", "component": file.component});
+			job.emit({"kind": "file_started"});
 			try {
 				runFile(file);
 			} catch (any error) {
@@ -58,8 +58,8 @@ component {
 		return getMetadata(body).position.start ?: 0;
 	}
 
-	private boolean function isSelected(required struct file, required string name, required numeric line) {
-		return isNull(file.only) || (line >= file.only.firstLine && line <= file.only.lastLine) || file.only.names.find(name) > 0;
+	private boolean function isSelected(required struct file, required numeric line) {
+		return isNull(file.only) || (line >= file.only.firstLine && line <= file.only.lastLine);
 	}
 
 	private function reportStart(required struct testCase) {
@@ -129,12 +129,14 @@ component {
 	/** Drops the cases that were not asked for, and notes the others in `waiting`. */
 	private function select(required struct file, required target, required struct suite, required array parents, required struct waiting) {
 		var suites = duplicate(parents).append(toString(suite.name));
+		var isWhole = !isNull(file.only.suite) && isTitled(suite, file.only.suite) && hasSelectedCase(file, suite);
+		var scope = isWhole ? {} : file;
 		var kept = [];
 		// TestBox derives ids from titles, which may repeat.
 		suite.id = createUUID();
 		for (var spec in suite.specs) {
 			var line = lineOf(spec.body ?: target[spec.name]);
-			if (isSelected(file, spec.name, line)) {
+			if (isSelected(scope, line)) {
 				spec.id = createUUID();
 				kept.append(spec);
 				waiting[spec.id] = {suites: spec.keyExists("body") ? suites : [], name: toString(spec.name), line: line};
@@ -142,8 +144,18 @@ component {
 		}
 		suite.specs = kept;
 		for (var child in suite.suites) {
-			select(file, target, child, suites, waiting);
+			select(scope, target, child, suites, waiting);
 		}
+	}
+
+	private boolean function isTitled(required struct suite, required string title) {
+		return compare(reReplace(suite.name, "^(Feature:|Story:|Scenario:|Given|When) ", ""), title) == 0
+			|| compare(suite.name, title) == 0;
+	}
+
+	private boolean function hasSelectedCase(required struct file, required struct suite) {
+		return suite.specs.some((spec) => isSelected(file, lineOf(spec.body)))
+			|| suite.suites.some((child) => hasSelectedCase(file, child));
 	}
 
 	// RocketUnit: Wheels 2, and still there in later versions
@@ -156,7 +168,7 @@ component {
 		var tests = (getMetadata(instance).functions ?: [])
 			.filter((method) => left(method.name, 4) == "test" && structKeyExists(instance, method.name))
 			.map((method) => ({suites: [], name: method.name, line: lineOf(instance[method.name])}))
-			.filter((test) => isSelected(file, test.name, test.line))
+			.filter((test) => isSelected(file, test.line))
 			.sort((a, b) => compareNoCase(a.name, b.name));
 		if (!tests.len()) {
 			return;

@@ -31,10 +31,21 @@ pub enum Action {
     Forget,
 }
 
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Up => "up",
+            Self::Down => "down",
+            Self::Redo => "redo",
+            Self::Pretend => "pretend",
+            Self::Forget => "forget",
+        }
+    }
+}
+
 /// Sent when a step starts, and again when it has succeeded.
 #[derive(Deserialize)]
 pub struct StepEvent {
-    pub version: String,
     pub finished: bool,
     /// What the migration announced.
     pub output: String,
@@ -48,24 +59,21 @@ pub struct Outcome {
     pub allows_down: bool,
     /// The versions in the database after the steps, in no order.
     pub recorded: Vec<String>,
-    /// The step that threw. Those after it were not tried.
-    pub failure: Option<StepFailure>,
-}
-
-#[derive(Deserialize)]
-pub struct StepFailure {
-    pub version: String,
-    pub exception: Exception,
+    /// What the last step to start threw. Those after it were not tried.
+    pub failure: Option<Exception>,
 }
 
 impl Job for Migrate {
     const SOURCE: &'static str = include_str!("Migrate.cfc");
-    // Some databases cannot roll a schema change back.
-    const INTERRUPTIBLE: bool = false;
     type Event = StepEvent;
     type Output = Outcome;
 
     fn scope(&self) -> Scope {
         Scope::Migrations(self.database)
+    }
+
+    /// Some databases cannot roll a schema change back.
+    fn is_interruptible(&self) -> bool {
+        self.steps.is_empty()
     }
 }

@@ -13,9 +13,6 @@ use serde::de::DeserializeOwned;
 pub trait Job: Serialize {
     /// The CFML component.
     const SOURCE: &'static str;
-    /// Whether the engine may be killed at any point when the client cancels or dies. If not, the component should
-    /// ask `job.isCancelled()` between its steps.
-    const INTERRUPTIBLE: bool = true;
     /// Whether the app answers plain HTTP requests while the job runs.
     const SERVES_PAGES: bool = false;
 
@@ -23,6 +20,12 @@ pub trait Job: Serialize {
     type Output: DeserializeOwned;
 
     fn scope(&self) -> Scope;
+
+    /// Whether the engine may be killed at any point when the client cancels or dies. If not, the component should
+    /// ask `job.isCancelled()` between its steps.
+    fn is_interruptible(&self) -> bool {
+        true
+    }
 }
 
 /// What is around a job when it runs.

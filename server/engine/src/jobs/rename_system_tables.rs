@@ -21,11 +21,14 @@ pub struct Outcome {
 
 impl Job for RenameSystemTables {
     const SOURCE: &'static str = include_str!("RenameSystemTables.cfc");
-    const INTERRUPTIBLE: bool = false;
     type Event = ();
     type Output = Outcome;
 
     fn scope(&self) -> Scope {
         Scope::Migrations(Database::Development)
+    }
+
+    fn is_interruptible(&self) -> bool {
+        self.dry_run
     }
 }

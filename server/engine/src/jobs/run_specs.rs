@@ -17,22 +17,23 @@ pub struct SpecFile {
     pub only: Option<Selection>,
 }
 
-/// The cases whose body begins within these lines, and those with one of these names.
+/// The cases whose body begins within these lines.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Selection {
     pub first_line: u32,
     pub last_line: u32,
-    pub names: Vec<String>,
+    /// The title of the suite that spans them, so that its cases count even when their bodies lie elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suite: Option<String>,
 }
 
 /// All but the first are about the file that started last.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SpecEvent {
-    FileStarted {
-        component: String,
-    },
+    /// Files start in the order given.
+    FileStarted,
     /// The file did not compile, or threw outside its cases.
     FileFailed {
         exception: Exception,
@@ -56,13 +57,24 @@ pub struct Case {
     pub line: u32,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Passed,
     Failed,
     Errored,
     Skipped,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Errored => "errored",
+            Self::Skipped => "skipped",
+        }
+    }
 }
 
 impl Job for RunSpecs {

@@ -1,0 +1,82 @@
+//! Takes planned steps on the engine, and believes only what the database records afterwards.
+
+use engine::{
+    Database,
+    jobs::migrate::{self as job, Action, Migrate},
+};
+
+use super::{
+    ledger::{Ledger, Step},
+    outcome::{Migrated, TakenStep},
+};
+use crate::{
+    Problem, Result,
+    runtime::{self, Runtime, explain},
+};
+
+pub fn read_ledger(runtime: &Runtime, database: Database) -> Result<Ledger, engine::Error> {
+    let outcome = runtime.session.run(&Migrate { database, steps: Vec::new() }, |_| {})?;
+    Ok(Ledger::new(runtime.app.migration_files(), &outcome))
+}
+
+/// A step that fails is part of the result, not an error: those before it stay applied.
+pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[Step]) -> Result<Migrated> {
+    let mut taken: Vec<TakenStep> = Vec::new();
+    if steps.is_empty() {
+        return Ok(Migrated::new(before, taken));
+    }
+    let job = Migrate { database, steps: steps.iter().map(for_engine).collect() };
+    let outcome = runtime.session.run(&job, |event| {
+        let step = &steps[taken.len()];
+        if event.finished {
+            taken.push(TakenStep {
+                step: step.clone(),
+                output: event.output.replace("\r\n", "\n").replace('\r', "\n").trim().into(),
+            });
+        } else {
+            runtime.context.progress(format!("Migrating: {} {}", step.action.name(), step.subject()));
+        }
+    });
+
+    let app = runtime.app;
+    let at_start =
+        |step: &Step, message: &str| Problem { path: step.subject().into(), line: 1, message: message.into() };
+    let (after, failure) = match (outcome, steps.get(taken.len())) {
+        (Ok(outcome), Some(step)) => {
+            let after = Ledger::new(before.files.clone(), &outcome);
+            let Some(exception) = outcome.failure else {
+                return Err(explain(engine::Error::Cancelled, Some(app)).with(Migrated::new(&after, taken)));
+            };
+            let message = runtime::message(app, &exception);
+            let problem = match runtime::place(app, &exception, step.path.as_deref()) {
+                Some((path, line)) => Problem { path, line, message },
+                None => at_start(step, &message),
+            };
+            (after, Some((step.clone(), problem)))
+        }
+        (Ok(outcome), None) => {
+            let after = Ledger::new(before.files.clone(), &outcome);
+            let should_be_recorded = |step: &Step| !matches!(step.action, Action::Down | Action::Forget);
+            let unconfirmed = steps.iter().find(|step| after.is_recorded(&step.version) != should_be_recorded(step));
+            taken.retain(|taken| after.is_recorded(&taken.step.version) == should_be_recorded(&taken.step));
+            let message = "It ran without an error, but the database does not record the change.";
+            (after, unconfirmed.map(|step| (step.clone(), at_start(step, message))))
+        }
+        (Err(error @ engine::Error::Aborted), Some(step)) => {
+            let after = read_ledger(runtime, database).map_err(|error| explain(error, Some(app)))?;
+            (after, Some((step.clone(), at_start(step, &error.to_string()))))
+        }
+        (Err(error), _) => {
+            let mut error = explain(error, Some(app));
+            error.hint += " `migrate info` shows what was applied.";
+            return Err(error);
+        }
+    };
+    Ok(Migrated { failure, ..Migrated::new(&after, taken) })
+}
+
+fn for_engine(step: &Step) -> job::Step {
+    let file_name = step.path.as_deref().and_then(|path| path.rsplit('/').next()).unwrap_or_default();
+    let component = file_name.split('.').next().unwrap_or_default().to_owned();
+    job::Step { action: step.action, version: step.version.clone(), component }
+}

@@ -1,0 +1,33 @@
+//! `migrate`: plans from the files and the database's record, has the engine take the steps, and reads the record back.
+
+mod apply;
+mod doctor;
+mod info;
+mod ledger;
+mod moves;
+mod outcome;
+mod rename_system_tables;
+
+pub use apply::{apply, read_ledger};
+
+use crate::{Command, verb};
+
+pub const COMMAND: Command = Command {
+    default_verb: Some("latest"),
+    ..Command::new(
+        "migrate",
+        "Run or inspect database migrations, with no dev server.",
+        &[
+            verb::<moves::Latest>(),
+            verb::<moves::Up>(),
+            verb::<moves::Down>(),
+            verb::<moves::To>(),
+            verb::<moves::Redo>(),
+            verb::<info::Info>(),
+            verb::<doctor::Doctor>(),
+            verb::<moves::Forget>(),
+            verb::<moves::Pretend>(),
+            verb::<rename_system_tables::RenameSystemTables>(),
+        ],
+    )
+};

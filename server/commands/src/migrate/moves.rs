@@ -1,0 +1,163 @@
+//! The verbs that change which migrations are applied. They differ only in the steps that they plan.
+
+use engine::{Database, jobs::migrate::Action};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    apply::{apply, read_ledger},
+    ledger::{Ledger, Step},
+    outcome::{Migrated, in_words},
+};
+use crate::{
+    Context, Effect, Error, Result, Verb,
+    runtime::{Runtime, explain},
+};
+
+fn migrate(context: &Context, plan: impl FnOnce(&Ledger) -> Result<Vec<Step>>) -> Result<Migrated> {
+    Runtime::with(context, |runtime| {
+        let ledger = read_ledger(runtime, Database::Development).map_err(|error| explain(error, Some(runtime.app)))?;
+        let steps = plan(&ledger)?;
+        let preview = || Migrated { planned: steps.clone(), ..Migrated::new(&ledger, Vec::new()) };
+        if context.is_dry_run() {
+            return Ok(preview());
+        }
+        if !context.has_consent() && steps.iter().any(|step| step.action != Action::Up) {
+            return Err(Error::needs_consent(question(&ledger, &steps)).with(preview()));
+        }
+        apply(runtime, Database::Development, &ledger, &steps)
+    })
+}
+
+fn question(ledger: &Ledger, steps: &[Step]) -> String {
+    let risk = match steps[0].action {
+        Action::Pretend | Action::Forget => "The record would no longer follow from what was run.",
+        _ => "Data in the tables and columns that go is lost.",
+    };
+    let subjects: Vec<_> = steps.iter().map(|step| step.subject().rsplit('/').next().unwrap_or_default()).collect();
+    format!("This would {} on `{}`: {}. {risk}", in_words(steps.iter(), false), ledger.datasource, subjects.join(", "))
+}
+
+/// Apply every pending migration.
+#[derive(Deserialize, JsonSchema)]
+pub struct Latest {}
+
+impl Verb for Latest {
+    const NAME: &'static str = "latest";
+    const EFFECT: Effect = Effect::ChangesDatabase;
+    const PREVIEWS: bool = true;
+    type Output = Migrated;
+
+    fn run(self, context: &Context) -> Result<Migrated> {
+        migrate(context, Ledger::latest)
+    }
+}
+
+/// Apply the oldest pending migration.
+#[derive(Deserialize, JsonSchema)]
+pub struct Up {}
+
+impl Verb for Up {
+    const NAME: &'static str = "up";
+    const EFFECT: Effect = Effect::ChangesDatabase;
+    const PREVIEWS: bool = true;
+    type Output = Migrated;
+
+    fn run(self, context: &Context) -> Result<Migrated> {
+        migrate(context, Ledger::up)
+    }
+}
+
+/// Revert the newest applied migration. Needs consent.
+#[derive(Deserialize, JsonSchema)]
+pub struct Down {}
+
+impl Verb for Down {
+    const NAME: &'static str = "down";
+    const EFFECT: Effect = Effect::ChangesDatabase;
+    const PREVIEWS: bool = true;
+    type Output = Migrated;
+
+    fn run(self, context: &Context) -> Result<Migrated> {
+        migrate(context, Ledger::down)
+    }
+}
+
+/// Apply or revert migrations to reach a version. Reverting needs consent.
+#[derive(Deserialize, JsonSchema)]
+pub struct To {
+    /// A migration's version. For `to`, 0 reverts them all.
+    version: String,
+}
+
+impl Verb for To {
+    const NAME: &'static str = "to";
+    const EFFECT: Effect = Effect::ChangesDatabase;
+    const POSITIONALS: &'static [&'static str] = &["version"];
+    const PREVIEWS: bool = true;
+    const EXAMPLE: &'static [&'static str] = &["0", "--dry-run"];
+    type Output = Migrated;
+
+    fn run(self, context: &Context) -> Result<Migrated> {
+        migrate(context, |ledger| ledger.to(&self.version))
+    }
+}
+
+/// Revert a migration and apply it again. Needs consent.
+#[derive(Deserialize, JsonSchema)]
+pub struct Redo {
+    /// The migration's version. By default, the newest applied.
+    version: Option<String>,
+}
+
+impl Verb for Redo {
+    const NAME: &'static str = "redo";
+    const EFFECT: Effect = Effect::ChangesDatabase;
+    const POSITIONALS: &'static [&'static str] = &["version"];
+    const PREVIEWS: bool = true;
+    type Output = Migrated;
+
+    fn run(self, context: &Context) -> Result<Migrated> {
+        migrate(context, |ledger| ledger.redo(self.version.as_deref()))
+    }
+}
+
+/// Drop the record of a version whose file is gone. Needs consent.
+#[derive(Deserialize, JsonSchema)]
+pub struct Forget {
+    /// The recorded version.
+    version: String,
+}
+
+impl Verb for Forget {
+    const NAME: &'static str = "forget";
+    const EFFECT: Effect = Effect::ChangesDatabase;
+    const POSITIONALS: &'static [&'static str] = &["version"];
+    const PREVIEWS: bool = true;
+    const EXAMPLE: &'static [&'static str] = &["20240131120000", "--dry-run"];
+    type Output = Migrated;
+
+    fn run(self, context: &Context) -> Result<Migrated> {
+        migrate(context, |ledger| ledger.forget(&self.version))
+    }
+}
+
+/// Record a migration as applied without running it. Needs consent.
+#[derive(Deserialize, JsonSchema)]
+pub struct Pretend {
+    /// The migration's version.
+    version: String,
+}
+
+impl Verb for Pretend {
+    const NAME: &'static str = "pretend";
+    const EFFECT: Effect = Effect::ChangesDatabase;
+    const POSITIONALS: &'static [&'static str] = &["version"];
+    const PREVIEWS: bool = true;
+    const EXAMPLE: &'static [&'static str] = &["20240131120000", "--dry-run"];
+    type Output = Migrated;
+
+    fn run(self, context: &Context) -> Result<Migrated> {
+        migrate(context, |ledger| ledger.pretend(&self.version))
+    }
+}

@@ -1,0 +1,35 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::runtime::{engine_home, explain, watching};
+use crate::{Context, Effect, Output, Result, Surface, Verb};
+
+/// Fetch the engine's jars with Maven now, rather than at the first migration or test.
+#[derive(Deserialize, JsonSchema)]
+pub struct Install {}
+
+#[derive(Serialize)]
+pub struct Installed {
+    lucee: &'static str,
+    jars: Vec<String>,
+}
+
+impl Verb for Install {
+    const NAME: &'static str = "install";
+    const EFFECT: Effect = Effect::Reads;
+    const SURFACES: &'static [Surface] = super::SURFACES;
+    type Output = Installed;
+
+    fn run(self, context: &Context) -> Result<Installed> {
+        let home = engine_home()?;
+        let install = |watch: engine::Watch| engine::find_java().and_then(|_| engine::install(&home, watch));
+        let jars = watching(context, install).map_err(|error| explain(error, None))?;
+        Ok(Installed { lucee: engine::LUCEE_VERSION, jars: jars.iter().map(|jar| jar.display().to_string()).collect() })
+    }
+}
+
+impl Output for Installed {
+    fn summary(&self) -> String {
+        format!("Lucee {} is installed, and the hashes of its {} jars are right.", self.lucee, self.jars.len())
+    }
+}

@@ -1,0 +1,190 @@
+//! The forms in which results are printed.
+
+use std::time::Duration;
+
+use engine::jobs::run_specs::Status;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::results::{Results, Spec};
+use crate::{Output, Problem, Style, Text, counted, runtime::write_problem};
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Reporter {
+    #[default]
+    Text,
+    // The official CLI's name for `text`.
+    Simple,
+    Json,
+    Tap,
+    Junit,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Presentation {
+    pub reporter: Reporter,
+    pub verbose: bool,
+    pub ci: bool,
+}
+
+impl Presentation {
+    pub fn write(self, results: &Results, text: &mut Text) {
+        match self.reporter {
+            Reporter::Text | Reporter::Simple => self.write_for_people(results, text),
+            Reporter::Json => _ = text.line(Style::Plain, as_json(results)),
+            Reporter::Tap => _ = text.span(Style::Plain, as_tap(results)),
+            Reporter::Junit => _ = text.span(Style::Plain, as_junit(results)),
+        }
+    }
+
+    fn write_for_people(self, results: &Results, text: &mut Text) {
+        if !results.migrated.is_empty() {
+            text.line(
+                Style::Faint,
+                format!("Applied {} to the test database.", counted(results.migrated.len(), "migration")),
+            );
+        }
+        for spec in results.specs.iter().filter(|spec| self.verbose || spec.problem().is_some()) {
+            let style = match spec.status {
+                Status::Passed => Style::Good,
+                Status::Skipped => Style::Warning,
+                Status::Failed | Status::Errored => Style::Bad,
+            };
+            text.span(style, format!("  {:8}", spec.status.name())).line(Style::Plain, spec.full_name());
+            if let Some(problem) = spec.problem() {
+                write_problem(text, &problem);
+                if self.ci {
+                    text.line(Style::Plain, annotation(spec, &problem));
+                }
+            }
+        }
+        text.line(if results.ok() { Style::Good } else { Style::Bad }, results.summary());
+    }
+}
+
+/// A GitHub Actions workflow command.
+fn annotation(spec: &Spec, problem: &Problem) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let (file, title) = (property(&problem.path), property(&spec.full_name()));
+    format!("::error file={file},line={},title={title}::{}", problem.line, data(&problem.message))
+}
+
+fn as_json(results: &Results) -> String {
+    let mut object = json!({ "ok": results.ok(), "summary": results.summary() });
+    if let (Some(object), serde_json::Value::Object(keys)) = (object.as_object_mut(), json!(results)) {
+        object.extend(keys);
+    }
+    object.to_string()
+}
+
+fn as_tap(results: &Results) -> String {
+    let mut tap = format!("TAP version 13\n1..{}\n", results.specs.len());
+    for (number, spec) in (1..).zip(&results.specs) {
+        let name = spec.full_name().replace('\\', "\\\\").replace('#', "\\#").replace(['\r', '\n'], " ");
+        tap += &match (spec.problem(), spec.status) {
+            // JSON strings are YAML too.
+            (Some(Problem { path, line, message }), _) => format!(
+                "not ok {number} - {name}\n  ---\n  message: {}\n  at: {}\n  ...\n",
+                json!(message),
+                json!(format!("{path}:{line}"))
+            ),
+            (None, Status::Skipped) => format!("ok {number} - {name} # SKIP\n"),
+            (None, _) => format!("ok {number} - {name}\n"),
+        };
+    }
+    if results.nothing_ran() {
+        tap += &format!("Bail out! {}\n", results.summary());
+    }
+    tap
+}
+
+fn as_junit(results: &Results) -> String {
+    let mut report = quick_junit::Report::new("wheels-lsp test");
+    for file in results.specs.chunk_by(|a, b| a.path == b.path) {
+        let mut suite = TestSuite::new(&file[0].path);
+        suite.add_test_cases(file.iter().map(junit_case));
+        report.add_test_suite(suite);
+    }
+    if results.nothing_ran() {
+        // A reader of the file alone must not take it for a pass.
+        let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+        status.set_message(results.summary());
+        let mut suite = TestSuite::new("wheels-lsp test");
+        suite.add_test_case(TestCase::new("at least one spec runs", status));
+        report.add_test_suite(suite);
+    }
+    report.to_string().expect("XML can always be written to memory")
+}
+
+fn junit_case(spec: &Spec) -> TestCase {
+    let mut status = match spec.status {
+        Status::Passed => TestCaseStatus::success(),
+        Status::Skipped => TestCaseStatus::skipped(),
+        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Errored => TestCaseStatus::non_success(NonSuccessKind::Error),
+    };
+    if let Some(Problem { path, line, message }) = spec.problem() {
+        status.set_description(format!("{path}:{line}\n{message}")).set_message(message);
+    }
+    let mut case = TestCase::new(spec.full_name(), status);
+    case.set_classname(super::select::without_extension(&spec.path).replace('/', "."));
+    case.set_time(Duration::from_millis(spec.duration_ms));
+    case.extra.extend([("file".into(), spec.path.as_str().into()), ("line".into(), spec.line.to_string().into())]);
+    case
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn printed(reporter: Reporter, statuses: &[Status]) -> String {
+        let spec = |status: &Status| Spec {
+            name: "is <1> # SKIP\nok 9".into(),
+            suites: vec!["Cart: a,b".into()],
+            status: *status,
+            path: "tests/specs/CartSpec.cfc".into(),
+            line: 7,
+            declared_line: 5,
+            message: (*status == Status::Failed).then(|| "Expected \"1\" & 5%\nbut no".into()),
+            duration_ms: 3,
+        };
+        let mut text = Text::default();
+        Results::new(statuses.iter().map(spec).collect(), Presentation { reporter, verbose: false, ci: true })
+            .write(&mut text);
+        text.plain()
+    }
+
+    #[test]
+    fn titles_and_messages_stay_text_in_every_form() {
+        let statuses = [Status::Failed, Status::Skipped];
+        let name = r"Cart: a,b > is <1> \# SKIP ok 9";
+        let details =
+            "  ---\n  message: \"Expected \\\"1\\\" & 5%\\nbut no\"\n  at: \"tests/specs/CartSpec.cfc:7\"\n  ...";
+        let tap = format!("TAP version 13\n1..2\nnot ok 1 - {name}\n{details}\nok 2 - {name} # SKIP");
+        assert_eq!(printed(Reporter::Tap, &statuses), tap);
+
+        let junit = printed(Reporter::Junit, &statuses);
+        assert!(
+            junit.contains("is &lt;1&gt;") && junit.contains("&amp; 5%") && junit.contains("failures=\"1\""),
+            "{junit}"
+        );
+
+        let annotation = "::error file=tests/specs/CartSpec.cfc,line=7,title=Cart%3A a%2Cb > is <1> # SKIP%0Aok 9::\
+                          Expected \"1\" & 5%25%0Abut no";
+        assert!(printed(Reporter::Text, &statuses).lines().any(|line| line == annotation));
+
+        let json: serde_json::Value = printed(Reporter::Json, &statuses).parse().unwrap();
+        assert_eq!((&json["ok"], &json["specs"][0]["declaredLine"]), (&json!(false), &json!(5)));
+    }
+
+    #[test]
+    fn no_form_passes_a_run_of_nothing() {
+        assert!(printed(Reporter::Tap, &[Status::Skipped]).contains("Bail out!"));
+        assert!(printed(Reporter::Junit, &[]).contains("errors=\"1\""));
+        assert!(printed(Reporter::Json, &[]).starts_with(r#"{"ok":false"#));
+    }
+}

@@ -1,0 +1,98 @@
+//! What `test` reports.
+
+use engine::jobs::run_specs::Status;
+use serde::Serialize;
+
+use super::reporters::Presentation;
+use crate::{Output, Problem, Text};
+
+#[derive(Serialize)]
+pub struct Results {
+    pub passed: usize,
+    pub failed: usize,
+    pub errored: usize,
+    pub skipped: usize,
+    pub specs: Vec<Spec>,
+    /// The versions that reached the test database first.
+    pub migrated: Vec<String>,
+    /// Why the filter found nothing.
+    #[serde(skip)]
+    pub no_match: Option<String>,
+    #[serde(skip)]
+    pub presentation: Presentation,
+}
+
+/// One case, or a file that failed outside its cases. Also the `partial_result` of a progress event.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Spec {
+    pub name: String,
+    /// Outermost first.
+    pub suites: Vec<String>,
+    pub status: Status,
+    pub path: String,
+    /// Of the failing statement, or else `declared_line`.
+    pub line: u32,
+    pub declared_line: u32,
+    pub message: Option<String>,
+    pub duration_ms: u64,
+}
+
+impl Spec {
+    pub fn full_name(&self) -> String {
+        self.suites.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join(" > ")
+    }
+
+    pub fn problem(&self) -> Option<Problem> {
+        let message = self.message.clone().filter(|_| matches!(self.status, Status::Failed | Status::Errored))?;
+        Some(Problem { path: self.path.clone(), line: self.line, message })
+    }
+}
+
+impl Results {
+    pub fn new(specs: Vec<Spec>, presentation: Presentation) -> Self {
+        let [passed, failed, errored, skipped] = [Status::Passed, Status::Failed, Status::Errored, Status::Skipped]
+            .map(|status| specs.iter().filter(|spec| spec.status == status).count());
+        Self { passed, failed, errored, skipped, specs, migrated: Vec::new(), no_match: None, presentation }
+    }
+
+    pub fn nothing_ran(&self) -> bool {
+        self.passed + self.failed + self.errored == 0
+    }
+}
+
+impl Output for Results {
+    const HOW_TO_NARROW: &'static str = "Pass a `filter`: a folder, a spec, or `path:line`.";
+
+    fn summary(&self) -> String {
+        if let Some(reason) = &self.no_match {
+            return reason.clone();
+        }
+        match (self.nothing_ran(), self.skipped) {
+            (true, 0) => "No spec ran: the files hold no cases.".into(),
+            (true, skipped) => format!("No spec ran: {skipped} skipped."),
+            (false, _) => {
+                let others = [(self.failed, "failed"), (self.errored, "errored"), (self.skipped, "skipped")];
+                let others =
+                    others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}"));
+                format!("{} passed{}.", self.passed, others.collect::<String>())
+            }
+        }
+    }
+
+    fn ok(&self) -> bool {
+        self.passed > 0 && self.failed + self.errored == 0
+    }
+
+    fn write(&self, text: &mut Text) {
+        self.presentation.write(self, text);
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        self.specs.iter().filter_map(Spec::problem).collect()
+    }
+
+    fn abridge(&mut self) {
+        self.specs.retain(|spec| spec.problem().is_some());
+    }
+}
