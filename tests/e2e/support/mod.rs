@@ -1,5 +1,7 @@
 //! Scratch apps, and the binary run inside them.
 
+pub mod postgres;
+
 use std::{
     collections::BTreeMap,
     env, fs,
@@ -181,4 +183,16 @@ pub fn copy_folder(source: &Path, target: &Path) {
         fs::create_dir_all(target.join(&path).parent().unwrap()).unwrap();
         fs::copy(source.join(&path), target.join(&path)).unwrap();
     }
+}
+
+/// Checks a committed file that is derived from code. With `UPDATE_GENERATED=1` it is written instead.
+#[track_caller]
+pub fn assert_fresh(path: &str, content: &str) {
+    let file = checkout().join(path);
+    if env::var_os("UPDATE_GENERATED").is_some() {
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(&file, content).unwrap();
+    }
+    let committed = fs::read_to_string(file).unwrap_or_default().replace("\r\n", "\n");
+    assert!(committed == content, "{path} is stale. Run: UPDATE_GENERATED=1 cargo test --test e2e fresh");
 }
