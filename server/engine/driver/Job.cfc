@@ -56,7 +56,7 @@ component {
 	private function closeConnections() {
 		var page = getPageContext();
 		page.getDataSourceManager().release();
-		for (var pool in page.getConfig().getDatasourceConnectionPools()) {
+		for (var pool in page.getConfig().getDatasourceConnectionPools().toArray()) {
 			pool.clear();
 		}
 	}

@@ -194,8 +194,8 @@ component {
 		request.wheels.params = request.wheels.params ?: {};
 		var runner = createObject("component", "wheels.Test");
 		runner.set(functionName = "redirectTo", delay = true);
-		var options = {type: "app"};
-		runner.$initialiseTestEnvironment(runner.$resolvePaths(options), options);
+		// Includes tests/env.cfm, if there is one.
+		runner.$initialiseTestEnvironment({full_root_test_path: expandPath("/tests"), relative_root_test_path: "/tests"}, {});
 	}
 
 	private function runRocketUnitCase(required instance, required struct test) {

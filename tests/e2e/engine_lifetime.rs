@@ -1,0 +1,126 @@
+//! Starting, sharing and ending the engine, and what can go wrong before Wheels runs. Needs Java, but no Wheels.
+
+use std::{
+    net::TcpStream,
+    process::{Child, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+use serde_json::Value;
+
+use crate::support::{Run, Sandbox, program};
+
+/// The sample app with just enough of `vendor/wheels` for the engine to start. Its `config/app.cfm` runs for real.
+fn app_before_wheels() -> Sandbox {
+    let app = Sandbox::blog();
+    app.write("vendor/wheels/Model.cfc", "component {}");
+    app
+}
+
+fn engine(app: &Sandbox) -> Value {
+    app.json(&["engine", "status"], 0)["engines"][0].clone()
+}
+
+#[track_caller]
+fn wait_until(what: &str, happened: impl Fn() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(180);
+    while !happened() {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[track_caller]
+fn wait_for_exit(engine: &Value) {
+    let port = engine["port"].as_u64().unwrap() as u16;
+    wait_until("the engine exits", || TcpStream::connect(("127.0.0.1", port)).is_err());
+}
+
+/// Starts a command, and returns once `path`, which it runs, is in an endless loop.
+fn hang(app: &Sandbox, path: &str, wrap: fn(&str) -> String, arguments: &[&str]) -> Child {
+    app.write(path, wrap("fileWrite(expandPath('/../looping'), ''); while (true) { sleep(10); }"));
+    let client = app.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    wait_until("the loop is reached", || app.root.join("looping").exists());
+    client
+}
+
+#[test]
+fn says_what_is_missing() {
+    assert_eq!(Sandbox::empty().json(&["migrate"], 3)["error"]["code"], "no_app");
+    assert_eq!(Sandbox::blog().json(&["test"], 3)["error"]["code"], "no_framework");
+
+    let app = app_before_wheels();
+    let before = app.files();
+    let bare = || {
+        let mut command = app.command(&["migrate", "--json"]);
+        command.env("PATH", "").env_remove("JAVA_HOME").env("HOME", app.home()).env("USERPROFILE", app.home());
+        command
+    };
+    assert_eq!(Run::of(&mut bare()).expect(3).json()["error"]["code"], "no_java");
+
+    let Some(java) = program("java") else { return };
+    let java_home = java.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
+    // A jar with the right name and the wrong content does not count.
+    let jars = app.home().join("engine/jars");
+    std::fs::create_dir_all(&jars).unwrap();
+    std::fs::write(jars.join(format!("lucee-{}.jar", engine::LUCEE_VERSION)), "not Lucee").unwrap();
+    let error = Run::of(bare().env("JAVA_HOME", java_home)).expect(3).json()["error"].clone();
+    assert!(error["code"] == "no_engine" && error["hint"].as_str().unwrap().contains("Maven"), "{error}");
+    assert!(app.files() == before);
+}
+
+#[test]
+fn is_shared_reports_start_up_faults_and_ends_with_a_killed_client() {
+    let Some(_) = program("java") else { return };
+    let app = app_before_wheels();
+    assert_eq!(app.json(&["engine", "install"], 0)["jars"].as_array().unwrap().len(), 5);
+    assert_eq!(app.json(&["engine", "status"], 0)["running"], false);
+
+    app.replace("config/environment.cfm", "\"development\"", "env('STAGE', 'development')");
+    app.write(".env", "STAGE=production");
+    assert_eq!(app.json(&["migrate"], 2)["error"]["code"], "needs_consent");
+    let first = engine(&app);
+    // With consent it goes on to Wheels, which is not there.
+    assert_eq!(app.json(&["migrate", "--yes"], 1)["problems"][0]["path"], "public/Application.cfc");
+    app.write(".env", "");
+
+    app.replace("config/app.cfm", "db/test.sqlite", "db/./development.sqlite");
+    assert_eq!(app.json(&["test"], 3)["error"]["code"], "no_database");
+
+    app.write("config/app.cfm", "<cfscript>\n\nx = {password: 'hunter2' oops};</cfscript>");
+    let report = app.json(&["migrate", "info"], 1);
+    assert!(report["summary"].as_str().unwrap().contains("config/app.cfm:3"), "{report}");
+    assert!(!report.to_string().contains("hunter2"), "{report}");
+    assert_eq!(engine(&app)["pid"], first["pid"]);
+
+    let mut client = hang(&app, "config/app.cfm", |code| format!("<cfscript>{code}</cfscript>"), &["test"]);
+    assert_eq!(engine(&app)["busy"], true);
+    client.kill().unwrap();
+    client.wait().unwrap();
+    wait_for_exit(&first);
+}
+
+#[test]
+fn exits_when_idle() {
+    let Some(_) = program("java") else { return };
+    let app = app_before_wheels();
+    Run::of(app.command(&["migrate"]).env("WHEELS_LSP_IDLE_SECONDS", "5")).expect(1);
+    wait_for_exit(&engine(&app));
+}
+
+#[test]
+fn a_killed_test_run_blocks_no_later_one() {
+    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let spec = |code: &str| format!("component extends='wheels.WheelsTest' {{ function testLoop() {{ {code} }} }}");
+    let mut client = hang(&app, "tests/specs/LoopSpec.cfc", spec, &["test", "Loop"]);
+    let looping = engine(&app);
+    client.kill().unwrap();
+    client.wait().unwrap();
+
+    app.json(&["test", "models"], 0);
+    let next = engine(&app);
+    assert_ne!(next["pid"], looping["pid"]);
+    assert_eq!(app.json(&["engine", "stop"], 0)["stopped"][0]["pid"], next["pid"]);
+    assert!(engine(&app).is_null());
+}
