@@ -3,6 +3,7 @@
 mod app;
 mod discover;
 pub mod home;
+pub mod index;
 pub mod inflect;
 mod migration_files;
 mod names;

@@ -1,0 +1,26 @@
+//! Writes the signatures that stand in when an app has no copy of Wheels.
+//!
+//! `cargo run -p wheels-lsp-project --example signatures -- FRAMEWORK_FOLDER server/project/src/index/api/wheels4.json`
+
+use std::{env, error::Error, fs, path::Path};
+
+use project::index::Api;
+use serde::Serialize;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let [_, framework, output] = &env::args().collect::<Vec<_>>()[..] else {
+        return Err("give the folder that holds Wheels' Model.cfc, and the file to write".into());
+    };
+    let api = Api::read(Path::new(framework)).signatures_only();
+    if api.functions.is_empty() {
+        return Err(format!("{framework} holds no copy of Wheels").into());
+    }
+    let json =
+        format!("{{\"functions\":[\n{}\n],\"settings\":[\n{}\n]}}\n", lines(&api.functions)?, lines(&api.settings)?);
+    Ok(fs::write(output, json)?)
+}
+
+/// One item on each line, so that a new release gives a readable diff.
+fn lines(items: &[impl Serialize]) -> serde_json::Result<String> {
+    Ok(items.iter().map(serde_json::to_string).collect::<Result<Vec<_>, _>>()?.join(",\n"))
+}

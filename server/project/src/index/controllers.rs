@@ -1,0 +1,220 @@
+//! Controllers: their actions, and what `config()` puts around them.
+
+use std::sync::Arc;
+
+use super::{
+    Class, Definition, Located, Place, Snapshot,
+    eval::{self, Host, Invocation, Reply, Value},
+};
+
+/// The `only` and `except` of a declaration.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct ActionList {
+    pub only: Vec<Located>,
+    pub except: Vec<Located>,
+}
+
+impl ActionList {
+    fn of(call: &Invocation) -> Self {
+        Self { only: call.items("only"), except: call.items("except") }
+    }
+
+    /// As filters and verifications read it.
+    pub fn includes(&self, action: &str) -> bool {
+        let lists = |list: &[Located]| list.iter().any(|item| item.is(action));
+        lists(&self.only) || if self.except.is_empty() { self.only.is_empty() } else { !lists(&self.except) }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Filter {
+    pub through: Located,
+    pub is_after: bool,
+    pub actions: ActionList,
+    /// False under a condition that the source does not settle.
+    pub certain: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Verification {
+    pub params: Vec<Located>,
+    pub handler: Option<Located>,
+    pub actions: ActionList,
+    pub place: Place,
+}
+
+/// A `usesLayout` call.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct LayoutRule {
+    /// A template, or a function that chooses one. `None` when it is computed.
+    pub template: Option<Located>,
+    pub actions: ActionList,
+    pub use_default: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum LayoutChoice {
+    /// The path that Wheels includes, which may not exist.
+    File(String),
+    None,
+    Unknown,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Controller {
+    /// As its file spells it: `admin.Posts`.
+    pub name: String,
+    /// `None` when Wheels uses the base controller.
+    pub path: Option<String>,
+    pub class: Arc<Class>,
+    /// In the order that they run.
+    pub filters: Vec<Filter>,
+    pub verifications: Vec<Verification>,
+    pub layouts: Vec<LayoutRule>,
+    /// Those of `provides`, beside HTML.
+    pub formats: Vec<Located>,
+    /// The `protectsFromForgery` that `config()` reaches.
+    pub forgery_protection: Option<Place>,
+    /// The names given to `inject`.
+    pub services: Vec<Located>,
+    /// Whether all of `config()` is known.
+    pub complete: bool,
+}
+
+impl Controller {
+    /// The functions that a URL can reach, inherited ones included. A view alone also makes an action.
+    pub fn actions(&self) -> impl Iterator<Item = &Definition> {
+        let is_special = |name: &str| {
+            name.starts_with('$')
+                || ["config", "init", "onMissingMethod"].iter().any(|own| own.eq_ignore_ascii_case(name))
+        };
+        self.class.functions().filter(move |definition| definition.is_public() && !is_special(definition.name()))
+    }
+
+    pub fn action(&self, name: &str) -> Option<&Definition> {
+        self.actions().find(|action| action.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn filters_for(&self, action: &str) -> impl Iterator<Item = &Filter> {
+        self.filters.iter().filter(move |filter| filter.actions.includes(action))
+    }
+}
+
+struct Reader<'a> {
+    snapshot: &'a Snapshot,
+    controller: Controller,
+}
+
+impl Host for Reader<'_> {
+    fn call(&mut self, call: &mut Invocation) -> Reply {
+        let controller = &mut self.controller;
+        match call.name.as_str() {
+            "filters" if call.receiver.is_none() => {
+                call.bind("through,type,only,except,placement");
+                let is = |name, value: &str| call.text(name).is_some_and(|own| own.eq_ignore_ascii_case(value));
+                for through in call.items("through") {
+                    let at = if call.get("placement").is_none() || is("placement", "append") {
+                        controller.filters.len()
+                    } else {
+                        0
+                    };
+                    let certain = call.certain && call.knows("only,except,type");
+                    controller.filters.insert(
+                        at,
+                        Filter { through, is_after: is("type", "after"), actions: ActionList::of(call), certain },
+                    );
+                }
+            }
+            "verifies" => {
+                call.bind("only,except,post,get,ajax,cookie,session,params,handler");
+                let (params, handler, actions) = (call.items("params"), call.located("handler"), ActionList::of(call));
+                controller.verifications.push(Verification { params, handler, actions, place: call.place.clone() });
+            }
+            "useslayout" => {
+                call.bind("template,ajax,except,only,useDefault");
+                let template =
+                    call.located("template").filter(|_| call.certain && call.knows("only,except,useDefault"));
+                controller.layouts.push(LayoutRule {
+                    template,
+                    actions: ActionList::of(call),
+                    use_default: call.flag("useDefault") != Some(false),
+                });
+            }
+            "provides" => {
+                call.bind("formats");
+                controller.formats.extend(call.items("formats/format"));
+            }
+            "inject" => {
+                call.bind("name");
+                controller.services.extend(call.items("name"));
+            }
+            "protectsfromforgery" => controller.forgery_protection = Some(call.place.clone()),
+            "setfilterchain" | "setverificationchain" => controller.complete = false,
+            "caches" | "config" | "init" => return Reply::Value(Value::Unknown),
+            _ => {
+                controller.complete &= !self.snapshot.may_declare(call);
+                return Reply::Unhandled;
+            }
+        }
+        controller.complete &= call.certain && call.knows("through,type,only,except,template,formats,format,name");
+        Reply::Value(Value::Unknown)
+    }
+}
+
+impl Snapshot {
+    /// The controllers that have a file, without the base `Controller` and the framework's `Wheels`.
+    pub fn controller_names(&self) -> Vec<String> {
+        let names = self.components_under(&self.config().controllers).into_iter().map(|(name, _)| name);
+        names.filter(|name| !name.eq_ignore_ascii_case("Controller") && !name.eq_ignore_ascii_case("Wheels")).collect()
+    }
+
+    /// The controller of this name, such as `admin.posts`. Any name gives one: see [`Controller::path`].
+    pub fn controller(&self, name: &str) -> Arc<Controller> {
+        let folders = &self.config().controllers;
+        match self.component_in(folders, name) {
+            Some((name, path)) => self.derive(&path, |snapshot| snapshot.read_controller(name, &path)),
+            None => {
+                let base = self
+                    .component_in(folders, "Controller")
+                    .map(|(name, _)| Controller::clone(&self.controller(&name)));
+                let bare = || Controller { class: Arc::new(Class::empty()), complete: true, ..Controller::default() };
+                Arc::new(Controller { name: name.into(), path: None, ..base.unwrap_or_else(bare) })
+            }
+        }
+    }
+
+    fn read_controller(&self, name: String, path: &str) -> Controller {
+        let class = self.class(path);
+        let controller =
+            Controller { name, path: Some(path.into()), class: class.clone(), complete: true, ..Controller::default() };
+        let mut reader = Reader { snapshot: self, controller };
+        let readable = eval::run_function(self, &class, self.config().constructor(), &mut reader);
+        Controller { complete: readable && reader.controller.complete, ..reader.controller }
+    }
+
+    /// The layout around an action's view, unless its `renderView` names another.
+    pub fn layout(&self, controller: &Controller, action: &str) -> LayoutChoice {
+        // Wheels looks at every rule, but each one overwrites what those before it chose.
+        let Some(rule) = controller.layouts.last() else { return self.named_layout(&controller.name, "true") };
+        let lists = |list: &[Located]| list.iter().any(|item| item.is(action));
+        let applies = !lists(&rule.actions.except) && (rule.actions.only.is_empty() || lists(&rule.actions.only));
+        match rule.template.as_ref().filter(|template| controller.class.function(&template.text).is_none()) {
+            Some(template) if applies => self.named_layout(&controller.name, &template.text),
+            Some(_) => self.named_layout(&controller.name, &rule.use_default.to_string()),
+            None => LayoutChoice::Unknown,
+        }
+    }
+
+    /// What a `layout` argument chooses: a template, `true` for the default or `false` for none.
+    pub fn named_layout(&self, controller: &str, layout: &str) -> LayoutChoice {
+        let views = &self.config().views;
+        match Value::Text(layout.into()).truth() {
+            Some(true) => {
+                let own = self.find(&format!("{views}/{controller}/layout.cfm"));
+                LayoutChoice::File(own.unwrap_or_else(|| self.template_path(controller, "/layout")))
+            }
+            None if !layout.is_empty() => LayoutChoice::File(self.template_path(controller, layout)),
+            _ => LayoutChoice::None,
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! The one writer: follows an editor's buffers and the disk, and hands out snapshots.
+
+use std::sync::Arc;
+
+use super::{
+    Snapshot,
+    disk::{self, Stamp},
+    snapshot::{Buffer, Input, Tables, folder_of},
+};
+use crate::App;
+
+/// Files whose change means another Wheels, or another version of it.
+const FRAMEWORK_MARKS: [&str; 6] = [
+    "box.json",
+    "vendor/wheels/wheels.json",
+    "vendor/wheels/box.json",
+    "vendor/wheels/Model.cfc",
+    "vendor/wheels/Global.cfc",
+    "wheels/events/onapplicationstart.cfm",
+];
+
+pub struct Index {
+    current: Snapshot,
+    framework: [Stamp; FRAMEWORK_MARKS.len()],
+}
+
+impl Index {
+    /// Reads no source yet.
+    pub fn new(app: App) -> Self {
+        Self { framework: framework_stamps(&app), current: Snapshot::of(app) }
+    }
+
+    pub fn app(&self) -> &App {
+        self.current.app()
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.current.clone()
+    }
+
+    /// Takes `text` for the file's contents until [`Index::close_buffer`]. The file need not exist.
+    pub fn set_buffer(&mut self, path: &str, text: &str) {
+        let open = self.current.tables().buffers.get(path).cloned();
+        if open.as_ref().is_some_and(|buffer| *buffer.text == *text) {
+            return;
+        }
+        let earlier = self.current.last_good(path).filter(|source| !source.has_errors());
+        let buffer = Buffer { text: text.into(), source: Arc::default(), earlier };
+        if let Some(same) = buffer.earlier.as_ref().filter(|source| source.text() == text) {
+            buffer.source.get_or_init(|| same.clone());
+        }
+        let is_as_on_disk = open.is_none() && buffer.source.get().is_some();
+        self.change(|tables| {
+            tables.files.remove(path);
+            tables.buffers.insert(path.into(), buffer);
+            if is_as_on_disk { Vec::new() } else { vec![Input::File(path).key()] }
+        });
+        if open.is_none() {
+            self.changed(path);
+        }
+    }
+
+    pub fn close_buffer(&mut self, path: &str) {
+        self.change(|tables| Vec::from_iter(tables.buffers.remove(path).map(|_| Input::File(path).key())));
+        self.changed(path);
+    }
+
+    /// Checks one file or folder that may have been written, made or removed. Returns whether anything read differs.
+    pub fn changed(&mut self, path: &str) -> bool {
+        let folders: Vec<&str> =
+            std::iter::successors(Some(path), |path| (!path.is_empty()).then(|| folder_of(path))).collect();
+        let is_below =
+            |other: &str| path.is_empty() || other.strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
+        self.check(false, |other| folders.contains(&other) || is_below(other))
+    }
+
+    /// Checks everything that was read against the disk, mostly by size and time. Returns whether anything differs.
+    pub fn refresh(&mut self) -> bool {
+        self.check(true, |_| true)
+    }
+
+    fn check(&mut self, trust_stamps: bool, concerns: impl Fn(&str) -> bool) -> bool {
+        let app = self.app().clone();
+        let tables = self.current.tables();
+        let stale_files = tables.files.iter().filter(|(path, slot)| {
+            let holds = |read: &disk::Watched<Option<Arc<super::Source>>>| {
+                let absolute = app.absolute(path);
+                read.holds(&absolute, trust_stamps, |source| disk::is_same_source(&absolute, source.as_deref()))
+            };
+            // A file that another thread is still reading may be from before the change.
+            concerns(path) && !slot.get().is_some_and(holds)
+        });
+        let files: Vec<_> = stale_files.map(|(path, _)| path.clone()).collect();
+        let stale_folders = tables.folders.iter().filter(|(path, _)| concerns(path)).filter(|(path, listing)| {
+            let absolute = app.absolute(path);
+            let unsaved = tables.buffers.keys().map(|path| &**path);
+            !listing.holds(&absolute, trust_stamps, |children| *children == disk::list(&absolute, path, unsaved))
+        });
+        let folders: Vec<_> = stale_folders.map(|(path, _)| path.clone()).collect();
+        drop(tables);
+
+        let framework = framework_stamps(&app);
+        let framework_changed = std::mem::replace(&mut self.framework, framework) != framework;
+        let differs = framework_changed || !files.is_empty() || !folders.is_empty();
+        if differs {
+            self.change(|tables| {
+                if framework_changed {
+                    tables.drop_views();
+                }
+                let files = files.iter().filter_map(|path| tables.files.remove(path).map(|_| Input::File(path).key()));
+                let folders =
+                    folders.iter().filter_map(|path| tables.folders.remove(path).map(|_| Input::Folder(path).key()));
+                files.chain(folders).collect()
+            });
+        }
+        differs
+    }
+
+    /// `edit` returns the inputs that it changed. The tables are copied only while an older snapshot is in use.
+    fn change(&mut self, edit: impl FnOnce(&mut Tables) -> Vec<u64>) {
+        if Arc::get_mut(&mut self.current.shared).is_none() {
+            let copy = self.current.tables().clone();
+            self.current = Snapshot::with_tables(self.app().clone(), copy);
+        }
+        let mut tables = self.current.tables();
+        let changed = edit(&mut tables);
+        tables.invalidate(changed);
+    }
+}
+
+fn framework_stamps(app: &App) -> [Stamp; FRAMEWORK_MARKS.len()] {
+    FRAMEWORK_MARKS.map(|path| Stamp::of(&app.absolute(path)))
+}

@@ -1,0 +1,112 @@
+//! Models: what `config()` declares, joined with the schema.
+
+mod associations;
+mod declared;
+mod methods;
+
+use std::sync::Arc;
+
+pub use associations::{Association, AssociationKind};
+pub use methods::{DynamicMethod, MethodKind};
+
+use super::{Class, Column, Located, Place, Snapshot};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Property {
+    pub name: String,
+    /// `None` for a calculated property.
+    pub column: Option<Column>,
+    pub sql: Option<String>,
+    /// The name in its `property()` call, if it has one.
+    pub declared: Option<Place>,
+    /// Its declaration if that gives it its name, or else its column's.
+    pub place: Place,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Scope {
+    pub name: Located,
+    pub handler: Option<Located>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Enum {
+    pub property: Located,
+    pub names: Vec<Located>,
+}
+
+/// A method named by `beforeSave`, `validate` or their like.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Callback {
+    pub event: &'static str,
+    pub method: Located,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Validation {
+    /// Such as `validatesPresenceOf`.
+    pub kind: &'static str,
+    pub property: Located,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Model {
+    /// As its file spells it.
+    pub name: String,
+    /// `None` when Wheels uses the base model and conventions alone.
+    pub path: Option<String>,
+    pub class: Arc<Class>,
+    /// With its prefix. `None` after `table(false)`, and when it is computed.
+    pub table: Option<String>,
+    /// The argument of `table()`.
+    pub table_place: Option<Place>,
+    /// Property names. Empty when the table's key is not known.
+    pub primary_key: Vec<String>,
+    /// Those of columns in the table's order, then the calculated ones by name.
+    pub properties: Vec<Property>,
+    /// Names given to `property()` that have no known column.
+    pub virtual_properties: Vec<Located>,
+    /// By name.
+    pub associations: Vec<Association>,
+    pub scopes: Vec<Scope>,
+    pub enums: Vec<Enum>,
+    pub callbacks: Vec<Callback>,
+    pub validations: Vec<Validation>,
+    /// Whether all of `config()` is known: associations, scopes, enums, callbacks and validations.
+    pub declarations_complete: bool,
+    /// Whether the properties are known too.
+    pub complete: bool,
+}
+
+impl Model {
+    pub fn property(&self, name: &str) -> Option<&Property> {
+        self.properties.iter().find(|property| property.name.eq_ignore_ascii_case(name))
+    }
+
+    pub fn association(&self, name: &str) -> Option<&Association> {
+        self.associations.iter().find(|association| association.name.is(name))
+    }
+}
+
+impl Snapshot {
+    /// The models that have a file, without the base `Model`.
+    pub fn model_names(&self) -> Vec<String> {
+        let names = self.components_under(&self.config().models).into_iter().map(|(name, _)| name);
+        names.filter(|name| !name.eq_ignore_ascii_case("Model")).collect()
+    }
+
+    /// What `model(name)` gives. Any name gives one, since the file is optional: see [`Model::path`].
+    pub fn model(&self, name: &str) -> Arc<Model> {
+        let complete = |snapshot: &Snapshot| {
+            let mut model = Model::clone(&snapshot.declared(name).0);
+            model.associations =
+                model.associations.iter().map(|association| association.with_default_keys(&model, snapshot)).collect();
+            model
+        };
+        // Names without a file are not kept, or each half-typed one would be.
+        match self.component_in(&self.config().models, name) {
+            Some((_, path)) => self.derive(&path, complete),
+            None => Arc::new(complete(self)),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The app at one moment. Files, folders and derived views are each read or computed once, when first asked for.
+
+use std::{
+    any::{Any, TypeId},
+    collections::{HashMap, HashSet},
+    hash::{DefaultHasher, Hash, Hasher},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+};
+
+use rayon::prelude::*;
+
+use super::{
+    Source,
+    disk::{self, Child, Watched},
+};
+use crate::App;
+
+/// Something that a derived view can depend on.
+#[derive(Hash)]
+pub(super) enum Input<'a> {
+    File(&'a str),
+    Folder(&'a str),
+    View(TypeId, &'a str),
+}
+
+impl Input<'_> {
+    pub fn key(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Buffer {
+    pub text: Arc<str>,
+    pub source: Arc<OnceLock<Arc<Source>>>,
+    /// The latest earlier text that parsed.
+    pub earlier: Option<Arc<Source>>,
+}
+
+impl Buffer {
+    pub fn source(&self, path: &str) -> &Arc<Source> {
+        self.source.get_or_init(|| Arc::new(Source::new(path, &self.text)))
+    }
+}
+
+#[derive(Clone)]
+struct View {
+    value: Arc<dyn Any + Send + Sync>,
+    /// Sorted keys.
+    inputs: Arc<[u64]>,
+}
+
+type FileSlot = Arc<OnceLock<Watched<Option<Arc<Source>>>>>;
+
+#[derive(Clone, Default)]
+pub(super) struct Tables {
+    pub buffers: HashMap<Arc<str>, Buffer>,
+    pub files: HashMap<Arc<str>, FileSlot>,
+    pub folders: HashMap<Arc<str>, Arc<Watched<Vec<Child>>>>,
+    views: HashMap<u64, View>,
+}
+
+impl Tables {
+    /// Drops every view that rests on one of these inputs, directly or through another view.
+    pub fn invalidate(&mut self, mut changed: Vec<u64>) {
+        while !changed.is_empty() {
+            let rests_on_changed = |view: &View| changed.iter().any(|key| view.inputs.binary_search(key).is_ok());
+            changed = self.views.extract_if(|_, view| rests_on_changed(view)).map(|(key, _)| key).collect();
+        }
+    }
+
+    pub fn drop_views(&mut self) {
+        self.views.clear();
+    }
+}
+
+pub(super) struct Shared {
+    pub app: App,
+    pub tables: Mutex<Tables>,
+}
+
+/// A view of the app that later edits do not change. Cloning is cheap, and it can be used from many threads.
+#[derive(Clone)]
+pub struct Snapshot {
+    pub(super) shared: Arc<Shared>,
+    /// What the view being derived has read so far.
+    reads: Option<Arc<Mutex<Vec<u64>>>>,
+}
+
+impl Snapshot {
+    /// The app as it is on disk, for one use. An [`Index`](super::Index) follows changes.
+    pub fn of(app: App) -> Self {
+        Self::with_tables(app, Tables::default())
+    }
+
+    pub(super) fn with_tables(app: App, tables: Tables) -> Self {
+        Self { shared: Arc::new(Shared { app, tables: Mutex::new(tables) }), reads: None }
+    }
+
+    pub fn app(&self) -> &App {
+        &self.shared.app
+    }
+
+    pub(super) fn tables(&self) -> MutexGuard<'_, Tables> {
+        self.shared.tables.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn note(&self, input: &Input) {
+        if let Some(reads) = &self.reads {
+            reads.lock().unwrap_or_else(PoisonError::into_inner).push(input.key());
+        }
+    }
+
+    /// Computes a value once per type and `key`, and keeps it across edits until something that `compute` read changes.
+    ///
+    /// `compute` must learn about the app only from the snapshot that it is given, and must not ask for its own value.
+    pub fn derive<T: Any + Send + Sync>(&self, key: &str, compute: impl FnOnce(&Snapshot) -> T) -> Arc<T> {
+        let input = Input::View(TypeId::of::<T>(), key);
+        self.note(&input);
+        let kept = self.tables().views.get(&input.key()).map(|view| view.value.clone());
+        if let Some(value) = kept.and_then(|value| value.downcast().ok()) {
+            return value;
+        }
+        // Two threads may both compute it. Waiting instead could deadlock, as waiting threads take on other work.
+        let reads = Arc::new(Mutex::new(Vec::new()));
+        let value = Arc::new(compute(&Self { shared: self.shared.clone(), reads: Some(reads.clone()) }));
+        let mut inputs = std::mem::take(&mut *reads.lock().unwrap_or_else(PoisonError::into_inner));
+        inputs.sort_unstable();
+        inputs.dedup();
+        self.tables().views.insert(input.key(), View { value: value.clone(), inputs: inputs.into() });
+        value
+    }
+
+    /// The file as it is now, unsaved edits included. The path must be spelt as on disk: see [`Snapshot::find`].
+    pub fn source(&self, path: &str) -> Option<Arc<Source>> {
+        self.note(&Input::File(path));
+        let mut tables = self.tables();
+        if let Some(buffer) = tables.buffers.get(path).cloned() {
+            drop(tables);
+            return Some(buffer.source(path).clone());
+        }
+        let slot =
+            tables.files.get(path).cloned().unwrap_or_else(|| tables.files.entry(path.into()).or_default().clone());
+        drop(tables);
+        let read = || {
+            let absolute = self.app().absolute(path);
+            Watched::read(&absolute, || disk::read_source(&absolute, path))
+        };
+        slot.get_or_init(read).value.clone()
+    }
+
+    /// What app-wide facts are read from: the file, or its last text that parsed while it is broken in an editor.
+    pub fn last_good(&self, path: &str) -> Option<Arc<Source>> {
+        let source = self.source(path)?;
+        let earlier = || self.tables().buffers.get(path)?.earlier.clone();
+        Some(source.has_errors().then(earlier).flatten().unwrap_or(source))
+    }
+
+    /// Whether the file exists and parses as it is now.
+    pub fn parses(&self, path: &str) -> bool {
+        self.source(path).is_some_and(|source| !source.has_errors())
+    }
+
+    /// Parses these files on all cores. Those that do not exist are left out.
+    pub fn sources(&self, paths: &[String]) -> Vec<Arc<Source>> {
+        paths.par_iter().filter_map(|path| self.source(path)).collect()
+    }
+
+    fn listing(&self, folder: &str) -> Arc<Watched<Vec<Child>>> {
+        self.note(&Input::Folder(folder));
+        let mut tables = self.tables();
+        if let Some(listing) = tables.folders.get(folder) {
+            return listing.clone();
+        }
+        let absolute = self.app().absolute(folder);
+        let unsaved = tables.buffers.keys().map(|path| &**path);
+        let listing = Arc::new(Watched::read(&absolute, || disk::list(&absolute, folder, unsaved)));
+        tables.folders.insert(folder.into(), listing.clone());
+        listing
+    }
+
+    /// The file or folder that Wheels would take for `path`: letter case is ignored, and `..` stays inside the app.
+    pub fn find(&self, path: &str) -> Option<String> {
+        let mut found = String::new();
+        for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+            if part == ".." {
+                found.truncate((!found.is_empty()).then(|| found.rfind('/').unwrap_or(0))?);
+                continue;
+            }
+            let (listing, lower) = (self.listing(&found), part.to_lowercase());
+            let first = listing.value.partition_point(|child| child.lower < lower);
+            let alike = listing.value[first..].iter().take_while(|child| child.lower == lower);
+            found = join(&found, &alike.min_by_key(|child| child.name != part)?.name);
+        }
+        Some(found)
+    }
+
+    /// The names of the files and folders directly in a folder, sorted.
+    pub fn names_in(&self, folder: &str) -> Vec<String> {
+        self.listing(folder).value.iter().map(|child| child.name.clone()).collect()
+    }
+
+    /// The `.cfc` and `.cfm` files at any depth under a folder, sorted.
+    pub fn files_under(&self, folder: &str) -> Vec<String> {
+        self.walk(folder, &[])
+    }
+
+    /// The app's own `.cfc` and `.cfm` files: all but the framework, packages and plugins.
+    pub fn files(&self) -> Vec<String> {
+        self.walk("", &["vendor", "wheels", "plugins", "testbox", "wirebox", "modules"])
+    }
+
+    fn walk(&self, start: &str, skipped: &[&str]) -> Vec<String> {
+        let top = self.app().absolute(start);
+        let mut followed = HashSet::new();
+        let mut files = Vec::new();
+        let mut folders = vec![start.to_owned()];
+        while let Some(folder) = folders.pop() {
+            for child in self.listing(&folder).value.iter().filter(|child| !child.name.starts_with('.')) {
+                let path = join(&folder, &child.name);
+                if !child.is_folder {
+                    files.extend((child.lower.ends_with(".cfc") || child.lower.ends_with(".cfm")).then_some(path));
+                    continue;
+                }
+                let is_foreign = matches!(&*child.lower, "node_modules" | "web-inf") || skipped.contains(&&*path);
+                let repeats = |to: &std::path::PathBuf| {
+                    top.starts_with(to) || to.starts_with(&top) || !followed.insert(to.clone())
+                };
+                if !is_foreign && !child.link.as_ref().is_some_and(repeats) {
+                    folders.push(path);
+                }
+            }
+        }
+        files.sort();
+        files
+    }
+}
+
+fn join(folder: &str, name: &str) -> String {
+    if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
+}
+
+/// The folder that holds a path of the app. That of the top is empty.
+pub(super) fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
