@@ -44,8 +44,7 @@ impl Context<'_> {
             Some(lock) => self.refuse_unsaved(&plan).and_then(|()| Ok(plan.apply(lock)?))?,
             None => None,
         };
-        let changes = plan.changes().iter().map(FileChange::from).collect();
-        Ok(Changes { applied: lock.is_some(), root: root.into(), changes, trash, notes: plan.notes().to_vec() })
+        Ok(Changes { applied: lock.is_some(), trash, ..Changes::preview(&plan) })
     }
 
     fn refuse_unsaved(&self, plan: &Plan) -> Result<()> {
@@ -61,11 +60,26 @@ impl Context<'_> {
     }
 }
 
+impl Changes {
+    /// What `plan` would do, such as for the details of a refusal.
+    pub fn preview(plan: &Plan) -> Self {
+        let changes = plan.changes().iter().map(FileChange::from).collect();
+        Self { applied: false, root: plan.root().into(), changes, trash: None, notes: plan.notes().to_vec() }
+    }
+
+    /// For files that may hold secrets.
+    pub fn with_masked_diffs(mut self, mask: impl Fn(&str) -> String) -> Self {
+        self.changes.iter_mut().for_each(|change| change.diff = mask(&change.diff));
+        self
+    }
+}
+
 impl From<&Change> for FileChange {
     fn from(change: &Change) -> Self {
         let (action, reason) = match &change.action {
             Action::Create(_) | Action::CopyFolder(_) => ("create", None),
             Action::Edit { .. } | Action::Replace { .. } => ("modify", None),
+            Action::Delete(_) => ("delete", None),
             Action::Skip(reason) => ("skip", Some(reason.clone())),
         };
         Self { action, path: change.path.clone(), diff: change.diff(), reason }
@@ -76,6 +90,7 @@ impl FileChange {
     fn write(&self, text: &mut Text) {
         let style = match self.action {
             "create" => Style::Good,
+            "delete" => Style::Bad,
             "skip" => Style::Faint,
             _ => Style::Warning,
         };

@@ -6,12 +6,16 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use tempfile::TempPath;
+
 use super::{Action, AppLock, Change, Plan, PlanError};
 
 enum Undo<'a> {
     RemoveFile(PathBuf),
     RemoveFolder(PathBuf),
     Restore(PathBuf, &'a [u8]),
+    /// Dropped unused, it removes the file that was set aside.
+    PutBack(TempPath, PathBuf),
 }
 
 impl Plan {
@@ -35,7 +39,7 @@ impl Plan {
         let as_planned = match &change.action {
             Action::Skip(_) => return Ok(()),
             Action::Create(_) | Action::CopyFolder(_) => path.symlink_metadata().is_err(),
-            Action::Edit { before, .. } | Action::Replace { before, .. } => {
+            Action::Edit { before, .. } | Action::Replace { before, .. } | Action::Delete(before) => {
                 fs::read(&path).is_ok_and(|now| now == *before)
             }
         };
@@ -49,7 +53,7 @@ impl Plan {
     fn fill_trash(&self, lock: &AppLock) -> Result<Option<PathBuf>, PlanError> {
         let mut trash = None;
         for change in &self.changes {
-            let Action::Replace { before, .. } = &change.action else { continue };
+            let (Action::Replace { before, .. } | Action::Delete(before)) = &change.action else { continue };
             let folder = trash.get_or_insert_with(|| {
                 lock.folder.join("trash").join(jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f").to_string())
             });
@@ -68,6 +72,7 @@ impl Undo<'_> {
             Self::RemoveFile(path) => fs::remove_file(path),
             Self::RemoveFolder(path) => fs::remove_dir_all(path),
             Self::Restore(path, content) => write_atomically(&path, content),
+            Self::PutBack(aside, path) => Ok(aside.persist(path)?),
         }
     }
 }
@@ -90,6 +95,12 @@ fn perform<'a>(action: &'a Action, path: PathBuf, undo: &mut Vec<Undo<'a>>) -> i
             let path = dunce::canonicalize(path)?;
             write_atomically(&path, after)?;
             undo.push(Undo::Restore(path, before));
+        }
+        Action::Delete(_) => {
+            // Moved aside, so that undoing brings back its permissions, or the link that it was.
+            let aside = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?.into_temp_path();
+            fs::rename(&path, &aside)?;
+            undo.push(Undo::PutBack(aside, path));
         }
     }
     Ok(())
@@ -171,6 +182,20 @@ mod tests {
         let trash = plan.apply(&lock).unwrap().unwrap();
         assert_eq!(fs::read_to_string(trash.join("old.cfm")).unwrap(), "old");
         assert_eq!(fs::read_to_string(plan.root().join("old.cfm")).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_deleted_file_goes_to_the_trash_and_comes_back_on_failure() {
+        let (_folder, mut plan, lock) = setting();
+        plan.delete("old.cfm").unwrap();
+        let mut failing = plan.clone();
+        failing.copy_folder(&plan.root().join("missing"), "copy").unwrap();
+        assert!(failing.apply(&lock).is_err());
+        assert_eq!(fs::read_to_string(plan.root().join("old.cfm")).unwrap(), "old");
+
+        let trash = plan.apply(&lock).unwrap().unwrap();
+        assert_eq!(fs::read_to_string(trash.join("old.cfm")).unwrap(), "old");
+        assert_eq!(fs::read_dir(plan.root()).unwrap().count(), 0);
     }
 
     #[test]

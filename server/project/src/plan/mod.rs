@@ -50,6 +50,8 @@ pub enum Action {
         before: Vec<u8>,
         after: Vec<u8>,
     },
+    /// Removes a file with this content, after copying it to the trash.
+    Delete(Vec<u8>),
     /// Leaves a file alone, for the given reason.
     Skip(String),
 }
@@ -69,10 +71,12 @@ impl Change {
             Action::Edit { before, after } | Action::Replace { before, after } => {
                 (format!("a/{}", self.path), before, after)
             }
+            Action::Delete(before) => (format!("a/{}", self.path), before, &[]),
             Action::CopyFolder(_) | Action::Skip(_) => return String::new(),
         };
         let (before, after) = (text::decode(before), text::decode(after));
-        let new_name = format!("b/{}", self.path);
+        let is_deleted = matches!(self.action, Action::Delete(_));
+        let new_name = if is_deleted { "/dev/null".into() } else { format!("b/{}", self.path) };
         similar::TextDiff::from_lines(&before, &after).unified_diff().header(&old_name, &new_name).to_string()
     }
 }
@@ -130,7 +134,7 @@ impl Plan {
             Action::Create(after) | Action::Edit { after, .. } | Action::Replace { after, .. } => {
                 (change.path == path).then(|| after.clone())
             }
-            Action::CopyFolder(_) | Action::Skip(_) => None,
+            Action::CopyFolder(_) | Action::Delete(_) | Action::Skip(_) => None,
         });
         planned.map_or_else(|| fs::read(self.root.join(path)), Ok).map(TextFile::new).map_err(PlanError::io(path))
     }
@@ -143,6 +147,12 @@ impl Plan {
             _ => self.push(path.into(), Action::Edit { before: file.bytes().into(), after: edited })?,
         }
         Ok(())
+    }
+
+    /// Plans to delete a file. Its folder stays.
+    pub fn delete(&mut self, path: &str) -> Result<(), PlanError> {
+        let before = fs::read(self.root.join(path)).map_err(PlanError::io(path))?;
+        self.push(path.into(), Action::Delete(before))
     }
 
     pub fn skip(&mut self, path: &str, reason: impl Into<String>) {
