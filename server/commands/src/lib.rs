@@ -1,16 +1,23 @@
 //! The registry behind the command line, the MCP server and the language server, and its verbs.
 
 mod create;
+mod docs;
 mod download;
+mod generate;
+mod inspect;
 mod intents;
+mod lucee_docs;
 mod migrate;
 mod private_engine;
 mod registry;
+mod routes;
 mod runtime;
 mod test;
 mod template;
+mod trace;
 
 pub use intents::Offer;
+pub use lucee_docs::lucee_reference;
 pub use registry::{
     binder::{Arguments, usage},
     changes::Changes,
@@ -27,8 +34,16 @@ pub use registry::{
 /// Every command, in the order that help and tool lists show them.
 #[rustfmt::skip]
 pub static COMMANDS: &[Command] = &[
+    generate::COMMAND,
     create::COMMAND,
     migrate::COMMAND,
     test::COMMAND,
+    routes::COMMAND,
+    inspect::COMMAND,
+    trace::COMMAND,
+    docs::COMMAND,
+    lucee_docs::FUNCTION,
+    lucee_docs::TAG,
+    lucee_docs::SEARCH,
     private_engine::COMMAND,
 ];

@@ -76,6 +76,11 @@ impl Context<'_> {
         Ok(self.app.get_or_init(|| app))
     }
 
+    /// What the app's source says now, an editor's unsaved edits included.
+    pub fn snapshot(&self) -> Result<project::index::Snapshot> {
+        Ok(self.workspace.snapshot(self.app()?))
+    }
+
     /// The root if one was named, else the caller's directory.
     pub fn directory(&self) -> &Path {
         self.root.as_deref().unwrap_or(&self.caller.directory)

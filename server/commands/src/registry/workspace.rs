@@ -2,8 +2,14 @@
 
 use std::{
     any::Any,
+    collections::HashMap,
     panic::{self, AssertUnwindSafe},
-    sync::OnceLock,
+    sync::{Mutex, OnceLock, PoisonError},
+};
+
+use project::{
+    App,
+    index::{Index, Snapshot},
 };
 
 use super::binder::{self, Invocation};
@@ -11,9 +17,25 @@ use crate::{Arguments, Caller, Code, Command, Context, Error, Report, Result};
 
 /// What lives as long as the process does, across calls.
 #[derive(Default)]
-pub struct Workspace {}
+pub struct Workspace {
+    indexes: Mutex<HashMap<App, Index>>,
+}
 
 impl Workspace {
+    /// Runs `work` on the app's one index, such as to tell it of an edit. It holds a lock: take a snapshot and leave.
+    pub fn with_index<T>(&self, app: &App, work: impl FnOnce(&mut Index) -> T) -> T {
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        work(indexes.entry(app.clone()).or_insert_with(|| Index::new(app.clone())))
+    }
+
+    /// The app as it is now: what the index has read is first checked against the disk.
+    pub fn snapshot(&self, app: &App) -> Snapshot {
+        self.with_index(app, |index| {
+            index.refresh();
+            index.snapshot()
+        })
+    }
+
     pub fn call(&self, command: &Command, arguments: Arguments, caller: &Caller) -> Report {
         guarded(|| Ok(self.run(binder::bind(command, arguments, caller.surface)?, caller))).unwrap_or_else(Report::from)
     }

@@ -1,0 +1,98 @@
+use project::index::{Column, Table};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Placed, heading};
+use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted};
+
+/// The tables and columns that the migrations build.
+#[derive(Deserialize, JsonSchema)]
+pub struct InspectSchema {
+    /// The table. Without it: all.
+    name: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Tables {
+    /// Whether the migrations create no other table.
+    complete: bool,
+    tables: Vec<TableRow>,
+}
+
+#[derive(Serialize)]
+struct TableRow {
+    #[serde(flatten)]
+    placed: Placed,
+    complete: bool,
+    columns: Vec<ColumnRow>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct ColumnRow {
+    #[serde(flatten)]
+    placed: Placed,
+    #[serde(rename = "type")]
+    kind: String,
+    nullable: bool,
+    primary_key: bool,
+}
+
+impl From<&Table> for TableRow {
+    fn from(table: &Table) -> Self {
+        let column = |column: &Column| ColumnRow {
+            placed: Placed::new(&column.name, &column.place),
+            kind: column.kind.clone(),
+            nullable: column.nullable,
+            primary_key: column.primary_key,
+        };
+        Self {
+            placed: Placed::new(&table.name, &table.place),
+            complete: table.complete,
+            columns: table.columns.iter().map(column).collect(),
+        }
+    }
+}
+
+impl Verb for InspectSchema {
+    const NAME: &'static str = "schema";
+    const EFFECT: Effect = Effect::Reads;
+    const POSITIONALS: &'static [&'static str] = &["name"];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("table", "name")];
+    type Output = Tables;
+
+    fn run(self, context: &Context) -> Result<Tables> {
+        let schema = context.snapshot()?.schema();
+        let unknown = |name| Error::unknown("table", name, schema.tables.iter().map(|table| &table.name));
+        let tables = match &self.name {
+            Some(name) => vec![schema.table(name).ok_or_else(|| unknown(name))?.into()],
+            None => schema.tables.iter().map(TableRow::from).collect(),
+        };
+        Ok(Tables { complete: schema.complete, tables })
+    }
+}
+
+impl Output for Tables {
+    const HOW_TO_NARROW: &'static str = "Pass `name` for one table.";
+
+    fn summary(&self) -> String {
+        let caveat = if self.complete { "" } else { " The database may have others that the migrations do not show." };
+        format!("{}.{caveat}", counted(self.tables.len(), "table"))
+    }
+
+    fn write(&self, text: &mut Text) {
+        for table in &self.tables {
+            heading(text, &table.placed.name, &format!("{}:{}", table.placed.path, table.placed.line), table.complete);
+            let width = table.columns.iter().map(|column| column.placed.name.len()).max().unwrap_or(0);
+            for column in &table.columns {
+                let rule = match (column.primary_key, column.nullable) {
+                    (true, _) => ", primary key",
+                    (_, false) => ", not null",
+                    _ => "",
+                };
+                text.line(Style::Plain, format!("  {:width$}  {}{rule}", column.placed.name, column.kind));
+            }
+        }
+        text.line(Style::Plain, self.summary());
+    }
+}

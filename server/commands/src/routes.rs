@@ -1,0 +1,125 @@
+//! `routes`: the route table, from source.
+
+use project::index::Route;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, counted, verb};
+
+pub const COMMAND: Command = Command::new("routes", "List the app's routes.", &[verb::<Routes>()]);
+
+/// List the app's routes in the order that they match, each with its place. Read from source: nothing is started.
+#[derive(Deserialize, JsonSchema)]
+struct Routes {
+    /// Keep the routes whose name, verb, pattern or controller#action contains this.
+    filter: Option<String>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct RouteRow {
+    pub name: String,
+    pub methods: String,
+    pub pattern: String,
+    controller: String,
+    action: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    redirect: Option<String>,
+    pub path: String,
+    pub line: u32,
+    /// Present for a route that is under a condition or has a computed argument.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    uncertain: bool,
+}
+
+impl From<&Route> for RouteRow {
+    fn from(route: &Route) -> Self {
+        Self {
+            name: route.name.clone(),
+            methods: route.methods.clone(),
+            pattern: route.pattern.clone(),
+            controller: route.controller.clone(),
+            action: route.action.clone(),
+            redirect: route.redirect.clone(),
+            path: route.origin.place.path.to_string(),
+            line: route.origin.place.line,
+            uncertain: !route.certain,
+        }
+    }
+}
+
+impl RouteRow {
+    pub fn verbs(&self) -> String {
+        if self.methods.is_empty() { "ANY".into() } else { self.methods.to_uppercase() }
+    }
+
+    fn target(&self) -> String {
+        let or = |name: &str, variable: &str| if name.is_empty() { variable.to_owned() } else { name.to_owned() };
+        match &self.redirect {
+            Some(url) => format!("redirect to {url}"),
+            None => format!("{}#{}", or(&self.controller, "[controller]"), or(&self.action, "[action]")),
+        }
+    }
+
+    /// Whether this is the route that `with_format` becomes without its `.[format]`.
+    fn is_twin_of(&self, with_format: &Self) -> bool {
+        with_format.pattern.strip_suffix(".[format]") == Some(&self.pattern)
+            && (&self.name, &self.methods, self.target())
+                == (&with_format.name, &with_format.methods, with_format.target())
+    }
+}
+
+#[derive(Serialize)]
+struct RouteTable {
+    complete: bool,
+    routes: Vec<RouteRow>,
+}
+
+impl Verb for Routes {
+    const NAME: &'static str = "";
+    const EFFECT: Effect = Effect::Reads;
+    const POSITIONALS: &'static [&'static str] = &["filter"];
+    type Output = RouteTable;
+
+    fn run(self, context: &Context) -> Result<RouteTable> {
+        let table = context.snapshot()?.routes();
+        let filter = self.filter.unwrap_or_default().to_lowercase();
+        let is_wanted = |row: &RouteRow| {
+            [&row.name, &row.methods, &row.pattern, &row.target()]
+                .iter()
+                .any(|field| field.to_lowercase().contains(&filter))
+        };
+        Ok(RouteTable {
+            complete: table.complete,
+            routes: table.all.iter().map(RouteRow::from).filter(is_wanted).collect(),
+        })
+    }
+}
+
+impl Output for RouteTable {
+    const HOW_TO_NARROW: &'static str = "Pass `filter` with part of a name, a pattern or a controller.";
+
+    fn summary(&self) -> String {
+        let caveat =
+            if self.complete { "" } else { " The source does not settle the whole table, so the app's may differ." };
+        format!("{}.{caveat}", counted(self.routes.len(), "route"))
+    }
+
+    fn write(&self, text: &mut Text) {
+        let mut rows = Vec::new();
+        let mut routes = self.routes.iter().peekable();
+        while let Some(route) = routes.next() {
+            let twin = routes.next_if(|next| next.is_twin_of(route));
+            let pattern = twin.map_or_else(|| route.pattern.clone(), |twin| format!("{}(.[format])", twin.pattern));
+            let place = format!("{}:{}{}", route.path, route.line, if route.uncertain { " (uncertain)" } else { "" });
+            rows.push([route.name.clone(), route.verbs(), pattern, route.target(), place]);
+        }
+        if !rows.is_empty() {
+            text.table(["Name", "Verb", "Pattern", "Target", "Place"], &rows);
+        }
+        text.line(if self.complete { Style::Plain } else { Style::Warning }, self.summary());
+    }
+
+    fn abridge(&mut self) {
+        self.routes.retain(|route| !route.pattern.ends_with(".[format]"));
+    }
+}
