@@ -102,15 +102,27 @@ fn is_shared_reports_start_up_faults_and_ends_with_a_killed_client() {
 }
 
 #[test]
-fn exits_when_idle() {
+fn outlives_its_client_and_exits_when_idle() {
     let Some(_) = program("java") else { return };
     let app = app_before_wheels();
-    Run::of(app.command(&["migrate"]).env("WHEELS_LSP_IDLE_SECONDS", "5")).expect(1);
+    let mut command = app.command(&["migrate"]);
+    command.env("WHEELS_LSP_IDLE_SECONDS", "5");
+    // As a shell does, so that Ctrl-C can be sent to the whole group.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let client = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let group = format!("-{}", client.id());
+    // This returns only if the engine holds neither pipe.
+    Run::from(client.wait_with_output().unwrap()).expect(1);
+    if cfg!(unix) {
+        let signalled = Run::of(app.inside("sh").args(["-c", "kill -s 0 -- \"$0\"", &group]));
+        assert_ne!(signalled.code, 0, "the engine is in its client's process group");
+    }
     wait_for_exit(&engine(&app));
 }
 
 #[test]
-fn a_killed_test_run_blocks_no_later_one() {
+fn a_killed_client_ends_its_test_but_not_its_migration() {
     let Some(app) = Sandbox::blog_on_wheels() else { return };
     let spec = |code: &str| format!("component extends='wheels.WheelsTest' {{ function testLoop() {{ {code} }} }}");
     let mut client = hang(&app, "tests/specs/LoopSpec.cfc", spec, &["test", "Loop"]);
@@ -121,6 +133,18 @@ fn a_killed_test_run_blocks_no_later_one() {
     app.json(&["test", "models"], 0);
     let next = engine(&app);
     assert_ne!(next["pid"], looping["pid"]);
+
+    let migration = |up: &str| format!("component extends='wheels.migrator.Migration' {{ function up() {{ {up} }} }}");
+    let slow = "fileWrite(expandPath('/../reached'), ''); while (fileExists(expandPath('/../reached'))) { sleep(10); }";
+    app.write("app/migrator/migrations/001_slow.cfc", migration(slow));
+    let mut client = app.command(&["migrate"]).stdout(Stdio::null()).spawn().unwrap();
+    wait_until("the migration runs", || app.root.join("reached").exists());
+    client.kill().unwrap();
+    client.wait().unwrap();
+    std::fs::remove_file(app.root.join("reached")).unwrap();
+    let report = app.json(&["migrate", "info"], 0);
+    assert_eq!((&report["version"], &report["pending"][0]), (&"001".into(), &"20260101120000".into()));
+
     assert_eq!(app.json(&["engine", "stop"], 0)["stopped"][0]["pid"], next["pid"]);
     assert!(engine(&app).is_null());
 }

@@ -18,7 +18,7 @@ const CART_SPEC: &str = r#"component extends="wheels.WheelsTest" {
                 expect(1).toBe(1);
                 expect("é").toBe("<b>");
             });
-            describe("totals", () => {
+            describe(title = "totals", asyncAll = true, body = () => {
                 it("throws", () => model("Post").explode());
                 xit("waits", () => {});
                 it("is shared", shared);

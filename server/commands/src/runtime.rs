@@ -153,7 +153,9 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
             );
         }
         (Refused(Refusal::Production), _) => {
-            return Error::needs_consent("This app's environment is `production`, and this command would run it.");
+            return Error::needs_consent(
+                "This app's environment is `production`, so this command would run on live data.",
+            );
         }
         (Refused(refusal), _) => explain_refusal(refusal),
         (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME.".into()),

@@ -61,7 +61,7 @@ component {
 		try {
 			dbinfo attributeCollection=connection;
 		} catch (any error) {
-			job.refuse("database_down", {"name": wanted, "cause": job.redact(error.message)});
+			job.refuse("database_down", {"name": wanted, "cause": job.redact(reReplace(error.message, "^lucee\.[\w.]+:\s*", ""))});
 		}
 	}
 

@@ -7,9 +7,11 @@ component {
 		variables.appEnv = arguments.appEnv;
 		this.env = arguments.appEnv;
 		application.env = arguments.appEnv;
+		// Early builds of Wheels 3 keep their configuration under app/.
+		var folder = directoryExists(expandPath("/wheelslsproot/config")) ? "config" : "app/config";
 		try {
 			savecontent variable="local.ignoredOutput" {
-				include "/wheelslsproot/config/environment.cfm";
+				include "/wheelslsproot/#folder#/environment.cfm";
 			}
 		} catch (any ignored) {
 			// The real start-up reports the error, and the environment is checked again after it.

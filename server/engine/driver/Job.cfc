@@ -105,10 +105,12 @@ component {
 		}
 		// A syntax error goes on to quote its line, which may be the one that holds a password.
 		var message = toString(error.message ?: "").replaceFirst("(?s)(, at \[\d+:\d+\] in \[|; Failed at \[).*", "");
+		// TestBox puts a Java stack trace here when it wraps an error.
+		var detail = find(chr(9) & "at lucee.", error.detail ?: "") ? "" : error.detail ?: "";
 		return {
 			"type": toString(error.type ?: ""),
 			"message": redact(message),
-			"detail": redact(error.detail ?: ""),
+			"detail": redact(detail),
 			"frames": frames
 		};
 	}

@@ -82,6 +82,15 @@ impl Launch {
         Ok(request.call()?.into_body())
     }
 
+    /// Gives an engine whose launcher died a moment ago the time to open its port.
+    pub fn wait_if_starting(&self, folder: &Folder, watch: Watch) -> Result<(), Error> {
+        let age = || fs::metadata(folder.join(LAUNCH_FILE)).ok()?.modified().ok()?.elapsed().ok();
+        while !folder.join("ready").exists() && age().is_some_and(|age| age < ANSWER_LIMIT) && !self.is_listening() {
+            watch.pause()?;
+        }
+        Ok(())
+    }
+
     fn is_listening(&self) -> bool {
         TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).is_ok()
     }

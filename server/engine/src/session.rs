@@ -153,6 +153,7 @@ impl<'a> Session<'a> {
 /// The folder's engine, once it has finished whatever a client that died left it doing.
 fn find_idle(folder: &Folder, watch: Watch) -> Result<Option<Launch>, Error> {
     let Some(launch) = Launch::read(folder) else { return Ok(None) };
+    launch.wait_if_starting(folder, watch)?;
     let mut announcement = Some("Waiting for the engine to finish an earlier command");
     while let Some(answer) = launch.ask(false) {
         if !answer.busy {

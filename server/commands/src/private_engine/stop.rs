@@ -28,7 +28,8 @@ impl Verb for Stop {
         };
         let mut engines = engine::running_engines(&engine_home()?);
         engines.retain(|engine| root.is_none() || engine.app_root.as_deref() == root);
-        match engines.iter().filter(|engine| !engine.stop()).last() {
+        let stuck: Vec<_> = engines.iter().filter(|engine| !engine.stop()).collect();
+        match stuck.first() {
             Some(stuck) => {
                 Err(Error::new(Code::Failed, "An engine did not stop.", format!("End process {} yourself.", stuck.pid)))
             }

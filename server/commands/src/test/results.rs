@@ -44,8 +44,12 @@ impl Spec {
     }
 
     pub fn problem(&self) -> Option<Problem> {
-        let message = self.message.clone().filter(|_| matches!(self.status, Status::Failed | Status::Errored))?;
-        Some(Problem { path: self.path.clone(), line: self.line, message })
+        let message = self.message.clone().unwrap_or_else(|| self.status.name().into());
+        matches!(self.status, Status::Failed | Status::Errored).then(|| Problem {
+            path: self.path.clone(),
+            line: self.line,
+            message,
+        })
     }
 }
 

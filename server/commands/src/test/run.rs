@@ -27,7 +27,10 @@ pub fn run(runtime: &Runtime, mut files: &[Selected], specs: &mut Vec<Spec>) -> 
         let mut started = 0;
         let mut running = None;
         let outcome = runtime.session.run(&job(files), |event| match event {
-            SpecEvent::FileStarted => (started, running) = (started + 1, None),
+            SpecEvent::FileStarted => {
+                runtime.context.progress(format!("Running {}", files[started].path));
+                (started, running) = (started + 1, None);
+            }
             SpecEvent::CaseStarted(case) => running = Some(case),
             SpecEvent::FileFailed { exception } => {
                 record(thrown(runtime.app, errored(&files[started - 1], running.take()), &exception));

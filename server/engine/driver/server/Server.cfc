@@ -30,6 +30,10 @@ component {
 		if (!fileExists(launchFile) || compare(fileRead(launchFile, "utf-8"), engine.launchText) != 0) {
 			return false;
 		}
+		// It was replaced before this engine first read it.
+		if (engine.launch.port != server.system.properties["wheelslsp.port"]) {
+			return false;
+		}
 		var running = engine.job ?: false;
 		if (!isObject(running)) {
 			return getTickCount() - engine.lastUsed < engine.launch.idleMillis;

@@ -109,7 +109,7 @@ component {
 				},
 				onSpecEnd: (target, results, suite, spec) => {
 					var stats = results.getSuiteStats(suite.id).specStats.filter((each) => each.id == spec.id)[1];
-					report(waiting[spec.id], statuses[stats.status], stats.totalDuration, stats.error);
+					report(waiting[spec.id], statuses[stats.status], stats.totalDuration, errorOf(stats));
 					waiting.delete(spec.id);
 				},
 				onSuiteEnd: (target, results, suite) => {
@@ -126,6 +126,14 @@ component {
 		}
 	}
 
+	/** Some versions of TestBox keep only the parts of a failed assertion. */
+	private any function errorOf(required struct stats) {
+		if (stats.status == "Failed" && structIsEmpty(stats.error)) {
+			return {message: stats.failMessage, detail: stats.failDetail ?: "", tagContext: stats.failOrigin};
+		}
+		return stats.error;
+	}
+
 	/** Drops the cases that were not asked for, and notes the others in `waiting`. */
 	private function select(required struct file, required target, required struct suite, required array parents, required struct waiting) {
 		var suites = duplicate(parents).append(toString(suite.name));
@@ -134,6 +142,8 @@ component {
 		var kept = [];
 		// TestBox derives ids from titles, which may repeat.
 		suite.id = createUUID();
+		// A case that fails to run in a thread would vanish without a word.
+		suite.asyncAll = false;
 		for (var spec in suite.specs) {
 			var line = lineOf(spec.body ?: target[spec.name]);
 			if (isSelected(scope, line)) {
