@@ -62,6 +62,15 @@ fn literals_and_operators() {
 }
 
 #[test]
+fn new_is_also_a_method() {
+    let file = script("x = new(a=1, b=2); y = new(z);");
+    assert_eq!(
+        file.calls().map(|call| (call.name(), call.arguments().count())).collect::<Vec<_>>(),
+        [("new", 2), ("new", 1)]
+    );
+}
+
+#[test]
 fn strings_decode_and_map_back() {
     let file = script(r###"f("a##b, ""c"", d", "x" & 1 & '#"y"#', "id=#key#");"###);
     let call = file.calls().next().unwrap();

@@ -29,7 +29,12 @@ impl<'t> Reader<'_, 't> {
             }
             "new_expression" => {
                 let kids = self.kids(node);
-                let name = self.key_span(field(&kids, "constructor")?);
+                let Some(constructor) =
+                    field(&kids, "constructor").filter(|node| node.kind() != "parenthesized_expression")
+                else {
+                    return Some(self.call_of_new(span, &kids));
+                };
+                let name = self.key_span(constructor);
                 Item::new(Kind::New, span, self.pairs(field(&kids, "arguments"), Role::Argument)).named(name)
             }
             "object" | "object_pattern" | "ordered_struct" => {
@@ -123,6 +128,15 @@ impl<'t> Reader<'_, 't> {
         }
         children.extend(self.pairs(field(&kids, "arguments"), Role::Argument));
         Item::new(Kind::Call, span, children).named(name)
+    }
+
+    /// A model has a method named `new`, which the grammar takes for the operator.
+    fn call_of_new(&mut self, span: Span, kids: &[Kid<'t>]) -> Item<'t> {
+        let list = field(kids, "constructor").or(field(kids, "arguments"));
+        let list =
+            list.map(|list| list.named_child(0).filter(|inner| inner.kind() == "sequence_expression").unwrap_or(list));
+        let name = kids.first().map_or(span, |keyword| self.span(keyword.node));
+        Item::new(Kind::Call, span, self.pairs(list, Role::Argument)).named(name)
     }
 
     /// The grammar gives `queryExecute` a rule of its own, which does not look into the SQL.

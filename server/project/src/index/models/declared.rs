@@ -77,9 +77,11 @@ impl Reader<'_> {
         self.model.table = self.model.table.take().map(|table| format!("{}{table}", self.prefix));
         let schema = self.model.table.as_ref().map(|_| self.snapshot.schema());
         let table = schema.as_ref().zip(self.model.table.as_ref()).and_then(|(schema, name)| schema.table(name));
+        let unqualified = || schema.as_ref()?.table(self.model.table.as_ref()?.rsplit_once('.')?.1);
+        let likely = table.or_else(unqualified);
         let columns_known = table.map_or(self.model.table.is_none(), |table| table.complete);
         self.model.complete = self.model.declarations_complete && self.table_known && columns_known;
-        table.into_iter().for_each(|table| self.add_columns(table));
+        likely.into_iter().for_each(|table| self.add_columns(table));
 
         self.mappings.sort_by_key(|mapping| mapping.name.text.to_lowercase());
         for Mapping { name, sql, .. } in self.mappings {

@@ -26,12 +26,23 @@ pub struct Mapper<'a> {
     pub keeps_methods: bool,
     pub map_format: bool,
     started: bool,
+    /// The block that the latest call closed, if that call was `end()`.
+    just_closed: Option<Place>,
 }
 
 impl<'a> Mapper<'a> {
     pub fn new(snapshot: &'a Snapshot, config: &'a Config) -> Self {
         let routes = Routes { complete: true, literals_first: config.at_least(4, 0, 0), ..Routes::default() };
-        Self { snapshot, config, stack: Vec::new(), routes, keeps_methods: true, map_format: true, started: false }
+        Self {
+            snapshot,
+            config,
+            stack: Vec::new(),
+            routes,
+            keeps_methods: true,
+            map_format: true,
+            started: false,
+            just_closed: None,
+        }
     }
 
     pub fn finish(mut self, readable: bool) -> Routes {
@@ -41,10 +52,11 @@ impl<'a> Mapper<'a> {
     }
 
     fn report_unclosed(&mut self) {
-        // The last `end()` of a chain closes whatever is innermost, so an open outermost block means one is missing.
-        let open: Vec<Place> = self.stack.drain(..).filter_map(|frame| frame.opened).collect();
-        if let Some(place) = open.last().filter(|_| self.routes.complete) {
-            self.report(RouteProblemKind::Unclosed, place);
+        // The `end()` that was meant for the mapper closes the block that lacks its own.
+        let innermost = self.stack.drain(..).filter_map(|frame| frame.opened).next_back();
+        let blamed = innermost.map(|innermost| self.just_closed.take().unwrap_or(innermost));
+        if let Some(place) = blamed.filter(|_| self.routes.complete) {
+            self.report(RouteProblemKind::Unclosed, &place);
         }
     }
 
@@ -153,6 +165,7 @@ impl<'a> Mapper<'a> {
 
     fn method(&mut self, call: &mut Invocation) -> Reply {
         self.routes.complete &= call.certain;
+        self.just_closed = self.stack.last().filter(|_| call.name == "end").and_then(|frame| frame.opened.clone());
         let mut takes_callback = false;
         match call.name.as_str() {
             "end" => self.end(&call.place),

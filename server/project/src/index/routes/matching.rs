@@ -60,7 +60,9 @@ impl Route {
 
     /// The values of the variables, if the path matches. The path has no first slash.
     fn captures(&self, path: &str) -> Option<Vec<(String, String)>> {
-        self.starts_like(path).then(|| self.captures_by(self.regex()?, path))?
+        // The engine finds nothing in empty text, so not even a glob takes the root.
+        let can_match = self.starts_like(path) && (!path.is_empty() || self.pattern == "/");
+        can_match.then(|| self.captures_by(self.regex()?, path))?
     }
 
     fn captures_by(&self, regex: &regex_lite::Regex, path: &str) -> Option<Vec<(String, String)>> {

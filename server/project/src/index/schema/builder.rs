@@ -110,11 +110,12 @@ impl Builder {
                 const NAMES: &str = "referenceNames/referenceName/columnNames";
                 self.complete &= config.knows(&["useUnderscoreReferenceColumns"]);
                 let (id, kind) = reference_suffixes(config);
+                let id_kind = call.text("columnType").filter(|_| call.name == "references").unwrap_or("integer");
                 // This list alone is not trimmed.
                 let written = call.text(NAMES).unwrap_or_default().split(',').filter(|name| !name.trim().is_empty());
                 for (name, item) in written.zip(call.items(NAMES)) {
                     let named = |suffix| Located { text: format!("{name}{suffix}"), place: item.place.clone() };
-                    self.columns.push(column(named(id), "integer", false));
+                    self.columns.push(column(named(id), id_kind, false));
                     self.columns
                         .extend((call.flag("polymorphic") == Some(true)).then(|| plain_column(named(kind), "string")));
                 }
