@@ -12,6 +12,7 @@ mod private_engine;
 mod registry;
 mod routes;
 mod runtime;
+mod setup;
 mod test;
 mod template;
 mod trace;
@@ -30,6 +31,7 @@ pub use registry::{
     verb::{Effect, Surface, Verb, VerbEntry, verb},
     workspace::{Workspace, guarded},
 };
+pub use setup::refresh_user_copy;
 
 /// Every command, in the order that help and tool lists show them.
 #[rustfmt::skip]
@@ -45,5 +47,6 @@ pub static COMMANDS: &[Command] = &[
     lucee_docs::FUNCTION,
     lucee_docs::TAG,
     lucee_docs::SEARCH,
+    setup::COMMAND,
     private_engine::COMMAND,
 ];

@@ -1,5 +1,8 @@
 //! Scratch apps, and the binary run inside them.
 
+pub mod agent;
+pub mod editor;
+pub mod file_server;
 pub mod postgres;
 
 use std::{
@@ -14,6 +17,18 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_wheels-lsp");
+
+/// How long to wait for something that must happen. It only keeps a broken test from hanging.
+pub const PATIENCE: std::time::Duration = std::time::Duration::from_secs(240);
+
+#[track_caller]
+pub fn wait_until(happened: impl Fn() -> bool) {
+    let deadline = std::time::Instant::now() + PATIENCE;
+    while !happened() {
+        assert!(std::time::Instant::now() < deadline, "gave up waiting");
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+}
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -79,6 +94,17 @@ impl Sandbox {
         Some(sandbox)
     }
 
+    /// The same with `EndlessSpec`, which creates the file `looping` and then never ends.
+    pub fn blog_with_endless_spec() -> Option<Self> {
+        let sandbox = Self::blog_on_wheels()?;
+        let case = "it('loops', () => { fileWrite(expandPath('/../looping'), ''); while (true) { sleep(10); } });";
+        let spec = format!(
+            "component extends='wheels.WheelsTest' {{ function run() {{ describe('a', () => {{ {case} }}); }} }}"
+        );
+        sandbox.write("tests/specs/EndlessSpec.cfc", spec);
+        Some(sandbox)
+    }
+
     /// The per-user folder.
     pub fn home(&self) -> PathBuf {
         self.folder.path().join("home")
@@ -88,6 +114,8 @@ impl Sandbox {
     pub fn inside(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("WHEELS_LSP_HOME", self.home()).stdin(Stdio::null());
+        // No test downloads Wheels, unless it brings its own server.
+        command.env("WHEELS_LSP_RELEASES_URL", "no download in tests");
         command
     }
 

@@ -4,7 +4,7 @@ use std::{fs, net::TcpListener, path::PathBuf, process::Command};
 
 use tempfile::TempDir;
 
-use super::{Run, program};
+use super::{Run, Sandbox, program};
 
 pub const USER: &str = "blogger";
 pub const PASSWORD: &str = "s3cret-Pa55word";
@@ -30,6 +30,18 @@ impl Postgres {
         server.run("pg_ctl", &["start", "-D", "data", "-w", "-l", "log", "-o", &options]);
         databases.iter().for_each(|name| _ = server.query("postgres", &format!("CREATE DATABASE {name}")));
         Some(server)
+    }
+
+    /// Points the sample app at the databases `blog` and `blog_test`.
+    pub fn serve_blog(&self, app: &Sandbox) {
+        let datasource = |name| {
+            let address = format!("jdbc:postgresql://127.0.0.1:{}/{name}", self.port);
+            let login = format!("username: '{USER}', password: '{PASSWORD}'");
+            format!(
+                "this.datasources['{name}'] = {{class: 'org.postgresql.Driver', connectionString: '{address}', {login}}};"
+            )
+        };
+        app.write("config/app.cfm", format!("<cfscript>{}</cfscript>", ["blog", "blog_test"].map(datasource).concat()));
     }
 
     pub fn query(&self, database: &str, sql: &str) -> String {

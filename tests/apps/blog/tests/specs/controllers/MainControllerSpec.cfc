@@ -3,7 +3,7 @@ component extends="wheels.WheelsTest" {
 	function run() {
 		describe("Main controller", () => {
 			it("renders the home page", () => {
-				var response = application.wo.processRequest(params={controller: "Main", action: "index"}, returnAs="struct");
+				var response = processRequest(params={controller: "Main", action: "index"}, returnAs="struct");
 
 				expect(response.status).toBe(200);
 				expect(response.body).toInclude("<h1>");

@@ -1,0 +1,90 @@
+use minijinja::{Value, context};
+use project::{Layout, index::ApiScope, plan::Plan};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::parts::{
+    conventions::Conventions,
+    names::{self, ComponentName},
+    view_file::view,
+};
+use crate::{Changes, Context, Effect, Result, Verb, template::render};
+
+const ACTIONS_WITHOUT_VIEW: &[&str] = &["create", "update", "delete", "destroy"];
+
+/// A controller, with a view for each action that shows a page.
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateController {
+    /// Such as Comments or admin/Comments.
+    #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
+    name: String,
+    /// The controller's actions; by default index.
+    #[serde(default)]
+    actions: Vec<String>,
+    /// Replace existing files.
+    #[serde(default)]
+    force: bool,
+}
+
+impl Verb for GenerateController {
+    const NAME: &'static str = "controller";
+    const ALIASES: &'static [&'static str] = &["c"];
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name", "actions"];
+    // Callers of the official server pass a controller's actions under this key.
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("attributes", "actions")];
+    const EXAMPLE: &'static [&'static str] = &["Pages", "index", "about"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let app = context.app()?;
+        context.change_app(|plan| self.plan(plan, &Conventions::of(app)))
+    }
+}
+
+impl GenerateController {
+    fn plan(&self, plan: &mut Plan, conventions: &Conventions) -> Result<()> {
+        let controller = ComponentName::controller(&self.name)?;
+        let actions =
+            Some(names::list_items(&self.actions)).filter(|actions| !actions.is_empty()).unwrap_or(vec!["index"]);
+        for action in &actions {
+            names::identifier("an action", action)?;
+            names::not_among(
+                "an action",
+                action,
+                &["config", "init", "params", "onMissingMethod"],
+                "part of every controller",
+            )?;
+            if [ApiScope::Controller, ApiScope::View]
+                .into_iter()
+                .any(|scope| conventions.is_wheels_function(action, scope))
+            {
+                return Err(names::taken("an action", action, "a helper that Wheels will not run as one"));
+            }
+        }
+        let has_view = |action: &&str| !ACTIONS_WITHOUT_VIEW.iter().any(|other| other.eq_ignore_ascii_case(action));
+
+        // An action with no view must still answer.
+        let answer = if actions.contains(&"index") { "redirectTo(action=\"index\")" } else { "renderNothing()" };
+        let functions: Value = actions
+            .iter()
+            .map(|name| context! { name => *name, statement => (!has_view(name)).then_some(answer) })
+            .collect();
+        let parent = match conventions.app().layout() {
+            _ if controller.folders.is_empty() => "Controller",
+            Layout::Nested => "app.controllers.Controller",
+            Layout::Flat => "controllers.Controller",
+        };
+        let content = render(include_str!("templates/controller.cfc"), context! { parent, actions => functions });
+        plan.create(&format!("{}/{}.cfc", conventions.config.controllers[0], controller.path()), content, self.force)?;
+
+        for (path, content) in actions.into_iter().filter(has_view).map(|action| view(conventions, &controller, action))
+        {
+            match conventions.app().find(&path) {
+                Some(existing) => plan.skip(&existing, "exists"),
+                None => plan.create(&path, content, false)?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,31 @@
+use minijinja::context;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::parts::{migration_file::plan_migration, names};
+use crate::{Changes, Context, Effect, Result, Verb};
+
+/// A migration with empty up() and down().
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateMigration {
+    /// What the migration does, as one word.
+    #[schemars(regex(pattern = r"^[A-Za-z][\w-]*$"))]
+    name: String,
+}
+
+impl Verb for GenerateMigration {
+    const NAME: &'static str = "migration";
+    const ALIASES: &'static [&'static str] = &["migrate"];
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name"];
+    const EXAMPLE: &'static [&'static str] = &["BackfillSlugs"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let name = self.name.replace('-', "_");
+        let values = context! { hint => names::humanized(names::identifier("a migration", &name)?) };
+        let app = context.app()?;
+        context
+            .change_app(|plan| plan_migration(plan, app, &name, include_str!("templates/blank_migration.cfc"), values))
+    }
+}

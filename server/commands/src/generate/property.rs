@@ -1,0 +1,106 @@
+use minijinja::{context, value::Serde};
+use project::{index::Model, inflect::capitalize, plan::Plan};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    attribute::Attribute,
+    parts::{
+        column::Column, conventions::Conventions, migration_file::plan_migration, model_config, names, new_attributes,
+    },
+};
+use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
+
+/// A migration that adds columns to a model's table. The model gets the associations and validations that they need.
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateProperty {
+    /// The model.
+    #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
+    name: String,
+    /// As for `generate model`.
+    attributes: Vec<String>,
+}
+
+impl Verb for GenerateProperty {
+    const NAME: &'static str = "property";
+    const ALIASES: &'static [&'static str] = &["prop"];
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name", "attributes"];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("model", "name")];
+    const EXAMPLE: &'static [&'static str] = &["Post", "slug:string{80}:unique"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let app = context.app()?;
+        context.change_app(|plan| self.plan(plan, &Conventions::of(app)))
+    }
+}
+
+impl GenerateProperty {
+    fn plan(&self, plan: &mut Plan, conventions: &Conventions) -> Result<()> {
+        let model = conventions.snapshot.model(&names::model(&self.name)?);
+        let table = table_of(&model, conventions)?;
+        let attributes = new_attributes::checked(&self.attributes, conventions)?;
+        if attributes.is_empty() {
+            return Err(Error::bad_input("There is no attribute to add.", "Name one, as in slug:string."));
+        }
+
+        let mut columns = Vec::new();
+        for attribute in &attributes {
+            // The rows that exist would break the constraint.
+            let must_allow_null = attribute.required && attribute.default.is_none();
+            let column = Column::of(
+                &Attribute { required: attribute.required && !must_allow_null, ..attribute.clone() },
+                conventions,
+            );
+            if let Some(existing) = conventions.table(&table).as_ref().and_then(|table| table.column(&column.name)) {
+                let message =
+                    format!("The table {table} already has `{}`, from {}.", existing.name, existing.place.path);
+                return Err(Error::new(Code::Conflict, message, "To alter it, use changeColumn in a new migration."));
+            }
+            if must_allow_null {
+                plan.note(format!(
+                    "`{}` has no default, so the model requires it but the column allows NULL.",
+                    column.name
+                ));
+            }
+            columns.push(column);
+        }
+
+        let added: Vec<_> = attributes.iter().map(|attribute| attribute.name.as_str()).collect();
+        let first_few: Vec<_> = added.iter().take(3).map(|name| capitalize(name)).collect();
+        let table_word: String =
+            capitalize(&table).chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_').collect();
+        let values =
+            context! { hint => format!("Add {} to {table}", added.join(", ")), table, columns => Serde(columns) };
+        let name = format!("Add{}To{table_word}", first_few.join("And"));
+        plan_migration(plan, conventions.app(), &name, include_str!("templates/add_columns.cfc"), values)?;
+        configure(plan, &model, &model_config::calls_for(&attributes, conventions), conventions)
+    }
+}
+
+fn table_of(model: &Model, conventions: &Conventions) -> Result<String> {
+    let Some(table) = model.table.clone() else {
+        let message = format!("The source does not say which table {} reads.", model.name);
+        return Err(Error::bad_input(message, "Use `generate migration`, and add the column there."));
+    };
+    if model.path.is_none() && conventions.table(&table).is_none() {
+        return Err(Error::unknown("model", &model.name, conventions.snapshot.model_names()));
+    }
+    Ok(table)
+}
+
+fn configure(plan: &mut Plan, model: &Model, calls: &[String], conventions: &Conventions) -> Result<()> {
+    if calls.is_empty() {
+        return Ok(());
+    }
+    let constructor = conventions.config.constructor();
+    if let Some(path) = &model.path {
+        let file = plan.read(path)?;
+        if let Some(edit) = model_config::appended(&syntax::parse(file.text()), constructor, calls) {
+            return Ok(plan.edit(path, &file, &[edit])?);
+        }
+    }
+    plan.note(format!("{} has no {constructor}() that could be edited. Add to one: {};", model.name, calls.join("; ")));
+    Ok(())
+}

@@ -1,0 +1,64 @@
+use project::{
+    Folder,
+    inflect::{hyphenize, uncapitalize},
+    plan::Plan,
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::parts::{
+    conventions::Conventions,
+    names::{self, ComponentName},
+    routes_file,
+};
+use crate::{Changes, Code, Context, Effect, Error, Result, Verb, template::cfml_string};
+
+/// The REST routes of a resource, before any wildcard.
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateRoute {
+    /// In the plural, such as comments or admin/comments.
+    #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
+    name: String,
+}
+
+impl Verb for GenerateRoute {
+    const NAME: &'static str = "route";
+    const ALIASES: &'static [&'static str] = &["r"];
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name"];
+    const EXAMPLE: &'static [&'static str] = &["comments"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let (resource, app) = (ComponentName::parse("a resource", &self.name)?, context.app()?);
+        context.change_app(|plan| plan_resources(plan, &resource, &Conventions::of(app)))
+    }
+}
+
+fn plan_resources(plan: &mut Plan, resource: &ComponentName, conventions: &Conventions) -> Result<()> {
+    let address = resource.path().split('/').map(|part| format!("/{}", hyphenize(part))).collect::<String>();
+    let routes = conventions.snapshot.routes();
+    let declared = routes.all.iter().find(|route| {
+        let below = route.pattern.strip_prefix(&address);
+        route.origin.call == "resources" && matches!(below, Some("" | "/new" | "/[key]" | "/[key]/edit"))
+    });
+    if let Some(route) = declared {
+        plan.skip(&route.origin.place.path, format!("already has the resource {address}"));
+        return Ok(());
+    }
+
+    let resources = format!("resources({})", cfml_string(&uncapitalize(&resource.name)));
+    let call = resource
+        .folders
+        .iter()
+        .rfold(resources, |inner, folder| format!("namespace({}).{inner}.end()", cfml_string(folder)));
+    let usual = conventions.app().path_in(Folder::Config, "routes.cfm");
+    let no_place = || {
+        let message = format!("{usual} is missing, does not parse, or has no unconditional mapper() chain.");
+        Error::new(Code::Conflict, message, format!("Add this by hand, before any wildcard: .{call}"))
+    };
+    let path = conventions.app().find(&usual).ok_or_else(no_place)?;
+    let file = plan.read(&path)?;
+    let edit = routes_file::insertion(&syntax::parse(file.text()), &call).ok_or_else(no_place)?;
+    Ok(plan.edit(&path, &file, &[edit])?)
+}

@@ -1,0 +1,9 @@
+component extends="wheels.migrator.Migration" hint={{ hint|cfml }} {
+
+	function up() {
+	}
+
+	function down() {
+	}
+
+}

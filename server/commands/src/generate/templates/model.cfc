@@ -1,0 +1,9 @@
+component extends="Model" {
+
+	function {{ constructor }}() {
+{% for call in calls %}
+		{{ call }};
+{% endfor %}
+	}
+
+}

@@ -1,0 +1,40 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::parts::{
+    conventions::Conventions,
+    names::{self, ComponentName},
+    view_file::view,
+};
+use crate::{Changes, Context, Effect, Result, Verb};
+
+/// A view, or a partial if the action starts with `_`.
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateView {
+    /// The controller.
+    #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
+    name: String,
+    /// The view's action.
+    #[schemars(regex(pattern = r"^_?[A-Za-z]\w*$"))]
+    action: String,
+    /// Replace existing files.
+    #[serde(default)]
+    force: bool,
+}
+
+impl Verb for GenerateView {
+    const NAME: &'static str = "view";
+    const ALIASES: &'static [&'static str] = &["v"];
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name", "action"];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("controller", "name")];
+    const EXAMPLE: &'static [&'static str] = &["posts", "archive"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let controller = ComponentName::parse("a controller", &self.name)?;
+        names::identifier("a view", self.action.strip_prefix('_').unwrap_or(&self.action))?;
+        let (path, content) = view(&Conventions::of(context.app()?), &controller, &self.action);
+        context.change_app(|plan| Ok(plan.create(&path, content, self.force)?))
+    }
+}

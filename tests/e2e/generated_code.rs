@@ -1,0 +1,91 @@
+//! What the generators write, on real Lucee and real Wheels.
+
+use std::path::PathBuf;
+
+use crate::{
+    create::skeleton,
+    generate::{flat_app, generate},
+    support::{Sandbox, files_in, postgres::Postgres, program},
+};
+
+const EVERY_TYPE: &str = "model OrderItem post:references:required label:string{40}:required:unique body:text \
+    contact:email:unique site:url state:enum:draft,live:default=draft stage:enum:new,old code:uuid quantity:integer:index \
+    views:bigint price:decimal{8,2}:required ratio:float:default=0.5 gift:boolean:required:default=no due:date \
+    opens:time seen:datetime scan:binary note:string:default=<b>\"#x#\"'s";
+
+const EVERYTHING: &[&str] = &[
+    EVERY_TYPE,
+    "model SalesPerson name --hasMany=visits --hasOne=badge",
+    "model Visit --belongsTo=SalesPerson",
+    "model Badge salesPerson:references:unique",
+    "model Equipment --migration",
+    "property Equipment serial:string:required:unique owner:references rank:integer:required:default=3",
+    "migration DoNothing",
+    "controller Pages index about create",
+    "controller admin/OrderItems show delete",
+    "view pages _menu",
+    "test model OrderItem",
+    "test model SalesPerson",
+    "test model Visit",
+    "test model Badge",
+    "test model Equipment",
+    "test controller Pages",
+    "test controller admin/OrderItems",
+];
+
+fn generate_everything(sandbox: &Sandbox) {
+    EVERYTHING.iter().for_each(|line| _ = generate(sandbox, line));
+}
+
+#[test]
+fn real_lucee_compiles_all_of_it() {
+    let (Some(_), Some(_)) = (program("java"), program("mvn")) else { return };
+    let (mut nested, flat) = (Sandbox::empty(), flat_app());
+    skeleton(&nested, "shop");
+    nested.root.push("shop");
+    generate_everything(&nested);
+    generate_everything(&flat);
+    generate(&nested, "route admin/orderItems");
+    nested.write("broken.cfm", "\n<cfset a = (>");
+
+    let in_app = |app: &Sandbox| files_in(&app.root).into_iter().map(|path| app.root.join(path)).collect::<Vec<_>>();
+    let is_cfml = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "cfc" || extension == "cfm");
+    let files: Vec<_> = [in_app(&nested), in_app(&flat)].concat().into_iter().filter(is_cfml).collect();
+    let home = nested.home().join("engine");
+    let errors = engine::compile(&home, &files);
+    engine::running_engines(&home).iter().for_each(|running| _ = running.stop());
+
+    let errors: Vec<_> = errors.unwrap().into_iter().map(|error| (error.path, error.line)).collect();
+    assert_eq!(errors, [(nested.root.join("broken.cfm"), 2)]);
+}
+
+/// Migrates up, runs the generated specs, and migrates all the way down.
+fn runs(sandbox: &Sandbox) {
+    generate_everything(sandbox);
+    generate(sandbox, "route admin/orderItems");
+    let default = r###"expect(Compare(model("OrderItem").create(postId=1, post_id=1, label="a", price=1, reload=true).note, "<b>""##x##""'s")).toBe(0);"###;
+    sandbox.replace("tests/specs/models/OrderItemSpec.cfc", "expect(", &format!("{default} expect("));
+
+    assert_eq!(sandbox.json(&["migrate"], 0)["migrated"].as_array().unwrap().len(), 8);
+    let report = sandbox.json(&["test"], 0);
+    let names: Vec<_> = report["specs"].as_array().unwrap().iter().map(|spec| spec["name"].as_str().unwrap()).collect();
+    let count = |title: &str| names.iter().filter(|name| name.contains(title)).count();
+    assert_eq!([count("saves a record"), count("joins"), count("renders")], [5, 5, 4], "{names:#?}");
+    assert_eq!(sandbox.json(&["migrate", "to", "0", "--yes"], 0)["reverted"].as_array().unwrap().len(), 8);
+}
+
+#[test]
+fn it_runs_on_sqlite() {
+    if let Some(sandbox) = Sandbox::blog_on_wheels() {
+        runs(&sandbox);
+    }
+}
+
+#[test]
+fn it_runs_on_postgresql_with_underscored_keys() {
+    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
+    let Some(server) = Postgres::start(&["blog", "blog_test"]) else { return };
+    server.serve_blog(&sandbox);
+    sandbox.replace("config/settings.cfm", "// CLI-Appends-Here", "set(useUnderscoreReferenceColumns=true);");
+    runs(&sandbox);
+}

@@ -1,0 +1,140 @@
+//! The MCP server's wire behaviour, and the official clients against it.
+
+use serde_json::{Value, json};
+
+use crate::support::{BINARY, Run, Sandbox, agent::Agent, checkout, program, skip};
+
+/// Runs `tests/clients/mcp.mjs`: it lists the tools, makes `calls`, and prints all that it got.
+pub fn official_client(sandbox: &Sandbox, era: &str, calls: &Value) -> Option<Value> {
+    let (node, clients) = (program("node")?, checkout().join("tests/clients"));
+    if !clients.join("node_modules").exists() {
+        assert!(std::env::var_os("CI").is_none(), "the MCP clients are not installed");
+        skip("run `npm ci` in tests/clients");
+        return None;
+    }
+    let mut client = sandbox.inside(node);
+    Some(Run::of(client.arg(clients.join("mcp.mjs")).args([BINARY, era, &calls.to_string()])).expect(0).json())
+}
+
+#[test]
+fn the_official_clients_of_both_eras_list_and_call_the_tools() {
+    for (era, version) in [("legacy", "2025-11-25"), ("modern", "2026-07-28")] {
+        let sandbox = Sandbox::blog();
+        let tag =
+            json!({ "name": "generate", "arguments": { "type": "model", "name": "Tag", "attributes": ["label"] } });
+        let Some(seen) = official_client(&sandbox, era, &json!([tag, tag])) else { return };
+
+        assert_eq!(seen["version"], version);
+        assert!(seen["tools"].as_array().unwrap().iter().any(|tool| tool["name"] == "migrate"));
+        assert_eq!(seen["results"][0]["structuredContent"]["changes"][0]["path"], "app/models/Tag.cfc");
+        assert_eq!(seen["results"][1]["isError"], true);
+        assert_eq!(seen["results"][1]["structuredContent"]["error"]["code"], "conflict");
+        assert!(sandbox.read("app/models/Tag.cfc").contains("extends=\"Model\""));
+    }
+}
+
+#[test]
+fn the_tools_suit_every_client() {
+    let response = Sandbox::empty().run(&["mcp", "wheels", "--once", "tools/list"]).expect(0).json();
+    assert_eq!(response["id"], "once");
+    let tools = response["result"]["tools"].as_array().unwrap();
+    let size: usize = tools
+        .iter()
+        .flat_map(|tool| ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()))
+        .sum();
+    assert!(tools.len() <= 30 && size <= 24_000, "{} tools of {size} bytes", tools.len());
+
+    for tool in tools {
+        let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
+        assert!(name.len() <= 40 && name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '_')), "{name}");
+        assert!(!["engine", "setup", "new", "g", "d"].contains(&name));
+        assert!((10..2000).contains(&tool["description"].as_str().unwrap().len()), "{name}");
+        assert_eq!(schema["type"], "object");
+        assert!(
+            ["$ref", "oneOf", "anyOf", "allOf", "additionalProperties"]
+                .iter()
+                .all(|key| !schema.to_string().contains(key))
+        );
+        for property in schema["properties"].as_object().unwrap().values() {
+            assert!(
+                property["type"].is_string() && (property["type"] != "array" || property["items"].is_object()),
+                "{name}"
+            );
+        }
+        for hint in ["readOnlyHint", "destructiveHint", "idempotentHint", "openWorldHint"] {
+            assert!(tool["annotations"][hint].is_boolean(), "{name} {hint}");
+        }
+    }
+    assert_eq!(tools.iter().find(|tool| tool["name"] == "migrate").unwrap()["annotations"]["destructiveHint"], true);
+}
+
+#[test]
+fn bad_messages_get_an_error_and_the_server_lives_on() {
+    let sandbox = Sandbox::empty();
+    let mut agent = Agent::start(&sandbox);
+    let oversized = format!("\"{}\"", "x".repeat(17 << 20));
+    for (line, code, id) in [
+        ("{not json", -32700, Value::Null),
+        (r#"{"jsonrpc":"2.0","id":7}"#, -32600, json!(7)),
+        ("[]", -32600, Value::Null),
+        (&oversized, -32600, Value::Null),
+        (r#"{"jsonrpc":"2.0","id":8,"method":"dance"}"#, -32601, json!(8)),
+        (r#"{"jsonrpc":"2.0","id":9,"method":"tools/call","params":{"name":"engine"}}"#, -32602, json!(9)),
+    ] {
+        agent.send(line);
+        let response = agent.receive();
+        assert_eq!((&response["error"]["code"], &response["id"]), (&json!(code), &id), "{response}");
+    }
+    let handshake = agent.request("initialize", json!({}));
+    assert_eq!(handshake["result"]["protocolVersion"], "2024-11-05");
+    assert!(handshake["result"]["instructions"].as_str().unwrap().len() < 1000);
+
+    agent.input = None;
+    assert!(agent.server.wait().unwrap().success());
+}
+
+#[test]
+fn a_batch_is_answered_as_one() {
+    let sandbox = Sandbox::empty();
+    let mut agent = Agent::start(&sandbox);
+    let ping = |id: u32| json!({ "jsonrpc": "2.0", "id": id, "method": "ping" });
+    agent.send(json!([ping(1), { "jsonrpc": "2.0", "method": "notifications/initialized" }, ping(2)]));
+    assert_eq!(agent.receive().as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn without_an_app_the_server_starts_and_the_result_explains() {
+    let sandbox = Sandbox::empty();
+    let result = Agent::start(&sandbox).call("generate", json!({ "arg1": "model", "arg2": "Post" }));
+    assert_eq!((&result["isError"], &result["structuredContent"]["error"]["code"]), (&json!(true), &json!("no_app")));
+    assert!(result["content"][0]["text"].as_str().unwrap().contains("--root"));
+}
+
+#[test]
+fn the_root_is_the_given_one_unless_it_is_an_unfilled_variable() {
+    let (blog, elsewhere) = (Sandbox::blog(), Sandbox::empty());
+    let call = r#"{"name":"generate","arguments":{"arg1":"view","arg2":"posts","arg3":"a","dry_run":true}}"#;
+    elsewhere.run(&["mcp", "wheels", "--root", blog.root.to_str().unwrap(), "--once", "tools/call", call]).expect(0);
+    blog.run(&["mcp", "wheels", "--root", "${workspaceFolder}", "--once", "tools/call", call]).expect(0);
+    elsewhere.run(&["mcp", "wheels", "--once", "tools/call", call]).expect(1);
+}
+
+#[test]
+fn a_running_call_reports_progress_and_can_be_cancelled() {
+    let Some(sandbox) = Sandbox::blog_with_endless_spec() else { return };
+    let mut agent = Agent::start(&sandbox);
+    let params = json!({ "name": "test", "arguments": { "filter": "EndlessSpec" }, "_meta": { "progressToken": "p" } });
+    agent.send(json!({ "jsonrpc": "2.0", "id": "endless", "method": "tools/call", "params": params }));
+
+    let mut last_step = 0.0;
+    loop {
+        let progress = agent.receive()["params"].clone();
+        assert!(progress["progressToken"] == "p" && progress["progress"].as_f64().unwrap() > last_step, "{progress}");
+        last_step = progress["progress"].as_f64().unwrap();
+        if sandbox.root.join("looping").exists() {
+            break;
+        }
+    }
+    agent.send(json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": "endless" } }));
+    assert_eq!(agent.call("test", json!({ "filter": "PostSpec" }))["structuredContent"]["passed"], 2);
+}
