@@ -268,7 +268,7 @@ impl<'t> Reader<'_, 't> {
 
     /// The children, tokens included. Comments are noted and left out.
     fn kids(&mut self, node: Ts<'t>) -> Vec<Kid<'t>> {
-        let mut kids = Vec::with_capacity(node.child_count() as usize);
+        let mut kids = Vec::with_capacity(node.child_count());
         self.cursor.reset(node);
         let mut more = self.cursor.goto_first_child();
         while more {
