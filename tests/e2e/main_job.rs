@@ -104,3 +104,26 @@ fn through_code_actions_in_neovim() {
 fn neovim_generates_with_no_wheels() {
     in_neovim(&Sandbox::blog(), "generate");
 }
+
+#[cfg(unix)]
+fn demo(prepare: impl FnOnce(&mut std::process::Command) -> &mut std::process::Command) -> String {
+    let sandbox = Sandbox::empty();
+    let mut demo = sandbox.inside(checkout().join("scripts/demo"));
+    let run = Run::of(prepare(demo.env("WHEELS_LSP_BINARY", BINARY))).expect(0);
+    assert!(run.stdout.contains("  create  app/models/Comment.cfc") && sandbox.files().is_empty());
+    run.stdout + &run.stderr
+}
+
+#[test]
+#[cfg(unix)]
+fn the_demo_ends_with_passing_specs_or_says_what_it_lacks() {
+    let without_wheels =
+        demo(|demo| demo.env_remove("WHEELS_FRAMEWORK_PATH").env_remove("LUCLI_HOME").env("HOME", "none"));
+    assert!(
+        without_wheels.contains("Wheels is not installed") && without_wheels.contains("Java 17"),
+        "{without_wheels}"
+    );
+    if crate::support::framework().is_some() {
+        assert!(demo(|demo| demo).contains("6 passed."));
+    }
+}

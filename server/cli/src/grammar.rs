@@ -50,7 +50,7 @@ fn with_verb(grammar: clap::Command, command: &Command, verb: &VerbEntry) -> cla
     let json = Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print the result as one JSON object.");
     let arguments = verb.fields().into_iter().map(|field| from_field(&field, verb));
     let example = format!("Example: {}", command.example_line(verb));
-    grammar.long_about(verb.description()).args(arguments).arg(json).after_help(example)
+    grammar.long_about(verb.description()).disable_help_flag(true).args(arguments).arg(json).after_help(example)
 }
 
 fn from_field(field: &Field, verb: &VerbEntry) -> Arg {

@@ -68,7 +68,8 @@ pub fn print_completions(matches: &clap::ArgMatches) -> Launch {
     if let Some(shell) = matches.get_one::<clap_complete::Shell>("shell") {
         clap_complete::generate(*shell, &mut grammar::whole(), "wheels-lsp", &mut script);
     }
-    Launch::Finished(print(&String::from_utf8_lossy(&script)))
+    // For bash, clap_complete spells a program name with a hyphen in two ways, and so completes no subcommand.
+    Launch::Finished(print(&String::from_utf8_lossy(&script).replace("wheels__subcmd__lsp", "wheels__lsp")))
 }
 
 /// Appears with the first progress, and goes when it is dropped.
