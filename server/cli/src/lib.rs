@@ -12,16 +12,17 @@ use std::{
 };
 
 use commands::{Arguments, Caller, Code, Command, Error, Report, Surface, Workspace};
-use serde_json::Value;
+pub use mcp_launch::McpChannel;
 
 pub enum Launch {
     /// With this exit code.
     Finished(u8),
     LanguageServer,
-    /// `once` is a method and its parameters.
     McpServer {
+        surface: Surface,
         root: Option<PathBuf>,
-        once: Option<(String, Value)>,
+        tools: Option<PathBuf>,
+        channel: McpChannel,
     },
 }
 

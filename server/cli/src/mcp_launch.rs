@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgMatches, ValueHint, value_parser};
-use commands::{Error, Report};
+use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
+use commands::{Error, Report, Surface};
 use serde_json::{Map, Value};
 
 use crate::{Launch, output};
@@ -12,7 +12,11 @@ const SET_UP: &str = r#"The MCP server speaks over standard input and output, an
 
   wheels-lsp mcp wheels
 
-Claude Code reads .mcp.json, and Cursor .cursor/mcp.json:
+To connect Claude Code, Cursor, OpenCode, VS Code, Zed, Codex or Gemini CLI, run this in your app:
+
+  wheels-lsp setup [CLIENT...]
+
+Or by hand: Claude Code reads .mcp.json, and Cursor .cursor/mcp.json:
 
   {"mcpServers": {"wheels": {"command": "wheels-lsp", "args": ["mcp", "wheels"]}}}
 
@@ -25,30 +29,61 @@ To see the tools without a client:
   wheels-lsp mcp wheels --once tools/list
 "#;
 
+pub enum McpChannel {
+    Stdio,
+    Once { method: String, params: Value },
+    Http { address: String, allowed_hosts: Vec<String> },
+}
+
 pub fn grammar() -> clap::Command {
     let root = Arg::new("root").long("root").value_name("DIR").value_parser(value_parser!(PathBuf));
     let once = Arg::new("once").long("once").value_names(["METHOD", "PARAMS_JSON"]).num_args(1..=2);
+    let tools = Arg::new("tools").long("tools").value_name("DIR").value_parser(value_parser!(PathBuf));
+    let tools = tools.value_hint(ValueHint::DirPath).help("Also serve the CFML tools in this folder.");
+    let http = Arg::new("http").long("http").value_name("ADDR");
+    let allow_host = Arg::new("allow-host").long("allow-host").value_name("HOST").action(ArgAction::Append);
     clap::Command::new("mcp")
         .about("Serve an agent over MCP; alone, print how to connect one")
         .arg(root.global(true).value_hint(ValueHint::DirPath).help("The app's folder."))
         .subcommand(
             clap::Command::new("wheels")
                 .about("Serve every tool over standard input and output")
-                .arg(once.help("Answer one request, then exit.")),
+                .arg(once.help("Answer one request, then exit."))
+                .arg(tools.clone()),
+        )
+        .subcommand(
+            clap::Command::new("lucee")
+                .about("Serve Lucee's reference alone, over standard input and output or HTTP")
+                .arg(http.help("Serve POST /lucee/mcp/ at this port of 127.0.0.1, or at HOST:PORT."))
+                .arg(allow_host.requires("http").help("A name, besides localhost, that clients reach the server by."))
+                .arg(tools),
         )
 }
 
 pub fn launch(matches: &ArgMatches) -> Launch {
-    let Some((_, server)) = matches.subcommand() else { return Launch::Finished(output::print(SET_UP)) };
-    let root = server.get_one::<PathBuf>("root").cloned();
-    let mut once = server.get_many::<String>("once").into_iter().flatten();
-    let Some(method) = once.next() else { return Launch::McpServer { root, once: None } };
-    match once.next().map_or(Ok(Map::new()), |params| serde_json::from_str(params)) {
-        Ok(params) => Launch::McpServer { root, once: Some((method.clone(), Value::Object(params))) },
-        Err(error) => {
-            let hint = r#"Quote it as one token, such as '{"name": "test", "arguments": {}}'."#;
-            let error = Error::bad_input(format!("PARAMS_JSON is not a JSON object: {error}."), hint);
-            Launch::Finished(output::print_report(&Report::from(error), false))
-        }
+    let Some((name, server)) = matches.subcommand() else { return Launch::Finished(output::print(SET_UP)) };
+    let path = |key: &str| server.get_one::<PathBuf>(key).cloned();
+    let (surface, channel) = match name {
+        "lucee" => (Surface::LuceeMcp, Ok(lucee_channel(server))),
+        _ => (Surface::Mcp, wheels_channel(server)),
+    };
+    match channel {
+        Ok(channel) => Launch::McpServer { surface, root: path("root"), tools: path("tools"), channel },
+        Err(error) => Launch::Finished(output::print_report(&Report::from(error), false)),
     }
+}
+
+fn lucee_channel(server: &ArgMatches) -> McpChannel {
+    let Some(address) = server.get_one::<String>("http").cloned() else { return McpChannel::Stdio };
+    McpChannel::Http { address, allowed_hosts: server.get_many("allow-host").into_iter().flatten().cloned().collect() }
+}
+
+fn wheels_channel(server: &ArgMatches) -> Result<McpChannel, Error> {
+    let mut once = server.get_many::<String>("once").into_iter().flatten();
+    let Some(method) = once.next().cloned() else { return Ok(McpChannel::Stdio) };
+    let params = once.next().map_or(Ok(Map::new()), |params| serde_json::from_str(params)).map_err(|error| {
+        let hint = r#"Quote it as one token, such as '{"name": "test", "arguments": {}}'."#;
+        Error::bad_input(format!("PARAMS_JSON is not a JSON object: {error}."), hint)
+    })?;
+    Ok(McpChannel::Once { method, params: params.into() })
 }

@@ -3,6 +3,7 @@
 mod create;
 mod docs;
 mod download;
+mod drop_in;
 mod generate;
 mod inspect;
 mod intents;
@@ -17,6 +18,8 @@ mod test;
 mod template;
 mod trace;
 
+pub use drop_in::{Catalog, DropInTool, DropIns};
+pub use engine::LUCEE_VERSION;
 pub use intents::Offer;
 pub use lucee_docs::lucee_reference;
 pub use registry::{

@@ -21,14 +21,7 @@ impl Runtime<'_> {
     /// Holds the app's lock and engine for the length of `work`.
     pub fn with<T>(context: &Context, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
         let app = context.app()?;
-        require_framework(app)?;
-        let mut settings = Settings::new(engine_home()?);
-        settings.idle = idle_time()?.unwrap_or(settings.idle);
-        settings.app = Some(engine::App {
-            root: app.root().to_owned(),
-            web_root: app.web_root(),
-            allow_production: context.has_consent(),
-        });
+        let settings = settings(context, Some(app))?;
         watching(context, |watch| {
             let session = Session::open(&settings, watch).map_err(|error| explain(error, Some(app)))?;
             work(&Runtime { context, app, session })
@@ -38,6 +31,19 @@ impl Runtime<'_> {
     pub fn run<J: Job>(&self, job: &J) -> Result<J::Output> {
         self.session.run(job, |_| {}).map_err(|error| explain(error, Some(self.app)))
     }
+}
+
+/// For the engine of `app`, or else the one that runs plain CFML.
+pub fn settings(context: &Context, app: Option<&App>) -> Result<Settings> {
+    app.map(require_framework).transpose()?;
+    let mut settings = Settings::new(engine_home()?);
+    settings.idle = idle_time()?.unwrap_or(settings.idle);
+    settings.app = app.map(|app| engine::App {
+        root: app.root().to_owned(),
+        web_root: app.web_root(),
+        allow_production: context.has_consent(),
+    });
+    Ok(settings)
 }
 
 pub fn engine_home() -> Result<PathBuf> {

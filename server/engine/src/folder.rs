@@ -10,7 +10,7 @@ use crate::freshness::sha256;
 use crate::{Error, Settings, Watch};
 
 /// Where each embedded file goes.
-pub const FILES: [(&str, &str); 11] = [
+pub const FILES: [(&str, &str); 14] = [
     ("conf/server.xml", include_str!("../driver/server/server.xml")),
     ("conf/web.xml", include_str!("../driver/server/web.xml")),
     ("conf/Catalina/localhost/rewrite.config", include_str!("../driver/server/rewrite.config")),
@@ -22,7 +22,12 @@ pub const FILES: [(&str, &str); 11] = [
     ("driver/EnvironmentProbe.cfc", include_str!("../driver/EnvironmentProbe.cfc")),
     ("driver/app/Application.cfc", include_str!("../driver/app/Application.cfc")),
     ("driver/app/entry.cfm", include_str!("../driver/app/entry.cfm")),
+    ("driver/tools/Tool.cfc", TOOL),
+    // The names that it has in Lucee's MCP extension.
+    ("driver/tools/org/lucee/extension/mcp/Tool.cfc", TOOL),
+    ("driver/tools/org/lucee/extension/mcp/tools/Tool.cfc", TOOL),
 ];
+const TOOL: &str = include_str!("../driver/tools/Tool.cfc");
 
 /// Emptied at each launch.
 const SCRATCH: [&str; 4] = ["tmp", "jobs", "empty", "driver/copies"];

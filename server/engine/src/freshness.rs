@@ -19,15 +19,18 @@ pub fn sha256(bytes: &[u8]) -> String {
 pub struct History(BTreeMap<String, String>);
 
 impl History {
-    pub fn scan(root: &Path) -> Self {
+    pub fn scan(roots: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self(roots.into_iter().flat_map(|root| Self::scan_one(root.as_ref()).0).collect())
+    }
+
+    fn scan_one(root: &Path) -> Self {
         let mut walk = WalkBuilder::new(root);
         walk.standard_filters(false).hidden(true).follow_links(true);
         walk.filter_entry(|entry| entry.file_name() != "node_modules" && !entry.path().ends_with("wheels/tests"));
         let versions = walk.build().flatten().filter(|entry| is_cfml(entry.path())).filter_map(|entry| {
             let modified = entry.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-            let path = entry.path().strip_prefix(root).ok()?;
             let content = sha256(&fs::read(entry.path()).ok()?);
-            Some((format!("{}@{}", path.display(), modified.as_millis()), content[..16].to_owned()))
+            Some((format!("{}@{}", entry.path().display(), modified.as_millis()), content[..16].to_owned()))
         });
         Self(versions.collect())
     }
@@ -87,7 +90,7 @@ mod tests {
             [("a", 1, true), ("a", 1, true), ("b", 2, true), ("c", 1, false), ("c", 1, true)]
         {
             save(&file, text, seconds);
-            assert_eq!(history.absorb(History::scan(root.path())), consistent, "{text} at {seconds}");
+            assert_eq!(history.absorb(History::scan([root.path()])), consistent, "{text} at {seconds}");
         }
     }
 

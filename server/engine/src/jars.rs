@@ -86,6 +86,11 @@ pub fn is_installed(home: &Path) -> bool {
     find_all(home).is_some()
 }
 
+/// Lucee's jar, if it is on this machine. Its hash is not checked, so it may be read but not run.
+pub fn lucee_jar(home: &Path) -> Option<PathBuf> {
+    JARS[0].candidates(home).find(|path| path.is_file())
+}
+
 /// The checked jars, Lucee's first, fetched if need be.
 pub fn install(home: &Path, watch: Watch) -> Result<Vec<PathBuf>, Error> {
     if let Some(jars) = find_all(home) {

@@ -15,7 +15,7 @@ mod session;
 mod settings;
 
 pub use error::{Error, Exception, Frame, Refusal};
-pub use jars::{LUCEE_VERSION, install, is_installed};
+pub use jars::{LUCEE_VERSION, install, is_installed, lucee_jar};
 pub use java::find_java;
 pub use jobs::compile::{CompileError, compile};
 pub use jobs::{Database, Job, Scope};

@@ -56,7 +56,8 @@ impl<'a> Session<'a> {
             .ok()
             .and_then(|json| serde_json::from_slice(&json).ok())
             .unwrap_or_default();
-        let classes_are_good = settings.app.as_ref().is_none_or(|app| history.absorb(History::scan(&app.root)));
+        let sources = settings.app.iter().map(|app| &app.root).chain(&settings.other_sources);
+        let classes_are_good = history.absorb(History::scan(sources));
         let fingerprint = fingerprint(settings);
         let launch = match find_idle(&folder, watch)? {
             Some(launch) if classes_are_good && launch.fingerprint == fingerprint => launch,

@@ -9,6 +9,8 @@ pub struct Settings {
     pub home: PathBuf,
     /// Without an app, the engine runs plain CFML.
     pub app: Option<App>,
+    /// A folder of CFML that the jobs load besides the app's.
+    pub other_sources: Option<PathBuf>,
     /// How long the engine waits for another job before it exits.
     pub idle: Duration,
 }
@@ -16,7 +18,7 @@ pub struct Settings {
 impl Settings {
     /// Settings for plain CFML, with the usual idle time.
     pub fn new(home: impl Into<PathBuf>) -> Self {
-        Self { home: home.into(), app: None, idle: Duration::from_secs(600) }
+        Self { home: home.into(), app: None, other_sources: None, idle: Duration::from_secs(600) }
     }
 }
 

@@ -3,6 +3,7 @@
 use rmcp::model::{ClientJsonRpcMessage, ErrorCode};
 use serde_json::{Value, json};
 
+pub const MAX_MESSAGE_BYTES: usize = 16 << 20;
 const MODERN_VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 
 /// The error is the response to send instead.
@@ -15,10 +16,16 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Value> {
 pub fn adapt(mut message: Value) -> Result<ClientJsonRpcMessage, Value> {
     let id = message.get("id").cloned();
     let invalid =
-        |reason: String| refusal(id.clone(), ErrorCode::INVALID_REQUEST, format!("Invalid request: {reason}"));
+        |reason: String| refusal(id.clone(), ErrorCode::INVALID_REQUEST, format!("Invalid Request: {reason}"));
     if !["method", "result", "error"].iter().any(|key| message.get(key).is_some()) {
-        return Err(invalid("it has no `method`".into()));
+        return Err(invalid("missing method".into()));
     }
+    complete(&mut message);
+    serde_json::from_value(message).map_err(|error| invalid(error.to_string()))
+}
+
+/// Fills in what the first clients, and people with `curl`, leave out of a handshake.
+pub fn complete(message: &mut Value) {
     if message["method"] == "initialize" && message["params"]["_meta"][MODERN_VERSION_KEY].is_null() {
         let defaults = [
             ("protocolVersion", json!("2024-11-05")),
@@ -29,7 +36,10 @@ pub fn adapt(mut message: Value) -> Result<ClientJsonRpcMessage, Value> {
         defaults.into_iter().for_each(|(key, value)| _ = params.entry(key).or_insert(value));
         message["params"] = params.into();
     }
-    serde_json::from_value(message).map_err(|error| invalid(error.to_string()))
+}
+
+pub fn too_large() -> Value {
+    refusal(None, ErrorCode::INVALID_REQUEST, "Invalid Request: the message is over 16 MB".into())
 }
 
 pub fn refusal(id: Option<Value>, code: ErrorCode, message: String) -> Value {

@@ -1,38 +1,72 @@
-//! The MCP server: every registry command that declares the surface is a tool.
+//! The MCP servers: every registry command that declares a server's surface is one of its tools.
 
 mod adapter;
+mod drop_in;
+mod http;
 mod server;
 mod stdio;
 mod tools;
 
 use std::{env, path::PathBuf};
 
+use commands::{Caller, Code, DropIns, Error, Report, Surface};
 use serde_json::{Value, json};
 
 use crate::{server::Server, stdio::Stdio};
 
-/// Serves until standard input ends, and returns the exit code.
-pub fn serve(root: Option<PathBuf>) -> u8 {
-    run(root, Stdio::until_input_ends())
+/// Which server to be. Each way to serve it returns the exit code.
+pub struct Options {
+    pub surface: Surface,
+    pub root: Option<PathBuf>,
+    /// The folder of drop-in tools.
+    pub tools: Option<PathBuf>,
 }
 
-/// Prints the response to one request. The exit code is 1 for a protocol error or a failed tool.
-pub fn answer_once(root: Option<PathBuf>, method: &str, params: Value) -> u8 {
-    let request = json!({ "jsonrpc": "2.0", "id": "once", "method": method, "params": params });
-    let (transport, response) = Stdio::for_one_request(&request);
-    let code = run(root, transport);
-    let succeeded =
-        response.try_recv().is_ok_and(|reply| reply["error"].is_null() && reply["result"]["isError"] != true);
-    code.max(u8::from(!succeeded))
+impl Options {
+    /// Serves until standard input ends.
+    pub fn serve_stdio(self) -> u8 {
+        self.run(async |server| {
+            converse(server.on_lasting_connection(), Stdio::until_input_ends()).await;
+            Ok(0)
+        })
+    }
+
+    /// Serves until the process is ended.
+    pub fn serve_http(self, address: &str, allowed_hosts: &[String]) -> u8 {
+        self.run(async |server| http::serve(server, address, allowed_hosts).await.map(|()| 0))
+    }
+
+    /// Prints the response to one request. The exit code is 1 for a protocol error or a failed tool.
+    pub fn answer_once(self, method: &str, params: Value) -> u8 {
+        self.run(async |server| {
+            let request = json!({ "jsonrpc": "2.0", "id": "once", "method": method, "params": params });
+            let (transport, response) = Stdio::for_one_request(&request);
+            converse(server, transport).await;
+            let is_success = |reply: Value| reply["error"].is_null() && reply["result"]["isError"] != true;
+            Ok(u8::from(!response.try_recv().is_ok_and(is_success)))
+        })
+    }
+
+    fn run(self, serve: impl AsyncFnOnce(Server) -> Result<u8, Error>) -> u8 {
+        let caller = Caller { root: self.root, ..Caller::new(self.surface, env::current_dir().unwrap_or_default()) };
+        let served = DropIns::chosen(self.tools.as_deref(), &caller).and_then(|drop_ins| {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| {
+                Error::new(Code::Failed, format!("The MCP server cannot start: {error}."), "Check the system's limits.")
+            })?;
+            let code = runtime.block_on(serve(Server::new(caller, drop_ins)));
+            // Do not wait for a call that is still running: its client has gone.
+            runtime.shutdown_background();
+            code
+        });
+        served.unwrap_or_else(|error| {
+            let report = Report::from(error);
+            eprintln!("{}", report.text.plain());
+            report.exit_code()
+        })
+    }
 }
 
-fn run(root: Option<PathBuf>, transport: Stdio) -> u8 {
-    let server = Server::new(env::current_dir().unwrap_or_default(), root);
-    let served = tokio::runtime::Builder::new_current_thread().enable_time().build().map(|runtime| {
-        // `serve_directly` answers with or without a handshake, which both protocol eras and plain scripts need.
-        _ = runtime.block_on(async { rmcp::service::serve_directly(server, transport, None).waiting().await });
-        // Do not wait for a call that is still running: its client has gone.
-        runtime.shutdown_background();
-    });
-    served.inspect_err(|error| eprintln!("wheels-lsp: cannot start the MCP server: {error}")).map_or(1, |()| 0)
+async fn converse(server: Server, transport: Stdio) {
+    // `serve_directly` answers with or without a handshake, which both protocol eras and plain scripts need.
+    _ = rmcp::service::serve_directly(server, transport, None).waiting().await;
 }

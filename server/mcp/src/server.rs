@@ -1,26 +1,26 @@
 //! Answers MCP requests: calls the registry off the protocol's thread, and relays progress and cancellation.
 
 use std::{
-    path::PathBuf,
-    sync::{Arc, atomic::Ordering},
+    sync::{Arc, Once, atomic::Ordering},
     time::Duration,
 };
 
-use commands::{Arguments, Caller, Command, Surface, Workspace};
+use commands::{Arguments, Caller, Command, DropIns, Error, LUCEE_VERSION, Surface, Workspace};
 use rmcp::{
-    RoleServer, ServerHandler,
+    Peer, RoleServer, ServerHandler,
     model::{
-        CallToolRequestParams, CallToolResponse, ErrorData, Implementation, ListToolsResult, PaginatedRequestParams,
-        ProgressNotificationParam, ServerCapabilities, ServerConfig,
+        CallToolRequestParams, CallToolResponse, CallToolResult, ErrorData, Implementation, ListToolsResult,
+        PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, SubscriptionFilter,
     },
-    service::RequestContext,
+    service::{NotificationContext, RequestContext, SubscriptionContext},
 };
 use tokio::{sync::mpsc, time::sleep};
 
-use crate::tools;
+use crate::{
+    drop_in::{self, Watcher},
+    tools::{self, RESULT_BYTES},
+};
 
-/// Clients cut or hide results from about 40 KB.
-const RESULT_BYTES: usize = 30_000;
 /// Some clients give up on a call that is silent for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(3);
 
@@ -29,54 +29,83 @@ const INSTRUCTIONS: &str = "Tools for apps built on Wheels, the CFML framework. 
     file and line. Paths are relative to the app. Tools that change files take dry_run. Whatever loses data is refused \
     until you pass yes=true; ask the user first.";
 
+#[derive(Clone)]
 pub struct Server {
     workspace: Arc<Workspace>,
-    directory: PathBuf,
-    root: Option<PathBuf>,
+    caller: Caller,
+    drop_ins: Option<Arc<DropIns>>,
+    /// Set where one connection lasts, so that the server can speak first.
+    announcing: Option<Arc<Once>>,
 }
 
 impl Server {
-    pub fn new(directory: PathBuf, root: Option<PathBuf>) -> Self {
-        Self { workspace: Arc::default(), directory, root }
-    }
-}
-
-impl ServerHandler for Server {
-    fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
-            .with_server_info(Implementation::new("wheels-lsp", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+    pub fn new(caller: Caller, drop_ins: Option<DropIns>) -> Self {
+        let caller = Caller { size_limit: Some(RESULT_BYTES), ..caller };
+        Self { workspace: Arc::default(), caller, drop_ins: drop_ins.map(Arc::new), announcing: None }
     }
 
-    async fn list_tools(
+    pub fn on_lasting_connection(self) -> Self {
+        Self { announcing: Some(Arc::new(Once::new())), ..self }
+    }
+
+    pub fn has_drop_ins(&self) -> bool {
+        self.drop_ins.is_some()
+    }
+
+    pub fn watcher(&self) -> Option<Watcher> {
+        self.drop_ins.clone().map(Watcher::new)
+    }
+
+    /// For a client from before `subscriptions/listen`, which is told without asking.
+    fn announce_changes(&self, peer: Peer<RoleServer>) {
+        let Some(once) = &self.announcing else { return };
+        once.call_once(|| {
+            let Some(mut watcher) = self.watcher() else { return };
+            tokio::spawn(async move {
+                loop {
+                    watcher.changed().await;
+                    _ = peer.notify_tool_list_changed().await;
+                }
+            });
+        });
+    }
+
+    fn call(&self, request: CallToolRequestParams, caller: &Caller) -> Result<CallToolResult, ErrorData> {
+        let (name, arguments) = (&*request.name, request.arguments.unwrap_or_default());
+        if let Ok((command, _)) = Command::find(name, caller.surface) {
+            return tools::result(self.workspace.call(command, Arguments::from_json(arguments), caller));
+        }
+        let mut known: Vec<_> = Command::all_on(caller.surface).map(|command| command.name.to_owned()).collect();
+        let mut problems = Vec::new();
+        if let Some(drop_ins) = &self.drop_ins {
+            let catalog = match drop_ins.find(name, &self.workspace, caller) {
+                Ok(tool) => return drop_in::call(drop_ins, &tool, arguments, &self.workspace, caller),
+                Err(catalog) => catalog,
+            };
+            known.extend(catalog.tools.into_iter().map(|tool| tool.name));
+            problems = catalog.problems;
+        }
+        let message = format!("Unknown tool: {name}. {}", Error::unknown("tool", name, known).hint);
+        Err(ErrorData::invalid_params([vec![message], problems].concat().join("\n"), None))
+    }
+
+    /// Runs `work` on a thread that may block.
+    async fn relay<T: Send + 'static>(
         &self,
-        _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
-    ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(tools::list()))
-    }
-
-    async fn call_tool(
-        &self,
-        request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
-    ) -> Result<CallToolResponse, ErrorData> {
-        let (command, _) = Command::find(&request.name, Surface::Mcp).map_err(|error| {
-            ErrorData::invalid_params(format!("Unknown tool `{}`. {}", request.name, error.hint), None)
-        })?;
+        work: impl FnOnce(&Self, &Caller) -> T + Send + 'static,
+    ) -> Result<T, ErrorData> {
         let (report_progress, mut progress) = mpsc::unbounded_channel();
         let caller = Caller {
-            root: self.root.clone(),
-            size_limit: Some(RESULT_BYTES),
+            cancelled: Arc::default(),
             on_progress: Arc::new(move |progress| _ = report_progress.send(progress.message)),
-            ..Caller::new(Surface::Mcp, self.directory.clone())
+            ..self.caller.clone()
         };
-        let (workspace, cancelled) = (self.workspace.clone(), caller.cancelled.clone());
-        let arguments = Arguments::from_json(request.arguments.unwrap_or_default());
-        let mut call = tokio::task::spawn_blocking(move || workspace.call(command, arguments, &caller));
+        let (server, cancelled) = (self.clone(), caller.cancelled.clone());
+        let mut call = tokio::task::spawn_blocking(move || work(&server, &caller));
 
         let (mut step, mut message) = (0.0, "Working".to_string());
-        let report = loop {
+        let outcome = loop {
             tokio::select! {
                 biased;
                 () = context.ct.cancelled() => {
@@ -84,7 +113,7 @@ impl ServerHandler for Server {
                     break call.await;
                 }
                 Some(next) = progress.recv() => message = next,
-                report = &mut call => break report,
+                outcome = &mut call => break outcome,
                 () = sleep(HEARTBEAT) => {}
             }
             if let Some(token) = context.meta.get_progress_token() {
@@ -95,6 +124,63 @@ impl ServerHandler for Server {
                     .await;
             }
         };
-        tools::result(report.map_err(|error| ErrorData::internal_error(error.to_string(), None))?).map(Into::into)
+        outcome.map_err(tools::internal_error)
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        let tools = ServerCapabilities::builder().enable_tools();
+        let config =
+            ServerConfig::new(if self.has_drop_ins() { tools.enable_tool_list_changed() } else { tools }.build());
+        match self.caller.surface {
+            Surface::LuceeMcp => config.with_server_info(Implementation::new("lucee-docs", LUCEE_VERSION)),
+            _ => config
+                .with_server_info(Implementation::new("wheels-lsp", env!("CARGO_PKG_VERSION")))
+                .with_instructions(INSTRUCTIONS),
+        }
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let mut all = tools::list(self.caller.surface);
+        if let Some(drop_ins) = self.drop_ins.clone() {
+            if context.meta.protocol_version().is_none() {
+                self.announce_changes(context.peer.clone());
+            }
+            all.extend(
+                self.relay(context, move |server, caller| drop_in::list(&drop_ins, &server.workspace, caller)).await?,
+            );
+        }
+        Ok(ListToolsResult::with_all_items(all))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        self.relay(context, |server, caller| server.call(request, caller)).await?.map(Into::into)
+    }
+
+    async fn on_initialized(&self, context: NotificationContext<RoleServer>) {
+        self.announce_changes(context.peer);
+    }
+
+    fn accepted_subscription_filter(&self, _: &SubscriptionFilter) -> Option<SubscriptionFilter> {
+        self.has_drop_ins().then(|| SubscriptionFilter::builder().tools_list_changed().build())
+    }
+
+    async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
+        let Some(mut watcher) = self.watcher() else { return Ok(()) };
+        loop {
+            tokio::select! {
+                () = context.cancelled() => return Ok(()),
+                () = watcher.changed() => context.sink().notify_tool_list_changed().await.unwrap_or_default(),
+            }
+        }
     }
 }

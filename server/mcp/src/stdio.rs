@@ -8,15 +8,13 @@ use std::{
 
 use rmcp::{
     RoleServer,
-    model::{ClientJsonRpcMessage, ErrorCode, ServerJsonRpcMessage},
+    model::{ClientJsonRpcMessage, ServerJsonRpcMessage},
     transport::Transport,
 };
 use serde_json::Value;
 use tokio::sync::mpsc;
 
-use crate::adapter;
-
-const MAX_MESSAGE_BYTES: usize = 16 << 20;
+use crate::adapter::{self, MAX_MESSAGE_BYTES};
 
 pub struct Stdio {
     incoming: mpsc::UnboundedReceiver<ClientJsonRpcMessage>,
@@ -67,7 +65,7 @@ fn read_lines(mut accept: impl FnMut(Result<Value, Value>)) -> io::Result<()> {
         }
         if line.len() > MAX_MESSAGE_BYTES && !line.ends_with(b"\n") {
             stdin.skip_until(b'\n')?;
-            accept(Err(adapter::refusal(None, ErrorCode::INVALID_REQUEST, "The message is over 16 MB.".into())));
+            accept(Err(adapter::too_large()));
         } else if !line.trim_ascii().is_empty() {
             accept(adapter::parse(&line));
         }

@@ -8,6 +8,7 @@ mod parts;
 mod property;
 mod route;
 mod test;
+mod tool;
 mod view;
 
 use crate::{Command, verb};
@@ -26,6 +27,7 @@ pub const COMMAND: Command = Command {
             verb::<property::GenerateProperty>(),
             verb::<route::GenerateRoute>(),
             verb::<test::GenerateTest>(),
+            verb::<tool::GenerateTool>(),
         ],
     )
 };

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::field::{Field, Kind};
+use super::field::{Field, Kind, ROOT};
 use crate::{COMMANDS, Effect, Error, Result, Surface, VerbEntry};
 
 pub struct Command {
@@ -99,7 +99,11 @@ impl Command {
 
     /// One flat object, because several MCP clients drop or reject combinators and references.
     pub fn input_schema(&self, surface: Surface) -> Map<String, Value> {
-        let fields = self.fields(surface);
+        let mut fields = self.fields(surface);
+        if self.verbs.iter().all(|verb| verb.is_on(Surface::LuceeMcp)) {
+            // What is served without an app has no use for one.
+            fields.retain(|field| field.name != ROOT);
+        }
         let properties: Map<_, _> = fields.iter().map(|field| (field.name.clone(), field.schema())).collect();
         let required: Vec<_> = fields.iter().filter(|field| field.required).map(|field| &field.name).collect();
         let mut schema = Map::from_iter([("type".into(), json!("object")), ("properties".into(), properties.into())]);

@@ -52,6 +52,8 @@ impl Effect {
 pub enum Surface {
     Cli,
     Mcp,
+    /// `mcp lucee`, which serves no app.
+    LuceeMcp,
     /// The language server's `wheels.*` commands.
     Lsp,
     /// An editor's command palette.

@@ -4,6 +4,7 @@ use std::{
     any::Any,
     collections::HashMap,
     panic::{self, AssertUnwindSafe},
+    path::PathBuf,
     sync::{Mutex, OnceLock, PoisonError},
 };
 
@@ -40,12 +41,17 @@ impl Workspace {
         guarded(|| Ok(self.run(binder::bind(command, arguments, caller.surface)?, caller))).unwrap_or_else(Report::from)
     }
 
-    fn run(&self, invocation: Invocation, caller: &Caller) -> Report {
-        let Invocation { verb, input, root, dry_run, consented } = invocation;
+    /// `root` is the one that the arguments name.
+    pub(crate) fn context<'a>(&'a self, caller: &'a Caller, root: Option<PathBuf>, consented: bool) -> Context<'a> {
         // Some clients pass `${workspaceFolder}` on without filling it in.
         let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
         let root = root.map(|root| caller.directory.join(root));
-        let context = Context { workspace: self, caller, root, dry_run, consented, app: OnceLock::new() };
+        Context { workspace: self, caller, root, dry_run: false, consented, app: OnceLock::new() }
+    }
+
+    fn run(&self, invocation: Invocation, caller: &Caller) -> Report {
+        let Invocation { verb, input, root, dry_run, consented } = invocation;
+        let context = Context { dry_run, ..self.context(caller, root, consented) };
 
         let mut report = (verb.run)(input, &context).unwrap_or_else(Report::from);
         if let Some(app) = context.app.get().filter(|_| verb.effect.runs_cfml()) {

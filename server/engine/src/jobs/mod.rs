@@ -4,6 +4,7 @@ pub mod compile;
 pub mod migrate;
 pub mod rename_system_tables;
 pub mod run_specs;
+pub mod run_tool;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;

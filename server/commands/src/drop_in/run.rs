@@ -1,0 +1,86 @@
+//! Runs one tool on the engine, for a limited time.
+
+use std::{
+    cell::Cell,
+    time::{Duration, Instant},
+};
+
+use engine::{Database, Exception, Scope, Session, Watch, jobs::run_tool::RunTool};
+use project::App;
+use serde_json::{Map, Value};
+
+use super::{DropInTool, DropIns};
+use crate::{Caller, Code, Context, Error, Result, Surface, Workspace, runtime};
+
+/// A tool list waits for this, so it is shorter than a call's.
+const DESCRIBE_LIMIT: Duration = Duration::from_secs(10);
+
+impl DropIns {
+    /// What the tool's `exec` returned. An error whose code is `Failed` is a fault in the user's code.
+    pub fn call(
+        &self,
+        tool: &DropInTool,
+        mut arguments: Map<String, Value>,
+        workspace: &Workspace,
+        caller: &Caller,
+    ) -> Result<Value> {
+        // As for the built-in tools, this is the consent to run a production app.
+        let consented = !tool.declares("yes") && arguments.shift_remove("yes").is_some_and(|yes| yes == true);
+        let arguments = Value::Object(arguments);
+        tool.check(&arguments)?;
+        let context = workspace.context(caller, None, consented);
+        let app = (caller.surface == Surface::Mcp).then(|| context.app().ok()).flatten();
+        self.run(&tool.file, Some(&arguments), app.filter(|app| app.framework().is_some()), self.time_limit, &context)
+    }
+
+    /// Never inside the app: listing tools must not run a project's code.
+    pub(super) fn describe(&self, file: &str, context: &Context) -> Result<Value> {
+        self.run(file, None, None, self.time_limit.min(DESCRIBE_LIMIT), context)
+    }
+
+    fn run(
+        &self,
+        file: &str,
+        arguments: Option<&Value>,
+        app: Option<&App>,
+        limit: Duration,
+        context: &Context,
+    ) -> Result<Value> {
+        let mut settings = runtime::settings(context, app)?;
+        settings.other_sources = Some(self.folder.clone());
+        let scope = if app.is_some() { Scope::App(Database::Development) } else { Scope::Plain };
+        let component = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
+        let job = RunTool { folder: &self.folder, component, arguments, scope };
+
+        let started = Cell::new(None::<Instant>);
+        let is_late = || started.get().is_some_and(|start| start.elapsed() > limit);
+        let watch = Watch {
+            progress: &|message| context.progress(message),
+            cancelled: &|| context.is_cancelled() || is_late(),
+        };
+        let outcome = Session::open(&settings, watch)
+            .and_then(|session| session.run(&job, |_| started.set(Some(Instant::now()))));
+        let failed = |message: String| Error::new(Code::Failed, message, "Mend the tool, and call it again.");
+        outcome.map(|returned| returned.value).map_err(|error| match error {
+            _ if started.get().is_none() => runtime::explain(error, app),
+            engine::Error::Exception(exception) => failed(self.located(&exception, file)),
+            engine::Error::Aborted => {
+                failed(format!("{file} ended the request, with `abort` or a redirect, and gave no result."))
+            }
+            engine::Error::Cancelled if !context.is_cancelled() => failed(format!(
+                "{file} was stopped after {} s. If it needs longer, raise `tool_timeout_seconds` in your settings.",
+                limit.as_secs()
+            )),
+            error => runtime::explain(error, app),
+        })
+    }
+
+    /// The message, with the innermost place that is in the tools' folder.
+    fn located(&self, exception: &Exception, file: &str) -> String {
+        let mut places = exception.frames.iter().filter_map(|frame| {
+            let path = frame.path.strip_prefix(&self.folder).ok()?.to_string_lossy().replace('\\', "/");
+            Some(format!("{path}:{}", frame.line.max(1)))
+        });
+        format!("{exception} (at {})", places.next().unwrap_or_else(|| file.into()))
+    }
+}
