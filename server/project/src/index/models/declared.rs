@@ -102,6 +102,7 @@ impl Reader<'_> {
     }
 
     fn add_columns(&mut self, table: &Table) {
+        let lowers_names = self.config.at_least(3, 0, 0) && !self.config.at_least(4, 0, 3);
         for column in &table.columns {
             let same_name = self.mappings.iter().find(|mapping| mapping.name.is(&column.name));
             if self.ignored.iter().any(|name| name.is(&column.name))
@@ -113,8 +114,9 @@ impl Reader<'_> {
                 .mappings
                 .iter()
                 .find(|mapping| mapping.column.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(&column.name)));
+            let own_name = if lowers_names { column.name.to_lowercase() } else { column.name.clone() };
             let (name, place) =
-                renamed.map_or((&column.name, &column.place), |mapping| (&mapping.name.text, &mapping.name.place));
+                renamed.map_or((&own_name, &column.place), |mapping| (&mapping.name.text, &mapping.name.place));
             if column.primary_key {
                 add_key(&mut self.model.primary_key, name);
             }

@@ -68,3 +68,11 @@ fn doubt_makes_a_model_incomplete() {
     fixture.write("app/models/B.cfc", r#"component extends="A" {}"#);
     assert!(!fixture.snapshot().model("A").declarations_complete);
 }
+
+#[test]
+fn some_versions_put_column_names_in_lower_case() {
+    let up = migration("createTable(name='boats', primaryKey='hullId').create();");
+    let key =
+        |version| Fixture::new(&[(MIGRATION, &up)]).on_version(version).snapshot().model("Boat").primary_key.join(",");
+    assert_eq!([key("4.0.2"), key("4.0.3")], ["hullid", "hullId"]);
+}
