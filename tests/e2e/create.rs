@@ -13,7 +13,7 @@ use crate::support::{Run, Sandbox, checkout, file_server, framework};
 
 const ARCHIVE: &str = "/v4.0.5/wheels-core-4.0.5.zip";
 /// Enough of Wheels to be taken for it.
-const MARKERS: [&str; 2] = ["wheels/Model.cfc", "wheels/Injector.cfc"];
+const MARKERS: [&str; 2] = ["wheels/Model.cfc", "wheels/BuildInfo.cfc"];
 
 /// On a machine with no Wheels.
 pub fn new_app(sandbox: &Sandbox, arguments: &[&str]) -> Command {

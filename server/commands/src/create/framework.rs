@@ -34,7 +34,7 @@ pub fn source(context: &Context) -> Result<Source> {
     }
 }
 
-/// The skeleton starts Wheels through its injector, which came with version 4.
+/// The skeleton needs version 4, which is the first to have `BuildInfo.cfc`.
 pub fn is_wheels_4(folder: &Path) -> bool {
-    ["Model.cfc", "Injector.cfc"].iter().all(|name| folder.join(name).is_file())
+    ["Model.cfc", "BuildInfo.cfc"].iter().all(|name| folder.join(name).is_file())
 }

@@ -5,6 +5,7 @@ component output="false" {
 
 	this.wheels = {rootPath: GetDirectoryFromPath(GetCurrentTemplatePath())};
 	this.projectDir = ReReplace(this.wheels.rootPath, "[^\\/]+[\\/]$", "");
+	this.appDir = this.projectDir & "app/";
 
 	for (folder in ["app", "config", "plugins", "tests", "vendor"]) {
 		this.mappings["/" & folder] = this.projectDir & folder;
