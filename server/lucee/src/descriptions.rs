@@ -29,8 +29,8 @@ pub struct Descriptions {
 #[derive(Default, Serialize, Deserialize)]
 struct Prose {
     own: String,
-    /// Of the arguments or attributes, by lower-case name.
-    parameters: HashMap<String, String>,
+    /// Of the arguments or attributes, in order, each with its lower-case name. A few functions use one name twice.
+    parameters: Vec<(String, String)>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -69,16 +69,17 @@ impl Descriptions {
     pub(crate) fn add_to_function(&self, function: &mut Function) {
         let Some(prose) = self.functions.get(&function.name) else { return };
         function.description = Some(prose.own.clone());
-        for argument in &mut function.arguments {
-            argument.description = prose.parameters.get(&argument.name.to_lowercase()).cloned();
+        for (argument, (_, text)) in function.arguments.iter_mut().zip(&prose.parameters) {
+            argument.facts.description = Some(text.clone());
         }
     }
 
     pub(crate) fn add_to_tag(&self, tag: &mut Tag) {
-        let Some(prose) = self.tags.get(&tag.name) else { return };
+        let Some(prose) = self.tags.get(&tag.name()) else { return };
         tag.description = Some(prose.own.clone());
         for (name, attribute) in &mut tag.attributes {
-            attribute.description = prose.parameters.get(name).cloned();
+            attribute.description =
+                prose.parameters.iter().rfind(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, text)| text.clone());
         }
     }
 
@@ -100,7 +101,7 @@ impl Descriptions {
             };
             let parameters = entry.children().filter(|child| child.has_tag_name(parameter));
             let parameters = parameters.map(|node| (field(node, "name").to_lowercase(), field(node, "description")));
-            let parameters: HashMap<_, _> = parameters.collect();
+            let parameters: Vec<_> = parameters.collect();
             for name in [field(entry, "name"), field(entry, "alias")].into_iter().filter(|name| !name.is_empty()) {
                 let prose = Prose { own: field(entry, "description"), parameters: parameters.clone() };
                 table.insert(name.to_lowercase(), prose);
@@ -111,9 +112,17 @@ impl Descriptions {
 
     fn read_functions(&mut self, file: &syntax::File) {
         for function in file.functions() {
-            let parameters = function.parameters();
-            let parameters = parameters.map(|node| (node.name().to_lowercase(), hint(node.attribute("hint"))));
-            let prose = Prose { own: hint(function.attribute("hint")), parameters: parameters.collect() };
+            let doc = tidy(&function.doc().unwrap_or_default());
+            let mut sections = doc.split("\n@");
+            let own = sections.next().unwrap_or_default().trim().to_owned();
+            let annotated = sections.filter_map(|section| section.split_once(char::is_whitespace));
+            let annotated: HashMap<_, _> = annotated.map(|(name, text)| (name.to_lowercase(), tidy(text))).collect();
+            let parameters = function.parameters().map(|parameter| {
+                let name = parameter.name().to_lowercase();
+                let text = annotated.get(&name).cloned().unwrap_or_else(|| hint(parameter.attribute("hint")));
+                (name, text)
+            });
+            let prose = Prose { own, parameters: parameters.collect() };
             self.functions.entry(function.name().to_lowercase()).or_insert(prose);
         }
     }

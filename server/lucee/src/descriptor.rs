@@ -31,6 +31,13 @@ pub struct Function {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Argument {
     pub name: String,
+    #[serde(flatten)]
+    pub facts: Parameter,
+}
+
+/// An attribute, or an argument without its name.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Parameter {
     #[serde(rename = "type")]
     pub type_name: String,
     pub required: bool,
@@ -53,24 +60,11 @@ pub struct Member {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Tag {
-    /// In lower case, without `cf`.
-    pub name: String,
+    name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     status: String,
-    /// By lower-case name.
-    pub attributes: BTreeMap<String, Attribute>,
-    #[serde(flatten)]
-    other: Map<String, Value>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Attribute {
-    #[serde(rename = "type")]
-    pub type_name: String,
-    pub required: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub description: Option<String>,
+    pub attributes: BTreeMap<String, Parameter>,
     #[serde(flatten)]
     other: Map<String, Value>,
 }
@@ -88,19 +82,30 @@ impl Function {
 
     /// `left(string, count)`, with `?` after what is optional.
     pub fn usage(&self) -> String {
-        let names = self.arguments.iter().map(|argument| optional(&argument.name, argument.required));
+        let names = self.arguments.iter().map(|argument| optional(&argument.name, argument.facts.required));
         let names = if self.argument_type == "dynamic" { vec!["...".into()] } else { names.collect() };
         format!("{}({})", self.spelling(), names.join(", "))
     }
 }
 
 impl Tag {
+    /// In lower case, without `cf`.
+    pub fn name(&self) -> String {
+        self.name.to_lowercase()
+    }
+
+    /// With its key in [`Tag::attributes`].
+    pub fn attribute(&self, name: &str) -> Option<(&str, &Parameter)> {
+        let mut all = self.attributes.iter().map(|(key, attribute)| (key.as_str(), attribute));
+        all.find(|(key, attribute)| attribute.answers_to(key, name))
+    }
+
     /// `<cfmail from to ...>`, with the required attributes.
     pub fn usage(&self) -> String {
         let required = self.attributes.iter().filter(|(_, attribute)| attribute.required);
         let names: String = required.map(|(key, attribute)| format!(" {}", attribute.spelling(key))).collect();
         let more = if self.attributes.values().any(|attribute| !attribute.required) { " ..." } else { "" };
-        format!("<cf{}{names}{more}>", self.name)
+        format!("<cf{}{names}{more}>", self.name())
     }
 }
 
@@ -109,7 +114,7 @@ impl<'a> Entry<'a> {
     pub fn title(self) -> String {
         match self {
             Self::Function(function) => function.spelling().into(),
-            Self::Tag(tag) => format!("cf{}", tag.name),
+            Self::Tag(tag) => format!("cf{}", tag.name()),
         }
     }
 
@@ -130,7 +135,7 @@ impl<'a> Entry<'a> {
     pub fn url(self) -> String {
         match self {
             Self::Function(function) => format!("{MANUAL}/functions/{}.html", function.name),
-            Self::Tag(tag) => format!("{MANUAL}/tags/{}.html", tag.name),
+            Self::Tag(tag) => format!("{MANUAL}/tags/{}.html", tag.name()),
         }
     }
 
@@ -140,10 +145,34 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl Attribute {
-    /// `key` is its name in [`Tag::attributes`].
+impl Parameter {
+    /// `key` is the name that it is listed under.
     pub fn spelling<'a>(&'a self, key: &'a str) -> &'a str {
-        self.other.get("nameWithCase").and_then(Value::as_str).unwrap_or(key)
+        self.text("nameWithCase").unwrap_or(key)
+    }
+
+    /// Whether `name` is its `key` or one of its aliases.
+    pub fn answers_to(&self, key: &str, name: &str) -> bool {
+        let aliases = self.text("alias").into_iter().flat_map(|aliases| aliases.split(','));
+        aliases.chain([key]).any(|known| known.trim().eq_ignore_ascii_case(name))
+    }
+
+    pub fn default(&self) -> Option<&str> {
+        self.text("defaultValue")
+    }
+
+    /// The values that Lucee lists for it, if any.
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.other.get("values").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str)
+    }
+
+    /// False when it is deprecated, hidden or not implemented.
+    pub fn is_current(&self) -> bool {
+        self.text("status") == Some("implemented")
+    }
+
+    fn text(&self, key: &str) -> Option<&str> {
+        self.other.get(key)?.as_str().filter(|text| !text.is_empty())
     }
 }
 

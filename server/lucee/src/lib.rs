@@ -9,5 +9,5 @@ mod reference;
 mod search;
 
 pub use descriptions::{Descriptions, JarError};
-pub use descriptor::{Argument, Attribute, Entry, Function, Member, Tag};
+pub use descriptor::{Argument, Entry, Function, Member, Parameter, Tag};
 pub use reference::{Reference, bare_function_name, bare_tag_name};

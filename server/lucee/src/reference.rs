@@ -64,7 +64,7 @@ impl Reference {
 
     /// `name` has no `cf`.
     pub fn tag(&self, name: &str) -> Option<&Tag> {
-        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
+        self.tags.iter().find(|tag| tag.name().eq_ignore_ascii_case(name))
     }
 
     /// The function behind a member name such as `array.sort`.
@@ -94,14 +94,14 @@ impl Reference {
         let last_part = name.rsplit('.').next().unwrap_or(name);
         let mut near: Vec<_> = self.members_named(last_part).take(SUGGESTIONS).map(Entry::Function).collect();
         if near.is_empty() {
-            let names = self.callable_functions().map(|function| (&*function.name, Entry::Function(function)));
+            let names = self.callable_functions().map(|function| (function.name.clone(), Entry::Function(function)));
             near = nearest(&name.replace(['.', '_', ' '], ""), names);
         }
         near
     }
 
     pub fn tags_near(&self, name: &str) -> Vec<Entry<'_>> {
-        nearest(name, self.tags.iter().map(|tag| (&*tag.name, Entry::Tag(tag))))
+        nearest(name, self.tags.iter().map(|tag| (tag.name(), Entry::Tag(tag))))
     }
 
     /// The entries that match `query`, best first.
@@ -135,7 +135,7 @@ pub fn bare_tag_name(typed: &str) -> String {
 }
 
 /// Names a few slips away, then names that contain this one.
-fn nearest<'a>(name: &str, known: impl Iterator<Item = (&'a str, Entry<'a>)>) -> Vec<Entry<'a>> {
+fn nearest<'a>(name: &str, known: impl Iterator<Item = (String, Entry<'a>)>) -> Vec<Entry<'a>> {
     let name = name.to_lowercase();
     let allowed = name.chars().count().div_ceil(4).min(3);
     let distance = |other: &str| match name.len().abs_diff(other.len()) {
@@ -144,7 +144,7 @@ fn nearest<'a>(name: &str, known: impl Iterator<Item = (&'a str, Entry<'a>)>) ->
         }
         gap => (name.len() > 2 && other.contains(&name)).then_some(allowed + gap),
     };
-    let mut near: Vec<_> = known.filter_map(|(other, entry)| Some((distance(other)?, entry))).collect();
+    let mut near: Vec<_> = known.filter_map(|(other, entry)| Some((distance(&other)?, entry))).collect();
     near.sort_by_key(|(distance, _)| *distance);
     near.into_iter().take(SUGGESTIONS).map(|(_, entry)| entry).collect()
 }

@@ -33,7 +33,7 @@ impl Index {
 
     /// Positions in the entries, best first.
     pub fn rank(&self, query: &str) -> Vec<usize> {
-        let mut terms = words(query);
+        let mut terms = with_parts(query);
         terms.sort();
         terms.dedup();
         let telling = |term: &&String| !FILLERS.contains(&term.as_str());
@@ -64,13 +64,13 @@ impl Document {
     fn of(entry: Entry) -> Self {
         let (name, keywords, parameters): (_, _, Vec<_>) = match entry {
             Entry::Function(function) => (
-                function.spelling(),
+                function.spelling().to_owned(),
                 function.keywords.join(" ") + " function",
-                function.arguments.iter().map(|argument| (&*argument.name, &argument.description)).collect(),
+                function.arguments.iter().map(|argument| (&*argument.name, &argument.facts.description)).collect(),
             ),
             Entry::Tag(tag) => (
-                &*tag.name,
-                format!("tag cf{}", tag.name),
+                tag.name(),
+                format!("tag cf{}", tag.name()),
                 tag.attributes
                     .iter()
                     .map(|(key, attribute)| (attribute.spelling(key), &attribute.description))
@@ -83,8 +83,7 @@ impl Document {
             field.dedup();
             field.into_iter().for_each(|word| *weights.entry(word).or_default() += weight);
         };
-        let with_parts = |name: &str| [words(name), words(&name.to_lowercase())].concat();
-        add(NAME, with_parts(name));
+        add(NAME, with_parts(&name));
         add(KEYWORD, words(&keywords));
         let description = entry.description().unwrap_or_default();
         add(DESCRIPTION, [words(description), words(&description.replace('-', ""))].concat());
@@ -93,7 +92,7 @@ impl Document {
             PARAMETER_DESCRIPTION,
             parameters.iter().flat_map(|(_, text)| words(text.as_deref().unwrap_or(""))).collect(),
         );
-        Self { name: name.to_lowercase(), name_words: words(name), weights, is_deprecated: entry.is_deprecated() }
+        Self { name: name.to_lowercase(), name_words: words(&name), weights, is_deprecated: entry.is_deprecated() }
     }
 
     fn weight(&self, term: &str) -> f32 {
@@ -101,6 +100,11 @@ impl Document {
         let is_inside_name = term.len() > 3 && self.name.contains(term);
         self.weights.get(term).copied().unwrap_or(0.0).max(if is_inside_name { NAME / 2.0 } else { 0.0 })
     }
+}
+
+/// Each name both whole and split.
+fn with_parts(text: &str) -> Vec<String> {
+    [words(text), words(&text.to_lowercase())].concat()
 }
 
 /// Lower-case stems, with names split at their capitals: `encodeForHTMLAttribute` has four.

@@ -1,3 +1,7 @@
 //! Lucee's reference, the servers that offer it, and drop-in tools.
 
+mod drop_in;
+mod http;
+mod lookup;
+mod protocol;
 mod table;

@@ -1,6 +1,6 @@
 //! What a tool says about itself, checked so that one bad file cannot spoil a client's whole tool list.
 
-use boon::{Compiler, SchemaIndex, Schemas, SchemeUrlLoader};
+use boon::{CompileError, Compiler, SchemaIndex, Schemas, SchemeUrlLoader, ValidationError};
 use serde_json::{Map, Value};
 
 use crate::{Error, Result};
@@ -30,8 +30,13 @@ impl DropInTool {
         if input_schema.entry("type").or_insert("object".into()) != "object" {
             return Err(r#"The "type" of variables.inputSchema must be "object"."#.into());
         }
-        let compiled = compile(input_schema.clone().into())
-            .map_err(|error| format!("variables.inputSchema is not valid JSON Schema: {error:#}"))?;
+        let compiled = compile(input_schema.clone().into()).map_err(|error| {
+            let cause = match *error {
+                CompileError::ValidationError { src, .. } => faults(&src),
+                other => other.to_string(),
+            };
+            format!("variables.inputSchema is not valid JSON Schema: {cause}.")
+        })?;
         Ok(Self { name: name.into(), description: description.into(), input_schema, file: file.into(), compiled })
     }
 
@@ -42,18 +47,26 @@ impl DropInTool {
     pub(super) fn check(&self, arguments: &Value) -> Result<()> {
         let (schemas, index) = &self.compiled;
         schemas.validate(arguments, *index).map_err(|error| {
-            let causes: Vec<_> = error.causes.iter().map(|cause| format!("{cause:#}").replace("at '': ", "")).collect();
-            let message = format!("The arguments do not fit `{}`: {}.", self.name, causes.join("; "));
+            let message = format!("The arguments do not fit `{}`: {}.", self.name, faults(&error));
             Error::bad_input(message, "Follow the tool's inputSchema.")
         })
     }
 }
 
-fn compile(schema: Value) -> Result<(Schemas, SchemaIndex), Box<boon::CompileError>> {
+fn compile(schema: Value) -> Result<(Schemas, SchemaIndex), Box<CompileError>> {
     let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
     // Clients cannot follow a reference to a file either.
     compiler.use_loader(Box::new(SchemeUrlLoader::new()));
     compiler.add_resource(SCHEMA_URL, schema)?;
     let index = compiler.compile(SCHEMA_URL, &mut schemas)?;
     Ok((schemas, index))
+}
+
+/// `/query: want string, but got number`, for each innermost cause.
+fn faults(error: &ValidationError) -> String {
+    match (&error.causes[..], error.instance_location.to_string()) {
+        ([], place) if place.is_empty() => error.kind.to_string(),
+        ([], place) => format!("{place}: {}", error.kind),
+        (causes, _) => causes.iter().map(faults).collect::<Vec<_>>().join("; "),
+    }
 }

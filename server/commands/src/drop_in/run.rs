@@ -68,7 +68,7 @@ impl DropIns {
                 failed(format!("{file} ended the request, with `abort` or a redirect, and gave no result."))
             }
             engine::Error::Cancelled if !context.is_cancelled() => failed(format!(
-                "{file} was stopped after {} s. If it needs longer, raise `tool_timeout_seconds` in your settings.",
+                "{file} was stopped after {} s. If it needs longer, raise `tool-timeout-seconds` in your settings.",
                 limit.as_secs()
             )),
             error => runtime::explain(error, app),

@@ -16,7 +16,7 @@ const USUAL_TIME_LIMIT: Duration = Duration::from_secs(30);
 
 /// `settings.toml` in the per-user folder.
 #[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct UserSettings {
     tools: Option<PathBuf>,
     tool_timeout_seconds: Option<NonZeroU64>,

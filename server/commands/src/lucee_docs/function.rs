@@ -31,7 +31,7 @@ impl Verb for GetFunction {
             return Ok(Lookup::hit(format!("Function {title}"), Entry::Function(function), note));
         }
         let tag = reference.tag(&bare_tag_name(name));
-        let other_kind = tag.map(|tag| format!("There is a tag cf{}: use get_lucee_tag.", tag.name));
+        let other_kind = tag.map(|tag| format!("There is a tag cf{}: use get_lucee_tag.", tag.name()));
         Ok(Lookup::miss("Function", name, &reference.functions_near(name), other_kind))
     }
 }

@@ -38,12 +38,8 @@ component {
 	 */
 	private function compileKeepingCase(required string folder) {
 		var page = getPageContext();
-		var config = page.getConfig();
-		var class = config.getClass();
-		while (class.getSimpleName() != "ConfigImpl") {
-			class = class.getSuperclass();
-		}
-		var upperCase = class.getDeclaredField("dotNotationUpperCase");
+		var config = page.getConfig().getConfigServerImpl();
+		var upperCase = config.getClass().getSuperclass().getDeclaredField("dotNotationUpperCase");
 		upperCase.setAccessible(true);
 		var before = config.getDotNotationUpperCase();
 		upperCase.set(config, false);
