@@ -77,6 +77,18 @@ fn over_stdio() {
 }
 
 #[test]
+fn every_descriptor_arrives_whole() {
+    let (sandbox, reference) = (Sandbox::empty(), lucee::Reference::embedded());
+    // With descriptions, where there is a jar, the largest is over the usual limit of a result.
+    let mut agent = Agent::with(&sandbox, &["mcp", "wheels"]);
+    let functions = reference.functions().iter().map(|function| ("get_lucee_function", function.name.clone()));
+    for (tool, name) in functions.chain(reference.tags().iter().map(|tag| ("get_lucee_tag", tag.name()))) {
+        let response = agent.request("tools/call", json!({ "name": tool, "arguments": { "name": name } }));
+        assert_eq!(parts(&response).1["name"].as_str().unwrap().to_lowercase(), name);
+    }
+}
+
+#[test]
 fn over_http_with_or_without_the_last_slash() {
     let sandbox = Sandbox::empty();
     let server = Server::start(&mut sandbox.command(&["mcp", "lucee", "--http", "0"]));

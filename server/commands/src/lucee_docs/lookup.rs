@@ -49,6 +49,7 @@ pub fn filled<'a>(key: &str, value: &'a str, example: &str) -> Result<&'a str> {
 
 impl Output for Lookup {
     const TEXT_ONLY: bool = true;
+    const MAY_BE_CUT: bool = false;
 
     fn summary(&self) -> String {
         self.summary.clone()

@@ -10,6 +10,8 @@ use crate::{Error, Style, Text};
 pub trait Output: Serialize {
     /// Set for answers that are text alone: over MCP they carry no structured content.
     const TEXT_ONLY: bool = false;
+    /// Cleared for answers of a known, bearable size that are useless in part.
+    const MAY_BE_CUT: bool = true;
     /// Tells an agent how to ask for less when the answer had to be cut.
     const HOW_TO_NARROW: &'static str = "Run the same command in a shell for all of it.";
 
@@ -60,7 +62,7 @@ pub struct Report {
 impl Report {
     pub(super) fn of<O: Output>(mut output: O, size_limit: Option<usize>) -> Self {
         let report = Self::whole(&output);
-        let Some(limit) = size_limit.filter(|&limit| report.size() > limit) else { return report };
+        let Some(limit) = size_limit.filter(|&limit| O::MAY_BE_CUT && report.size() > limit) else { return report };
         output.abridge();
         let mut report = Self { summary: report.summary, ..Self::whole(&output) };
         report.cut(limit, O::HOW_TO_NARROW);
