@@ -32,7 +32,9 @@ pub use mixins::{Mixin, Mixins};
 pub use models::{
     Association, AssociationKind, Callback, DynamicMethod, Enum, MethodKind, Model, Property, Scope, Validation,
 };
-pub use routes::{Miss, Origin, Route, RouteMatch, RouteProblem, RouteProblemKind, Routes};
+pub use routes::{
+    Miss, Origin, Route, RouteMatch, RouteProblem, RouteProblemKind, Routes, dispatched_action, dispatched_controller,
+};
 pub use schema::{Column, Schema, SchemaProblem, SchemaProblemKind, Table};
 pub use snapshot::Snapshot;
 pub use source::{Located, Place, Source};

@@ -168,7 +168,8 @@ fn distance(pattern: &str, path: &str) -> usize {
     wanted.iter().zip(&given).map(differ).sum::<usize>() + wanted.len().abs_diff(given.len()) * WHOLE_SEGMENT
 }
 
-fn dispatched_action(name: &str) -> String {
+/// `myAction` for `my-action`.
+pub fn dispatched_action(name: &str) -> String {
     let kept = name.chars().filter(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'));
     kept.fold(String::new(), |mut name, c| {
         let joins = name.ends_with('-') && c.is_ascii_lowercase();
@@ -180,7 +181,8 @@ fn dispatched_action(name: &str) -> String {
     })
 }
 
-fn dispatched_controller(name: &str) -> String {
+/// `admin.OrderItems` for `admin.order-items`.
+pub fn dispatched_controller(name: &str) -> String {
     let (package, last) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
     format!("{package}{}", capitalize(&dispatched_action(last)))
 }

@@ -9,7 +9,7 @@ mod single;
 
 use std::sync::{Arc, OnceLock};
 
-pub use matching::{Miss, RouteMatch};
+pub use matching::{Miss, RouteMatch, dispatched_action, dispatched_controller};
 
 use super::{Place, Snapshot, eval};
 use crate::Folder;

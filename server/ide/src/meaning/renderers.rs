@@ -1,0 +1,136 @@
+//! What leads to a view, partial or layout being rendered.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
+
+use project::index::{FileKind, LayoutChoice, Resolved, Snapshot};
+use syntax::NodeId;
+
+use super::Owner;
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Renderer {
+    /// A function of a controller: an action by convention, or any function through a call that is also listed.
+    Action { controller: String, function: String },
+    /// A call or an include. It is direct when it names this very template, and not one that leads to it.
+    Call { path: String, call: NodeId, is_direct: bool },
+}
+
+/// The templates that one file names, each with its call.
+struct Uses(Vec<(String, NodeId)>);
+
+/// For each template, the files and calls that name it.
+struct Callers(HashMap<String, Vec<(String, NodeId)>>);
+
+/// The models and controllers that another one extends.
+pub struct Parents(pub HashSet<Arc<str>>);
+
+pub fn parents(snapshot: &Snapshot) -> Arc<Parents> {
+    snapshot.derive("", |snapshot| {
+        let config = snapshot.config();
+        let files = config.models.iter().chain(&config.controllers).flat_map(|folder| snapshot.files_under(folder));
+        Parents(files.flat_map(|path| snapshot.class(&path).lineage[1..].to_vec()).collect())
+    })
+}
+
+fn uses(snapshot: &Snapshot, path: &str) -> Arc<Uses> {
+    snapshot.derive(path, |snapshot| {
+        let Some(source) = snapshot.last_good(path) else { return Uses(Vec::new()) };
+        let kind = snapshot.kind_of(path);
+        let controller = kind.controller().unwrap_or_default();
+        let mut uses = Vec::new();
+        for call in source.calls() {
+            uses.extend(
+                snapshot.templates_used(controller, call).into_iter().filter_map(|used| Some((used.path?, call.id()))),
+            );
+        }
+        for include in source.includes() {
+            if let Some(Resolved::File(included)) = include.constant().map(|name| snapshot.resolve_path(path, &name)) {
+                uses.push((included, include.id()));
+            }
+        }
+        Uses(uses)
+    })
+}
+
+fn callers(snapshot: &Snapshot) -> Arc<Callers> {
+    snapshot.derive("", |snapshot| {
+        let config = snapshot.config();
+        let folders = config.controllers.iter().chain([&config.views]);
+        let files: Vec<String> = folders.flat_map(|folder| snapshot.files_under(folder)).collect();
+        snapshot.sources(&files);
+        let mut callers = HashMap::<_, Vec<_>>::new();
+        for path in files {
+            for (template, call) in &uses(snapshot, &path).0 {
+                callers.entry(template.clone()).or_default().push((path.clone(), *call));
+            }
+        }
+        Callers(callers)
+    })
+}
+
+/// Everything that the source shows to render a template, directly or through others, nearest first.
+/// A computed name can add more.
+pub fn renderers(snapshot: &Snapshot, path: &str) -> Vec<Renderer> {
+    let callers = callers(snapshot);
+    let mut renderers = Vec::new();
+    let mut templates = vec![path.to_owned()];
+    let mut done = 0;
+    while let Some(template) = templates.get(done).cloned() {
+        done += 1;
+        renderers.extend(by_convention(snapshot, &template));
+        for (caller, call) in callers.0.get(&template).into_iter().flatten() {
+            renderers.push(Renderer::Call { path: caller.clone(), call: *call, is_direct: done == 1 });
+            if let FileKind::Controller(controller) = snapshot.kind_of(caller) {
+                let source = snapshot.last_good(caller);
+                let function = source.as_ref().and_then(|source| source.node(*call)?.enclosing_function());
+                renderers.extend(function.map(|own| Renderer::Action { controller, function: own.name().into() }));
+            } else if !templates.contains(caller) {
+                templates.push(caller.clone());
+            }
+        }
+    }
+    let mut seen = HashSet::new();
+    renderers.retain(|renderer| seen.insert(renderer.clone()));
+    renderers
+}
+
+fn by_convention(snapshot: &Snapshot, template: &str) -> Vec<Renderer> {
+    match snapshot.kind_of(template) {
+        FileKind::View { controller, action } if !controller.is_empty() => {
+            vec![Renderer::Action { controller: snapshot.controller(&controller).name.clone(), function: action }]
+        }
+        FileKind::View { .. } | FileKind::Layout { .. } => {
+            let mut renderers = Vec::new();
+            for controller in snapshot.controller_names().iter().map(|name| snapshot.controller(name)) {
+                let wraps = |action: &&str| snapshot.layout(&controller, action) == LayoutChoice::File(template.into());
+                let actions = controller.actions().map(|action| action.name()).filter(wraps);
+                renderers.extend(
+                    actions.map(|action| Renderer::Action {
+                        controller: controller.name.clone(),
+                        function: action.into(),
+                    }),
+                );
+            }
+            renderers
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The controller that a file under `views/` runs in: that of its folder, unless only others render it.
+pub fn controller_of(snapshot: &Snapshot, path: &str) -> Option<Owner> {
+    let kind = snapshot.kind_of(path);
+    let own = snapshot.controller(kind.controller()?);
+    let controllers = renderers(snapshot, path).into_iter().filter_map(|renderer| match renderer {
+        Renderer::Action { controller, .. } => Some(controller),
+        Renderer::Call { .. } => None,
+    });
+    let (same, others): (Vec<_>, Vec<_>) = controllers.partition(|name| name.eq_ignore_ascii_case(&own.name));
+    Some(match others.first() {
+        Some(other) if own.path.is_none() && same.is_empty() => Owner { name: other.clone(), certain: false },
+        other => Owner { name: own.name.clone(), certain: other.is_none() && own.path.is_some() },
+    })
+}
