@@ -1,0 +1,110 @@
+//! `setup`: adds the MCP server to the project files that agents and editors read.
+
+mod client;
+mod entry;
+mod json;
+mod mask;
+mod merge;
+mod outcome;
+mod probe;
+mod program;
+mod toml;
+
+use std::{fs, path::Path};
+
+use project::plan::{Action, Plan};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{Changes, Command, Context, Effect, Error, Result, Surface, Verb, verb};
+use client::Client;
+use merge::Merge;
+use outcome::{Goal, Outcome};
+use program::Program;
+pub use program::refresh_user_copy;
+
+pub const COMMAND: Command =
+    Command::new("setup", "Connect coding agents to this app's MCP server.", &[verb::<Setup>()]);
+
+/// Connect coding agents to this app's MCP server. It adds one entry to each client's project file, leaves the rest
+/// of the file as it is, and then starts the server as written there.
+#[derive(Deserialize, JsonSchema)]
+struct Setup {
+    /// By default Claude Code, OpenCode, and the others that the project shows signs of.
+    #[serde(default)]
+    clients: Vec<Client>,
+    /// Write nothing, and fail unless the files are up to date and the server starts.
+    #[serde(default)]
+    check: bool,
+    /// Take the entry out again.
+    #[serde(default)]
+    remove: bool,
+}
+
+impl Verb for Setup {
+    const NAME: &'static str = "";
+    const EFFECT: Effect = Effect::DeletesFiles;
+    // An agent must not be able to change what agents may start.
+    const SURFACES: &'static [Surface] = &[Surface::Cli, Surface::Lsp, Surface::Palette];
+    const POSITIONALS: &'static [&'static str] = &["clients"];
+    const EXAMPLE: &'static [&'static str] = &["claude", "cursor"];
+    type Output = Outcome;
+
+    fn run(self, context: &Context) -> Result<Outcome> {
+        let goal = match (self.check, self.remove) {
+            (true, true) => return Err(Error::bad_input("`check` and `remove` exclude each other.", "Give one.")),
+            (true, false) => Goal::Check,
+            (false, true) => Goal::Remove,
+            (false, false) => Goal::Connect,
+        };
+        let root = context.app()?.root();
+        let (clients, program) = (Client::chosen(&self.clients, root), Program::for_this_user()?);
+        let masked = |changes: Changes| changes.with_masked_diffs(|diff| mask::values_of_others(diff, &program.name));
+
+        let mut merge = Merge::default();
+        let mut planned = Plan::new(root);
+        let writes = goal != Goal::Check && !context.is_dry_run();
+        let changes = if writes {
+            context.change_app(|plan| {
+                merge = Merge::plan(plan, &clients, &program, goal)?;
+                if !merge.rivals.is_empty() && !context.has_consent() {
+                    let what = format!("This replaces another `wheels` server in {}.", merge.rivals.join(", "));
+                    return Err(Error::needs_consent(what).with(masked(Changes::preview(plan))));
+                }
+                planned = plan.clone();
+                if goal == Goal::Connect { program.install() } else { Ok(()) }
+            })?
+        } else {
+            merge = Merge::plan(&mut planned, &clients, &program, goal)?;
+            Changes::preview(&planned)
+        };
+        if writes {
+            remove_emptied_folders(&planned);
+        }
+
+        let starts = goal == Goal::Check || writes && goal == Goal::Connect;
+        let tools = probe::tools_of_all(&program.name, if starts { &merge.argument_lists } else { &[] }, root);
+        let mut touched = planned.changes().iter().filter(|change| !matches!(change.action, Action::Skip(_)));
+        Ok(Outcome {
+            has_changes: touched.next().is_some(),
+            changes: masked(changes),
+            tools: tools.clone().unwrap_or_default(),
+            start_failure: tools.err(),
+            problems: merge.problems,
+            command: program.name,
+            is_user_copy: program.is_user_copy,
+            clients,
+            goal,
+            writes,
+        })
+    }
+}
+
+/// An empty `.cursor` would pass for a sign of that client.
+fn remove_emptied_folders(plan: &Plan) {
+    let deleted = plan.changes().iter().filter(|change| matches!(change.action, Action::Delete(_)));
+    for folder in deleted.filter_map(|change| Path::new(&change.path).parent()).filter(|folder| *folder != "") {
+        // It fails, rightly, where the folder holds anything else.
+        _ = fs::remove_dir(plan.root().join(folder));
+    }
+}
