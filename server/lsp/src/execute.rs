@@ -16,7 +16,12 @@ use tower_lsp_server::{
     ls_types::{ExecuteCommandParams, MessageActionItem, MessageType, ProgressToken, ShowDocumentParams},
 };
 
-use crate::{convert, diagnostics, progress::Indicator, session::Session};
+use crate::{
+    convert, diagnostics,
+    extension::{PartialResult, PartialResultParams},
+    progress::Indicator,
+    session::Session,
+};
 
 const PROCEED: &str = "Yes";
 
@@ -25,6 +30,15 @@ struct Job {
     command: &'static Command,
     arguments: Map<String, Value>,
     cancelled: Arc<AtomicBool>,
+    manner: Manner,
+}
+
+#[derive(Default)]
+pub struct Manner {
+    /// Shows no message about the result.
+    pub is_quiet: bool,
+    /// The token to send finished parts of the result under.
+    pub partial_results: Option<ProgressToken>,
 }
 
 /// `$/cancelRequest` drops the handler's future, and this with it.
@@ -38,6 +52,10 @@ impl Drop for CancelOnDrop {
 
 /// A command that fails still answers with its report.
 pub async fn execute(session: Arc<Session>, params: ExecuteCommandParams) -> Result<Value> {
+    execute_with(session, params, Manner::default()).await
+}
+
+pub async fn execute_with(session: Arc<Session>, params: ExecuteCommandParams, manner: Manner) -> Result<Value> {
     let name = params.command.strip_prefix(convert::COMMAND_PREFIX).unwrap_or_default();
     let (command, _) = Command::find(name, Surface::Lsp)
         .map_err(|error| Error::invalid_params(format!("Unknown command `{}`. {}", params.command, error.hint)))?;
@@ -46,7 +64,7 @@ pub async fn execute(session: Arc<Session>, params: ExecuteCommandParams) -> Res
         [Value::Object(arguments)] => arguments.clone(),
         _ => return Err(Error::invalid_params(format!("`{}` takes one object of arguments.", params.command))),
     };
-    let job = Job { session, command, arguments, cancelled: Arc::default() };
+    let job = Job { session, command, arguments, cancelled: Arc::default(), manner };
     let _guard = CancelOnDrop(job.cancelled.clone());
     // Spawned, so that a cancelled job still ends its progress.
     let report = tokio::spawn(job.run(params.work_done_progress_params.work_done_token)).await;
@@ -88,6 +106,9 @@ impl Job {
         });
         while let Some(progress) = progress.recv().await {
             indicator.report(progress.message).await;
+            if let Some((token, value)) = self.manner.partial_results.clone().zip(progress.partial_result) {
+                self.session.client.send_notification::<PartialResult>(PartialResultParams { token, value }).await;
+            }
         }
         call.await.expect("the registry catches panics")
     }
@@ -104,11 +125,15 @@ impl Job {
 
     async fn show(&self, report: &Report) {
         let client = &self.session.client;
-        client.log_message(MessageType::INFO, report.text.plain()).await;
         let hint = report.error.iter().map(|error| &error.hint);
         let message: Vec<&str> =
             [&report.summary].into_iter().chain(hint).chain(&report.warnings).map(String::as_str).collect();
-        client.show_message(if report.ok { MessageType::INFO } else { MessageType::ERROR }, message.join(" ")).await;
+        if !self.manner.is_quiet {
+            client.log_message(MessageType::INFO, report.text.plain()).await;
+            client
+                .show_message(if report.ok { MessageType::INFO } else { MessageType::ERROR }, message.join(" "))
+                .await;
+        }
 
         let Some(app) = &report.app else { return };
         // A refused run says nothing new about the failures of the one before.

@@ -7,6 +7,7 @@ mod convert;
 mod diagnostics;
 mod documents;
 mod execute;
+mod extension;
 mod progress;
 mod session;
 
@@ -32,7 +33,7 @@ pub fn serve() -> u8 {
 }
 
 async fn serve_until_the_client_goes() -> bool {
-    let (service, socket) = LspService::build(Backend::new)
+    let (service, socket) = extension::with_methods(LspService::build(Backend::new))
         .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
         .finish();
     let session = service.inner().session();

@@ -1,0 +1,107 @@
+//! The `wheels/*` methods, with which an editor extension offers a palette and a test view and knows nothing of Wheels.
+
+mod palette;
+mod spec_tree;
+
+use std::path::PathBuf;
+
+use project::App;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tower_lsp_server::{
+    LspServiceBuilder,
+    jsonrpc::{Error, Result},
+    ls_types::{ExecuteCommandParams, MessageType, ProgressToken, notification::Notification},
+};
+
+use crate::{backend::Backend, execute};
+use palette::{PaletteEntry, palette};
+
+pub fn with_methods(service: LspServiceBuilder<Backend>) -> LspServiceBuilder<Backend> {
+    service
+        .custom_method("wheels/apps", Backend::apps)
+        .custom_method("wheels/palette", Backend::palette)
+        .custom_method("wheels/specs", Backend::specs)
+        .custom_method("wheels/execute", Backend::execute_quietly)
+        .custom_method("wheels/refreshUserCopy", Backend::refresh_user_copy)
+}
+
+/// A `$/progress` whose value is a finished part of a command's result.
+pub enum PartialResult {}
+
+#[derive(Deserialize, Serialize)]
+pub struct PartialResultParams {
+    pub token: ProgressToken,
+    pub value: Value,
+}
+
+impl Notification for PartialResult {
+    type Params = PartialResultParams;
+    const METHOD: &'static str = "$/progress";
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct AppSummary {
+    root: PathBuf,
+    wheels_version: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct SpecsParams {
+    root: PathBuf,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct ExecuteParams {
+    #[serde(flatten)]
+    call: ExecuteCommandParams,
+    partial_result_token: Option<ProgressToken>,
+}
+
+impl Backend {
+    /// The apps in the workspace's folders, or around them.
+    async fn apps(&self) -> Result<Vec<AppSummary>> {
+        let folders = self.session().state().folders.clone();
+        off_thread(move || {
+            let near =
+                |folder: &PathBuf| App::containing(folder).map_or_else(|| App::all_within(folder), |app| vec![app]);
+            let mut apps: Vec<App> = folders.iter().flat_map(near).collect();
+            apps.sort_by(|a, b| a.root().cmp(b.root()));
+            apps.dedup();
+            let summary = |app: &App| AppSummary {
+                root: app.root().into(),
+                wheels_version: app.wheels_version().map(|version| version.to_string()),
+            };
+            apps.iter().map(summary).collect()
+        })
+        .await
+    }
+
+    async fn palette(&self) -> Result<Vec<PaletteEntry>> {
+        off_thread(palette).await
+    }
+
+    async fn specs(&self, params: SpecsParams) -> Result<Vec<spec_tree::Node>> {
+        off_thread(move || App::at(&params.root).map(|app| spec_tree::of(&app)).unwrap_or_default()).await
+    }
+
+    /// `workspace/executeCommand` for a caller that presents the result itself.
+    async fn execute_quietly(&self, params: ExecuteParams) -> Result<Value> {
+        let manner = execute::Manner { is_quiet: true, partial_results: params.partial_result_token };
+        execute::execute_with(self.session(), params.call, manner).await
+    }
+
+    /// Sent after the extension is updated, so that agents do not stay on the old version.
+    async fn refresh_user_copy(&self) -> Result<()> {
+        if let Err(error) = off_thread(commands::refresh_user_copy).await? {
+            self.session().client.log_message(MessageType::WARNING, error.message).await;
+        }
+        Ok(())
+    }
+}
+
+async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| Error::internal_error())
+}
