@@ -8,7 +8,7 @@ use crate::{backend::Source, convert};
 
 /// `only` holds the kinds that the editor asked for.
 pub fn code_actions(source: &Source, range: Range, only: Option<Vec<CodeActionKind>>) -> Vec<CodeActionOrCommand> {
-    let Source { app, path, file } = source;
+    let Source { app, path, file, .. } = source;
     let selection = convert::span(file.text(), file.lines(), range);
     let actions = ide::actions::code_actions(app, path, file, selection).into_iter().map(|intent| {
         // Editors run `source` actions on save and hide them from the usual menu, so the rest have no kind.
@@ -29,7 +29,7 @@ pub fn code_actions(source: &Source, range: Range, only: Option<Vec<CodeActionKi
 }
 
 pub fn lenses(source: &Source) -> Vec<CodeLens> {
-    let Source { app, path, file } = source;
+    let Source { app, path, file, .. } = source;
     let lens = |(span, intent)| {
         let offer = Offer::from(intent);
         let command = Some(convert::command(offer.label, &offer, app));

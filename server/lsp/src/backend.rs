@@ -2,7 +2,10 @@
 
 use std::sync::{Arc, atomic::Ordering};
 
-use project::App;
+use project::{
+    App,
+    index::{self, Snapshot},
+};
 use serde_json::Value;
 use tower_lsp_server::{
     Client, LanguageServer,
@@ -14,11 +17,13 @@ use crate::{actions, capabilities, convert, diagnostics, execute, session::Sessi
 
 pub struct Backend(Arc<Session>);
 
-/// A parsed file of an app, as the editor sees it.
+/// A parsed file of an app, as the editor sees it, with the rest of the app at the same moment.
 pub struct Source {
+    pub uri: Uri,
+    pub snapshot: Snapshot,
     pub app: App,
     pub path: String,
-    pub file: syntax::File,
+    pub file: Arc<index::Source>,
 }
 
 impl Backend {
@@ -40,13 +45,8 @@ impl Backend {
         uri: &Uri,
         answer: impl FnOnce(&Source) -> T + Send + 'static,
     ) -> Result<Option<T>> {
-        let Some(path) = convert::path(uri) else { return Ok(None) };
-        let buffer = self.0.state().documents.get(&path).map(|document| document.text.clone());
-        let answered = tokio::task::spawn_blocking(move || {
-            let text = buffer.or_else(|| project::text::read(&path).ok().map(Into::into))?;
-            let app = App::containing(&path)?;
-            Some(answer(&Source { path: app.relative(&path)?, app, file: syntax::parse(&text) }))
-        });
+        let Some(source) = self.0.source(uri) else { return Ok(None) };
+        let answered = tokio::task::spawn_blocking(move || Some(answer(&source)));
         answered.await.map_err(|_| Error::internal_error())
     }
 }
@@ -84,20 +84,30 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.0.state().documents.open(params.text_document.uri, &params.text_document.text);
+        self.0.state().documents.open(params.text_document.uri.clone(), &params.text_document.text);
+        self.0.sync(&params.text_document.uri);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         self.0.state().documents.change(&params.text_document.uri, params.content_changes);
+        self.0.sync(&params.text_document.uri);
         diagnostics::forget_failures(&self.0, &params.text_document.uri).await;
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         self.0.state().documents.saved(&params.text_document.uri);
+        self.0.sync(&params.text_document.uri);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.0.state().documents.close(&params.text_document.uri);
+        self.0.sync(&params.text_document.uri);
+    }
+
+    /// Not asked for, since the server watches the disk itself, but an editor may see what the system does not report.
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        let apps = params.changes.iter().filter_map(|change| App::containing(&convert::path(&change.uri)?));
+        apps.for_each(|app| self.0.changes.disk_changed(&app));
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

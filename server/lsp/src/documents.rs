@@ -56,6 +56,10 @@ impl Documents {
         self.0.get(&key(path))
     }
 
+    pub fn all(&self) -> Vec<Document> {
+        self.0.values().cloned().collect()
+    }
+
     /// The editor's own spelling, if the file is open.
     pub fn uri(&self, path: &Path) -> Option<Uri> {
         self.get(path).map(|document| document.uri.clone()).or_else(|| convert::uri(path))

@@ -3,6 +3,7 @@
 mod actions;
 mod backend;
 mod capabilities;
+mod changes;
 mod convert;
 mod diagnostics;
 mod documents;
@@ -10,6 +11,7 @@ mod execute;
 mod extension;
 mod progress;
 mod session;
+mod wire;
 
 use std::{sync::atomic::Ordering, time::Duration};
 
@@ -35,13 +37,15 @@ pub fn serve() -> u8 {
 async fn serve_until_the_client_goes() -> bool {
     let (service, socket) = extension::with_methods(LspService::build(Backend::new))
         .custom_method("window/workDoneProgress/cancel", Backend::cancel_progress)
+        .custom_method(wire::REFUSED, Backend::refuse)
         .finish();
     let session = service.inner().session();
+    tokio::spawn(changes::follow(session.clone()));
 
     // The library would wait for a running command even after the editor has died, so the input is watched here.
     let (input, mut relay) = io::duplex(1 << 16);
     let input_ended = async {
-        _ = io::copy(&mut io::stdin(), &mut relay).await;
+        _ = wire::relay(io::BufReader::new(io::stdin()), &mut relay).await;
         _ = relay.shutdown().await;
         tokio::time::sleep(GRACE_AFTER_INPUT_ENDS).await;
     };

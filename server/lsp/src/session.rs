@@ -1,19 +1,26 @@
 //! The state of one editor connection.
 
 use std::{
-    path::PathBuf,
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
+    path::{Path, PathBuf},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
 };
 
 use commands::Workspace;
-use tower_lsp_server::{Client, ls_types::ClientCapabilities};
+use project::App;
+use tower_lsp_server::{
+    Client,
+    ls_types::{ClientCapabilities, Uri},
+};
 
-use crate::{diagnostics::Failures, documents::Documents, progress::Cancellations};
+use crate::{
+    backend::Source, changes::Changes, convert, diagnostics::Failures, documents::Documents, progress::Cancellations,
+};
 
 pub struct Session {
     pub client: Client,
     pub capabilities: OnceLock<ClientCapabilities>,
     pub workspace: Workspace,
+    pub changes: Arc<Changes>,
     pub was_shut_down: AtomicBool,
     state: Mutex<State>,
 }
@@ -32,6 +39,7 @@ impl Session {
             client,
             capabilities: OnceLock::new(),
             workspace: Workspace::default(),
+            changes: Arc::default(),
             was_shut_down: AtomicBool::new(false),
             state: Mutex::default(),
         }
@@ -42,7 +50,43 @@ impl Session {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Tells the index what the editor now holds for a document.
+    pub fn sync(&self, uri: &Uri) {
+        let Some(absolute) = convert::path(uri) else { return };
+        let Some((app, path)) = locate(&absolute) else { return };
+        let text = self.state().documents.get(&absolute).map(|document| document.text.clone());
+        self.workspace.with_index(&app, |index| match text {
+            Some(text) => index.set_buffer(&path, &text),
+            None => index.close_buffer(&path),
+        });
+        self.changes.buffer_changed(&app);
+    }
+
+    /// A file with its app as they are now. `None` for what is no file of an app.
+    pub fn source(&self, uri: &Uri) -> Option<Source> {
+        let (app, path) = locate(&convert::path(uri)?)?;
+        let snapshot = self.workspace.snapshot(&app);
+        Some(Source { file: snapshot.source(&path)?, uri: uri.clone(), app, path, snapshot })
+    }
+
+    /// The app's open documents, all on one snapshot.
+    pub fn open_sources(&self, app: &App) -> Vec<Source> {
+        let snapshot = self.workspace.snapshot(app);
+        let documents = self.state().documents.all();
+        let sources = documents.into_iter().filter_map(|document| {
+            let (app, path) = locate(&document.path).filter(|(own, _)| own == app)?;
+            Some(Source { file: snapshot.source(&path)?, uri: document.uri, app, path, snapshot: snapshot.clone() })
+        });
+        sources.collect()
+    }
+
     pub fn client_can(&self, capability: impl Fn(&ClientCapabilities) -> Option<bool>) -> bool {
         self.capabilities.get().and_then(capability).unwrap_or(false)
     }
+}
+
+/// The nearest app to a file, and the file's path in it.
+pub fn locate(file: &Path) -> Option<(App, String)> {
+    let app = App::containing(file)?;
+    app.relative(file).map(|path| (app, path))
 }
