@@ -1,6 +1,8 @@
 //! The registry behind the command line, the MCP server and the language server, and its verbs.
 
 mod create;
+mod db;
+mod destroy;
 mod docs;
 mod download;
 mod drop_in;
@@ -11,8 +13,10 @@ mod lucee_docs;
 mod migrate;
 mod private_engine;
 mod registry;
+mod request;
 mod routes;
 mod runtime;
+mod seed;
 mod setup;
 mod test;
 mod template;
@@ -40,9 +44,13 @@ pub use setup::refresh_user_copy;
 #[rustfmt::skip]
 pub static COMMANDS: &[Command] = &[
     generate::COMMAND,
+    destroy::COMMAND,
     create::COMMAND,
     migrate::COMMAND,
+    seed::COMMAND,
+    db::COMMAND,
     test::COMMAND,
+    request::COMMAND,
     routes::COMMAND,
     inspect::COMMAND,
     trace::COMMAND,

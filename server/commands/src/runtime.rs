@@ -173,6 +173,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
         (Launch { log, .. }, _) => (Code::NoEngine, format!("Java's own output is in {}.", log.display())),
         (Stopped { log }, _) => (Code::Failed, format!("Try again. If nobody stopped it, see {}.", log.display())),
         (Aborted, _) => (Code::Failed, "Look for `abort` or `location` in the app's events and configuration.".into()),
+        (NoAnswer(_), _) => (Code::Failed, "Look for an endless loop or a long wait in the app.".into()),
         (Cancelled, _) => (Code::Cancelled, "Run the command again when you are ready.".into()),
         (Io { .. }, _) => (Code::Failed, "Check the permissions and the free space there.".into()),
         (Protocol(_), _) => (Code::Internal, "Please report it, with the command that you ran.".into()),

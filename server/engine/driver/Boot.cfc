@@ -48,6 +48,9 @@ component {
 		if (datasources.isDeclared(application.wheels.dataSourceName)) {
 			datasources.requireReachable(application.wheels);
 		}
+		if (!options.runsRequestEvents) {
+			return;
+		}
 		try {
 			app.$runAppEvent("onSessionStart");
 			app.$runAppEvent("onRequestStart");

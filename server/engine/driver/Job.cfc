@@ -26,11 +26,49 @@ component {
 
 	/** Runs the job's own component. For a job in an app, the app's Application.cfc calls this once it is up. */
 	function perform() {
-		send("result", createObject("component", this.order.component).perform(this, this.order.input));
+		variables.worker = createObject("component", this.order.component);
+		send("result", worker.perform(this, this.order.input));
+	}
+
+	/** Tells the job's component, if it cares, what happens in a page that the app serves. */
+	function tell(required string method, array values = []) {
+		if (structKeyExists(variables.worker ?: {}, method)) {
+			invoke(worker, method, values);
+		}
+	}
+
+	/** Runs `work` in one transaction, which the app's models join. */
+	function atomically(required function work) {
+		application.wheels.transactionMode = "none";
+		request.$wheelsTransactionWrapper = true;
+		var isComplete = false;
+		transaction {
+			try {
+				work();
+				isComplete = true;
+			} finally {
+				// Not a catch, which an `abort` would pass by.
+				if (!isComplete) {
+					transaction action="rollback";
+				}
+			}
+		}
+		structDelete(request, "$wheelsTransactionWrapper");
+	}
+
+	/** A server calls the app's onError from outside the request's other events, so that is done here. */
+	function servePage() {
+		try {
+			enterApp(isPage = true);
+		} catch (any error) {
+			tell("onPageError", [error]);
+			var page = getPageContext();
+			page.getConfig().getApplicationListener().onError(page, error.getPageException());
+		}
 	}
 
 	/** Hands the request to app/Application.cfc, dressed as one for the app's front controller. */
-	function enterApp(required boolean isPage) {
+	private function enterApp(required boolean isPage) {
 		request.wheelsLsp = {job: this, isPage: arguments.isPage};
 		var page = getPageContext();
 		cgi.script_name = "/" & this.order.app.frontController;
@@ -119,6 +157,10 @@ component {
 		if (isSimpleValue(value) && len(value)) {
 			secrets.append(toString(value));
 		}
+	}
+
+	array function keptSecrets() {
+		return secrets;
 	}
 
 	string function redact(required string text) {

@@ -7,7 +7,7 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 	// A spec's visit() cannot know the token. The host check keeps web pages out through DNS rebinding.
 	job = engine.job ?: false;
 	if (isObject(job) && job.order.servesPages && reFind("^(127\.0\.0\.1|localhost):\d+$", headers.host ?: "")) {
-		job.enterApp(isPage = true);
+		job.servePage();
 	} else {
 		header statusCode=403;
 	}

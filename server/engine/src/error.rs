@@ -27,6 +27,8 @@ pub enum Error {
     Exception(Exception),
     #[error("The app ended the request, with `abort` or a redirect, before the work was done.")]
     Aborted,
+    #[error("The server gave no answer: {0}.")]
+    NoAnswer(String),
     #[error("Cancelled.")]
     Cancelled,
     #[error("The engine's answer could not be read: {0}")]

@@ -1,7 +1,7 @@
 //! Starts, finds and stops the JVM.
 
 use std::fs::{self, File};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
@@ -91,8 +91,12 @@ impl Launch {
         Ok(())
     }
 
+    pub fn address(&self) -> SocketAddr {
+        (Ipv4Addr::LOCALHOST, self.port).into()
+    }
+
     fn is_listening(&self) -> bool {
-        TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).is_ok()
+        TcpStream::connect(self.address()).is_ok()
     }
 
     /// Stops the engine whatever it is doing, and says whether it has gone.

@@ -12,6 +12,7 @@ use crate::datasources::{self, ServerConfig};
 use crate::error::At;
 use crate::folder::{self, Folder};
 use crate::freshness::{History, relevant_variables, sha256};
+use crate::http::{Request, Response};
 use crate::process::{self, Launch, random_id};
 use crate::settings::POLL_INTERVAL;
 use crate::{Error, Exception, Job, LUCEE_VERSION, Refusal, Scope, Settings, Watch};
@@ -76,13 +77,33 @@ impl<'a> Session<'a> {
 
     /// Runs a job to its end, passing on each event as it happens.
     pub fn run<J: Job>(&self, job: &J, on_event: impl FnMut(J::Event)) -> Result<J::Output, Error> {
+        self.run_as(&random_id(), job, on_event)
+    }
+
+    /// Sends `request` once the job, which serves pages, has sent an event. The job then finds itself cancelled.
+    pub(crate) fn send_during<J: Job>(&self, job: &J, request: Request) -> Result<(Response, J::Output), Error> {
+        let id = random_id();
+        let mut response = Err(Error::Aborted);
+        let output = self.run_as(&id, job, |_| {
+            response = request.clone().send(self.launch.address(), self.watch);
+            // A page that never ends would run on.
+            if response.is_err() || self.folder.write(&format!("jobs/{id}.cancel"), "").is_err() {
+                self.launch.stop(&self.folder);
+            }
+        });
+        match (response, output) {
+            (Ok(response), Ok(output)) => Ok((response, output)),
+            (Ok(_) | Err(Error::Aborted), Err(error)) | (Err(error), _) => Err(error),
+        }
+    }
+
+    fn run_as<J: Job>(&self, id: &str, job: &J, on_event: impl FnMut(J::Event)) -> Result<J::Output, Error> {
         // Named after its source, so that two versions of this program can share an engine.
         let component = format!("Job{}", &sha256(J::SOURCE.as_bytes())[..16]);
         self.folder.write(&format!("driver/jobs/{component}.cfc"), J::SOURCE)?;
-        let id = random_id();
         let files = ["order", "messages", "cancel"].map(|kind| self.folder.join(&format!("jobs/{id}.{kind}")));
         fs::write(&files[0], self.order(job, &component)?.to_string()).at(&files[0])?;
-        let outcome = self.follow(job, &id, on_event);
+        let outcome = self.follow(job, id, on_event);
         files.iter().for_each(|file| _ = fs::remove_file(file));
         outcome
     }
@@ -96,11 +117,12 @@ impl<'a> Session<'a> {
             "servesPages": J::SERVES_PAGES,
             "secrets": self.server_config.secrets,
         });
-        if let Scope::App(database) | Scope::Migrations(database) = job.scope() {
+        if let Scope::App(database) | Scope::Migrations(database) | Scope::Pages(database) = job.scope() {
             let app = self.settings.app.as_ref().expect("a job in an app needs a session for an app");
             order["app"] = json!({
                 "database": database,
                 "forMigrations": matches!(job.scope(), Scope::Migrations(_)),
+                "runsRequestEvents": matches!(job.scope(), Scope::App(_)),
                 "allowProduction": app.allow_production,
                 // Wheels 2 writes short URLs only when it is entered through this file.
                 "frontController": if app.web_root.join("rewrite.cfm").exists() { "rewrite.cfm" } else { "index.cfm" },

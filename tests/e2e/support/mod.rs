@@ -1,6 +1,7 @@
 //! Scratch apps, and the binary run inside them.
 
 pub mod agent;
+pub mod dev_server;
 pub mod editor;
 pub mod file_server;
 pub mod postgres;

@@ -19,6 +19,10 @@ pub fn read_ledger(runtime: &Runtime, database: Database) -> Result<Ledger, engi
     Ok(Ledger::new(runtime.app.migration_files(), &outcome))
 }
 
+pub fn development_ledger(runtime: &Runtime) -> Result<Ledger> {
+    read_ledger(runtime, Database::Development).map_err(|error| explain(error, Some(runtime.app)))
+}
+
 /// A step that fails is part of the result, not an error: those before it stay applied.
 pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[Step]) -> Result<Migrated> {
     let mut taken: Vec<TakenStep> = Vec::new();
@@ -57,8 +61,12 @@ pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[St
         (Ok(outcome), None) => {
             let after = Ledger::new(before.files.clone(), &outcome);
             let should_be_recorded = |step: &Step| !matches!(step.action, Action::Down | Action::Forget);
-            let unconfirmed = steps.iter().find(|step| after.is_recorded(&step.version) != should_be_recorded(step));
-            taken.retain(|taken| after.is_recorded(&taken.step.version) == should_be_recorded(&taken.step));
+            // A version that is reverted and applied again is judged by its last step.
+            let last_for = |step: &Step| steps.iter().rfind(|last| last.version == step.version);
+            let is_confirmed =
+                |step: &Step| last_for(step).is_some_and(should_be_recorded) == after.is_recorded(&step.version);
+            let unconfirmed = steps.iter().find(|step| !is_confirmed(step));
+            taken.retain(|taken| is_confirmed(&taken.step));
             let message = "It ran without an error, but the database does not record the change.";
             (after, unconfirmed.map(|step| (step.clone(), at_start(step, message))))
         }

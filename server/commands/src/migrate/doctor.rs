@@ -1,17 +1,14 @@
-use engine::{Database, jobs::compile::Compile};
+use engine::jobs::compile::Compile;
 use project::{App, Folder, MigrationFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    apply::read_ledger,
+    apply::development_ledger,
     ledger::{Ledger, rank},
     outcome::Migrated,
 };
-use crate::{
-    Context, Effect, Output, Problem, Result, Style, Text, Verb, counted,
-    runtime::{Runtime, explain},
-};
+use crate::{Context, Effect, Output, Problem, Result, Style, Text, Verb, counted, runtime::Runtime};
 
 /// Check the migration files against each other and against the database.
 #[derive(Deserialize, JsonSchema)]
@@ -36,7 +33,7 @@ impl Verb for Doctor {
     fn run(self, context: &Context) -> Result<Diagnosis> {
         Runtime::with(context, |runtime| {
             let app = runtime.app;
-            let ledger = read_ledger(runtime, Database::Development).map_err(|error| explain(error, Some(app)))?;
+            let ledger = development_ledger(runtime)?;
             let files: Vec<_> = ledger.files.iter().map(|file| app.absolute(&file.path)).collect();
             let uncompiled = runtime.run(&Compile { files: &files })?.into_iter().map(|error| Problem {
                 path: app.relative(&error.path).unwrap_or_default(),

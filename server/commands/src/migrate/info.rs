@@ -1,12 +1,8 @@
-use engine::Database;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{apply::read_ledger, ledger::rank, outcome::Migrated};
-use crate::{
-    Context, Effect, Output, Result, Style, Text, Verb,
-    runtime::{Runtime, explain},
-};
+use super::{apply::development_ledger, ledger::rank, outcome::Migrated};
+use crate::{Context, Effect, Output, Result, Style, Text, Verb, runtime::Runtime};
 
 /// List the migrations, and which of them are applied.
 #[derive(Deserialize, JsonSchema)]
@@ -15,15 +11,15 @@ pub struct Info {}
 #[derive(Serialize)]
 pub struct Listing {
     #[serde(flatten)]
-    state: Migrated,
-    migrations: Vec<Row>,
+    pub state: Migrated,
+    pub migrations: Vec<Row>,
 }
 
 #[derive(Serialize)]
-struct Row {
-    version: String,
+pub struct Row {
+    pub version: String,
     name: Option<String>,
-    path: Option<String>,
+    pub path: Option<String>,
     status: Status,
 }
 
@@ -41,9 +37,13 @@ impl Verb for Info {
     type Output = Listing;
 
     fn run(self, context: &Context) -> Result<Listing> {
-        let ledger = Runtime::with(context, |runtime| {
-            read_ledger(runtime, Database::Development).map_err(|error| explain(error, Some(runtime.app)))
-        })?;
+        Listing::read(context)
+    }
+}
+
+impl Listing {
+    pub fn read(context: &Context) -> Result<Self> {
+        let ledger = Runtime::with(context, development_ledger)?;
         let files = ledger.files.iter().map(|file| Row {
             version: file.version.clone(),
             name: Some(file.name.clone()),
@@ -58,7 +58,7 @@ impl Verb for Info {
         });
         let mut migrations: Vec<Row> = files.chain(orphans).collect();
         migrations.sort_by(|a, b| rank(&a.version).cmp(&rank(&b.version)));
-        Ok(Listing { state: Migrated::new(&ledger, Vec::new()), migrations })
+        Ok(Self { state: Migrated::new(&ledger, Vec::new()), migrations })
     }
 }
 

@@ -51,6 +51,11 @@ impl Ledger {
         Self { datasource: outcome.datasource.clone(), allows_down: outcome.allows_down, files, recorded }
     }
 
+    /// The same files beside a database that records nothing.
+    pub fn emptied(&self) -> Self {
+        Self { recorded: Vec::new(), ..self.clone() }
+    }
+
     pub fn version(&self) -> &str {
         self.recorded.last().map_or("0", String::as_str)
     }

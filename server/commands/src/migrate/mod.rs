@@ -8,7 +8,10 @@ mod moves;
 mod outcome;
 mod rename_system_tables;
 
-pub use apply::{apply, read_ledger};
+pub use apply::{apply, development_ledger, read_ledger};
+pub use info::Listing;
+pub use ledger::Ledger;
+pub use outcome::Migrated;
 
 use crate::{Command, verb};
 

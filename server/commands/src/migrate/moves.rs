@@ -5,18 +5,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    apply::{apply, read_ledger},
+    apply::{apply, development_ledger},
     ledger::{Ledger, Step},
     outcome::{Migrated, in_words},
 };
-use crate::{
-    Context, Effect, Error, Result, Verb,
-    runtime::{Runtime, explain},
-};
+use crate::{Context, Effect, Error, Result, Verb, runtime::Runtime};
 
 fn migrate(context: &Context, plan: impl FnOnce(&Ledger) -> Result<Vec<Step>>) -> Result<Migrated> {
     Runtime::with(context, |runtime| {
-        let ledger = read_ledger(runtime, Database::Development).map_err(|error| explain(error, Some(runtime.app)))?;
+        let ledger = development_ledger(runtime)?;
         let steps = plan(&ledger)?;
         let preview = || Migrated { planned: steps.clone(), ..Migrated::new(&ledger, Vec::new()) };
         if context.is_dry_run() {

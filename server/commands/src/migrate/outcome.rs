@@ -50,6 +50,24 @@ impl Migrated {
         }
     }
 
+    pub fn write_details(&self, text: &mut Text) {
+        for TakenStep { step, output } in &self.steps {
+            write_step(text, Style::Good, step.action.name(), step);
+            output.lines().for_each(|line| _ = text.line(Style::Faint, format!("            {line}")));
+        }
+        self.planned.iter().for_each(|step| write_step(text, Style::Warning, step.action.name(), step));
+        if let Some((step, problem)) = &self.failure {
+            write_step(text, Style::Bad, "failed", step);
+            write_problem(text, problem);
+        }
+        if !self.orphans.is_empty() {
+            text.line(
+                Style::Warning,
+                format!("Recorded in the database, but without a file: {}.", self.orphans.join(", ")),
+            );
+        }
+    }
+
     /// `The database is at version 003, with 2 pending.`
     pub fn state(&self) -> String {
         let pending = if self.pending.is_empty() { "none".into() } else { self.pending.len().to_string() };
@@ -95,21 +113,7 @@ impl Output for Migrated {
     }
 
     fn write(&self, text: &mut Text) {
-        for TakenStep { step, output } in &self.steps {
-            write_step(text, Style::Good, step.action.name(), step);
-            output.lines().for_each(|line| _ = text.line(Style::Faint, format!("            {line}")));
-        }
-        self.planned.iter().for_each(|step| write_step(text, Style::Warning, step.action.name(), step));
-        if let Some((step, problem)) = &self.failure {
-            write_step(text, Style::Bad, "failed", step);
-            write_problem(text, problem);
-        }
-        if !self.orphans.is_empty() {
-            text.line(
-                Style::Warning,
-                format!("Recorded in the database, but without a file: {}.", self.orphans.join(", ")),
-            );
-        }
+        self.write_details(text);
         text.line(Style::Plain, self.summary());
     }
 

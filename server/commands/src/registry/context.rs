@@ -4,7 +4,7 @@ use std::{
     io,
     path::{Path, PathBuf},
     sync::{
-        Arc, OnceLock,
+        Arc, Mutex, OnceLock, PoisonError,
         atomic::{AtomicBool, Ordering},
     },
 };
@@ -58,6 +58,7 @@ pub struct Context<'a> {
     pub(super) dry_run: bool,
     pub(super) consented: bool,
     pub(super) app: OnceLock<App>,
+    pub(super) warnings: Mutex<Vec<String>>,
 }
 
 impl Context<'_> {
@@ -105,6 +106,11 @@ impl Context<'_> {
 
     pub fn is_cancelled(&self) -> bool {
         self.caller.cancelled.load(Ordering::Relaxed)
+    }
+
+    /// Adds a warning to the report, whatever the verb's result.
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning.into());
     }
 
     pub fn progress(&self, message: impl Into<String>) {

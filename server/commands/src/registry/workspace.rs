@@ -46,7 +46,8 @@ impl Workspace {
         // Some clients pass `${workspaceFolder}` on without filling it in.
         let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
         let root = root.map(|root| caller.directory.join(root));
-        Context { workspace: self, caller, root, dry_run: false, consented, app: OnceLock::new() }
+        let (app, warnings) = (OnceLock::new(), Mutex::default());
+        Context { workspace: self, caller, root, dry_run: false, consented, app, warnings }
     }
 
     fn run(&self, invocation: Invocation, caller: &Caller) -> Report {
@@ -60,6 +61,7 @@ impl Workspace {
                 report.warn(format!("Unsaved edits were not seen in {}.", unseen.join(", ")));
             }
         }
+        context.warnings.into_inner().unwrap_or_default().into_iter().for_each(|warning| report.warn(warning));
         report.app = context.app.into_inner();
         report
     }

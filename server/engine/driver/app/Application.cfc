@@ -2,7 +2,7 @@
  * The app's own Application.cfc, with the datasources that the job may use.
  *
  * For a job, the events are held back and onRequest runs them in order, so that each failure can be caught.
- * For a page that a spec visits, they pass straight through.
+ * For a page that a spec or the client asks for, they pass straight through.
  */
 component extends="wheelslspapp.Application" {
 
@@ -18,6 +18,7 @@ component extends="wheelslspapp.Application" {
 
 	function onRequestStart() {
 		if (request.wheelsLsp.isPage) {
+			request.wheelsLsp.job.tell("onPageStart");
 			$runAppEvent("onRequestStart");
 		}
 		return true;

@@ -12,8 +12,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::Error;
-use variables::Variables;
-pub use variables::process_variables;
+pub use variables::{Variables, process_variables};
 
 #[derive(Default)]
 pub struct ServerConfig {
@@ -27,7 +26,7 @@ pub struct ServerConfig {
 
 impl ServerConfig {
     pub fn read(root: &Path) -> Result<Self, Error> {
-        Self::read_with(root, &Variables::read(root, process_variables()))
+        Self::read_with(root, &Variables::of(root))
     }
 
     fn read_with(root: &Path, variables: &Variables) -> Result<Self, Error> {

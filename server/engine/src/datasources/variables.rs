@@ -20,6 +20,10 @@ pub fn process_variables() -> impl Iterator<Item = (String, String)> {
 }
 
 impl Variables {
+    pub fn of(root: &Path) -> Self {
+        Self::read(root, process_variables())
+    }
+
     /// As in Wheels, `.env.<WHEELS_ENV>` wins over `.env`, and that over the process's environment.
     pub fn read(root: &Path, process: impl Iterator<Item = (String, String)>) -> Self {
         let mut variables = Self { root: root.to_string_lossy().replace('\\', "/"), values: process.collect() };

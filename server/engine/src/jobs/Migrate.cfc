@@ -51,28 +51,16 @@ component extends="wheels.Migrator" {
 			fileWrite(request.$wheelsMigrationSQLFile, "");
 		}
 		var migration = createObject("component", this.paths.migrateComponents & "." & step.component).init();
-		// Tells models that they are inside a transaction already.
-		request.$wheelsTransactionWrapper = true;
-		var isComplete = false;
-		transaction {
-			try {
-				if (step.action != "up") {
-					migration.down();
-					$removeVersionAsMigrated(step.version);
-				}
-				if (step.action != "down") {
-					migration.up();
-					$setVersionAsMigrated(step.version, listRest(step.component, "_"));
-				}
-				isComplete = true;
-			} finally {
-				// Not a catch, which an `abort` would pass by.
-				if (!isComplete) {
-					transaction action="rollback";
-				}
+		job.atomically(() => {
+			if (step.action != "up") {
+				migration.down();
+				$removeVersionAsMigrated(step.version);
 			}
-		}
-		structDelete(request, "$wheelsTransactionWrapper");
+			if (step.action != "down") {
+				migration.up();
+				$setVersionAsMigrated(step.version, listRest(step.component, "_"));
+			}
+		});
 	}
 
 	/** Changes nothing. Older Wheels creates its tables on reading them, and takes any error for "none". */

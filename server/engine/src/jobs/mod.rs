@@ -1,10 +1,13 @@
 //! The kinds of work that the engine does. Each is a Rust type here and a CFML component beside it.
 
 pub mod compile;
+pub mod drop_tables;
 pub mod migrate;
 pub mod rename_system_tables;
 pub mod run_specs;
 pub mod run_tool;
+pub mod seed;
+pub mod serve_page;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,7 +17,8 @@ use serde::de::DeserializeOwned;
 pub trait Job: Serialize {
     /// The CFML component.
     const SOURCE: &'static str;
-    /// Whether the app answers plain HTTP requests while the job runs.
+    /// Whether the app answers plain HTTP requests while the job runs. If the component has `onPageStart()` and
+    /// `onPageError(error)`, they are called inside those requests.
     const SERVES_PAGES: bool = false;
 
     type Event: DeserializeOwned;
@@ -38,6 +42,8 @@ pub enum Scope {
     App(Database),
     /// The app, started without migrating itself and even if its start-up code misses a table. No request events run.
     Migrations(Database),
+    /// The app, freshly started. Its request events are left to the pages that it serves.
+    Pages(Database),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
