@@ -139,6 +139,16 @@ fn on_sqlite() {
     seeds_and_resets(&app);
     check_requests(&app);
 
+    app.run(&["test", "models", "--db=sqlite"]).expect(0);
+    assert!(app.run(&["test", "models", "--db=postgres"]).expect(2).stderr.contains("on SQLite"));
+    app.replace(
+        "tests/specs/models/PostSpec.cfc",
+        "function run() {",
+        "function run() { model('Post').create(title='x');",
+    );
+    app.run(&["test", "models", "--no-test-db", "--yes"]).expect(0);
+    assert_eq!(posts(&app), 1);
+
     app.replace("config/settings.cfm", "</cfscript>", "set(csrfStore='cookie');</cfscript>");
     app.run(&["request", "POST", "/echo/say", "--yes"]).expect(0);
     app.write("app/events/onrequeststart.cfm", "<cflocation url='/login' addToken='false'>");

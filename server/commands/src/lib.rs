@@ -1,5 +1,8 @@
 //! The registry behind the command line, the MCP server and the language server, and its verbs.
 
+mod backend;
+#[cfg(clippy)]
+mod check;
 mod create;
 mod db;
 mod destroy;
@@ -13,6 +16,9 @@ mod lucee_docs;
 mod migrate;
 mod private_engine;
 mod registry;
+mod reload;
+#[cfg(clippy)]
+mod reports;
 mod request;
 mod routes;
 mod runtime;
@@ -51,6 +57,23 @@ pub static COMMANDS: &[Command] = &[
     db::COMMAND,
     test::COMMAND,
     request::COMMAND,
+    reload::COMMAND,
+    #[cfg(clippy)]
+    check::ANALYZE,
+    #[cfg(clippy)]
+    check::VALIDATE,
+    #[cfg(clippy)]
+    check::FIX,
+    #[cfg(clippy)]
+    check::UPGRADE,
+    #[cfg(clippy)]
+    reports::DOCTOR,
+    #[cfg(clippy)]
+    reports::INFO,
+    #[cfg(clippy)]
+    reports::STATS,
+    #[cfg(clippy)]
+    reports::NOTES,
     routes::COMMAND,
     inspect::COMMAND,
     trace::COMMAND,

@@ -2,40 +2,60 @@
 
 use std::{env, path::PathBuf, time::Duration};
 
-use engine::{Exception, Job, Refusal, Session, Settings, Watch};
+use engine::{Exception, Job, Refusal, Settings, Watch};
 use project::App;
 use serde::Serialize;
 
-use crate::{Code, Context, Error, Output, Problem, Result, Style, Text, home};
+use crate::{
+    Code, Context, Error, Output, Problem, Result, Style, Text,
+    backend::{Backend, Wishes, explain_fault},
+    home,
+};
 
 const IDLE_VARIABLE: &str = "WHEELS_LSP_IDLE_SECONDS";
 
-/// An app, running on its engine, for this verb alone.
+/// An app, running on its engine or its dev server, for this verb alone.
 pub struct Runtime<'a> {
     pub context: &'a Context<'a>,
     pub app: &'a App,
-    pub session: Session<'a>,
+    pub backend: Backend<'a>,
+    settings: &'a Settings,
 }
 
 impl Runtime<'_> {
     /// Holds the app's lock and engine for the length of `work`.
     pub fn with<T>(context: &Context, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
+        Self::with_wishes(context, Wishes::default(), work)
+    }
+
+    pub fn with_wishes<T>(context: &Context, wishes: Wishes, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
         let app = context.app()?;
-        let settings = settings(context, Some(app))?;
+        let settings = &unchecked_settings(context, Some(app))?;
         watching(context, |watch| {
-            let session = Session::open(&settings, watch).map_err(|error| explain(error, Some(app)))?;
-            work(&Runtime { context, app, session })
+            let backend = Backend::open(context, settings, wishes, watch)?;
+            work(&Runtime { context, app, backend, settings })
         })
     }
 
+    /// For after a change of the schema, which a running app does not notice.
+    pub fn warn_of_stale_server(&self) {
+        if let Some(address) = self.backend.running_server(self.context, self.settings) {
+            self.context.warn(format!("The dev server at {address} sees this only after `wheels-lsp reload`."));
+        }
+    }
+
     pub fn run<J: Job>(&self, job: &J) -> Result<J::Output> {
-        self.session.run(job, |_| {}).map_err(|error| explain(error, Some(self.app)))
+        self.backend.run(job, |_| {}).map_err(|error| explain(error, Some(self.app)))
     }
 }
 
 /// For the engine of `app`, or else the one that runs plain CFML.
 pub fn settings(context: &Context, app: Option<&App>) -> Result<Settings> {
     app.map(require_framework).transpose()?;
+    unchecked_settings(context, app)
+}
+
+fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<Settings> {
     let mut settings = Settings::new(engine_home()?);
     settings.idle = idle_time()?.unwrap_or(settings.idle);
     settings.app = app.map(|app| engine::App {
@@ -66,7 +86,7 @@ fn idle_time() -> Result<Option<Duration>> {
     }
 }
 
-fn require_framework(app: &App) -> Result<()> {
+pub fn require_framework(app: &App) -> Result<()> {
     let missing = |message: String, hint| Err(Error::new(Code::NoFramework, message, hint));
     let Some(framework) = app.framework() else {
         return missing(
@@ -164,6 +184,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
             );
         }
         (Refused(refusal), _) => explain_refusal(refusal),
+        (DevServer(fault), _) => explain_fault(fault),
         (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME.".into()),
         (NoMaven, _) => (Code::NoEngine, "Install Maven, then run `wheels-lsp engine install`.".into()),
         (Fetch(_), _) => {

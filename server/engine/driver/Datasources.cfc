@@ -60,6 +60,7 @@ component {
 		}
 		try {
 			dbinfo attributeCollection=connection;
+			request.wheelsLsp.databaseProduct = local.version.database_productname;
 		} catch (any error) {
 			job.refuse("database_down", {"name": wanted, "cause": job.redact(reReplace(error.message, "^lucee\.[\w.]+:\s*", ""))});
 		}

@@ -23,6 +23,8 @@ pub enum Error {
     ServerConfig { path: PathBuf, line: u32, cause: String },
     #[error(transparent)]
     Refused(#[from] Refusal),
+    #[error(transparent)]
+    DevServer(#[from] crate::dev_server::Fault),
     #[error("{0}")]
     Exception(Exception),
     #[error("The app ended the request, with `abort` or a redirect, before the work was done.")]
@@ -35,6 +37,13 @@ pub enum Error {
     Protocol(#[from] serde_json::Error),
     #[error("{}: {source}", path.display())]
     Io { path: PathBuf, source: io::Error },
+}
+
+impl Error {
+    /// Whether the private engine cannot be had on this machine.
+    pub fn is_lack_of_engine(&self) -> bool {
+        matches!(self, Self::NoJava(_) | Self::NoMaven | Self::Fetch(_) | Self::DamagedJar(_) | Self::Launch { .. })
+    }
 }
 
 /// Why the driver would not run a job in an app.

@@ -56,6 +56,12 @@ impl Folder {
         self.0.join(relative)
     }
 
+    /// Waits until no other process runs CFML in this folder's app.
+    pub fn lock(&self, watch: Watch) -> Result<File, Error> {
+        create_private(&self.0)?;
+        lock(&self.join("lock"), "Waiting for another command in this app", watch)
+    }
+
     pub fn log(&self) -> PathBuf {
         self.join("engine.log")
     }

@@ -1,9 +1,11 @@
 //! Runs CFML on a private Lucee, which starts on demand, is shared between processes and exits when idle.
 //!
 //! A [`Session`] holds an app's lock and runs [`Job`]s on its engine. Each kind of job is one CFML component and one
-//! Rust file in [`jobs`]. The CFML that receives them is in `driver/`.
+//! Rust file in [`jobs`]. The CFML that receives them is in `driver/`. Most jobs can also be done by the
+//! project's own server: see [`dev_server`].
 
 mod datasources;
+pub mod dev_server;
 mod error;
 mod folder;
 mod freshness;
@@ -16,6 +18,7 @@ mod secrets;
 mod session;
 mod settings;
 
+pub use datasources::ServerConfig;
 pub use error::{Error, Exception, Frame, Refusal};
 pub use jars::{LUCEE_VERSION, install, is_installed, lucee_jar};
 pub use java::find_java;

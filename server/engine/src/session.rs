@@ -50,8 +50,7 @@ impl<'a> Session<'a> {
         let server_config =
             settings.app.as_ref().map(|app| ServerConfig::read(&app.root)).transpose()?.unwrap_or_default();
         let folder = Folder::of(settings);
-        folder::create_private(folder.path())?;
-        let lock = folder::lock(&folder.join("lock"), "Waiting for another command in this app", watch)?;
+        let lock = folder.lock(watch)?;
 
         let mut history: History = fs::read(folder.join("sources.json"))
             .ok()

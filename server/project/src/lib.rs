@@ -18,6 +18,6 @@ pub use discover::DiscoverError;
 pub use inflect::Inflector;
 pub use migration_files::MigrationFile;
 pub use names::{is_identifier, nearest};
-pub use options::{InvalidFile, Level, Options};
+pub use options::{BackendChoice, InvalidFile, Level, Options};
 pub use settings::{Setting, Settings};
 pub use version::WheelsVersion;

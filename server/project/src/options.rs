@@ -13,6 +13,10 @@ use crate::index::{Place, Snapshot};
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "wheels-lsp.toml")]
 pub struct Options {
+    /// Where CFML runs. By default on the private engine, and on the dev server if that cannot be had.
+    pub backend: Option<BackendChoice>,
+    /// The dev server, on this machine and with any subpath, if lucee.json, server.json and .env do not name its port.
+    pub server_url: Option<String>,
     /// The severity of each rule whose default does not suit the app.
     pub rules: BTreeMap<String, Level>,
 }
@@ -24,6 +28,13 @@ pub enum Level {
     Warning,
     Hint,
     Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BackendChoice {
+    Private,
+    Server,
 }
 
 /// Why a file of ours in the app cannot be used.

@@ -111,12 +111,25 @@ impl Sandbox {
         self.folder.path().join("home")
     }
 
+    /// Names the port of a server of the test's own in lucee.json, and lets the binary look there.
+    pub fn use_port(&self, port: u16) {
+        self.write("lucee.json", format!(r#"{{"port": {port}}}"#));
+        fs::write(self.own_port(), "").unwrap();
+    }
+
+    fn own_port(&self) -> PathBuf {
+        self.folder.path().join("own port")
+    }
+
     /// Any program, set to run in the app with the sandbox's per-user folder.
     pub fn inside(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("WHEELS_LSP_HOME", self.home()).stdin(Stdio::null());
         // No test downloads Wheels, unless it brings its own server.
         command.env("WHEELS_LSP_RELEASES_URL", "no download in tests");
+        command.env("WHEELS_LSP_PACKAGES_URL", "no registry in tests");
+        // Nor does one look for a dev server on the usual port, which may be somebody's.
+        command.env("WHEELS_LSP_SERVER_URL", if self.own_port().exists() { "" } else { "none" });
         command
     }
 

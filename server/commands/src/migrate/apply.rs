@@ -15,7 +15,10 @@ use crate::{
 };
 
 pub fn read_ledger(runtime: &Runtime, database: Database) -> Result<Ledger, engine::Error> {
-    let outcome = runtime.session.run(&Migrate { database, steps: Vec::new() }, |_| {})?;
+    let mut outcome = runtime.backend.run(&Migrate { database, steps: Vec::new() }, |_| {})?;
+    if runtime.backend.server().is_some() {
+        outcome.allows_down &= project::Settings::of(runtime.app).flag("allowMigrationDown") != Some(false);
+    }
     Ok(Ledger::new(runtime.app.migration_files(), &outcome))
 }
 
@@ -30,7 +33,7 @@ pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[St
         return Ok(Migrated::new(before, taken));
     }
     let job = Migrate { database, steps: steps.iter().map(for_engine).collect() };
-    let outcome = runtime.session.run(&job, |event| {
+    let outcome = runtime.backend.run(&job, |event| {
         let step = &steps[taken.len()];
         if event.finished {
             taken.push(TakenStep {
@@ -41,6 +44,11 @@ pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[St
             runtime.context.progress(format!("Migrating: {} {}", step.action.name(), step.subject()));
         }
     });
+
+    let is_schema_change = |taken: &TakenStep| !matches!(taken.step.action, Action::Pretend | Action::Forget);
+    if database == Database::Development && taken.iter().any(is_schema_change) {
+        runtime.warn_of_stale_server();
+    }
 
     let app = runtime.app;
     let at_start =

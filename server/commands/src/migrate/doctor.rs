@@ -35,7 +35,10 @@ impl Verb for Doctor {
             let app = runtime.app;
             let ledger = development_ledger(runtime)?;
             let files: Vec<_> = ledger.files.iter().map(|file| app.absolute(&file.path)).collect();
-            let uncompiled = runtime.run(&Compile { files: &files })?.into_iter().map(|error| Problem {
+            // A dev server has loaded them all for the ledger.
+            let compile = || runtime.run(&Compile { files: &files });
+            let uncompiled = if runtime.backend.server().is_some() { Vec::new() } else { compile()? };
+            let uncompiled = uncompiled.into_iter().map(|error| Problem {
                 path: app.relative(&error.path).unwrap_or_default(),
                 line: error.line,
                 message: error.message,

@@ -11,6 +11,7 @@ use crate::{Code, Error, Result};
 #[derive(Debug, Clone)]
 pub struct Ledger {
     pub datasource: String,
+    pub product: String,
     pub allows_down: bool,
     /// Rising.
     pub files: Vec<MigrationFile>,
@@ -48,7 +49,8 @@ impl Ledger {
         // Early versions of Wheels begin the table with a row for "nothing applied".
         recorded.retain(|version| version != "0");
         recorded.sort_by(|a, b| rank(a).cmp(&rank(b)));
-        Self { datasource: outcome.datasource.clone(), allows_down: outcome.allows_down, files, recorded }
+        let (datasource, product) = (outcome.datasource.clone(), outcome.product.clone());
+        Self { datasource, product, allows_down: outcome.allows_down, files, recorded }
     }
 
     /// The same files beside a database that records nothing.
@@ -208,7 +210,13 @@ mod tests {
         let recorded = recorded.iter().map(|version| version.as_ref().to_owned()).collect();
         Ledger::new(
             files,
-            &engine::jobs::migrate::Outcome { datasource: "app".into(), allows_down: true, recorded, failure: None },
+            &engine::jobs::migrate::Outcome {
+                datasource: "app".into(),
+                product: "SQLite".into(),
+                allows_down: true,
+                recorded,
+                failure: None,
+            },
         )
     }
 

@@ -57,6 +57,7 @@ pub struct Context<'a> {
     pub(super) root: Option<PathBuf>,
     pub(super) dry_run: bool,
     pub(super) consented: bool,
+    pub(super) backend: Option<project::BackendChoice>,
     pub(super) app: OnceLock<App>,
     pub(super) warnings: Mutex<Vec<String>>,
 }
@@ -102,6 +103,11 @@ impl Context<'_> {
     /// Whether `yes` was given. Without it, a verb that needs it returns [`Error::needs_consent`].
     pub fn has_consent(&self) -> bool {
         self.consented
+    }
+
+    /// The one that the arguments ask for.
+    pub fn backend(&self) -> Option<project::BackendChoice> {
+        self.backend
     }
 
     pub fn is_cancelled(&self) -> bool {

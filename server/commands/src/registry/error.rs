@@ -24,6 +24,7 @@ pub enum Code {
     NoEngine,
     NoFramework,
     NoDatabase,
+    NoServer,
     NoProgram,
     NoNetwork,
 }
@@ -35,7 +36,7 @@ impl Code {
         match self {
             Failed | Cancelled | Internal => 1,
             BadInput | NeedsConsent | Conflict | UnsavedChanges | Busy => 2,
-            NoApp | NoJava | NoEngine | NoFramework | NoDatabase | NoProgram | NoNetwork => 3,
+            NoApp | NoJava | NoEngine | NoFramework | NoDatabase | NoServer | NoProgram | NoNetwork => 3,
         }
     }
 }

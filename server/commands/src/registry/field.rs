@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 pub(super) const DRY_RUN: &str = "dry_run";
 pub(super) const CONSENT: &str = "yes";
+pub(super) const BACKEND: &str = "backend";
 pub(super) const ROOT: &str = "root";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,6 +53,11 @@ impl Field {
         Self { aliases: vec!["force", "y"], ..Self::new(CONSENT, Kind::Flag, description) }
     }
 
+    pub(super) fn backend() -> Self {
+        let choices = ["private", "server"].map(String::from).into();
+        Self { choices, ..Self::new(BACKEND, Kind::Text, "Own Lucee, or the dev server.") }
+    }
+
     pub(super) fn root() -> Self {
         Self::new(ROOT, Kind::Text, "The app's folder.")
     }
@@ -84,7 +90,7 @@ impl Field {
 
     /// Whether the registry handles it, rather than the verb.
     pub fn is_common(&self) -> bool {
-        [DRY_RUN, CONSENT, ROOT].contains(&self.name.as_str())
+        [DRY_RUN, CONSENT, BACKEND, ROOT].contains(&self.name.as_str())
     }
 
     /// `--dry-run`.

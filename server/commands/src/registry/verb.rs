@@ -17,6 +17,7 @@ pub enum Effect {
     RunsApp,
     DeletesFiles,
     ChangesDatabase,
+    ActsOnHosts,
 }
 
 impl Effect {
@@ -44,6 +45,7 @@ impl Effect {
             Self::RunsApp => "runs the app",
             Self::DeletesFiles => "deletes files",
             Self::ChangesDatabase => "changes the database",
+            Self::ActsOnHosts => "acts on remote hosts",
         }
     }
 }
@@ -74,7 +76,10 @@ pub trait Verb: DeserializeOwned + JsonSchema {
     /// Whether it takes `dry_run`.
     const PREVIEWS: bool = Self::EFFECT.changes_files();
     /// Whether it takes `yes`. Whatever runs CFML does, because a production app needs consent.
-    const ASKS_CONSENT: bool = Self::EFFECT.runs_cfml() || matches!(Self::EFFECT, Effect::DeletesFiles);
+    const ASKS_CONSENT: bool =
+        Self::EFFECT.runs_cfml() || matches!(Self::EFFECT, Effect::DeletesFiles | Effect::ActsOnHosts);
+    /// Whether it takes `backend`.
+    const CHOOSES_BACKEND: bool = Self::EFFECT.runs_cfml();
     /// Tokens after the verb that work on the sample app. Help shows them, and the parity test runs them.
     const EXAMPLE: &'static [&'static str] = &[];
 
@@ -93,6 +98,7 @@ pub struct VerbEntry {
     pub key_aliases: &'static [(&'static str, &'static str)],
     pub previews: bool,
     pub asks_consent: bool,
+    chooses_backend: bool,
     pub example: &'static [&'static str],
     schema: fn() -> Schema,
     pub(super) run: fn(Value, &Context) -> Result<Report>,
@@ -108,6 +114,7 @@ pub const fn verb<V: Verb>() -> VerbEntry {
         key_aliases: V::KEY_ALIASES,
         previews: V::PREVIEWS,
         asks_consent: V::ASKS_CONSENT,
+        chooses_backend: V::CHOOSES_BACKEND,
         example: V::EXAMPLE,
         schema: schema_of::<V>,
         run: run::<V>,
@@ -129,6 +136,7 @@ impl VerbEntry {
         let mut fields = Field::all_in((self.schema)().as_value());
         fields.extend(self.previews.then(Field::dry_run));
         fields.extend(self.asks_consent.then(Field::consent));
+        fields.extend(self.chooses_backend.then(Field::backend));
         fields.push(Field::root());
         for (alias, name) in self.key_aliases {
             fields.iter_mut().filter(|field| field.name == *name).for_each(|field| field.aliases.push(alias));

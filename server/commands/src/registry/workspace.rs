@@ -47,12 +47,12 @@ impl Workspace {
         let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
         let root = root.map(|root| caller.directory.join(root));
         let (app, warnings) = (OnceLock::new(), Mutex::default());
-        Context { workspace: self, caller, root, dry_run: false, consented, app, warnings }
+        Context { workspace: self, caller, root, dry_run: false, consented, backend: None, app, warnings }
     }
 
     fn run(&self, invocation: Invocation, caller: &Caller) -> Report {
-        let Invocation { verb, input, root, dry_run, consented } = invocation;
-        let context = Context { dry_run, ..self.context(caller, root, consented) };
+        let Invocation { verb, input, root, dry_run, consented, backend } = invocation;
+        let context = Context { dry_run, backend, ..self.context(caller, root, consented) };
 
         let mut report = (verb.run)(input, &context).unwrap_or_else(Report::from);
         if let Some(app) = context.app.get().filter(|_| verb.effect.runs_cfml()) {

@@ -47,7 +47,7 @@ impl Verb for Request {
             let what = format!("{} {} may change the app's data.", request.method, request.target);
             return Err(Error::needs_consent(what));
         }
-        let page = Runtime::with(context, |runtime| runtime.session.page(request).map_err(|it| explain(it, Some(app))));
+        let page = Runtime::with(context, |runtime| runtime.backend.page(request).map_err(|it| explain(it, Some(app))));
         Ok(Answer::new(app, &page?))
     }
 }

@@ -1,16 +1,19 @@
 //! `test`: brings the test database up to date, then runs the chosen specs on it.
 
+mod database;
 mod reporters;
 mod results;
 mod run;
 mod select;
 
-use engine::{Database, Refusal};
+use engine::Database;
+use project::BackendChoice;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    Code, Command, Context, Effect, Error, Result, Verb, migrate,
+    Command, Context, Effect, Error, Result, Verb,
+    backend::Wishes,
     runtime::{Runtime, explain},
     verb,
 };
@@ -34,6 +37,15 @@ struct Test {
     /// Add a GitHub Actions annotation for each failure.
     #[serde(default)]
     ci: bool,
+    /// False uses the development database. Needs consent.
+    test_db: Option<bool>,
+    /// Refuse unless the database is of this kind.
+    db: Option<String>,
+    /// Use the dev server, at this subpath.
+    base_path: Option<String>,
+    /// Always refused.
+    #[serde(default)]
+    core: bool,
 }
 
 impl Verb for Test {
@@ -45,16 +57,19 @@ impl Verb for Test {
     type Output = Results;
 
     fn run(self, context: &Context) -> Result<Results> {
+        let database = self.database(context)?;
         let presentation = Presentation { reporter: self.reporter, verbose: self.verbose, ci: self.ci };
         let filter = self.filter.as_deref().unwrap_or_default().trim();
         let files = match select::select(context.app()?, &context.caller().directory, filter)? {
             Ok(files) => files,
             Err(no_match) => return Ok(Results { no_match: Some(no_match), ..Results::new(Vec::new(), presentation) }),
         };
-        Runtime::with(context, |runtime| {
-            let migrated = migrate_test_database(runtime)?;
+        let wishes = Wishes { requires_server: self.base_path.is_some(), subpath: self.base_path, password: None };
+        Runtime::with_wishes(context, wishes, |runtime| {
+            self.db.as_deref().map(|kind| database::require_kind(runtime, database, kind)).transpose()?;
+            let migrated = if database == Database::Test { database::prepare(runtime)? } else { Vec::new() };
             let mut specs = Vec::new();
-            let outcome = run::run(runtime, &files, &mut specs);
+            let outcome = run::run(runtime, database, &files, &mut specs);
             let results = Results { migrated, ..Results::new(specs, presentation) };
             match outcome {
                 Ok(()) => Ok(results),
@@ -65,18 +80,24 @@ impl Verb for Test {
     }
 }
 
-/// Returns the versions that it applied.
-fn migrate_test_database(runtime: &Runtime) -> Result<Vec<String>> {
-    let ledger = match migrate::read_ledger(runtime, Database::Test) {
-        Ok(ledger) => ledger,
-        // An app may have no database at all.
-        Err(engine::Error::Refused(Refusal::NoDatasource { .. })) if runtime.app.migration_files().is_empty() => {
-            return Ok(Vec::new());
+impl Test {
+    fn database(&self, context: &Context) -> Result<Database> {
+        if self.core {
+            return Err(Error::bad_input(
+                "`core` is the framework's own suite, which needs the databases and set-up of a Wheels checkout.",
+                "Run `wheels test --core` there.",
+            ));
         }
-        Err(error) => return Err(explain(error, Some(runtime.app))),
-    };
-    let outcome = migrate::apply(runtime, Database::Test, &ledger, &ledger.latest()?)?;
-    let Some((step, _)) = &outcome.failure else { return Ok(outcome.migrated) };
-    let message = format!("No spec ran, because migration {} failed on the test database.", step.version);
-    Err(Error::new(Code::Failed, message, "Fix the migration, and try again.").with(outcome))
+        if self.base_path.is_some() && context.backend() == Some(BackendChoice::Private) {
+            let message = "`base_path` is a dev server's subpath, and the private engine has none.";
+            return Err(Error::bad_input(message, "Leave one of the two out."));
+        }
+        match self.test_db {
+            Some(false) if context.has_consent() => Ok(Database::Development),
+            Some(false) => {
+                Err(Error::needs_consent("The specs would run on the development database, and may change it."))
+            }
+            _ => Ok(Database::Test),
+        }
+    }
 }

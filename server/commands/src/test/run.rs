@@ -1,10 +1,10 @@
 //! Turns the engine's events into results with places in the app.
 
 use engine::{
-    Exception,
+    Database, Exception,
     jobs::run_specs::{Case, RunSpecs, SpecEvent, SpecFile, Status},
 };
-use ide::specs::SpecKind;
+use ide::specs::{SpecItem, SpecKind};
 use project::App;
 
 use super::{
@@ -17,7 +17,12 @@ use crate::{
 };
 
 /// Adds to `specs` as cases end, so that an interrupted run keeps what it had.
-pub fn run(runtime: &Runtime, mut files: &[Selected], specs: &mut Vec<Spec>) -> Result<(), engine::Error> {
+pub fn run(
+    runtime: &Runtime,
+    database: Database,
+    mut files: &[Selected],
+    specs: &mut Vec<Spec>,
+) -> Result<(), engine::Error> {
     let mut record = |spec: Spec| {
         let message = format!("{}: {}", spec.status.name(), spec.full_name());
         (runtime.context.caller().on_progress)(Progress { message, partial_result: serde_json::to_value(&spec).ok() });
@@ -26,7 +31,7 @@ pub fn run(runtime: &Runtime, mut files: &[Selected], specs: &mut Vec<Spec>) -> 
     while !files.is_empty() {
         let mut started = 0;
         let mut running = None;
-        let outcome = runtime.session.run(&job(files), |event| match event {
+        let outcome = runtime.backend.run(&job(database, files), |event| match event {
             SpecEvent::FileStarted => {
                 runtime.context.progress(format!("Running {}", files[started].path));
                 (started, running) = (started + 1, None);
@@ -37,6 +42,7 @@ pub fn run(runtime: &Runtime, mut files: &[Selected], specs: &mut Vec<Spec>) -> 
             }
             SpecEvent::CaseFinished { case, status, millis, exception } => {
                 running = None;
+                let Some(case) = placed(&files[started - 1], case) else { return };
                 let spec = Spec { status, duration_ms: millis, ..errored(&files[started - 1], Some(case)) };
                 record(match exception {
                     Some(exception) => thrown(runtime.app, spec, &exception),
@@ -55,19 +61,31 @@ pub fn run(runtime: &Runtime, mut files: &[Selected], specs: &mut Vec<Spec>) -> 
     Ok(())
 }
 
-fn job(files: &[Selected]) -> RunSpecs {
+fn job(database: Database, files: &[Selected]) -> RunSpecs {
     let file = |file: &Selected| SpecFile {
         component: without_extension(&file.path).replace('/', "."),
         only: file.only.clone(),
     };
-    RunSpecs { files: files.iter().map(file).collect() }
+    RunSpecs { database, files: files.iter().map(file).collect() }
+}
+
+/// Finds a case that has no line by its titles. `None` if it then lies outside what was asked for.
+fn placed(file: &Selected, case: Case) -> Option<Case> {
+    let suite_of = |item: &SpecItem| item.parent.map(|index| &file.items[index].title);
+    // TestBox puts words such as `Then` before some titles.
+    let titled = || file.items.iter().filter(|item| item.kind == SpecKind::Case && case.name.ends_with(&item.title));
+    let likeness = |item: &&SpecItem| (item.title.len(), suite_of(item) == case.suites.last());
+    let Some(item) = titled().max_by_key(likeness).filter(|_| case.line.is_none()) else { return Some(case) };
+    let is_wanted = file.only.as_ref().is_none_or(|only| (only.first_line..=only.last_line).contains(&item.body_line));
+    is_wanted.then_some(Case { line: Some(item.body_line), ..case })
 }
 
 /// The result of a case or, without one, of the file as a whole, until more is known.
 fn errored(file: &Selected, case: Option<Case>) -> Spec {
     let file_name = || without_extension(&file.path).rsplit('/').next().unwrap_or_default().to_owned();
-    let Case { suites, name, line: body_line } =
-        case.unwrap_or_else(|| Case { suites: Vec::new(), name: file_name(), line: 1 });
+    let Case { suites, name, line } =
+        case.unwrap_or_else(|| Case { suites: Vec::new(), name: file_name(), line: None });
+    let body_line = line.unwrap_or(1);
     let declared = file
         .items
         .iter()

@@ -52,9 +52,7 @@ impl ServerConfig {
 
 /// The files that exist. A later one wins.
 fn config_files(root: &Path) -> Vec<PathBuf> {
-    let entries: Vec<PathBuf> = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    let named =
-        |name| entries.iter().find(|path| path.file_name().is_some_and(|n| n.eq_ignore_ascii_case(name))).cloned();
+    let named = |name| file_named(root, name);
     let chosen = named("server.json").and_then(|path| {
         let server = read_json(&path).ok()?;
         let file = member(&server, "cfconfig").and_then(|it| member(it, "file")).or(member(&server, "cfconfigFile"))?;
@@ -63,12 +61,17 @@ fn config_files(root: &Path) -> Vec<PathBuf> {
     [named("CFConfig.json"), named(".CFConfig.json"), chosen, named("lucee.json")].into_iter().flatten().collect()
 }
 
+/// In any letter case.
+pub fn file_named(folder: &Path, name: &str) -> Option<PathBuf> {
+    Some(fs::read_dir(folder).ok()?.flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
+}
+
 /// UTF-8, or whatever a byte order mark says.
 pub fn read_text(path: &Path) -> Option<String> {
     Some(encoding_rs::UTF_8.decode(&fs::read(path).ok()?).0.into_owned())
 }
 
-fn read_json(path: &Path) -> Result<Value, Error> {
+pub fn read_json(path: &Path) -> Result<Value, Error> {
     let text = read_text(path).unwrap_or_default();
     jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| Error::ServerConfig {
         path: path.to_owned(),
@@ -78,7 +81,7 @@ fn read_json(path: &Path) -> Result<Value, Error> {
 }
 
 /// CFML tools ignore the case of keys.
-fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+pub fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
     object.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
 }
 

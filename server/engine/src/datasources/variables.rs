@@ -44,6 +44,11 @@ impl Variables {
         }
     }
 
+    /// `None` for an empty value too.
+    pub fn get<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        self.look_up(name).ok().filter(|value| !value.is_empty())
+    }
+
     pub fn secrets(&self) -> Vec<String> {
         let is_secret = |name: &str| SECRET_WORDS.iter().any(|word| name.to_uppercase().contains(word));
         // A switch such as USE_TOKEN=true is no secret, and hiding it would garble every assertion message.

@@ -15,9 +15,7 @@ component {
 		if (len(settings.dataSourceUserName)) {
 			connection.append({username: settings.dataSourceUserName, password: settings.dataSourcePassword});
 		}
-		var question = duplicate(connection).append({type: "version", name: "local.version"});
-		dbinfo attributeCollection=question;
-		var product = local.version.database_productname;
+		var product = request.wheelsLsp.databaseProduct;
 		if (!catalogues.keyExists(product)) {
 			return {};
 		}

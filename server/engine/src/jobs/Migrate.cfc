@@ -10,6 +10,7 @@ component extends="wheels.Migrator" {
 		variables.job = arguments.job;
 		variables.wheelsSettings = application.wheels;
 		var outcome = {"datasource": wheelsSettings.dataSourceName, "allowsDown": wheelsSettings.allowMigrationDown ? true : false};
+		outcome["product"] = request.wheelsLsp.databaseProduct;
 
 		recordedVersions();
 		if (job.order.app.database == "test" && !hasTable(wheelsSettings.migratorTableName)) {

@@ -27,7 +27,7 @@ component {
 	/** As Wheels' own runner does, includes tests/populate.cfm once for each new test database. */
 	private function populate() {
 		var marker = server.wheelsLsp.folder & "/populate-due";
-		if (!fileExists(marker)) {
+		if (job.order.app.database != "test" || !fileExists(marker)) {
 			return;
 		}
 		if (application.keyExists("wo") && fileExists(expandPath("/tests/populate.cfm"))) {

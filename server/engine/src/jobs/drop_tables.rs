@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Database, Job, Scope};
+use crate::dev_server::DevServer;
+use crate::{Database, Error, Job, Scope};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -10,10 +11,10 @@ pub struct DropTables {
     pub dry_run: bool,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 pub struct Outcome {
-    /// The tables and views that went, or would. `None` for a database other than SQLite and PostgreSQL, which is
-    /// left alone.
+    /// The tables and views that went, or would. `None`, with nothing dropped, on a dev server and for a database
+    /// other than SQLite and PostgreSQL.
     pub tables: Option<Vec<String>>,
 }
 
@@ -24,5 +25,9 @@ impl Job for DropTables {
 
     fn scope(&self) -> Scope {
         Scope::Migrations(Database::Development)
+    }
+
+    fn on_dev_server(&self, _: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
+        Ok(Outcome { tables: None })
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Database, Exception, Job, Scope};
+use crate::dev_server::{self, DevServer};
+use crate::{Database, Error, Exception, Job, Scope};
 
 #[derive(Serialize)]
 pub struct Migrate {
@@ -55,6 +56,8 @@ pub struct StepEvent {
 #[serde(rename_all = "camelCase")]
 pub struct Outcome {
     pub datasource: String,
+    /// The kind of database, such as `PostgreSQL`.
+    pub product: String,
     /// The app's `allowMigrationDown` setting.
     pub allows_down: bool,
     /// The versions in the database after the steps, in no order.
@@ -75,5 +78,9 @@ impl Job for Migrate {
     /// Some databases cannot roll a schema change back.
     fn is_interruptible(&self) -> bool {
         self.steps.is_empty()
+    }
+
+    fn on_dev_server(&self, server: &DevServer, on_event: &mut dyn FnMut(StepEvent)) -> Result<Outcome, Error> {
+        dev_server::migrate::take(server, &self.steps, on_event)
     }
 }

@@ -12,6 +12,9 @@ pub mod serve_page;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::Error;
+use crate::dev_server::{DevServer, Fault};
+
 /// The job, as JSON, is the `input` of its component's `perform(job, input)`, whose return value is the `Output`.
 /// `job` is `driver/Job.cfc`: `job.emit(...)` sends an `Event`, and app text must pass through `job.redact(...)`.
 pub trait Job: Serialize {
@@ -30,6 +33,11 @@ pub trait Job: Serialize {
     /// ask `job.isCancelled()` between its steps.
     fn is_interruptible(&self) -> bool {
         true
+    }
+
+    /// The same work, as far as the official bridge can do it.
+    fn on_dev_server(&self, _: &DevServer, _: &mut dyn FnMut(Self::Event)) -> Result<Self::Output, Error> {
+        Err(Fault::Unsupported("A dev server cannot do this.".into()).into())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Database, Job, Scope};
+use crate::dev_server::{self, DevServer};
+use crate::{Database, Error, Job, Scope};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,5 +31,9 @@ impl Job for RenameSystemTables {
 
     fn is_interruptible(&self) -> bool {
         self.dry_run
+    }
+
+    fn on_dev_server(&self, server: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
+        dev_server::migrate::rename_system_tables(server, self.dry_run)
     }
 }

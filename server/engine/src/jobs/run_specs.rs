@@ -1,11 +1,13 @@
-//! Runs TestBox and RocketUnit files on the test database.
+//! Runs TestBox and RocketUnit files.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Database, Exception, Job, Scope};
+use crate::dev_server::{self, DevServer};
+use crate::{Database, Error, Exception, Job, Scope};
 
 #[derive(Serialize)]
 pub struct RunSpecs {
+    pub database: Database,
     pub files: Vec<SpecFile>,
 }
 
@@ -53,8 +55,8 @@ pub struct Case {
     /// The titles of the enclosing suites, outermost first.
     pub suites: Vec<String>,
     pub name: String,
-    /// Where the case's body begins.
-    pub line: u32,
+    /// Where the case's body begins. A dev server does not say, and runs whole files.
+    pub line: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +86,10 @@ impl Job for RunSpecs {
     type Output = serde::de::IgnoredAny;
 
     fn scope(&self) -> Scope {
-        Scope::App(Database::Test)
+        Scope::App(self.database)
+    }
+
+    fn on_dev_server(&self, server: &DevServer, on_event: &mut dyn FnMut(SpecEvent)) -> Result<Self::Output, Error> {
+        dev_server::specs::run(server, self, on_event).map(|()| serde::de::IgnoredAny)
     }
 }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Database, Job, Scope};
+use crate::dev_server::{self, DevServer};
+use crate::{Database, Error, Job, Scope};
 
 /// Runs `app/db/seeds.cfm` and `app/db/seeds/<environment>.cfm`. It needs Wheels 4.
 #[derive(Serialize)]
@@ -43,6 +44,10 @@ impl Job for Seed {
     fn scope(&self) -> Scope {
         Scope::App(Database::Development)
     }
+
+    fn on_dev_server(&self, server: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
+        dev_server::seed::run_files(server, self)
+    }
 }
 
 impl Job for InventRows {
@@ -52,5 +57,9 @@ impl Job for InventRows {
 
     fn scope(&self) -> Scope {
         Scope::App(Database::Development)
+    }
+
+    fn on_dev_server(&self, server: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
+        dev_server::seed::invent_rows(server, self)
     }
 }

@@ -7,7 +7,7 @@ use std::{collections::VecDeque, path::PathBuf};
 
 use serde_json::{Map, Value};
 
-use super::field::{CONSENT, DRY_RUN, Field, Kind, ROOT, same_word, token};
+use super::field::{BACKEND, CONSENT, DRY_RUN, Field, Kind, ROOT, same_word, token};
 use crate::{Command, Error, Result, Surface, VerbEntry};
 
 #[derive(Debug, Clone, Default)]
@@ -41,6 +41,7 @@ pub(super) struct Invocation {
     pub root: Option<PathBuf>,
     pub dry_run: bool,
     pub consented: bool,
+    pub backend: Option<project::BackendChoice>,
 }
 
 pub(super) fn bind(command: &Command, arguments: Arguments, surface: Surface) -> Result<Invocation> {
@@ -82,6 +83,7 @@ pub(super) fn bind(command: &Command, arguments: Arguments, surface: Surface) ->
         root: input.shift_remove(ROOT).and_then(|root| root.as_str().map(PathBuf::from)),
         dry_run: input.shift_remove(DRY_RUN).is_some_and(|value| value == true),
         consented: input.shift_remove(CONSENT).is_some_and(|value| value == true),
+        backend: input.shift_remove(BACKEND).and_then(|name| serde_json::from_value(name).ok()),
         input: input.into(),
     })
 }

@@ -1,0 +1,136 @@
+//! Chooses between the private engine and the project's dev server.
+
+use engine::{
+    Job, Refusal, Session, Settings, Watch,
+    dev_server::{self, Address, DevServer, Fault, Hints, URL_VARIABLE},
+    http::Request,
+    jobs::serve_page::Page,
+};
+use project::{BackendChoice, Options};
+
+use crate::{
+    Code, Context, Error, Result,
+    runtime::{explain, require_framework},
+};
+
+pub enum Backend<'a> {
+    Private(Session<'a>),
+    Server(DevServer<'a>),
+}
+
+/// What a verb's own arguments say about the dev server.
+#[derive(Default)]
+pub struct Wishes {
+    pub requires_server: bool,
+    pub subpath: Option<String>,
+    pub password: Option<String>,
+}
+
+impl<'a> Backend<'a> {
+    pub fn open(context: &Context, settings: &Settings, wishes: Wishes, watch: Watch<'a>) -> Result<Self> {
+        let app = context.app()?;
+        let options = options(context)?;
+        let chosen = if wishes.requires_server { Some(BackendChoice::Server) } else { context.backend() };
+        let chosen = chosen.or(options.backend);
+        let unavailable = match chosen {
+            Some(BackendChoice::Server) => None,
+            _ => match require_framework(app).map(|()| Session::open(settings, watch))? {
+                Ok(session) => return Ok(Self::Private(session)),
+                Err(error) if chosen.is_none() && error.is_lack_of_engine() => Some(explain(error, Some(app))),
+                Err(error) => return Err(explain(error, Some(app))),
+            },
+        };
+        let own = project::Settings::of(app);
+        let hints = hints(&own, options, wishes);
+        let server = Address::all(app.root(), &hints).and_then(|mut addresses| {
+            addresses.retain(|address| unavailable.is_none() || address.is_taken());
+            let is_production = own.text("environment").is_some_and(|name| name.eq_ignore_ascii_case("production"));
+            if is_production && !addresses.is_empty() && !context.has_consent() {
+                return Err(Refusal::Production.into());
+            }
+            DevServer::open(settings, &addresses, &hints, watch)
+        });
+        match (server, unavailable) {
+            (Ok(server), Some(lack)) => {
+                context.warn(format!("This ran on the dev server at {}. {}", server.address, lack.message));
+                Ok(Self::Server(server))
+            }
+            (Ok(server), None) => Ok(Self::Server(server)),
+            (Err(engine::Error::DevServer(_)), Some(mut lack)) => {
+                lack.hint += " Or start the app's dev server, which is then used instead.";
+                Err(lack)
+            }
+            (Err(error), _) => Err(explain(error, Some(app))),
+        }
+    }
+
+    pub fn run<J: Job>(&self, job: &J, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, engine::Error> {
+        match self {
+            Self::Private(session) => session.run(job, on_event),
+            Self::Server(server) => job.on_dev_server(server, &mut on_event),
+        }
+    }
+
+    pub fn page(&self, request: Request) -> Result<Page, engine::Error> {
+        match self {
+            Self::Private(session) => session.page(request),
+            Self::Server(server) => server.page(request),
+        }
+    }
+
+    pub fn server(&self) -> Option<&DevServer<'a>> {
+        match self {
+            Self::Private(_) => None,
+            Self::Server(server) => Some(server),
+        }
+    }
+
+    /// The address of the app's dev server, if one is running.
+    pub fn running_server(&self, context: &Context, settings: &Settings) -> Option<Address> {
+        if let Self::Server(server) = self {
+            return Some(server.address.clone());
+        }
+        let app = context.app().ok()?;
+        let hints = hints(&project::Settings::of(app), options(context).ok()?, Wishes::default());
+        let mut addresses = Address::all(app.root(), &hints).ok()?;
+        addresses.retain(Address::is_taken);
+        dev_server::find(settings.app.as_ref()?, &addresses, Watch::NONE).ok()
+    }
+}
+
+fn options(context: &Context) -> Result<Options> {
+    (*context.snapshot()?.options()).clone().map_err(|invalid| {
+        let message = format!("{}:{}: {}", Options::FILE, invalid.place.line, invalid.reason);
+        Error::bad_input(message, "Correct that line, and try again.")
+    })
+}
+
+fn hints(own: &project::Settings, options: Options, wishes: Wishes) -> Hints {
+    let setting = |name| own.text(name).map(String::from);
+    Hints {
+        url: options.server_url,
+        subpath: wishes.subpath.or_else(|| setting("subpath")),
+        password: wishes.password.or_else(|| setting("reloadPassword")),
+    }
+}
+
+pub fn explain_fault(fault: &Fault) -> (Code, String) {
+    const PASSWORD: &str = "Set WHEELS_RELOAD_PASSWORD in .env to the app's reloadPassword, which must not be empty. \
+                            If you have just changed it, restart the server.";
+    let elsewhere = format!("set `server-url` in {} or {URL_VARIABLE}", Options::FILE);
+    match fault {
+        Fault::NotConfigured => (Code::NoServer, format!("Give lucee.json or server.json a port, or {elsewhere}.")),
+        Fault::BadAddress => (Code::BadInput, format!("Correct `server-url` in {}, or {URL_VARIABLE}.", Options::FILE)),
+        Fault::NotListening(_) => (Code::NoServer, format!("Start it, or if it runs elsewhere {elsewhere}.")),
+        Fault::Foreign(_) => (Code::NoServer, format!("Start this app's server on a port of its own, or {elsewhere}.")),
+        Fault::BridgeClosed => {
+            (Code::NoServer, "They need the environment `development`. Switch to it, or use --backend=private.".into())
+        }
+        Fault::Denied(_) | Fault::NotReloaded => (Code::Failed, PASSWORD.into()),
+        Fault::AppDown(_) => {
+            (Code::Failed, "`wheels-lsp request GET / --backend=private` shows the file and line of a failure.".into())
+        }
+        Fault::Unsupported(_) => (Code::Conflict, "Use --backend=private.".into()),
+        Fault::Failed(_) => (Code::Failed, "Fix that, and try again. --backend=private also shows the line.".into()),
+    }
+}

@@ -1,0 +1,47 @@
+//! `reload`: restarts the app on its dev server.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    Command, Context, Effect, Output, Result, Verb,
+    backend::Wishes,
+    runtime::{Runtime, explain},
+    verb,
+};
+
+pub const COMMAND: Command = Command::new("reload", "Restart the app on its dev server.", &[verb::<Reload>()]);
+
+/// Restart the app on its running dev server, and check that it came back up.
+#[derive(Deserialize, JsonSchema)]
+struct Reload {
+    /// By default, from .env or the settings.
+    password: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Reloaded {
+    url: String,
+}
+
+impl Verb for Reload {
+    const NAME: &'static str = "";
+    const EFFECT: Effect = Effect::RunsApp;
+    const CHOOSES_BACKEND: bool = false;
+    type Output = Reloaded;
+
+    fn run(self, context: &Context) -> Result<Reloaded> {
+        let wishes = Wishes { requires_server: true, password: self.password, subpath: None };
+        Runtime::with_wishes(context, wishes, |runtime| {
+            let server = runtime.backend.server().expect("the dev server was required");
+            server.reload().map_err(|error| explain(error, Some(runtime.app)))?;
+            Ok(Reloaded { url: server.address.to_string() })
+        })
+    }
+}
+
+impl Output for Reloaded {
+    fn summary(&self) -> String {
+        format!("The app restarted, and answers at {}.", self.url)
+    }
+}

@@ -1,0 +1,164 @@
+//! The project's own dev server, reached over the HTTP bridge that Wheels has for its official CLI.
+//!
+//! A [`DevServer`] exists only for a server on this machine that has served a file just written to this app's web root.
+//! Nothing else is ever sent a password.
+
+mod address;
+mod bridge;
+mod error_page;
+pub(crate) mod migrate;
+mod probe;
+pub(crate) mod seed;
+pub(crate) mod specs;
+mod visitor;
+
+use std::fs::File;
+
+use crate::datasources::Variables;
+use crate::folder::Folder;
+use crate::http::{self, Request, Response};
+use crate::jobs::serve_page::Page;
+use crate::{App, Error, Refusal, Secrets, Settings, Watch};
+pub use address::{Address, URL_VARIABLE};
+use probe::Status;
+use visitor::Visitor;
+
+const PASSWORD_VARIABLES: [&str; 2] = ["WHEELS_RELOAD_PASSWORD", "RELOAD_PASSWORD"];
+
+/// What the app's own settings, or the user, say about its server.
+#[derive(Default)]
+pub struct Hints {
+    pub url: Option<String>,
+    pub subpath: Option<String>,
+    /// By default, the one in `.env` or the environment.
+    pub password: Option<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("No dev server is configured for this app.")]
+    NotConfigured,
+    #[error("The dev server's address must be like http://localhost:PORT/SUBPATH, on this machine.")]
+    BadAddress,
+    #[error("No dev server is listening at {0}.")]
+    NotListening(String),
+    #[error("The server at {0} does not serve this app's files, so it was sent nothing more.")]
+    Foreign(Address),
+    #[error("The dev server does not offer /wheels/cli and the test runner.")]
+    BridgeClosed,
+    #[error("The dev server refused: {0}")]
+    Denied(String),
+    #[error("The dev server answered, but did not restart the app.")]
+    NotReloaded,
+    #[error("The app on the dev server is not working: {0}")]
+    AppDown(String),
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("{0}")]
+    Failed(String),
+}
+
+/// Holds the same lock as a [`crate::Session`]: two test runs at once would mix up the server's datasources.
+pub struct DevServer<'a> {
+    pub address: Address,
+    app: App,
+    password: String,
+    secrets: Secrets,
+    watch: Watch<'a>,
+    /// As of the moment it was found. `None` if the app was not working.
+    status: Option<Status>,
+    _lock: File,
+}
+
+impl<'a> DevServer<'a> {
+    /// The first of `addresses` that proves to serve the app of `settings`.
+    pub fn open(settings: &Settings, addresses: &[Address], hints: &Hints, watch: Watch<'a>) -> Result<Self, Error> {
+        let app = settings.app.clone().expect("a dev server belongs to an app");
+        let lock = Folder::of(settings).lock(watch)?;
+        Visitor::sweep(&app);
+        let address = find(&app, addresses, watch)?;
+
+        let variables = Variables::of(&app.root);
+        let from_variables = || PASSWORD_VARIABLES.iter().find_map(|name| variables.get(name)).map(String::from);
+        let password = hints.password.clone().or_else(from_variables).unwrap_or_default();
+        let mut secrets = Secrets::of(&app.root);
+        secrets.add(&password);
+        let mut server = Self { address, app, password, secrets, watch, status: None, _lock: lock };
+        server.status = match server.probe() {
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            status => status.ok(),
+        };
+        if server.status.as_ref().is_some_and(Status::is_production) && !server.app.allow_production {
+            return Err(Refusal::Production.into());
+        }
+        Ok(server)
+    }
+
+    /// `request`'s target is below the app's subpath.
+    fn send(&self, request: Request) -> Result<Response, Error> {
+        self.address.send(request, self.watch).map_err(|error| match error {
+            Error::NoAnswer(cause) => Error::NoAnswer(self.secrets.redact(&cause)),
+            other => other,
+        })
+    }
+
+    /// Restarts the app, and succeeds only if a new start of it answers.
+    pub fn reload(&self) -> Result<(), Error> {
+        let query = http::encode([("reload", "true"), ("password", &self.password)]);
+        let response = self.send(Request::get(format!("/index.cfm?{query}")))?;
+        let after = self.probe()?;
+        match &self.status {
+            Some(before) if before.start == after.start && response.status >= 500 => Err(self.failure(&response)),
+            Some(before) if before.start == after.start => Err(Fault::NotReloaded.into()),
+            _ => Ok(()),
+        }
+    }
+
+    /// A request that is not a safe one gets a session with a CSRF token.
+    pub fn page(&self, mut request: Request) -> Result<Page, Error> {
+        request.target = self.address.inside(&request.target).to_owned();
+        if !request.is_safe() {
+            let (token, cookies) = self.csrf_token()?;
+            let joint = if request.target.contains('?') { '&' } else { '?' };
+            request.target = format!("{}{joint}{}", request.target, http::encode([("authenticityToken", &*token)]));
+            request.headers.push(("Cookie", cookies));
+        }
+        let response = self.send(request)?;
+        let exception = (response.status >= 400).then(|| self.exception_in(&response)).flatten();
+        Ok(Page { response, exception, secrets: self.secrets.clone() })
+    }
+
+    fn exception_in(&self, response: &Response) -> Option<crate::Exception> {
+        error_page::exception(&self.secrets.redact(&response.text()), &self.app.root)
+    }
+
+    /// For a response that is not the JSON that was asked for.
+    fn failure(&self, response: &Response) -> Error {
+        match self.exception_in(response) {
+            Some(exception) => Error::Exception(exception),
+            None => {
+                let excerpt = error_page::excerpt(&self.secrets.redact(&response.text()));
+                Fault::AppDown(format!("it answered {}. {excerpt}", response.status).trim().into()).into()
+            }
+        }
+    }
+}
+
+/// The first of `addresses` that serves a file which only a reader of the app's web root can know.
+pub fn find(app: &App, addresses: &[Address], watch: Watch) -> Result<Address, Error> {
+    let mut listening = addresses.iter().filter(|address| address.is_listening()).peekable();
+    let Some(&first) = listening.peek() else {
+        let all: Vec<_> = addresses.iter().map(Address::to_string).collect();
+        return Err(if all.is_empty() { Fault::NotConfigured } else { Fault::NotListening(all.join(" or ")) }.into());
+    };
+    let content = crate::process::random_id();
+    let file = Visitor::write(app, "txt", &content)?;
+    for address in listening {
+        match address.send(Request { time_limit: address::PROOF_LIMIT, ..Request::get(&file.target) }, watch) {
+            Ok(response) if response.body == content.as_bytes() => return Ok(address.clone()),
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            _ => {}
+        }
+    }
+    Err(Fault::Foreign(first.clone()).into())
+}

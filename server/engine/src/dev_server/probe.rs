@@ -1,0 +1,81 @@
+//! Asks the running app, through a page of our own, what the bridge does not tell.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::bridge::WORK_LIMIT;
+use super::{DevServer, Fault, Visitor};
+use crate::http::{Request, Response};
+use crate::{Error, Refusal};
+
+#[derive(Deserialize)]
+pub(super) struct Status {
+    /// Differs for each start of the app.
+    pub start: String,
+    environment: String,
+    datasource: String,
+    twin: Twin,
+}
+
+/// The datasource `<name>_test`.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Twin {
+    Missing,
+    Shared,
+    Separate,
+}
+
+#[derive(Deserialize)]
+struct Token {
+    token: String,
+}
+
+#[derive(Deserialize)]
+struct TestMigration {
+    pending: Vec<serde_json::Value>,
+    log: String,
+}
+
+impl Status {
+    pub fn is_production(&self) -> bool {
+        self.environment.eq_ignore_ascii_case("production")
+    }
+}
+
+impl DevServer<'_> {
+    fn ask<T: DeserializeOwned>(&self, task: &str) -> Result<(T, Response), Error> {
+        let page = Visitor::write(&self.app, "cfm", include_str!("probe.cfm"))?;
+        let request = Request { time_limit: WORK_LIMIT, ..Request::get(format!("{}?task={task}", page.target)) };
+        let response = self.send(request)?;
+        Ok((serde_json::from_str(&response.text()).map_err(|_| self.failure(&response))?, response))
+    }
+
+    pub(super) fn probe(&self) -> Result<Status, Error> {
+        Ok(self.ask("status")?.0)
+    }
+
+    /// With the `Cookie` header of its session.
+    pub(super) fn csrf_token(&self) -> Result<(String, String), Error> {
+        let (Token { token }, response) = self.ask("token")?;
+        let cookies = response.headers.iter().filter(|(name, _)| name == "set-cookie");
+        Ok((token, cookies.filter_map(|(_, cookie)| cookie.split(';').next()).collect::<Vec<_>>().join("; ")))
+    }
+
+    /// Checks that there is a test database, which Wheels' runner does not, and returns the versions that it applied.
+    pub fn migrate_test_database(&self) -> Result<Vec<String>, Error> {
+        let Status { datasource: name, twin, .. } = self.probe()?;
+        match twin {
+            Twin::Missing => return Err(Refusal::NoTestDatasource { name }.into()),
+            Twin::Shared => {
+                return Err(Refusal::SharedDatabase { test: format!("{name}_test"), development: name }.into());
+            }
+            Twin::Separate => {}
+        }
+        let (TestMigration { pending, log }, _) = self.ask("migrateTests")?;
+        match super::migrate::error_in(&self.secrets.redact(&log)) {
+            Some(error) => Err(Fault::Failed(format!("No spec ran. On the test database: {error}")).into()),
+            None => Ok(pending.iter().map(super::bridge::text).collect()),
+        }
+    }
+}
