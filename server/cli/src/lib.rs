@@ -86,7 +86,7 @@ fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
         )
     })?;
     let mut caller = Caller::new(Surface::Cli, directory);
-    if !json && io::stderr().is_terminal() {
+    if !json {
         caller.on_progress = output::spinner();
     }
     let arguments = Arguments::from_tokens(verb.map(String::from).into_iter().chain(tokens));

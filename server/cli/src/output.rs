@@ -72,10 +72,14 @@ pub fn print_completions(matches: &clap::ArgMatches) -> Launch {
     Launch::Finished(print(&String::from_utf8_lossy(&script).replace("wheels__subcmd__lsp", "wheels__lsp")))
 }
 
-/// Appears with the first progress, and goes when it is dropped.
+/// Appears at a terminal with the first progress, and goes when it is dropped. Another program's output is printed.
 pub fn spinner() -> Arc<dyn Fn(Progress) + Send + Sync> {
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     Arc::new(move |progress| {
+        if let Some(line) = progress.as_output() {
+            print(&format!("{line}\n"));
+            return;
+        }
         if spinner.message().is_empty() {
             spinner.enable_steady_tick(Duration::from_millis(80));
         }

@@ -16,7 +16,12 @@ impl Secrets {
         Self(Variables::of(root).secrets())
     }
 
-    pub fn add(&mut self, secret: impl Into<String>) {
+    /// Every value in a file of `NAME=value` lines.
+    pub fn add_file(&mut self, path: &Path) {
+        self.0.extend(Variables::values_in(path));
+    }
+
+    pub(crate) fn add(&mut self, secret: impl Into<String>) {
         self.0.push(secret.into());
     }
 

@@ -51,6 +51,17 @@ pub struct Progress {
     pub partial_result: Option<Value>,
 }
 
+impl Progress {
+    /// A line that another program wrote, which a shell shows at once and for good.
+    pub fn output(line: &str) -> Self {
+        Self { message: line.into(), partial_result: Some(serde_json::json!({ "output": line })) }
+    }
+
+    pub fn as_output(&self) -> Option<&str> {
+        self.partial_result.as_ref()?["output"].as_str()
+    }
+}
+
 pub struct Context<'a> {
     pub(super) workspace: &'a Workspace,
     pub(super) caller: &'a Caller,

@@ -34,6 +34,12 @@ impl Variables {
         variables
     }
 
+    pub fn values_in(path: &Path) -> impl Iterator<Item = String> + use<> {
+        let mut variables = Self { root: String::new(), values: BTreeMap::new() };
+        variables.load(path);
+        variables.values.into_values()
+    }
+
     fn load(&mut self, path: &Path) {
         for line in read_text(path).unwrap_or_default().lines().map(str::trim).filter(|line| !line.starts_with('#')) {
             let Some((name, value)) = line.strip_prefix("export ").unwrap_or(line).split_once('=') else { continue };
