@@ -24,6 +24,22 @@ impl From<Intent> for Offer {
                 let arguments = json!({ "type": "model", "name": name, "attributes": attributes, "migration": true });
                 offer(format!("Generate model {name}"), "Generate model", "generate", arguments)
             }
+            Intent::GenerateController { name, actions } => {
+                let arguments = json!({ "type": "controller", "name": name, "actions": actions });
+                offer(format!("Generate controller {name}"), "Generate controller", "generate", arguments)
+            }
+            Intent::GenerateView { controller, action } => {
+                let arguments = json!({ "type": "view", "name": controller, "action": action });
+                offer(format!("Generate view {controller}/{action}"), "Generate view", "generate", arguments)
+            }
+            Intent::GenerateRoute { name } => {
+                let arguments = json!({ "type": "route", "name": name });
+                offer(format!("Generate the routes of {name}"), "Generate routes", "generate", arguments)
+            }
+            Intent::GenerateProperty { model, attribute } => {
+                let arguments = json!({ "type": "property", "name": model, "attributes": [attribute] });
+                offer(format!("Generate column {attribute} for {model}"), "Generate column", "generate", arguments)
+            }
             Intent::GenerateSpec { subject, name } => {
                 let kind = if subject == Subject::Model { "model" } else { "controller" };
                 let arguments = json!({ "type": "test", "kind": kind, "name": name });

@@ -1,11 +1,11 @@
 //! The registry behind the command line, the MCP server and the language server, and its verbs.
 
 mod backend;
-#[cfg(clippy)]
 mod check;
 mod create;
 mod db;
 mod destroy;
+mod deploy;
 mod docs;
 mod download;
 mod drop_in;
@@ -14,10 +14,10 @@ mod inspect;
 mod intents;
 mod lucee_docs;
 mod migrate;
+mod packages;
 mod private_engine;
 mod registry;
 mod reload;
-#[cfg(clippy)]
 mod reports;
 mod request;
 mod routes;
@@ -58,21 +58,15 @@ pub static COMMANDS: &[Command] = &[
     test::COMMAND,
     request::COMMAND,
     reload::COMMAND,
-    #[cfg(clippy)]
+    packages::COMMAND,
+    deploy::COMMAND,
     check::ANALYZE,
-    #[cfg(clippy)]
     check::VALIDATE,
-    #[cfg(clippy)]
     check::FIX,
-    #[cfg(clippy)]
     check::UPGRADE,
-    #[cfg(clippy)]
     reports::DOCTOR,
-    #[cfg(clippy)]
     reports::INFO,
-    #[cfg(clippy)]
     reports::STATS,
-    #[cfg(clippy)]
     reports::NOTES,
     routes::COMMAND,
     inspect::COMMAND,

@@ -13,6 +13,24 @@ pub enum Intent {
         name: String,
         attributes: Vec<String>,
     },
+    /// `name` is a path, such as `admin/Posts`.
+    GenerateController {
+        name: String,
+        actions: Vec<String>,
+    },
+    /// A partial's `action` starts with `_`.
+    GenerateView {
+        controller: String,
+        action: String,
+    },
+    /// The routes of a resource.
+    GenerateRoute {
+        name: String,
+    },
+    GenerateProperty {
+        model: String,
+        attribute: String,
+    },
     GenerateSpec {
         subject: Subject,
         name: String,
@@ -33,4 +51,20 @@ pub enum Intent {
     MigrateToLatest,
     MigrateUp,
     MigrateDown,
+}
+
+impl Intent {
+    /// `None` for names that the generator refuses.
+    pub(crate) fn view(controller: &str, action: &str) -> Option<Self> {
+        let is_valid = controller.split(['.', '/']).chain([action.trim_start_matches('_')]).all(project::is_identifier);
+        is_valid.then(|| Self::GenerateView { controller: controller.replace('.', "/"), action: action.into() })
+    }
+
+    pub(crate) fn column(model: &str, name: &str, kind: &str) -> Option<Self> {
+        let attribute = format!("{}:{kind}", project::inflect::uncapitalize(name));
+        [model, name]
+            .into_iter()
+            .all(project::is_identifier)
+            .then(|| Self::GenerateProperty { model: model.into(), attribute })
+    }
 }

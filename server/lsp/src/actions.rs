@@ -4,7 +4,7 @@ use commands::Offer;
 use ide::Intent;
 use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Range};
 
-use crate::{backend::Source, convert};
+use crate::{backend::Source, convert, findings};
 
 /// `only` holds the kinds that the editor asked for.
 pub fn code_actions(source: &Source, range: Range, only: Option<Vec<CodeActionKind>>) -> Vec<CodeActionOrCommand> {
@@ -21,11 +21,16 @@ pub fn code_actions(source: &Source, range: Range, only: Option<Vec<CodeActionKi
             ..Default::default()
         }
     });
+    let wants_fix_all = only.iter().flatten().any(|kind| kind.as_str().starts_with("source"));
+    let (mut all, actions) = (findings::actions(source, selection, wants_fix_all), actions.collect::<Vec<_>>());
+    // Where both offer the same model, the place knows more of its attributes.
+    all.retain(|fix| actions.iter().all(|action| action.title != fix.title));
+    all.extend(actions);
     let is_wanted = |action: &CodeAction| {
         let kind = action.kind.as_ref().map_or("", CodeActionKind::as_str);
         only.as_ref().is_none_or(|only| only.iter().any(|wanted| kind.starts_with(wanted.as_str())))
     };
-    actions.filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
+    all.into_iter().filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
 }
 
 pub fn lenses(source: &Source) -> Vec<CodeLens> {

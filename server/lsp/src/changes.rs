@@ -7,13 +7,12 @@ use std::{
     time::Duration,
 };
 
-use ide::meaning::Analysis;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use project::App;
 use tokio::sync::Notify;
 use tower_lsp_server::ls_types::MessageType;
 
-use crate::session::Session;
+use crate::{diagnostics, session::Session};
 
 /// Long enough for a burst of keys, or a tool that writes several files, to count once.
 const SETTLE: Duration = Duration::from_millis(15);
@@ -70,10 +69,8 @@ pub async fn follow(session: Arc<Session>) {
 /// The one place that hears that a document of the app was opened, edited, saved or closed, or that its disk changed.
 /// Calls never overlap, and a change during one leads to another.
 async fn app_changed(session: &Arc<Session>, app: &App) {
-    let open = session.open_sources(app);
-    // Reading the open files builds what their first completion or hover will need.
-    let read = move || open.iter().for_each(|source| drop(Analysis::new(&source.snapshot, &source.file).mentions()));
-    _ = tokio::task::spawn_blocking(read).await;
+    // Checking the open files also builds what their first completion or hover will need.
+    diagnostics::show_findings(session, app).await;
 }
 
 /// Asks the system for the changes in one app, since not every editor reports them.

@@ -1,16 +1,58 @@
-//! Shows failed specs and migrations on their lines.
+//! Shows the findings in open files, and failed specs and migrations, on their lines.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use commands::Problem;
-use project::App;
+use project::{App, index};
 use syntax::{LineIndex, Span};
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Uri};
 
-use crate::{convert, session::Session};
+use crate::{backend::Source, convert, findings, session::Session};
+
+/// What the editor was last told of each file, and the text that it was about.
+#[derive(Default)]
+pub struct Shown(BTreeMap<PathBuf, (Option<Arc<index::Source>>, Vec<Diagnostic>)>);
+
+/// Checks the app's open files, and publishes what changed. A file that is no longer open is cleared.
+pub async fn show_findings(session: &Session, app: &App) {
+    let open = session.open_sources(app);
+    let Ok(mut now) = tokio::task::spawn_blocking(move || check(&open)).await else { return };
+    let changed: BTreeSet<PathBuf> = {
+        let shown = &mut session.state().shown.0;
+        let is_apps = |path: &PathBuf| App::containing(path).is_none_or(|own| own == *app);
+        let before: BTreeMap<_, _> = shown.extract_if(.., |path, _| is_apps(path)).collect();
+        let state = |of: &BTreeMap<PathBuf, (Option<Arc<index::Source>>, Vec<Diagnostic>)>, path: &PathBuf| {
+            of.get(path).map(|(file, diagnostics)| (file.as_ref().map(Arc::as_ptr), diagnostics.clone()))
+        };
+        let paths = before.keys().chain(now.0.keys());
+        let changed = paths.filter(|path| state(&before, path) != state(&now.0, path)).cloned().collect();
+        shown.append(&mut now.0);
+        changed
+    };
+    for path in changed {
+        publish(session, &path).await;
+    }
+}
+
+fn check(open: &[Source]) -> Shown {
+    let mut shown = Shown::default();
+    for source in open {
+        let found = findings::of(source).unwrap_or_else(|invalid| {
+            let path = source.app.absolute(&invalid.place.path);
+            let message = format!("No file is checked until this is mended: {}", invalid.reason);
+            let problem = Problem { path: invalid.place.path.to_string(), line: invalid.place.line, message };
+            shown.0.insert(path.clone(), (None, vec![diagnostic(&path, "settings", &problem)]));
+            Vec::new()
+        });
+        let diagnostics = found.iter().map(|finding| findings::diagnostic(source, finding)).collect();
+        shown.0.entry(source.app.absolute(&source.path)).or_insert((Some(source.file.clone()), diagnostics));
+    }
+    shown
+}
 
 /// What the latest run of each command reported, by file.
 #[derive(Default)]
@@ -57,7 +99,8 @@ pub async fn forget_failures(session: &Session, uri: &Uri) {
 async fn publish(session: &Session, path: &Path) {
     let (uri, diagnostics) = {
         let state = session.state();
-        (state.documents.uri(path), state.failures.of(path))
+        let found = state.shown.0.get(path).map(|(_, diagnostics)| diagnostics.clone()).unwrap_or_default();
+        (state.documents.uri(path), [state.failures.of(path), found].concat())
     };
     if let Some(uri) = uri {
         session.client.publish_diagnostics(uri, diagnostics, None).await;

@@ -1,6 +1,7 @@
 //! The language server: converts a request, calls `ide` or the registry, and converts back.
 
 mod actions;
+mod assist;
 mod backend;
 mod capabilities;
 mod changes;
@@ -9,6 +10,7 @@ mod diagnostics;
 mod documents;
 mod execute;
 mod extension;
+mod findings;
 mod progress;
 mod session;
 mod wire;

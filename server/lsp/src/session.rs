@@ -13,7 +13,12 @@ use tower_lsp_server::{
 };
 
 use crate::{
-    backend::Source, changes::Changes, convert, diagnostics::Failures, documents::Documents, progress::Cancellations,
+    backend::Source,
+    changes::Changes,
+    convert,
+    diagnostics::{Failures, Shown},
+    documents::Documents,
+    progress::Cancellations,
 };
 
 pub struct Session {
@@ -30,6 +35,7 @@ pub struct State {
     pub folders: Vec<PathBuf>,
     pub documents: Documents,
     pub failures: Failures,
+    pub shown: Shown,
     pub cancellations: Cancellations,
 }
 

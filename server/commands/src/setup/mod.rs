@@ -1,6 +1,7 @@
 //! `setup`: adds the MCP server to the project files that agents and editors read.
 
 mod client;
+mod connections;
 mod entry;
 mod json;
 mod mask;
@@ -18,6 +19,7 @@ use serde::Deserialize;
 
 use crate::{Changes, Command, Context, Effect, Error, Result, Surface, Verb, verb};
 use client::Client;
+pub use connections::{Connection, connections};
 use merge::Merge;
 use outcome::{Goal, Outcome};
 use program::Program;

@@ -28,13 +28,16 @@ use std::{
     sync::Arc,
 };
 
+pub(crate) use arguments::Bound;
 pub use callee::{Callee, Surface};
 pub use mention::{Clause, Mention, MethodRole, Target};
 use project::index::{Api, Class, Controller, FileKind, Snapshot, Source};
+pub(crate) use renderers::parents;
 pub use renderers::{Renderer, renderers};
 use syntax::NodeId;
 pub use types::{ModelType, Shape, Type};
 pub use variables::Binding;
+pub(crate) use written::Written;
 
 /// Values are followed through this many variables and functions.
 const MAX_DEPTH: u32 = 12;

@@ -1,0 +1,80 @@
+//! The size and complexity figures of `analyze`.
+
+use project::index::Source;
+use serde::Serialize;
+use syntax::{Function, Kind, Node, Role};
+
+use crate::{Style, Text, counted};
+
+const MAX_COMPLEXITY: usize = 10;
+const MAX_PARAMETERS: usize = 5;
+const MAX_LINES: usize = 500;
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Metrics {
+    /// Those that are not blank.
+    lines: usize,
+    functions: usize,
+    complex_functions: Vec<Outlier>,
+    long_parameter_lists: Vec<Outlier>,
+    long_files: Vec<Outlier>,
+}
+
+#[derive(Serialize)]
+struct Outlier {
+    name: String,
+    path: String,
+    line: u32,
+    value: usize,
+}
+
+impl Metrics {
+    pub fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> Self {
+        let mut metrics = Self::default();
+        for source in sources {
+            let outlier = |name: &str, line, value, limit| {
+                (value > limit).then(|| Outlier { name: name.into(), path: source.path.to_string(), line, value })
+            };
+            let lines = source.text().split(['\r', '\n']).filter(|line| !line.trim().is_empty()).count();
+            metrics.lines += lines;
+            metrics.long_files.extend(outlier(source.path.rsplit('/').next().unwrap_or_default(), 1, lines, MAX_LINES));
+            for function in source.functions() {
+                let (name, line) = (function.name(), source.place(function.name_span()).line);
+                metrics.functions += 1;
+                metrics.complex_functions.extend(outlier(name, line, complexity(function), MAX_COMPLEXITY));
+                metrics.long_parameter_lists.extend(outlier(name, line, function.parameters().count(), MAX_PARAMETERS));
+            }
+        }
+        metrics
+    }
+
+    pub fn write(&self, text: &mut Text) {
+        let lists = [
+            ("Complexity", &self.complex_functions),
+            ("Parameters", &self.long_parameter_lists),
+            ("Lines", &self.long_files),
+        ];
+        for (figure, outliers) in lists.into_iter().filter(|(_, outliers)| !outliers.is_empty()) {
+            let row = |it: &Outlier| [it.value.to_string(), it.name.clone(), format!("{}:{}", it.path, it.line)];
+            text.table([figure, "Name", "Place"], &outliers.iter().map(row).collect::<Vec<_>>());
+            text.line(Style::Plain, "");
+        }
+        text.line(Style::Faint, format!("{}, {}.", counted(self.lines, "line"), counted(self.functions, "function")));
+    }
+
+    pub fn abridge(&mut self) {
+        *self = Self { lines: self.lines, functions: self.functions, ..Self::default() };
+    }
+}
+
+/// One more than the number of decisions. A closure counts on its own, or a spec's `run` would hold them all.
+fn complexity(function: Function) -> usize {
+    let decides = |node: &Node| match node.kind() {
+        Kind::If | Kind::Loop | Kind::Catch | Kind::Ternary => true,
+        Kind::Case => node.child(Role::Value).or(node.attribute("value")).is_some(),
+        Kind::Binary => ["&&", "||", "and", "or"].iter().any(|operator| node.is_named(operator)),
+        _ => false,
+    };
+    1 + function.own_descendants().filter(decides).count()
+}

@@ -1,0 +1,26 @@
+//! The commands that run the rules: `analyze`, `validate`, `fix` and `upgrade`.
+
+mod analyze;
+mod fix;
+mod formats;
+mod metrics;
+mod row;
+mod secrets;
+mod selection;
+mod upgrade;
+mod validate;
+
+pub use analyze::COMMAND as ANALYZE;
+pub use fix::COMMAND as FIX;
+use project::InvalidFile;
+pub use upgrade::COMMAND as UPGRADE;
+pub use validate::COMMAND as VALIDATE;
+
+use crate::Error;
+
+impl From<InvalidFile> for Error {
+    fn from(InvalidFile { place, reason }: InvalidFile) -> Self {
+        let message = format!("{}:{} cannot be used: {reason}", place.path, place.line);
+        Self::bad_input(message, "Correct that line, or delete the file.")
+    }
+}

@@ -1,0 +1,144 @@
+//! A finding as the commands report it.
+
+use ide::rules::{Checked, Finding, Severity};
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use super::secrets;
+use crate::{Offer, counted};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    pub rule: &'static str,
+    #[serde(serialize_with = "by_name")]
+    pub severity: Severity,
+    pub path: String,
+    pub line: u32,
+    pub column: u32,
+    pub end_line: u32,
+    pub end_column: u32,
+    pub message: String,
+    /// Whether a plain `fix` puts it right.
+    pub fixable: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fix: Option<FixRow>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub related: Option<Related>,
+    /// The arguments of the `generate` call that makes what is missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generate: Option<Value>,
+    /// The finding's first line, and its bytes in that line.
+    #[serde(skip)]
+    pub excerpt: (String, std::ops::Range<usize>),
+}
+
+#[derive(Serialize)]
+pub struct FixRow {
+    pub title: String,
+    pub safe: bool,
+}
+
+#[derive(Serialize)]
+pub struct Related {
+    pub path: String,
+    pub line: u32,
+    pub message: String,
+}
+
+fn by_name<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(severity.name())
+}
+
+impl Row {
+    pub fn all(files: &[Checked], is_wanted: impl Fn(&Finding) -> bool) -> Vec<Self> {
+        let mut rows = Vec::new();
+        for file in files.iter().filter(|file| !file.findings.is_empty()) {
+            let secrets = secrets::all_in(&file.source);
+            rows.extend(file.findings.iter().filter(|it| is_wanted(it)).map(|finding| Self::new(finding, &secrets)));
+        }
+        rows
+    }
+
+    fn new(finding: &Finding, secrets: &[String]) -> Self {
+        let (source, span) = (&finding.source, finding.span);
+        let (text, lines) = (source.text(), source.lines());
+        let [start, end] = [span.start, span.end].map(|offset| lines.position(text, offset as usize));
+        let line = lines.line_span(text, start.line);
+        let within = |offset: u32| (offset.clamp(line.start, line.end) - line.start) as usize;
+        // Where the grammar failed, a secret would not be recognised.
+        let is_shown = !span.is_empty() && (!source.has_errors() || !source.path.to_lowercase().contains("settings"));
+        let shown = if is_shown { secrets::masked(line.of(text), secrets) } else { String::new() };
+        Self {
+            rule: finding.rule,
+            severity: finding.severity,
+            path: source.path.to_string(),
+            line: start.line + 1,
+            column: start.column + 1,
+            end_line: end.line + 1,
+            end_column: end.column + 1,
+            message: finding.message.clone(),
+            fixable: finding.fix.as_ref().is_some_and(|fix| fix.safe),
+            fix: finding.fix.as_ref().map(|fix| FixRow { title: fix.title.clone(), safe: fix.safe }),
+            related: (finding.related.as_ref()).map(|(place, what)| Related {
+                path: place.path.to_string(),
+                line: place.line,
+                message: what.clone(),
+            }),
+            generate: finding.offer.clone().map(|intent| Offer::from(intent).arguments),
+            excerpt: (shown, within(span.start)..within(span.end)),
+        }
+    }
+}
+
+/// `2 errors, 1 hint`, or `None` when there is nothing.
+pub fn counts(rows: &[Row]) -> Option<String> {
+    let count = |severity: Severity| {
+        let count = rows.iter().filter(|row| row.severity == severity).count();
+        (count > 0).then(|| counted(count, severity.name()))
+    };
+    let parts: Vec<_> = [Severity::Error, Severity::Warning, Severity::Hint].into_iter().filter_map(count).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+/// What a run covered, for the summary and for the JSON.
+#[derive(Serialize)]
+pub struct Coverage {
+    files: usize,
+    /// The files that do not parse.
+    unchecked: Vec<String>,
+    baselined: usize,
+}
+
+impl Coverage {
+    pub fn of(files: &[Checked]) -> Self {
+        let is_cfml = |path: &str| [".cfc", ".cfm"].iter().any(|end| path.to_lowercase().ends_with(end));
+        let broken = files.iter().filter(|file| file.source.has_errors() && is_cfml(&file.source.path));
+        Self {
+            files: files.len(),
+            unchecked: broken.map(|file| file.source.path.to_string()).collect(),
+            baselined: files.iter().map(|file| file.baselined).sum(),
+        }
+    }
+
+    /// `nothing` is what to say when there are no rows, and `fix` the command that mends the fixable ones.
+    pub fn summary(&self, rows: &[Row], nothing: &str, fix: &str) -> String {
+        let found = counts(rows).unwrap_or_else(|| nothing.into());
+        let mut summary = format!("{found} in {}.", counted(self.files, "file"));
+        match rows.iter().filter(|row| row.fixable).count() {
+            0 => {}
+            fixable => summary += &format!(" `{fix}` mends {fixable}."),
+        }
+        match &self.unchecked[..] {
+            [] => {}
+            [only] => summary += &format!(" {only} does not parse, and was not checked."),
+            [first, rest @ ..] => {
+                summary += &format!(" {first} and {} more do not parse, and were not checked.", rest.len())
+            }
+        }
+        if self.baselined > 0 {
+            summary += &format!(" The baseline hides {}.", counted(self.baselined, "finding"));
+        }
+        summary
+    }
+}

@@ -1,0 +1,251 @@
+use ide::rules::Checker;
+use project::{Folder, Layout, index::Snapshot};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::datasources;
+use crate::{
+    Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
+    runtime::engine_home,
+    setup::{Connection, connections},
+    verb,
+};
+
+pub const COMMAND: Command = Command::new("doctor", "Check the app's set-up.", &[verb::<Doctor>()]);
+
+/// Check the app's layout, Wheels, datasources, Java, the engine and the agents' set-up. It writes and starts nothing.
+#[derive(Deserialize, JsonSchema)]
+struct Doctor {
+    /// Also list what is in order.
+    #[serde(default)]
+    verbose: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Status {
+    Ok,
+    Note,
+    Warning,
+    Error,
+}
+
+#[derive(Serialize)]
+struct Check {
+    name: &'static str,
+    status: Status,
+    message: String,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    hint: String,
+}
+
+#[derive(Serialize)]
+struct Health {
+    checks: Vec<Check>,
+    #[serde(skip)]
+    verbose: bool,
+}
+
+impl Verb for Doctor {
+    const NAME: &'static str = "";
+    const EFFECT: Effect = Effect::Reads;
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("v", "verbose")];
+    type Output = Health;
+
+    fn run(self, context: &Context) -> Result<Health> {
+        let snapshot = context.snapshot()?;
+        let mut health = Health { checks: Vec::new(), verbose: self.verbose };
+        health.layout(&snapshot);
+        health.framework(&snapshot);
+        health.datasources(&snapshot);
+        health.mixins(&snapshot);
+        if let Err(invalid) = Checker::new(&snapshot) {
+            let Error { message, hint, .. } = invalid.into();
+            health.add("settings", Status::Error, message, &hint);
+        }
+        health.engine()?;
+        health.agents(&snapshot)?;
+        Ok(health)
+    }
+}
+
+impl Health {
+    fn add(&mut self, name: &'static str, status: Status, message: impl Into<String>, hint: &str) {
+        self.checks.push(Check { name, status, message: message.into(), hint: hint.into() });
+    }
+
+    fn layout(&mut self, snapshot: &Snapshot) {
+        let app = snapshot.app();
+        let entry = if app.layout() == Layout::Nested { "public/Application.cfc" } else { "Application.cfc" };
+        let config = snapshot.config();
+        let start_up = ["routes.cfm", "settings.cfm"].map(|name| app.path_in(Folder::Config, name));
+        let needed = [entry, &config.controllers[0], &config.models[0], &config.views, &start_up[0], &start_up[1]];
+        for path in needed {
+            match snapshot.find(path) {
+                None => self.add(
+                    "layout",
+                    Status::Error,
+                    format!("{path} is missing."),
+                    "Restore it, or copy it from a new app.",
+                ),
+                Some(found) if start_up.iter().any(|it| it == path) && !snapshot.parses(&found) => {
+                    self.add(
+                        "layout",
+                        Status::Error,
+                        format!("{path} does not parse."),
+                        "`wheels-lsp validate` shows where.",
+                    );
+                }
+                Some(_) => {}
+            }
+        }
+        if self.checks.is_empty() {
+            self.add("layout", Status::Ok, "The folders and start-up files are there.", "");
+        }
+    }
+
+    fn framework(&mut self, snapshot: &Snapshot) {
+        let app = snapshot.app();
+        match crate::runtime::require_framework(app) {
+            // The layout check has the missing entry point.
+            Err(Error { message, hint, .. }) if !message.contains("Application.cfc") => {
+                self.add("framework", Status::Error, message, &hint);
+            }
+            _ => self.add("framework", Status::Ok, format!("Wheels {} is installed.", super::info::version(app)), ""),
+        }
+    }
+
+    fn datasources(&mut self, snapshot: &Snapshot) {
+        const PLACES: &str = "in config/app.cfm, lucee.json or CFConfig.json";
+        let server = match engine::ServerConfig::read(snapshot.app().root()) {
+            Ok(server) => server,
+            Err(error) => {
+                let Error { message, hint, .. } = crate::runtime::explain(error, Some(snapshot.app()));
+                return self.add("datasource", Status::Error, message, &hint);
+            }
+        };
+        let Some(name) = datasources::in_use(snapshot) else {
+            return self.add(
+                "datasource",
+                Status::Note,
+                "The datasource's name is computed, so it was not checked.",
+                "",
+            );
+        };
+        let in_code = datasources::in_code(snapshot);
+        for (name, needed_by) in [(name.clone(), "`migrate`"), (format!("{name}_test"), "`test`")] {
+            let is_it = |other: &String| other.eq_ignore_ascii_case(&name);
+            let (status, message, hint) = match server.unusable.iter().find(|(other, _)| is_it(other)) {
+                _ if in_code.iter().flatten().chain(server.datasources.keys()).any(is_it) => {
+                    (Status::Ok, format!("`{name}` is defined."), String::new())
+                }
+                Some((_, cause)) => {
+                    (Status::Warning, format!("`{name}` is incomplete: {cause}."), "Complete its definition.".into())
+                }
+                None if in_code.contains(&None) => {
+                    (Status::Note, format!("`{name}` may be among those whose names are computed."), String::new())
+                }
+                None => {
+                    let hint = format!("A server may define it itself, but {needed_by} needs it {PLACES}.");
+                    (Status::Warning, format!("`{name}` is not defined in the app's files."), hint)
+                }
+            };
+            self.add("datasource", status, message, &hint);
+        }
+    }
+
+    fn mixins(&mut self, snapshot: &Snapshot) {
+        const HOOKS: [&str; 4] = ["onPluginLoad", "onPluginActivate", "register", "boot"];
+        let mixins = snapshot.mixins();
+        let package = |path: &str| path.split('/').take(2).collect::<Vec<_>>().join("/");
+        for (at, mixin) in mixins.all.iter().enumerate().filter(|(_, it)| !HOOKS.contains(&it.definition.name())) {
+            let (name, own) = (mixin.definition.name(), package(&mixin.definition.source.path));
+            let meets = |one: &String, other: &String| {
+                ![one, other].contains(&&"none".into()) && (one == other || one == "global" || other == "global")
+            };
+            let rival = mixins.all[..at].iter().find(|other| {
+                other.definition.function().is_named(name)
+                    && package(&other.definition.source.path) != own
+                    && other.targets.iter().any(|one| mixin.targets.iter().any(|other| meets(one, other)))
+            });
+            if let Some(rival) = rival {
+                let message = format!("{} and {own} both add `{name}`.", package(&rival.definition.source.path));
+                self.add("packages", Status::Warning, message, "The one that loads last wins.");
+            }
+        }
+    }
+
+    fn engine(&mut self) -> Result<()> {
+        match engine::find_java() {
+            Ok(java) => self.add("java", Status::Ok, format!("Java is {}.", java.display()), ""),
+            Err(error) => {
+                self.add("java", Status::Warning, error.to_string(), "`migrate` and `test` need Java 17 or later.")
+            }
+        }
+        let lucee = format!("Lucee {}", engine::LUCEE_VERSION);
+        match (engine::is_installed(&engine_home()?), which::which("mvn").is_ok()) {
+            (true, _) => self.add("engine", Status::Ok, format!("{lucee} is installed."), ""),
+            (false, has_maven) => {
+                let (status, first) =
+                    if has_maven { (Status::Note, "Run") } else { (Status::Warning, "Install Maven, then run") };
+                self.add(
+                    "engine",
+                    status,
+                    format!("{lucee} is not installed yet."),
+                    &format!("{first} `wheels-lsp engine install`."),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn agents(&mut self, snapshot: &Snapshot) -> Result<()> {
+        const SET_UP: &str = "Run `wheels-lsp setup`.";
+        for (client, connection) in connections(snapshot.app().root())? {
+            match connection {
+                Connection::Connected => self.add("mcp", Status::Ok, format!("{client} is connected."), ""),
+                Connection::Absent => self.add("mcp", Status::Note, format!("{client} is not connected."), SET_UP),
+                Connection::Stale => {
+                    self.add("mcp", Status::Warning, format!("The `wheels` entry of {client} is not current."), SET_UP)
+                }
+                Connection::Unreadable(problem) => {
+                    let message = format!("{}:{}: {}", problem.path, problem.line, problem.message);
+                    self.add("mcp", Status::Warning, message, "Mend that file.");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&self, status: Status) -> usize {
+        self.checks.iter().filter(|check| check.status == status).count()
+    }
+}
+
+impl Output for Health {
+    fn summary(&self) -> String {
+        match (self.count(Status::Error), self.count(Status::Warning)) {
+            (0, 0) => "Healthy.".into(),
+            (errors, warnings) => format!("{}, {}.", counted(errors, "error"), counted(warnings, "warning")),
+        }
+    }
+
+    fn ok(&self) -> bool {
+        self.count(Status::Error) == 0
+    }
+
+    fn write(&self, text: &mut Text) {
+        let shows_all = self.verbose || self.checks.iter().all(|check| check.status < Status::Warning);
+        for check in self.checks.iter().filter(|check| shows_all || check.status != Status::Ok) {
+            let (style, word) = match check.status {
+                Status::Ok => (Style::Good, "ok"),
+                Status::Note => (Style::Faint, "note"),
+                Status::Warning => (Style::Warning, "warning"),
+                Status::Error => (Style::Bad, "error"),
+            };
+            let line = format!("{:12}{} {}", check.name, check.message, check.hint);
+            text.span(style, format!("{word:9}")).line(Style::Plain, line.trim_end());
+        }
+        text.line(Style::Strong, self.summary());
+    }
+}

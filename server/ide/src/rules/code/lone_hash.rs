@@ -1,0 +1,62 @@
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "lone-hash",
+    doc: "A single `#` in a string or inside `<cfoutput>` opens an expression, so the file does not compile. \
+          Write `##` for the character itself.",
+    example: Example {
+        within: "routes",
+        wrong: r#".get(name="latest", to="posts#index")"#,
+        right: r###".get(name="latest", to="posts##index")"###,
+    },
+    reads_any_text: true,
+    check,
+    ..Rule::DEFAULT
+};
+
+fn check(check: &Check, found: &mut Findings) {
+    let hashes = lone_hashes(check);
+    // One alone would leave the file broken, so each finding's fix mends them all.
+    let fix = hashes.iter().fold(Fix::safe("Double each lone `#`"), |fix, &at| fix.insert(at as u32, "#"));
+    for &at in &hashes {
+        let message = "This `#` opens an expression that never closes, so the file does not compile. Write `##`.";
+        found.add(Span::new(at, at + 1), message).fix(fix.clone());
+    }
+}
+
+/// The hashes that keep the file from parsing. The proof is that it parses once they are doubled.
+pub fn lone_hashes(check: &Check) -> Vec<usize> {
+    let text = check.source.text();
+    let suspects = if check.is_cfml() && check.source.has_errors() { suspects(text) } else { Vec::new() };
+    if suspects.is_empty() {
+        return suspects;
+    }
+    let mut doubled = text.to_owned();
+    suspects.iter().rev().for_each(|&at| doubled.insert(at, '#'));
+    let file = syntax::parse(&doubled);
+    let is_evaluated = |&(earlier, at): &(usize, usize)| {
+        let node = file.node_at(at + earlier + 1);
+        node.kind() == Kind::String || (node.kind() == Kind::Text && node.is_inside_tag("output"))
+    };
+    suspects.into_iter().enumerate().filter(|it| !file.has_errors() && is_evaluated(it)).map(|(_, at)| at).collect()
+}
+
+/// Each `#` that stands where an expression would open, before text that cannot be one.
+fn suspects(text: &str) -> Vec<usize> {
+    let mut suspects = Vec::new();
+    let mut next = 0;
+    while let Some(at) = text[next..].find('#').map(|found| next + found) {
+        let line = text[at + 1..].split(['\r', '\n']).next().unwrap_or_default();
+        let after_word = line.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '-');
+        let has_word = after_word.len() < line.len();
+        let is_suspect = match after_word.chars().next() {
+            Some('#' | '(' | '[') => false,
+            Some('"' | '\'' | ';') if has_word => true,
+            Some(quote @ ('"' | '\'')) => text[..at].ends_with([quote, ' ']),
+            _ => has_word && !line.contains('#'),
+        };
+        suspects.extend(is_suspect.then_some(at));
+        next = at + 1 + line.find('#').filter(|_| !is_suspect).map_or(0, |close| close + 1);
+    }
+    suspects
+}

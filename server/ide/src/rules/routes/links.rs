@@ -1,0 +1,42 @@
+//! Calls that build a URL from the name of a route.
+
+use std::borrow::Cow;
+
+use crate::rules::prelude::*;
+
+pub struct Link<'a> {
+    pub call: Call<'a>,
+    pub argument: Node<'a>,
+    pub name: Cow<'a, str>,
+}
+
+pub fn all<'a>(check: &'a Check) -> impl Iterator<Item = Link<'a>> {
+    let builders = "URLFor linkTo buttonTo startFormTag redirectTo paginationLinks paginationNav pageNumberLinks \
+                    firstPageLink lastPageLink nextPageLink previousPageLink verifies";
+    check.framework_calls(builders).filter_map(|call| {
+        let function = check.api.named(call.name()).first();
+        let position = function.and_then(|it| it.parameters.iter().position(|parameter| parameter.name == "route"));
+        let argument = call.named("route").or_else(|| call.positional(position?))?;
+        let name = argument.constant().filter(|name| !name.is_empty())?;
+        // These win over the route.
+        let has_url = call.named("href").or(call.named("url")).is_some();
+        (!has_url && !check.is_expected_to_fail(call.node())).then_some(Link { call, argument, name })
+    })
+}
+
+impl Link<'_> {
+    /// The pagination helpers add the page themselves, and positions hide which argument is which.
+    pub fn shows_all_arguments(&self) -> bool {
+        let is_direct = is_one_of(self.call.name(), "URLFor linkTo buttonTo startFormTag redirectTo");
+        let has_positions = self.call.arguments().any(|it| it.is_positional() && it.value() != self.argument);
+        let ends_with_route = self.call.arguments().last().is_some_and(|last| last.value() == self.argument);
+        is_direct
+            && !self.call.has_hidden_arguments()
+            && self.call.named("back").is_none()
+            && (!has_positions || (ends_with_route && self.call.named("route").is_none()))
+    }
+
+    pub fn gives(&self, variable: &str) -> bool {
+        self.call.named(variable).is_some_and(|value| value.constant().as_deref() != Some(""))
+    }
+}

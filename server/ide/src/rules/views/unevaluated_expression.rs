@@ -1,0 +1,66 @@
+use crate::rules::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "unevaluated-expression",
+    severity: Severity::Warning,
+    doc: "A view has `#expression#` outside `<cfoutput>`, so the page shows it as it is written. \
+          Text in HTML comments, `<code>` and `<pre>` is left alone.",
+    example: Example {
+        within: "view",
+        wrong: "<h1>#posts.recordCount# posts</h1>",
+        right: "<h1><cfoutput>#posts.recordCount#</cfoutput> posts</h1>",
+    },
+    check,
+    ..Rule::DEFAULT
+};
+
+/// An expression can hold strings with hashes of their own. This many are passed over in search of its end.
+const INNER_HASHES: usize = 9;
+
+fn check(check: &Check, found: &mut Findings) {
+    let is_evaluated = |outer: Node| outer.kind() == Kind::Function || is_one_of(outer.name(), "output mail query");
+    let texts = check.source.root().descendants().filter(|node| check.is_template() && node.kind() == Kind::Text);
+    for node in texts.filter(|node| node.text().contains('#') && !node.ancestors().any(is_evaluated)) {
+        let (text, start) = (node.text(), node.span().start as usize);
+        let mut next = 0;
+        while let Some(open) = text[next..].find('#').map(|at| next + at) {
+            next = open + 1;
+            let Some(length) = expression_length(&text[next..]).filter(|_| !text[..open].ends_with(['#', '&'])) else {
+                continue;
+            };
+            next += length + 1;
+            if !is_quoted(&check.source.text()[..start + open]) {
+                let span = Span::new(start + open, start + next);
+                let wrap = Fix::likely("Wrap in `<cfoutput>`")
+                    .insert(span.start, "<cfoutput>")
+                    .insert(span.end, "</cfoutput>");
+                found.add(span, "This is outside `<cfoutput>`, so the page shows it as it is written.").fix(wrap);
+            }
+        }
+    }
+}
+
+/// The length of the variable or call at the start of the text, if a `#` closes it.
+fn expression_length(text: &str) -> Option<usize> {
+    let after_name = text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '.');
+    if !text.starts_with(|c: char| c.is_ascii_alphabetic()) || !after_name.starts_with(['#', '(', '[']) {
+        return None;
+    }
+    text.match_indices('#').take(INNER_HASHES).map(|(at, _)| at).find(|&at| {
+        let code = &text[..at];
+        // As in the selector `#menu.open#top`.
+        let runs_on = !code.ends_with(')') && text[at + 1..].starts_with(char::is_alphabetic);
+        let is_whole = || {
+            let file = syntax::parse(&format!("<cfscript>x = {code};</cfscript>"));
+            !file.has_errors() && file.root().children().count() == 1
+        };
+        !runs_on && code.ends_with(|c: char| c.is_alphanumeric() || c == ')' || c == ']') && is_whole()
+    })
+}
+
+fn is_quoted(before: &str) -> bool {
+    let before = before.to_ascii_lowercase().replace("<!---", "");
+    [("<!--", "-->"), ("<code", "</code"), ("<pre", "</pre")]
+        .iter()
+        .any(|(open, close)| before.rfind(open) > before.rfind(close))
+}

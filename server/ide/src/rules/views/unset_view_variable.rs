@@ -1,0 +1,129 @@
+use project::index::Place;
+
+use crate::{
+    meaning::{Mention, Renderer, Target, renderers},
+    rules::{
+        prelude::*,
+        usage::{self, Usage, Use},
+    },
+};
+
+pub const RULE: Rule = Rule {
+    name: "unset-view-variable",
+    severity: Severity::Warning,
+    doc: "A view reads a variable that its action does not pass on. It is a warning when the action keeps it to \
+          itself with `var` or `local.`, or sets a name that is one slip away. Otherwise it is a hint.",
+    example: Example {
+        within: "view",
+        wrong: "<cfoutput>#potss.recordCount#</cfoutput>",
+        right: "<cfoutput>#posts.recordCount#</cfoutput>",
+    },
+    check,
+    ..Rule::DEFAULT
+};
+
+fn check(check: &Check, found: &mut Findings) {
+    if !matches!(check.kind, FileKind::View { .. } | FileKind::Partial { .. }) {
+        return;
+    }
+    let mut seen = std::collections::HashSet::new();
+    for mention in check.certain_mentions().filter(|mention| mention.target == Target::Variable) {
+        let name = mention.name.as_str();
+        if !is_unset(check, mention) || !seen.insert(name.to_lowercase()) {
+            continue;
+        }
+        if let Some(place) = kept_local(check, name) {
+            let message = format!(
+                "`{name}` is local to its function, so the view cannot see it. Set it without `var` or `local.`."
+            );
+            found.add(mention.span, message).related(&place, "Set here");
+            continue;
+        }
+        let set_elsewhere =
+            |kind: &FileKind| !matches!(kind, FileKind::Test | FileKind::Migration | FileKind::Model(_));
+        let is_a_page =
+            matches!(&check.kind, FileKind::View { action, .. } if check.controller().action(action).is_some());
+        let ways = [Use::Assigned, Use::Key, Use::Defined];
+        if is_a_page && !usage::anywhere(check.snapshot, name, &ways, set_elsewhere) && !sets_unknown_names(check) {
+            let visible = check.variables_at(mention.node);
+            let meant = one_slip_from(name, visible.iter().filter(|it| !it.is_default).map(|it| it.name.as_str()));
+            found
+                .add(mention.span, format!("No action or filter sets `{name}`."))
+                .lower_unless(meant.is_some(), Severity::Hint)
+                .suggest(name, meant);
+        }
+    }
+}
+
+fn is_unset(check: &Check, mention: &Mention) -> bool {
+    let (name, node) = (&mention.name, mention.node);
+    let tag = node.ancestors().nth(1).filter(|tag| tag.is_named("param") && tag.kind() == Kind::Tag);
+    let is_optional = |other: Node| {
+        let names_it = other.constant().is_some_and(|it| it.split('.').any(|part| is_one_of(part, name)));
+        let is_tested = other
+            .argument_of()
+            .is_some_and(|(call, ..)| is_one_of(call.name(), "isDefined structKeyExists keyExists isNull"));
+        let has_default =
+            other.ancestors().nth(1).is_some_and(|tag| tag.is_named("param") && tag.attribute("default").is_some());
+        let has_fallback = other.role() == Role::Left && other.parent().is_some_and(|it| it.is_named("?:"));
+        (names_it && (is_tested || has_default)) || (other.is_named(name) && (is_tested || has_fallback))
+    };
+    let loops =
+        node.ancestors().filter(|outer| outer.kind() != Kind::Pair && outer.attribute("query").is_some()).count();
+    let is_in_unknown_rows = || {
+        let rows = check.rows_at(node);
+        let is_known =
+            |rows: &crate::meaning::ModelType| rows.columns_known && check.snapshot.model(&rows.name).complete;
+        node.kind() == Kind::Identifier && (rows.len() < loops || !rows.iter().all(is_known))
+    };
+    tag.is_none()
+        && node.enclosing_function().is_none()
+        && !is_one_of(name, "yes no currentRow recordCount columnList")
+        && !name.to_lowercase().starts_with("cf")
+        && !node.path().is_some_and(|path| is_one_of(path[0], "arguments local"))
+        && check.bindings(node).iter().all(|binding| binding.is_default)
+        && check.api.named(name).is_empty()
+        && check.controller().complete
+        && !is_in_unknown_rows()
+        && !check.source.root().descendants().any(is_optional)
+        && !Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned])
+}
+
+/// Where an action of this view, or one of its filters, declares the name as local.
+fn kept_local(check: &Check, name: &str) -> Option<Place> {
+    let is_local = |node: &Node| {
+        let is_scoped = node.child(Role::Receiver).is_some_and(|scope| scope.is_identifier("local"));
+        node.role() == Role::Target
+            && node.is_named(name)
+            && (is_scoped || node.parent().is_some_and(|it| it.kind() == Kind::Assign && it.has_var()))
+    };
+    let is_given_rows = matches!(check.kind, FileKind::Partial { .. })
+        && !Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Quoted]);
+    renderers(check.snapshot, &check.source.path).into_iter().find_map(|renderer| {
+        let Renderer::Action { controller, function } = renderer else { return None };
+        let controller = check.snapshot.controller(&controller);
+        // A partial also gets the properties of an object, and what a data function returns.
+        let may_be_passed = is_given_rows
+            && usage::anywhere(check.snapshot, name, &[Use::Key, Use::Read], |kind| kind.controller().is_some());
+        let filters = controller.filters_for(&function).map(|filter| filter.through.text.as_str());
+        let mut functions =
+            [function.as_str()].into_iter().chain(filters).filter_map(|name| controller.class.function(name));
+        let place =
+            functions.find_map(|it| Some(it.source.place(it.function().own_descendants().find(is_local)?.name_span())));
+        place.filter(|_| !may_be_passed && !sets_unknown_names(check))
+    })
+}
+
+/// Whether the controller writes to `variables` as a whole, or has code that is not read with it.
+fn sets_unknown_names(check: &Check) -> bool {
+    let is_opaque = |node: Node| {
+        let is_whole = node.is_identifier("variables") && !node.parent().is_some_and(|it| it.kind() == Kind::Member);
+        let is_test = node.argument_of().is_some_and(|(call, ..)| call.is_named("structKeyExists"));
+        (is_whole && !is_test)
+            || node.is_named("setVariable")
+            || (node.included_template().is_some() && node.enclosing_function().is_some())
+    };
+    let lineage = &check.controller().class.lineage;
+    let sources = lineage.iter().chain([&check.source.path]).filter_map(|path| check.snapshot.last_good(path));
+    !check.snapshot.mixins().complete || sources.into_iter().any(|source| source.root().descendants().any(is_opaque))
+}

@@ -1,0 +1,85 @@
+//! The findings of the rules, as diagnostics and as quick fixes.
+
+use std::collections::HashMap;
+
+use commands::Offer;
+use ide::rules::{Checker, Finding, Fix, Severity, compatible_edits};
+use project::{InvalidFile, index, text};
+use syntax::Span;
+use tower_lsp_server::ls_types::{
+    CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
+    TextEdit, WorkspaceEdit,
+};
+
+use crate::{backend::Source, convert};
+
+/// Nothing for a file that `analyze` would pass over, such as one of the framework.
+pub fn of(source: &Source) -> Result<Vec<Finding>, InvalidFile> {
+    let checker = Checker::new(&source.snapshot)?;
+    let checked = checker.paths().contains(&source.path).then(|| checker.file(&source.path)).flatten();
+    Ok(checked.map(|checked| checked.findings).unwrap_or_default())
+}
+
+pub fn diagnostic(source: &Source, finding: &Finding) -> Diagnostic {
+    let related = finding.related.as_ref().and_then(|(place, message)| {
+        let other = source.snapshot.last_good(&place.path)?;
+        let range = convert::range(other.text(), other.lines(), place.span);
+        let location = Location { uri: convert::uri(&source.app.absolute(&place.path))?, range };
+        Some(vec![DiagnosticRelatedInformation { location, message: message.clone() }])
+    });
+    Diagnostic {
+        range: convert::range(source.file.text(), source.file.lines(), finding.span),
+        severity: Some(match finding.severity {
+            Severity::Error => DiagnosticSeverity::ERROR,
+            Severity::Warning => DiagnosticSeverity::WARNING,
+            Severity::Hint => DiagnosticSeverity::HINT,
+        }),
+        code: Some(NumberOrString::String(finding.rule.into())),
+        source: Some("wheels".into()),
+        message: finding.message.clone(),
+        related_information: related,
+        ..Diagnostic::default()
+    }
+}
+
+/// The fixes and generators for the findings on the selected lines, then one action with every safe fix of the file.
+pub fn actions(source: &Source, selection: Span, wants_fix_all: bool) -> Vec<CodeAction> {
+    let findings = of(source).unwrap_or_default();
+    let line = |offset: u32| source.file.lines().line(offset as usize);
+    let is_selected = |span: Span| line(span.start) <= line(selection.end) && line(selection.start) <= line(span.end);
+    let mut actions = Vec::new();
+    for finding in findings.iter().filter(|finding| is_selected(finding.span)) {
+        let quick_fix = |title: &str| CodeAction {
+            title: title.into(),
+            kind: Some(CodeActionKind::QUICKFIX),
+            diagnostics: Some(vec![diagnostic(source, finding)]),
+            ..CodeAction::default()
+        };
+        actions.extend(finding.fix.iter().map(|Fix { title, edits, safe, .. }| CodeAction {
+            edit: workspace_edit(source, finding.fixed_source(), edits),
+            is_preferred: Some(*safe),
+            ..quick_fix(title)
+        }));
+        actions.extend(finding.offer.clone().map(Offer::from).map(|offer| CodeAction {
+            command: Some(convert::command(&offer.title, &offer, &source.app)),
+            ..quick_fix(&offer.title)
+        }));
+    }
+    let safe =
+        findings.iter().filter_map(|finding| finding.fix.as_ref()).filter(|fix| fix.safe && fix.elsewhere.is_none());
+    if let (edits, 1..) = compatible_edits(safe.filter(|_| wants_fix_all)) {
+        let (edit, kind) = (workspace_edit(source, &source.file, &edits), Some(CodeActionKind::SOURCE_FIX_ALL));
+        actions.push(CodeAction { title: "Apply all safe fixes".into(), kind, edit, ..CodeAction::default() });
+    }
+    actions
+}
+
+fn workspace_edit(source: &Source, file: &index::Source, edits: &[text::TextEdit]) -> Option<WorkspaceEdit> {
+    let uri =
+        if *file.path == source.path { source.uri.clone() } else { convert::uri(&source.app.absolute(&file.path))? };
+    let edits = edits.iter().map(|edit| TextEdit {
+        range: convert::range(file.text(), file.lines(), Span::new(edit.range.start, edit.range.end)),
+        new_text: edit.text.replace('\n', text::line_end(file.text())),
+    });
+    Some(WorkspaceEdit::new(HashMap::from([(uri, edits.collect())])))
+}
