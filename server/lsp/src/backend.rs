@@ -13,7 +13,7 @@ use tower_lsp_server::{
     ls_types::*,
 };
 
-use crate::{actions, capabilities, convert, diagnostics, execute, session::Session};
+use crate::{actions, assist, capabilities, convert, diagnostics, execute, session::Session};
 
 pub struct Backend(Arc<Session>);
 
@@ -24,6 +24,16 @@ pub struct Source {
     pub app: App,
     pub path: String,
     pub file: Arc<index::Source>,
+}
+
+impl Source {
+    pub fn offset(&self, position: Position) -> usize {
+        convert::span(self.file.text(), self.file.lines(), Range::new(position, position)).start as usize
+    }
+
+    pub fn range(&self, span: syntax::Span) -> Range {
+        convert::range(self.file.text(), self.file.lines(), span)
+    }
 }
 
 impl Backend {
@@ -108,6 +118,22 @@ impl LanguageServer for Backend {
     async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
         let apps = params.changes.iter().filter_map(|change| App::containing(&convert::path(&change.uri)?));
         apps.for_each(|app| self.0.changes.disk_changed(&app));
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let at = params.text_document_position;
+        self.with_source(&at.text_document.uri, move |source| assist::completion(source, at.position)).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let at = params.text_document_position_params;
+        Ok(self.with_source(&at.text_document.uri, move |source| assist::hover(source, at.position)).await?.flatten())
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        let at = params.text_document_position_params;
+        let help = self.with_source(&at.text_document.uri, move |source| assist::signature_help(source, at.position));
+        Ok(help.await?.flatten())
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {

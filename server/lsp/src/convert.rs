@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use commands::Offer;
 use project::App;
 use syntax::{LineIndex, Span};
-use tower_lsp_server::ls_types::{Command, Position, Range, Uri};
+use tower_lsp_server::ls_types::{Command, MarkupContent, MarkupKind, Position, Range, Uri};
 use url::Url;
 
 pub const COMMAND_PREFIX: &str = "wheels.";
@@ -34,6 +34,10 @@ pub fn range(text: &str, lines: &LineIndex, span: Span) -> Range {
         Position::new(at.line, at.column)
     };
     Range::new(position(span.start), position(span.end))
+}
+
+pub fn markdown(value: String) -> MarkupContent {
+    MarkupContent { kind: MarkupKind::Markdown, value }
 }
 
 pub fn command(title: &str, offer: &Offer, app: &App) -> Command {

@@ -1,0 +1,49 @@
+//! The names of the arguments that a call can still take.
+
+use project::index::ApiScope;
+use syntax::Call;
+
+use super::{Completion, CompletionKind::Argument, code, strings};
+use crate::{meaning::Analysis, signature::Signature};
+
+pub fn names(analysis: &Analysis, call: Call) -> Vec<Completion> {
+    let Some(surface) = analysis.surface(call.receiver()) else { return Vec::new() };
+    let callee = analysis.callee_on(&surface, call.name());
+    let mut items = Vec::new();
+
+    let routes = analysis.snapshot.routes();
+    for route in routes.named(&call.named("route").and_then(syntax::Node::constant).unwrap_or_default()) {
+        items.extend(route.variables().into_iter().map(|name| Completion::new(Argument, name, &route.pattern)));
+    }
+    items.sort_by_key(|item| item.label == "format");
+
+    let function = analysis.framework_function(&surface, call.name());
+    let written_to = match callee.delegate() {
+        Some((model, function)) => Some((model, function)),
+        None => surface.model.as_ref().zip(function).map(|(on, function)| (on.name.clone(), function.name.as_str())),
+    };
+    let writes = ["new", "create", "update", "updateAll", "updateOne", "updateByKey", "setProperties"];
+    if let Some((model, _)) = written_to.filter(|(_, function)| writes.contains(function)) {
+        let columns = code::properties(analysis, &[model]);
+        items.extend(columns.into_iter().map(|item| Completion { kind: Argument, ..item }));
+    }
+
+    let mut signature = Signature::of(analysis, &callee);
+    if function.is_some_and(|function| function.name == "set" && function.scope == ApiScope::Global) {
+        match call.named("functionName").and_then(syntax::Node::constant) {
+            Some(name) => signature = analysis.api.named(&name).first().map(Signature::of_framework),
+            None => {
+                items.extend(strings::settings(analysis).into_iter().map(|item| Completion { kind: Argument, ..item }));
+                items.push(Completion::new(Argument, "functionName", "The function whose defaults to set"));
+            }
+        }
+    }
+    for parameter in signature.into_iter().flat_map(|signature| signature.parameters) {
+        items.push(Completion {
+            documentation: parameter.documentation,
+            ..Completion::new(Argument, parameter.name, parameter.label)
+        });
+    }
+    items.retain(|item| call.named(&item.label).is_none());
+    items
+}

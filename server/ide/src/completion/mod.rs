@@ -1,0 +1,99 @@
+//! Completion of names in code and in strings. The editor does the filtering.
+
+mod arguments;
+mod code;
+mod strings;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashSet;
+
+use project::index::Snapshot;
+use syntax::{Kind, Span};
+
+use crate::{
+    HalfTyped,
+    meaning::{Analysis, Clause, Target},
+};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CompletionKind {
+    Component,
+    Function,
+    Property,
+    Association,
+    Variable,
+    /// Inserted with its `=`.
+    Argument,
+    Route,
+    File,
+    Setting,
+    Table,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Completion {
+    pub label: String,
+    pub kind: CompletionKind,
+    /// One line, such as a signature.
+    pub detail: String,
+    /// Markdown.
+    pub documentation: String,
+}
+
+impl Completion {
+    pub fn new(kind: CompletionKind, label: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { label: label.into(), kind, detail: detail.into(), documentation: String::new() }
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Completions {
+    /// What an item replaces: the start of the name, up to the cursor.
+    pub span: Span,
+    /// The most likely first.
+    pub items: Vec<Completion>,
+    /// Whether any function could be called here, CFML's own too.
+    pub takes_any_function: bool,
+}
+
+pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
+    let analysis = Analysis::new(snapshot, &typed.source);
+    let node = typed.node();
+    let holds_word = |span: Span| span.start as usize <= typed.offset && typed.offset < span.end as usize;
+    let mut found = Completions::default();
+    let mut start = node.name_span().start;
+    match node.kind() {
+        Kind::String => {
+            let mentions = analysis.mentions_at(typed.offset + 1);
+            let is_part = |target: &Target| matches!(target, Target::Column { clause: Clause::Finder, .. });
+            let Some(mention) = mentions.iter().find(|own| holds_word(own.span) && !is_part(&own.target)) else {
+                return found;
+            };
+            (start, found.items) = (mention.span.start, strings::candidates(&analysis, mention));
+        }
+        _ if !holds_word(node.name_span()) => return found,
+        Kind::Pair => {
+            let call = node.parent().and_then(syntax::Node::as_call);
+            found.items = call.map(|call| arguments::names(&analysis, call)).unwrap_or_default();
+            // The `=` is already there.
+            found.items.iter_mut().for_each(|item| item.kind = CompletionKind::Property);
+        }
+        Kind::Identifier | Kind::Member | Kind::Call => match node.child(syntax::Role::Receiver) {
+            Some(receiver) => found.items = code::members(&analysis, receiver),
+            None => {
+                let as_argument =
+                    node.argument_of().filter(|(_, own, _)| own.is_positional() && node.kind() != Kind::Call);
+                found.items.extend(as_argument.into_iter().flat_map(|(call, ..)| arguments::names(&analysis, call)));
+                // CFML does not let a positional argument follow a named one.
+                let is_name = as_argument.is_some_and(|(call, ..)| call.arguments().any(|own| !own.is_positional()));
+                found.takes_any_function = !is_name;
+                found.items.extend((!is_name).then(|| code::bare_names(&analysis, node)).into_iter().flatten());
+            }
+        },
+        _ => {}
+    }
+    let mut seen = HashSet::new();
+    found.items.retain(|item| seen.insert((item.label.to_lowercase(), item.kind as u8)));
+    Completions { span: Span::new(start as usize, typed.offset), ..found }
+}

@@ -1,0 +1,80 @@
+use super::*;
+use crate::fixture::Fixture;
+
+fn labels(fixture: &Fixture) -> Vec<String> {
+    let source = fixture.snapshot.source(&fixture.path).unwrap();
+    let found = completions(&fixture.snapshot, &HalfTyped::at(&source, fixture.offset));
+    found.items.into_iter().map(|item| item.label).collect()
+}
+
+fn view(name: &str, code: &str) -> Fixture {
+    Fixture::blog(&format!(
+        "//- app/views/posts/{name}.cfm\n<cfoutput>\n<p>{code}\n<a href=\"#URLFor(route='about')#\">it's</a></cfoutput>"
+    ))
+}
+
+#[track_caller]
+fn starts(fixture: Fixture, expected: &str) {
+    let (labels, expected) = (labels(&fixture), expected.split(' ').collect::<Vec<_>>());
+    assert_eq!(labels.iter().take(expected.len()).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn strings_complete_however_much_is_closed() {
+    for ending in ["", "\"", "\")", "\");", ")", ");"] {
+        starts(Fixture::action(&format!("x = model(\"Po$0{ending}")), "Author Comment Post");
+        starts(Fixture::action(&format!("model('Post').findAll(include=\"author,comments($0{ending}")), "author post");
+        starts(
+            Fixture::action(&format!("if (a) {{ redirectTo(controller='posts', action=\"$0{ending}\n}}")),
+            "index show edit create",
+        );
+    }
+    for ending in ["", "\"", "\")", "\")#", ")#", "#", "</p>"] {
+        starts(view("show", &format!("#includePartial(\"$0{ending}")), "form /posts/form");
+        starts(
+            view("show", &format!("#textField(objectName=\"post\", property=\"$0{ending}")),
+            "id title status authorId",
+        );
+    }
+    starts(view("show", "<cfif model('Author').exists(where=\"id = 1 AND $0"), "id name");
+    starts(view("show", "<cfset x = model('Post').findAll(include='author', order='authors.$0"), "id name");
+}
+
+#[test]
+fn each_kind_of_string() {
+    let routes =
+        |code: &str| Fixture::blog(&format!("//- config/routes.cfm\n<cfscript>mapper()\n{code}\n.end();</cfscript>"));
+    starts(routes(".get(name='a', to='$0"), "pages posts admin.reports");
+    starts(routes(".get(name='a', to='pages##$0')"), "about");
+    starts(view("show", "#linkTo(route='$0"), "postComments newPostComment");
+    starts(Fixture::action("filters(through='$0"), "index other");
+    starts(Fixture::action("renderView(controller='posts', action='$0"), "edit");
+    starts(
+        Fixture::blog("//- app/models/Author.cfc\ncomponent { function config() { validatesPresenceOf('id, $0 \n} }"),
+        "id name",
+    );
+    assert!(labels(&Fixture::action("get('$0")).contains(&"dataSourceName".into()));
+    assert_eq!(labels(&Fixture::action("writeOutput('$0")), [""; 0]);
+    assert_eq!(labels(&Fixture::action("// model('$0")), [""; 0]);
+}
+
+#[test]
+fn arguments_that_are_not_yet_given() {
+    starts(view("show", "#linkTo(route='postComment', $0"), "postKey key format text controller");
+    starts(Fixture::action("model('Post').create(title='a', $0"), "id status authorId properties");
+    starts(Fixture::action("model('Post').new().comments($0"), "where order");
+}
+
+#[test]
+fn members_follow_the_type() {
+    let has = |fixture: Fixture, present: &str, absent: &str| {
+        let labels = labels(&fixture);
+        assert_eq!(present.split(' ').find(|name| !labels.iter().any(|own| own == name)), None);
+        assert_eq!(absent.split(' ').find(|name| labels.iter().any(|own| own == name)), None);
+    };
+    has(Fixture::action("model('Post').$0\ny = 1;"), "findAll findOneByTitle live where", "save title hasMany");
+    has(view("show", "#post.$0"), "title teaser save comments titleHasChanged", "findAll live");
+    has(view("index", "#posts.$0#"), "title name recordCount", "save");
+    has(view("index", "<cfloop query='posts'>#$0</cfloop>"), "title posts linkTo", "hidden post findAll");
+    starts(view("show", "#params.$0"), "key");
+}

@@ -1,0 +1,77 @@
+//! Completion, hover and signature help.
+
+use ide::{
+    HalfTyped,
+    completion::{self, Completion, CompletionKind},
+    signature::{self, Signature},
+};
+use tower_lsp_server::ls_types::*;
+
+use crate::{backend::Source, convert};
+
+pub fn completion(source: &Source, position: Position) -> CompletionResponse {
+    let typed = HalfTyped::at(&source.file, source.offset(position));
+    let found = completion::completions(&source.snapshot, &typed);
+    let range = source.range(found.span);
+    CompletionResponse::Array(found.items.into_iter().enumerate().map(|(rank, own)| item(own, rank, range)).collect())
+}
+
+pub fn hover(source: &Source, position: Position) -> Option<Hover> {
+    let hover = ide::hover::hover(&source.snapshot, &source.file, source.offset(position))?;
+    Some(Hover {
+        contents: HoverContents::Markup(convert::markdown(hover.markdown)),
+        range: Some(source.range(hover.span)),
+    })
+}
+
+pub fn signature_help(source: &Source, position: Position) -> Option<SignatureHelp> {
+    let typed = HalfTyped::at(&source.file, source.offset(position));
+    let signature = signature::signature_at(&source.snapshot, &typed)?;
+    // Left out, it would mean the first. One past the end means none.
+    let active = signature.active(&typed).unwrap_or(signature.parameters.len()) as u32;
+    Some(SignatureHelp {
+        signatures: vec![information(signature)],
+        active_signature: Some(0),
+        active_parameter: Some(active),
+    })
+}
+
+fn item(completion: Completion, rank: usize, range: Range) -> CompletionItem {
+    let kind = match completion.kind {
+        CompletionKind::Component => CompletionItemKind::CLASS,
+        CompletionKind::Function => CompletionItemKind::FUNCTION,
+        CompletionKind::Property => CompletionItemKind::FIELD,
+        CompletionKind::Association | CompletionKind::Route => CompletionItemKind::REFERENCE,
+        CompletionKind::Variable => CompletionItemKind::VARIABLE,
+        CompletionKind::Argument => CompletionItemKind::PROPERTY,
+        CompletionKind::File => CompletionItemKind::FILE,
+        CompletionKind::Setting => CompletionItemKind::CONSTANT,
+        CompletionKind::Table => CompletionItemKind::STRUCT,
+    };
+    let equals = if completion.kind == CompletionKind::Argument { "=" } else { "" };
+    CompletionItem {
+        text_edit: Some(TextEdit::new(range, format!("{}{equals}", completion.label)).into()),
+        label: completion.label,
+        kind: Some(kind),
+        detail: Some(completion.detail).filter(|detail| !detail.is_empty()),
+        documentation: documentation(completion.documentation),
+        sort_text: Some(format!("{rank:05}")),
+        ..CompletionItem::default()
+    }
+}
+
+fn information(signature: Signature) -> SignatureInformation {
+    let width = |text: &str| text.encode_utf16().count() as u32;
+    let (label, mut start) = (signature.label(), width(&signature.name) + 1);
+    let parameters = signature.parameters.into_iter().map(|parameter| {
+        let label = ParameterLabel::LabelOffsets([start, start + width(&parameter.label)]);
+        start += width(&parameter.label) + width(", ");
+        ParameterInformation { label, documentation: documentation(parameter.documentation) }
+    });
+    let (parameters, documentation) = (Some(parameters.collect()), documentation(signature.documentation));
+    SignatureInformation { label, documentation, parameters, active_parameter: None }
+}
+
+fn documentation(markdown: String) -> Option<Documentation> {
+    (!markdown.is_empty()).then(|| Documentation::MarkupContent(convert::markdown(markdown)))
+}
