@@ -2,6 +2,7 @@
 
 use ide::{
     HalfTyped,
+    built_ins::BuiltIns,
     completion::{self, Completion, CompletionKind},
     signature::{self, Signature},
 };
@@ -11,13 +12,16 @@ use crate::{backend::Source, convert};
 
 pub fn completion(source: &Source, position: Position) -> CompletionResponse {
     let typed = HalfTyped::at(&source.file, source.offset(position));
-    let found = completion::completions(&source.snapshot, &typed);
+    let mut found = completion::completions(&source.snapshot, &typed);
+    built_ins(source).inspect(|lucee| lucee.complete(&typed, &mut found));
     let range = source.range(found.span);
     CompletionResponse::Array(found.items.into_iter().enumerate().map(|(rank, own)| item(own, rank, range)).collect())
 }
 
 pub fn hover(source: &Source, position: Position) -> Option<Hover> {
-    let hover = ide::hover::hover(&source.snapshot, &source.file, source.offset(position))?;
+    let offset = source.offset(position);
+    let hover = ide::hover::hover(&source.snapshot, &source.file, offset);
+    let hover = hover.or_else(|| built_ins(source)?.hover(&source.file, offset))?;
     Some(Hover {
         contents: HoverContents::Markup(convert::markdown(hover.markdown)),
         range: Some(source.range(hover.span)),
@@ -26,14 +30,21 @@ pub fn hover(source: &Source, position: Position) -> Option<Hover> {
 
 pub fn signature_help(source: &Source, position: Position) -> Option<SignatureHelp> {
     let typed = HalfTyped::at(&source.file, source.offset(position));
-    let signature = signature::signature_at(&source.snapshot, &typed)?;
+    let own = signature::signature_at(&source.snapshot, &typed).map(|own| (own.active(&typed), own));
+    let (active, signature) = own.or_else(|| built_ins(source)?.signature(&typed))?;
     // Left out, it would mean the first. One past the end means none.
-    let active = signature.active(&typed).unwrap_or(signature.parameters.len()) as u32;
+    let active = active.unwrap_or(signature.parameters.len()) as u32;
     Some(SignatureHelp {
         signatures: vec![information(signature)],
         active_signature: Some(0),
         active_parameter: Some(active),
     })
+}
+
+/// `None` when the user or the project leaves them to another extension.
+fn built_ins(source: &Source) -> Option<BuiltIns<'static>> {
+    let is_off = matches!(&*source.snapshot.options(), Ok(options) if options.lucee_built_ins == Some(false));
+    (source.wants_built_ins && !is_off).then(|| BuiltIns(commands::lucee_reference().0))
 }
 
 fn item(completion: Completion, rank: usize, range: Range) -> CompletionItem {

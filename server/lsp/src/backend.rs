@@ -24,6 +24,8 @@ pub struct Source {
     pub app: App,
     pub path: String,
     pub file: Arc<index::Source>,
+    /// The user's own choice, which a project's can only narrow.
+    pub wants_built_ins: bool,
 }
 
 impl Source {
@@ -67,6 +69,7 @@ impl LanguageServer for Backend {
         let root = params.root_uri;
         let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root);
         self.0.state().folders = folders.filter_map(|uri| convert::path(&uri)).collect();
+        _ = self.0.options.set(params.initialization_options.unwrap_or_default());
         _ = self.0.capabilities.set(params.capabilities);
         Ok(InitializeResult {
             capabilities: capabilities::server(),

@@ -24,6 +24,8 @@ use crate::{
 pub struct Session {
     pub client: Client,
     pub capabilities: OnceLock<ClientCapabilities>,
+    /// The editor's `initializationOptions`.
+    pub options: OnceLock<serde_json::Value>,
     pub workspace: Workspace,
     pub changes: Arc<Changes>,
     pub was_shut_down: AtomicBool,
@@ -44,6 +46,7 @@ impl Session {
         Self {
             client,
             capabilities: OnceLock::new(),
+            options: OnceLock::new(),
             workspace: Workspace::default(),
             changes: Arc::default(),
             was_shut_down: AtomicBool::new(false),
@@ -72,7 +75,8 @@ impl Session {
     pub fn source(&self, uri: &Uri) -> Option<Source> {
         let (app, path) = locate(&convert::path(uri)?)?;
         let snapshot = self.workspace.snapshot(&app);
-        Some(Source { file: snapshot.source(&path)?, uri: uri.clone(), app, path, snapshot })
+        let wants_built_ins = self.wants_built_ins();
+        Some(Source { file: snapshot.source(&path)?, uri: uri.clone(), app, path, snapshot, wants_built_ins })
     }
 
     /// The app's open documents, all on one snapshot.
@@ -81,9 +85,21 @@ impl Session {
         let documents = self.state().documents.all();
         let sources = documents.into_iter().filter_map(|document| {
             let (app, path) = locate(&document.path).filter(|(own, _)| own == app)?;
-            Some(Source { file: snapshot.source(&path)?, uri: document.uri, app, path, snapshot: snapshot.clone() })
+            let wants_built_ins = self.wants_built_ins();
+            Some(Source {
+                file: snapshot.source(&path)?,
+                uri: document.uri,
+                app,
+                path,
+                snapshot: snapshot.clone(),
+                wants_built_ins,
+            })
         });
         sources.collect()
+    }
+
+    fn wants_built_ins(&self) -> bool {
+        self.options.get().is_none_or(|options| options["luceeBuiltIns"] != false)
     }
 
     pub fn client_can(&self, capability: impl Fn(&ClientCapabilities) -> Option<bool>) -> bool {

@@ -94,12 +94,6 @@ impl Tag {
         self.name.to_lowercase()
     }
 
-    /// With its key in [`Tag::attributes`].
-    pub fn attribute(&self, name: &str) -> Option<(&str, &Parameter)> {
-        let mut all = self.attributes.iter().map(|(key, attribute)| (key.as_str(), attribute));
-        all.find(|(key, attribute)| attribute.answers_to(key, name))
-    }
-
     /// `<cfmail from to ...>`, with the required attributes.
     pub fn usage(&self) -> String {
         let required = self.attributes.iter().filter(|(_, attribute)| attribute.required);
@@ -153,8 +147,11 @@ impl Parameter {
 
     /// Whether `name` is its `key` or one of its aliases.
     pub fn answers_to(&self, key: &str, name: &str) -> bool {
-        let aliases = self.text("alias").into_iter().flat_map(|aliases| aliases.split(','));
-        aliases.chain([key]).any(|known| known.trim().eq_ignore_ascii_case(name))
+        self.aliases().chain([key]).any(|known| known.eq_ignore_ascii_case(name))
+    }
+
+    pub fn aliases(&self) -> impl Iterator<Item = &str> {
+        self.text("alias").into_iter().flat_map(|aliases| aliases.split(',')).map(str::trim)
     }
 
     pub fn default(&self) -> Option<&str> {

@@ -17,6 +17,8 @@ pub struct Options {
     pub backend: Option<BackendChoice>,
     /// The dev server, on this machine and with any subpath, if lucee.json, server.json and .env do not name its port.
     pub server_url: Option<String>,
+    /// Whether the editor helps with Lucee's own functions and tags. By default it does.
+    pub lucee_built_ins: Option<bool>,
     /// The severity of each rule whose default does not suit the app.
     pub rules: BTreeMap<String, Level>,
 }

@@ -1,6 +1,7 @@
 //! Lucee's reference, the servers that offer it, and drop-in tools.
 
 mod drop_in;
+mod editor;
 mod http;
 mod lookup;
 mod protocol;

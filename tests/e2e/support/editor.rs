@@ -27,6 +27,10 @@ pub struct Editor<'a> {
 
 impl<'a> Editor<'a> {
     pub fn start(sandbox: &'a Sandbox) -> Self {
+        Self::with_options(sandbox, Value::Null)
+    }
+
+    pub fn with_options(sandbox: &'a Sandbox, options: Value) -> Self {
         let mut server = sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
@@ -46,8 +50,9 @@ impl<'a> Editor<'a> {
             initialized: Value::Null,
         };
         let capabilities = json!({ "window": { "workDoneProgress": true, "showDocument": { "support": true } } });
-        editor.initialized =
-            editor.request("initialize", json!({ "rootUri": editor.uri(""), "capabilities": capabilities }));
+        let params =
+            json!({ "rootUri": editor.uri(""), "capabilities": capabilities, "initializationOptions": options });
+        editor.initialized = editor.request("initialize", params);
         editor.notify("initialized", json!({}));
         editor
     }
