@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::{
     create::skeleton,
     generate::{flat_app, generate},
+    shop::SHOP,
     support::{Sandbox, files_in, postgres::Postgres, program},
 };
 
@@ -37,20 +38,52 @@ fn generate_everything(sandbox: &Sandbox) {
     EVERYTHING.iter().for_each(|line| _ = generate(sandbox, line));
 }
 
+fn new_app() -> Sandbox {
+    let mut sandbox = Sandbox::empty();
+    skeleton(&sandbox, "shop");
+    sandbox.root.push("shop");
+    sandbox
+}
+
 #[test]
 fn real_lucee_compiles_all_of_it() {
     let (Some(_), Some(_)) = (program("java"), program("mvn")) else { return };
-    let (mut nested, flat) = (Sandbox::empty(), flat_app());
-    skeleton(&nested, "shop");
-    nested.root.push("shop");
+    let (nested, flat) = (new_app(), flat_app());
     generate_everything(&nested);
     generate_everything(&flat);
     generate(&nested, "route admin/orderItems");
+    let (shop, flat_shop, templated) = (new_app(), flat_app(), new_app());
+    flat_shop.write("config/routes.cfm", "<cfscript>mapper().end();</cfscript>");
+    for app in [&shop, &flat_shop] {
+        SHOP.iter().for_each(|line| _ = generate(app, line));
+        app.json(&["destroy", "model", "Order", "--force"], 0);
+    }
+    for pattern in shop.json(&["generate", "snippets"], 0)["notes"].as_array().unwrap() {
+        generate(&shop, &format!("snippets {}", pattern.as_str().unwrap().split(' ').next().unwrap()));
+    }
+    // A changed template counts as the project's own.
+    for path in generate(&templated, "snippets templates") {
+        templated.write(
+            &path,
+            templated.read(&path) + if path.contains("crud/") || path.contains("View") { "." } else { "//" },
+        );
+    }
+    generate_everything(&templated);
+    for line in [
+        "scaffold Case name",
+        "scaffold Filter name",
+        "scaffold Transaction",
+        "api-resource OrderItem",
+        "admin OrderItem",
+    ] {
+        generate(&templated, &format!("{line} --force"));
+    }
     nested.write("broken.cfm", "\n<cfset a = (>");
 
     let in_app = |app: &Sandbox| files_in(&app.root).into_iter().map(|path| app.root.join(path)).collect::<Vec<_>>();
     let is_cfml = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "cfc" || extension == "cfm");
-    let files: Vec<_> = [in_app(&nested), in_app(&flat)].concat().into_iter().filter(is_cfml).collect();
+    let files: Vec<_> =
+        [&nested, &flat, &shop, &flat_shop, &templated].map(in_app).concat().into_iter().filter(is_cfml).collect();
     let home = nested.home().join("engine");
     let errors = engine::compile(&home, &files);
     engine::running_engines(&home).iter().for_each(|running| _ = running.stop());

@@ -32,8 +32,7 @@ fn a_uri_need_not_be_encoded() {
     let sandbox = Sandbox::blog();
     let mut editor = Editor::start(&sandbox);
     let name = "app/views/posts/[é] 100%.cfm";
-    let document =
-        json!({ "uri": editor.uri("app") + &name["app".len()..], "languageId": "cfml", "version": 1, "text": "<cfset model('Tag')>" });
+    let document = json!({ "uri": editor.uri("app") + &name["app".len()..], "languageId": "cfml", "version": 1, "text": "<cfset model('Tag')>" });
     editor.notify("textDocument/didOpen", json!({ "textDocument": document }));
     let at = json!({ "line": 0, "character": 0 });
     let params = json!({ "textDocument": { "uri": editor.uri(name) }, "range": { "start": at, "end": at }, "context": { "diagnostics": [] } });

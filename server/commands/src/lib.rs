@@ -4,8 +4,8 @@ mod backend;
 mod check;
 mod create;
 mod db;
-mod destroy;
 mod deploy;
+mod destroy;
 mod docs;
 mod download;
 mod drop_in;
@@ -16,16 +16,18 @@ mod lucee_docs;
 mod migrate;
 mod packages;
 mod private_engine;
+mod references;
 mod registry;
 mod reload;
+mod rename;
 mod reports;
 mod request;
 mod routes;
 mod runtime;
 mod seed;
 mod setup;
-mod test;
 mod template;
+mod test;
 mod trace;
 
 pub use drop_in::{Catalog, DropInTool, DropIns};
@@ -71,6 +73,8 @@ pub static COMMANDS: &[Command] = &[
     routes::COMMAND,
     inspect::COMMAND,
     trace::COMMAND,
+    references::COMMAND,
+    rename::COMMAND,
     docs::COMMAND,
     lucee_docs::FUNCTION,
     lucee_docs::TAG,

@@ -13,7 +13,7 @@ use tower_lsp_server::{
     ls_types::*,
 };
 
-use crate::{actions, assist, capabilities, convert, diagnostics, execute, session::Session};
+use crate::{actions, assist, capabilities, convert, diagnostics, execute, jumps, navigate, rename, session::Session};
 
 pub struct Backend(Arc<Session>);
 
@@ -55,10 +55,11 @@ impl Backend {
     async fn with_source<T: Send + 'static>(
         &self,
         uri: &Uri,
-        answer: impl FnOnce(&Source) -> T + Send + 'static,
+        answer: impl FnOnce(&Session, &Source) -> T + Send + 'static,
     ) -> Result<Option<T>> {
         let Some(source) = self.0.source(uri) else { return Ok(None) };
-        let answered = tokio::task::spawn_blocking(move || Some(answer(&source)));
+        let session = self.session();
+        let answered = tokio::task::spawn_blocking(move || Some(answer(&session, &source)));
         answered.await.map_err(|_| Error::internal_error())
     }
 }
@@ -125,30 +126,83 @@ impl LanguageServer for Backend {
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let at = params.text_document_position;
-        self.with_source(&at.text_document.uri, move |source| assist::completion(source, at.position)).await
+        self.with_source(&at.text_document.uri, move |_, source| assist::completion(source, at.position)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let at = params.text_document_position_params;
-        Ok(self.with_source(&at.text_document.uri, move |source| assist::hover(source, at.position)).await?.flatten())
+        Ok(self
+            .with_source(&at.text_document.uri, move |_, source| assist::hover(source, at.position))
+            .await?
+            .flatten())
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
         let at = params.text_document_position_params;
-        let help = self.with_source(&at.text_document.uri, move |source| assist::signature_help(source, at.position));
+        let help =
+            self.with_source(&at.text_document.uri, move |_, source| assist::signature_help(source, at.position));
         Ok(help.await?.flatten())
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position_params;
+        self.with_source(&text_document.uri, move |session, source| navigate::definitions(session, source, position))
+            .await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let (at, with_declaration) = (params.text_document_position, params.context.include_declaration);
+        let answer =
+            move |session: &_, source: &_| navigate::references(session, source, at.position, with_declaration);
+        self.with_source(&at.text_document.uri, answer).await
+    }
+
+    async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
+        Ok(self.with_source(&params.text_document.uri, navigate::document_symbols).await?.flatten())
+    }
+
+    async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
+        let session = self.session();
+        let found = tokio::task::spawn_blocking(move || Some(navigate::workspace_symbols(&session, &params.query)));
+        found.await.map_err(|_| Error::internal_error())
+    }
+
+    async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        self.with_source(&at.text_document.uri, move |_, source| rename::prepare(source, at.position))
+            .await?
+            .transpose()
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let (at, new) = (params.text_document_position, params.new_name);
+        let answer = move |session: &_, source: &_| rename::rename(session, source, at.position, &new);
+        let Some((edit, doubts)) = self.with_source(&at.text_document.uri, answer).await?.transpose()? else {
+            return Ok(None);
+        };
+        if let Some(doubts) = doubts {
+            self.0.client.show_message(MessageType::WARNING, doubts).await;
+        }
+        Ok(Some(edit))
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let (range, only) = (params.range, params.context.only);
-        self.with_source(&params.text_document.uri, move |source| actions::code_actions(source, range, only)).await
+        let answer = move |session: &_, source: &_| {
+            let jumps = only.is_none().then(|| jumps::code_actions(session, source, range.start));
+            [actions::code_actions(source, range, only), jumps.unwrap_or_default()].concat()
+        };
+        self.with_source(&params.text_document.uri, answer).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        self.with_source(&params.text_document.uri, actions::lenses).await
+        let answer = |session: &_, source: &_| [actions::lenses(source), jumps::lenses(session, source)].concat();
+        self.with_source(&params.text_document.uri, answer).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        if params.command == jumps::GO_TO {
+            return jumps::go_to(&self.0, params).await.map(|()| None);
+        }
         execute::execute(self.session(), params).await.map(Some)
     }
 }

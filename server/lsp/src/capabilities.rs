@@ -3,10 +3,11 @@
 use commands::{Command, Surface};
 use tower_lsp_server::ls_types::*;
 
-use crate::convert;
+use crate::{convert, jumps};
 
 pub fn server() -> ServerCapabilities {
-    let commands = Command::all_on(Surface::Lsp).map(|command| convert::command_id(command.name)).collect();
+    let commands = Command::all_on(Surface::Lsp).map(|command| convert::command_id(command.name));
+    let commands = commands.chain([jumps::GO_TO.into()]).collect();
     ServerCapabilities {
         text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
             open_close: Some(true),
@@ -24,6 +25,14 @@ pub fn server() -> ServerCapabilities {
             retrigger_characters: Some(vec!["=".into()]),
             ..Default::default()
         }),
+        definition_provider: Some(OneOf::Left(true)),
+        references_provider: Some(OneOf::Left(true)),
+        document_symbol_provider: Some(OneOf::Left(true)),
+        workspace_symbol_provider: Some(OneOf::Left(true)),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: WorkDoneProgressOptions::default(),
+        })),
         code_action_provider: Some(CodeActionProviderCapability::Simple(true)),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
         execute_command_provider: Some(ExecuteCommandOptions {

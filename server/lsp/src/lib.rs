@@ -11,7 +11,10 @@ mod documents;
 mod execute;
 mod extension;
 mod findings;
+mod jumps;
+mod navigate;
 mod progress;
+mod rename;
 mod session;
 mod wire;
 

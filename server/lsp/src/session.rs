@@ -98,6 +98,16 @@ impl Session {
         sources.collect()
     }
 
+    /// The apps in the workspace's folders, or around them.
+    pub fn apps(&self) -> Vec<App> {
+        let folders = self.state().folders.clone();
+        let near = |folder: &PathBuf| App::containing(folder).map_or_else(|| App::all_within(folder), |app| vec![app]);
+        let mut apps: Vec<App> = folders.iter().flat_map(near).collect();
+        apps.sort_by(|a, b| a.root().cmp(b.root()));
+        apps.dedup();
+        apps
+    }
+
     fn wants_built_ins(&self) -> bool {
         self.options.get().is_none_or(|options| options["luceeBuiltIns"] != false)
     }

@@ -37,6 +37,7 @@ fn yes() -> bool {
 
 impl Verb for CreateApp {
     const NAME: &'static str = "app";
+    const ALIASES: &'static [&'static str] = &["a"];
     const EFFECT: Effect = Effect::WritesFiles;
     const POSITIONALS: &'static [&'static str] = &["name"];
     const EXAMPLE: &'static [&'static str] = &["shop"];

@@ -5,10 +5,11 @@ mod framework;
 mod release;
 mod skeleton;
 
+pub(crate) use self::app::CreateApp;
 use crate::{Command, verb};
 
 pub const COMMAND: Command = Command {
     aliases: &["new=app"],
     selector: "type",
-    ..Command::new("create", "Create a new Wheels app.", &[verb::<app::CreateApp>()])
+    ..Command::new("create", "Create a new Wheels app.", &[verb::<CreateApp>()])
 };

@@ -1,12 +1,14 @@
 use minijinja::{Value, context};
-use project::{Layout, index::ApiScope, plan::Plan};
+use project::{index::ApiScope, plan::Plan};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::parts::{
+    base_controller,
     conventions::Conventions,
     names::{self, ComponentName},
-    view_file::view,
+    project_templates::CONTROLLER,
+    view_file,
 };
 use crate::{Changes, Context, Effect, Result, Verb, template::render};
 
@@ -66,20 +68,26 @@ impl GenerateController {
 
         // An action with no view must still answer.
         let answer = if actions.contains(&"index") { "redirectTo(action=\"index\")" } else { "renderNothing()" };
-        let functions: Value = actions
-            .iter()
-            .map(|name| context! { name => *name, statement => (!has_view(name)).then_some(answer) })
-            .collect();
-        let parent = match conventions.app().layout() {
-            _ if controller.folders.is_empty() => "Controller",
-            Layout::Nested => "app.controllers.Controller",
-            Layout::Flat => "controllers.Controller",
+        let statement = |name: &&str| (!has_view(name)).then_some(answer);
+        let parent = base_controller::parent_of(&controller, conventions);
+        let content = match CONTROLLER.customised(conventions.app())? {
+            Some(own) => {
+                let body = |name| statement(name).map(|statement| format!("\t{statement};\n")).unwrap_or_default();
+                let functions: Vec<_> =
+                    actions.iter().map(|name| format!("function {name}() {{\n{}}}\n", body(name))).collect();
+                let values = view_file::placeholders(conventions, &controller).with("{{parentController}}", parent);
+                own.fill(&values.with("|Actions|", functions.join("\n")))?
+            }
+            None => {
+                let functions: Value =
+                    actions.iter().map(|name| context! { name => *name, statement => statement(name) }).collect();
+                render(include_str!("templates/controller.cfc"), context! { parent, actions => functions })
+            }
         };
-        let content = render(include_str!("templates/controller.cfc"), context! { parent, actions => functions });
-        plan.create(&format!("{}/{}.cfc", conventions.config.controllers[0], controller.path()), content, self.force)?;
+        plan.create(&conventions.controller_path(&controller.path()), content, self.force)?;
 
-        for (path, content) in actions.into_iter().filter(has_view).map(|action| view(conventions, &controller, action))
-        {
+        for action in actions.into_iter().filter(has_view) {
+            let (path, content) = view_file::view(conventions, &controller, action)?;
             match conventions.app().find(&path) {
                 Some(existing) => plan.skip(&existing, "exists"),
                 None => plan.create(&path, content, false)?,

@@ -1,17 +1,28 @@
 //! `generate`: one file per generator, built from the pieces in `parts`.
 
+mod admin;
+mod api_resource;
 mod attribute;
 mod controller;
+mod helper;
 mod migration;
 mod model;
-mod parts;
+pub(crate) mod parts;
 mod property;
+mod resource;
 mod route;
+mod scaffold;
+mod snippets;
 mod test;
 mod tool;
 mod view;
 
-use crate::{Command, verb};
+pub(crate) use self::{
+    admin::gate_code,
+    helper::Helper,
+    resource::{ADMIN_GATE, Face},
+};
+use crate::{Command, create::CreateApp, verb};
 
 pub const COMMAND: Command = Command {
     aliases: &["g"],
@@ -27,6 +38,12 @@ pub const COMMAND: Command = Command {
             verb::<property::GenerateProperty>(),
             verb::<route::GenerateRoute>(),
             verb::<test::GenerateTest>(),
+            verb::<scaffold::GenerateScaffold>(),
+            verb::<api_resource::GenerateApiResource>(),
+            verb::<admin::GenerateAdmin>(),
+            verb::<helper::GenerateHelper>(),
+            verb::<snippets::GenerateSnippets>(),
+            verb::<CreateApp>(),
             verb::<tool::GenerateTool>(),
         ],
     )

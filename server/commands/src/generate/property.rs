@@ -4,14 +4,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    attribute::Attribute,
+    attribute::{Attribute, Type},
     parts::{
-        column::Column, conventions::Conventions, migration_file::plan_migration, model_config, names, new_attributes,
+        column::Column, conventions::Conventions, inverse, migration_file::plan_migration, model_config, names,
+        new_attributes, reserved_words,
     },
+    resource::new_fields,
 };
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
-/// A migration that adds columns to a model's table. The model gets the associations and validations that they need.
+/// A migration that adds columns to a model's table. The model gets the associations and validations that they need,
+/// and its generated pages and API get the fields.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateProperty {
     /// The model.
@@ -19,6 +22,9 @@ pub struct GenerateProperty {
     name: String,
     /// As for `generate model`.
     attributes: Vec<String>,
+    /// Give each parent the inverse association.
+    #[serde(default)]
+    inverse: bool,
 }
 
 impl Verb for GenerateProperty {
@@ -72,10 +78,16 @@ impl GenerateProperty {
         let table_word: String =
             capitalize(&table).chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_').collect();
         let values =
-            context! { hint => format!("Add {} to {table}", added.join(", ")), table, columns => Serde(columns) };
+            context! { hint => format!("Add {} to {table}", added.join(", ")), table, columns => Serde(&columns) };
         let name = format!("Add{}To{table_word}", first_few.join("And"));
         plan_migration(plan, conventions.app(), &name, include_str!("templates/add_columns.cfc"), values)?;
-        configure(plan, &model, &model_config::calls_for(&attributes, conventions), conventions)
+        model_config::add_calls(plan, &model, &model_config::calls_for(&attributes, conventions), conventions)?;
+
+        let references = attributes.iter().filter(|attribute| attribute.kind == Type::References);
+        inverse::plan(plan, &model.name, references.map(|key| (&*key.name, key)), self.inverse, conventions)?;
+        let columns: Vec<_> = columns.iter().map(|column| &*column.name).collect();
+        reserved_words::note(plan, columns.iter().copied());
+        new_fields::plan(plan, &model, &columns, conventions)
     }
 }
 
@@ -88,19 +100,4 @@ fn table_of(model: &Model, conventions: &Conventions) -> Result<String> {
         return Err(Error::unknown("model", &model.name, conventions.snapshot.model_names()));
     }
     Ok(table)
-}
-
-fn configure(plan: &mut Plan, model: &Model, calls: &[String], conventions: &Conventions) -> Result<()> {
-    if calls.is_empty() {
-        return Ok(());
-    }
-    let constructor = conventions.config.constructor();
-    if let Some(path) = &model.path {
-        let file = plan.read(path)?;
-        if let Some(edit) = model_config::appended(&syntax::parse(file.text()), constructor, calls) {
-            return Ok(plan.edit(path, &file, &[edit])?);
-        }
-    }
-    plan.note(format!("{} has no {constructor}() that could be edited. Add to one: {};", model.name, calls.join("; ")));
-    Ok(())
 }

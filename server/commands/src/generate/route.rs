@@ -1,5 +1,4 @@
 use project::{
-    Folder,
     inflect::{hyphenize, uncapitalize},
     plan::Plan,
 };
@@ -11,7 +10,7 @@ use super::parts::{
     names::{self, ComponentName},
     routes_file,
 };
-use crate::{Changes, Code, Context, Effect, Error, Result, Verb, template::cfml_string};
+use crate::{Changes, Context, Effect, Result, Verb, template::cfml_string};
 
 /// The REST routes of a resource, before any wildcard.
 #[derive(Deserialize, JsonSchema)]
@@ -48,17 +47,5 @@ fn plan_resources(plan: &mut Plan, resource: &ComponentName, conventions: &Conve
     }
 
     let resources = format!("resources({})", cfml_string(&uncapitalize(&resource.name)));
-    let call = resource
-        .folders
-        .iter()
-        .rfold(resources, |inner, folder| format!("namespace({}).{inner}.end()", cfml_string(folder)));
-    let usual = conventions.app().path_in(Folder::Config, "routes.cfm");
-    let no_place = || {
-        let message = format!("{usual} is missing, does not parse, or has no unconditional mapper() chain.");
-        Error::new(Code::Conflict, message, format!("Add this by hand, before any wildcard: .{call}"))
-    };
-    let path = conventions.app().find(&usual).ok_or_else(no_place)?;
-    let file = plan.read(&path)?;
-    let edit = routes_file::insertion(&syntax::parse(file.text()), &call).ok_or_else(no_place)?;
-    Ok(plan.edit(&path, &file, &[edit])?)
+    routes_file::plan_call(plan, &resource.folders, resources, conventions.app())
 }

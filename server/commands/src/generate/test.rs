@@ -8,7 +8,7 @@ use super::parts::{
     conventions::Conventions,
     model_cases,
     names::{self, ComponentName},
-    spec_file::SpecWriter,
+    spec_file::{self, SpecWriter},
 };
 use crate::{Changes, Context, Effect, Result, Verb};
 
@@ -81,6 +81,7 @@ impl GenerateTest {
             }
         };
         let path = specs::path_for(conventions.app(), subject, &name.replace('.', "/"));
-        Ok(plan.create(&path, spec.finish(&title), self.force)?)
+        let content = spec_file::from_project(subject, &name, conventions)?.unwrap_or_else(|| spec.finish(&title));
+        Ok(plan.create(&path, content, self.force)?)
     }
 }

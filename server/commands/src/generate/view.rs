@@ -34,7 +34,7 @@ impl Verb for GenerateView {
     fn run(self, context: &Context) -> Result<Changes> {
         let controller = ComponentName::parse("a controller", &self.name)?;
         names::identifier("a view", self.action.strip_prefix('_').unwrap_or(&self.action))?;
-        let (path, content) = view(&Conventions::of(context.app()?), &controller, &self.action);
+        let (path, content) = view(&Conventions::of(context.app()?), &controller, &self.action)?;
         context.change_app(|plan| Ok(plan.create(&path, content, self.force)?))
     }
 }

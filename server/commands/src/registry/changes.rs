@@ -27,6 +27,9 @@ struct FileChange {
     diff: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
+    /// Where a moved file was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
 }
 
 impl Context<'_> {
@@ -49,10 +52,14 @@ impl Context<'_> {
 
     fn refuse_unsaved(&self, plan: &Plan) -> Result<()> {
         let unsaved: Vec<_> = self.caller.unsaved.iter().filter_map(|path| self.app.get()?.relative(path)).collect();
-        let mut touched = plan.changes().iter().filter(|change| !matches!(change.action, Action::Skip(_)));
-        match touched.find(|change| unsaved.contains(&change.path)) {
-            Some(change) => {
-                let message = format!("{} has unsaved edits.", change.path);
+        let mut touched = plan.changes().iter().filter_map(|change| match &change.action {
+            Action::Skip(_) => None,
+            Action::MoveFrom(from) => Some(from),
+            _ => Some(&change.path),
+        });
+        match touched.find(|path| unsaved.contains(path)) {
+            Some(path) => {
+                let message = format!("{path} has unsaved edits.");
                 Err(Error::new(Code::UnsavedChanges, message, "Save or revert it, and try again."))
             }
             None => Ok(()),
@@ -76,13 +83,14 @@ impl Changes {
 
 impl From<&Change> for FileChange {
     fn from(change: &Change) -> Self {
-        let (action, reason) = match &change.action {
-            Action::Create(_) | Action::CopyFolder(_) => ("create", None),
-            Action::Edit { .. } | Action::Replace { .. } => ("modify", None),
-            Action::Delete(_) => ("delete", None),
-            Action::Skip(reason) => ("skip", Some(reason.clone())),
+        let (action, reason, from) = match &change.action {
+            Action::Create(_) | Action::CopyFolder(_) => ("create", None, None),
+            Action::Edit { .. } | Action::Replace { .. } => ("modify", None, None),
+            Action::MoveFrom(from) => ("move", None, Some(from.clone())),
+            Action::Delete(_) => ("delete", None, None),
+            Action::Skip(reason) => ("skip", Some(reason.clone()), None),
         };
-        Self { action, path: change.path.clone(), diff: change.diff(), reason }
+        Self { action, path: change.path.clone(), diff: change.diff(), reason, from }
     }
 }
 
@@ -95,7 +103,8 @@ impl FileChange {
             _ => Style::Warning,
         };
         text.span(style, format!("  {:8}", self.action)).span(Style::Plain, &self.path);
-        text.line(Style::Faint, self.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default());
+        let remark = self.from.as_ref().map(|from| format!("from {from}")).or_else(|| self.reason.clone());
+        text.line(Style::Faint, remark.map(|remark| format!(" ({remark})")).unwrap_or_default());
     }
 
     fn write_diff(&self, text: &mut Text) {

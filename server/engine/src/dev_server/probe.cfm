@@ -47,6 +47,8 @@ if (url.task == "status") {
 } else if (url.task == "token") {
 	csrf = createObject("component", structKeyExists(application, "wo") ? "wheels.controller.csrf" : "wheels.Controller");
 	answer = {"token": csrf.$generateAuthenticityToken()};
+} else if (url.task == "forgetModels") {
+	structClear(settings.models);
 } else if (url.task == "migrateTests") {
 	cfsetting(requestTimeout = 1800);
 	// The same switch that Wheels' own test runner makes.

@@ -48,11 +48,23 @@ impl DevServer<'_> {
         let page = Visitor::write(&self.app, "cfm", include_str!("probe.cfm"))?;
         let request = Request { time_limit: WORK_LIMIT, ..Request::get(format!("{}?task={task}", page.target)) };
         let response = self.send(request)?;
-        Ok((serde_json::from_str(&response.text()).map_err(|_| self.failure(&response))?, response))
+        let Ok(answer) = serde_json::from_str(&response.text()) else {
+            let mut failure = self.failure(&response);
+            if let Error::Exception(exception) = &mut failure {
+                exception.frames.retain(|frame| !frame.path.ends_with(&page.target[1..]));
+            }
+            return Err(failure);
+        };
+        Ok((answer, response))
     }
 
     pub(super) fn probe(&self) -> Result<Status, Error> {
         Ok(self.ask("status")?.0)
+    }
+
+    /// A model keeps the datasource that it was loaded with, and not every version's runner minds that.
+    pub(super) fn forget_models(&self) -> Result<(), Error> {
+        self.ask::<serde::de::IgnoredAny>("forgetModels").map(drop)
     }
 
     /// With the `Cookie` header of its session.

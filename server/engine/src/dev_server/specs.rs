@@ -46,6 +46,7 @@ fn run_test_box(server: &DevServer, job: &RunSpecs) -> Result<Events, Error> {
     query.extend((bundles.len() <= MAX_LIST_BYTES).then_some(("testBundles", bundles.as_str())));
     query.extend((job.database == Database::Test).then_some(("useTestDB", "true")));
     let (_, response) = server.internal_page(&format!("/wheels/app/tests?{}", http::encode(query)))?;
+    server.forget_models()?;
     if let Ok(failure) = server.json_in(&response, "success") {
         let parts = ["error", "message", "detail"].map(|key| text(&failure[key]));
         return Err(Fault::Failed(format!("No spec ran: {}", parts.join(". ").trim())).into());

@@ -56,7 +56,7 @@ impl<'a> Checker<'a> {
     pub fn paths(&self) -> Vec<String> {
         let mut paths = self.snapshot.files();
         if self.upgrade_to.is_some() {
-            paths.extend(super::upgrade::other_files(self.snapshot));
+            paths.extend(super::upgrades::other_files(self.snapshot));
         }
         paths
     }

@@ -13,7 +13,7 @@ mod models;
 mod queries;
 mod routes;
 mod suppression;
-mod upgrade;
+mod upgrades;
 mod usage;
 mod views;
 
@@ -32,7 +32,7 @@ pub const GROUPS: &[(&str, &[Rule])] = &[
     ("Models", models::RULES),
     ("Queries", queries::RULES),
     ("Migrations", migrations::RULES),
-    ("Upgrades", upgrade::RULES),
+    ("Upgrades", upgrades::RULES),
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {

@@ -61,20 +61,14 @@ struct ExecuteParams {
 }
 
 impl Backend {
-    /// The apps in the workspace's folders, or around them.
     async fn apps(&self) -> Result<Vec<AppSummary>> {
-        let folders = self.session().state().folders.clone();
+        let session = self.session();
         off_thread(move || {
-            let near =
-                |folder: &PathBuf| App::containing(folder).map_or_else(|| App::all_within(folder), |app| vec![app]);
-            let mut apps: Vec<App> = folders.iter().flat_map(near).collect();
-            apps.sort_by(|a, b| a.root().cmp(b.root()));
-            apps.dedup();
             let summary = |app: &App| AppSummary {
                 root: app.root().into(),
                 wheels_version: app.wheels_version().map(|version| version.to_string()),
             };
-            apps.iter().map(summary).collect()
+            session.apps().iter().map(summary).collect()
         })
         .await
     }

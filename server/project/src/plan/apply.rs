@@ -14,6 +14,10 @@ enum Undo<'a> {
     RemoveFile(PathBuf),
     RemoveFolder(PathBuf),
     Restore(PathBuf, &'a [u8]),
+    MoveBack {
+        from: PathBuf,
+        to: PathBuf,
+    },
     /// Dropped unused, it removes the file that was set aside.
     PutBack(TempPath, PathBuf),
 }
@@ -25,7 +29,7 @@ impl Plan {
         let trash = self.fill_trash(lock)?;
         let mut undo = Vec::new();
         for change in &self.changes {
-            if let Err(error) = perform(&change.action, self.root.join(&change.path), &mut undo) {
+            if let Err(error) = perform(change, &self.root, &mut undo) {
                 // The first failure is the one to report, so a failure to undo does not replace it.
                 undo.into_iter().rev().for_each(|step| _ = step.run());
                 return Err(PlanError::io(&change.path)(error));
@@ -38,7 +42,7 @@ impl Plan {
         let path = self.root.join(&change.path);
         let as_planned = match &change.action {
             Action::Skip(_) => return Ok(()),
-            Action::Create(_) | Action::CopyFolder(_) => path.symlink_metadata().is_err(),
+            Action::Create(_) | Action::CopyFolder(_) | Action::MoveFrom(_) => path.symlink_metadata().is_err(),
             Action::Edit { before, .. } | Action::Replace { before, .. } | Action::Delete(before) => {
                 fs::read(&path).is_ok_and(|now| now == *before)
             }
@@ -72,13 +76,15 @@ impl Undo<'_> {
             Self::RemoveFile(path) => fs::remove_file(path),
             Self::RemoveFolder(path) => fs::remove_dir_all(path),
             Self::Restore(path, content) => write_atomically(&path, content),
+            Self::MoveBack { from, to } => fs::rename(from, to),
             Self::PutBack(aside, path) => Ok(aside.persist(path)?),
         }
     }
 }
 
-fn perform<'a>(action: &'a Action, path: PathBuf, undo: &mut Vec<Undo<'a>>) -> io::Result<()> {
-    match action {
+fn perform<'a>(change: &'a Change, root: &Path, undo: &mut Vec<Undo<'a>>) -> io::Result<()> {
+    let path = root.join(&change.path);
+    match &change.action {
         Action::Skip(_) => {}
         Action::Create(content) => {
             create_parents(&path, undo)?;
@@ -95,6 +101,11 @@ fn perform<'a>(action: &'a Action, path: PathBuf, undo: &mut Vec<Undo<'a>>) -> i
             let path = dunce::canonicalize(path)?;
             write_atomically(&path, after)?;
             undo.push(Undo::Restore(path, before));
+        }
+        Action::MoveFrom(old) => {
+            create_parents(&path, undo)?;
+            fs::rename(root.join(old), &path)?;
+            undo.push(Undo::MoveBack { from: path, to: root.join(old) });
         }
         Action::Delete(_) => {
             // Moved aside, so that undoing brings back its permissions, or the link that it was.
@@ -156,7 +167,8 @@ mod tests {
         let file = plan.read("old.cfm").unwrap();
         plan.edit("old.cfm", &file, &[TextEdit::insert(0, "b")]).unwrap();
         plan.create("deep/er/new.cfm", "new", false).unwrap();
-        plan.create("old.cfm/under-a-file.cfm", "", false).unwrap();
+        plan.move_file("old.cfm", "moved/old.cfm").unwrap();
+        plan.create("moved/old.cfm/under-a-file.cfm", "", false).unwrap();
 
         assert!(matches!(plan.apply(&lock), Err(PlanError::Io { .. })));
         assert_eq!(fs::read_to_string(plan.root().join("old.cfm")).unwrap(), "old");

@@ -52,6 +52,8 @@ pub enum Action {
     },
     /// Removes a file with this content, after copying it to the trash.
     Delete(Vec<u8>),
+    /// Moves the file at this other path here.
+    MoveFrom(String),
     /// Leaves a file alone, for the given reason.
     Skip(String),
 }
@@ -72,6 +74,7 @@ impl Change {
                 (format!("a/{}", self.path), before, after)
             }
             Action::Delete(before) => (format!("a/{}", self.path), before, &[]),
+            Action::MoveFrom(from) => return format!("rename from {from}\nrename to {}\n", self.path),
             Action::CopyFolder(_) | Action::Skip(_) => return String::new(),
         };
         let (before, after) = (text::decode(before), text::decode(after));
@@ -134,7 +137,7 @@ impl Plan {
             Action::Create(after) | Action::Edit { after, .. } | Action::Replace { after, .. } => {
                 (change.path == path).then(|| after.clone())
             }
-            Action::CopyFolder(_) | Action::Delete(_) | Action::Skip(_) => None,
+            Action::CopyFolder(_) | Action::Delete(_) | Action::MoveFrom(_) | Action::Skip(_) => None,
         });
         planned.map_or_else(|| fs::read(self.root.join(path)), Ok).map(TextFile::new).map_err(PlanError::io(path))
     }
@@ -153,6 +156,14 @@ impl Plan {
     pub fn delete(&mut self, path: &str) -> Result<(), PlanError> {
         let before = fs::read(self.root.join(path)).map_err(PlanError::io(path))?;
         self.push(path.into(), Action::Delete(before))
+    }
+
+    /// Plans to move a file, with the edits planned for it so far.
+    pub fn move_file(&mut self, from: &str, to: &str) -> Result<(), PlanError> {
+        if self.root.join(to).symlink_metadata().is_ok() {
+            return Err(PlanError::Exists(to.into()));
+        }
+        self.push(to.into(), Action::MoveFrom(from.into()))
     }
 
     pub fn skip(&mut self, path: &str, reason: impl Into<String>) {

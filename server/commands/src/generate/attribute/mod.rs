@@ -56,7 +56,7 @@ const TYPE_NAMES: &[(&str, Type)] = &[
 ];
 
 impl Type {
-    fn named(name: &str) -> Option<Self> {
+    pub fn named(name: &str) -> Option<Self> {
         TYPE_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, kind)| *kind)
     }
 }

@@ -4,7 +4,8 @@ use std::{cell::OnceCell, sync::Arc};
 
 use project::{
     App,
-    index::{Api, ApiScope, Config, Snapshot, Table},
+    index::{Api, ApiScope, Config, Controller, Index, Snapshot, Table},
+    plan::{Action, Change, Plan},
 };
 
 use crate::generate::attribute::{Attribute, Type};
@@ -20,6 +21,40 @@ impl Conventions {
     pub fn of(app: &App) -> Self {
         let snapshot = Snapshot::of(app.clone());
         Self { config: snapshot.config(), snapshot, signatures: OnceCell::new() }
+    }
+
+    /// The app with the files that `plans` write. Those that they delete are still there.
+    pub fn after(&self, plans: &[&Plan]) -> Self {
+        let mut index = Index::new(self.app().clone());
+        for plan in plans {
+            for path in written(plan) {
+                plan.read(path).iter().for_each(|file| index.set_buffer(path, file.text()));
+            }
+        }
+        Self { snapshot: index.snapshot(), config: self.config.clone(), signatures: OnceCell::new() }
+    }
+
+    /// `name` may have folders, as in `admin/Posts`.
+    pub fn controller_path(&self, name: &str) -> String {
+        format!("{}/{name}.cfc", self.config.controllers[0])
+    }
+
+    /// The folder of that controller's views. Wheels looks for them in lower case.
+    pub fn views_of(&self, controller: &str) -> String {
+        format!("{}/{}", self.config.views, controller.to_lowercase())
+    }
+
+    /// The controllers, in any folder, that are named after `model` and use it.
+    pub fn controllers_of(&self, model: &str) -> Vec<Arc<Controller>> {
+        let plural = self.config.inflector.pluralize(model);
+        let is_named = |name: &String| name.rsplit('.').next().is_some_and(|last| last.eq_ignore_ascii_case(&plural));
+        let uses_model = |controller: &Arc<Controller>| {
+            let source = controller.path.as_ref().and_then(|path| self.snapshot.source(path));
+            let calls = source.iter().flat_map(|source| source.calls()).filter(|call| call.is_named("model"));
+            calls.filter_map(|call| call.argument("name", 0)?.constant()).any(|name| name.eq_ignore_ascii_case(model))
+        };
+        let named = self.snapshot.controller_names().into_iter().filter(is_named);
+        named.map(|name| self.snapshot.controller(&name)).filter(uses_model).collect()
     }
 
     pub fn app(&self) -> &App {
@@ -69,4 +104,11 @@ impl Conventions {
     pub fn nullable_argument(&self) -> &'static str {
         if self.config.at_least(3, 0, 0) { "allowNull" } else { "null" }
     }
+}
+
+/// The paths that `plan` gives new text.
+pub fn written(plan: &Plan) -> impl Iterator<Item = &str> {
+    let writes =
+        |change: &&Change| matches!(change.action, Action::Create(_) | Action::Edit { .. } | Action::Replace { .. });
+    plan.changes().iter().filter(writes).map(|change| &*change.path)
 }

@@ -3,7 +3,11 @@
 use project::index::{AssociationKind, Column, Model, Property, Snapshot, Validation};
 use syntax::Call;
 
-use super::{conventions::Conventions, spec_file::SpecWriter};
+use super::{
+    conventions::Conventions,
+    declarations::{column_kind, with_call},
+    spec_file::SpecWriter,
+};
 use crate::template::cfml_string;
 
 const FILLED_BY_WHEELS: &[&str] = &["id", "createdAt", "updatedAt", "deletedAt"];
@@ -24,11 +28,9 @@ pub fn write(spec: &mut SpecWriter, model: &Model, conventions: &Conventions) {
     if let Some(samples) = valid_record(model, conventions) {
         saving(spec, &class, &samples);
     }
-    for validation in
-        model.validations.iter().filter(|validation| always_requires(validation, model, &conventions.snapshot))
-    {
-        let property = cfml_string(&validation.property.text);
-        spec.case(format!("requires {}", validation.property.text));
+    for name in required_properties(model, &conventions.snapshot) {
+        let property = cfml_string(name);
+        spec.case(format!("requires {name}"));
         spec.statement(format!("var record = {class}.new(properties={{{property}: \"\"}})"));
         spec.expect("record.valid()", "false");
         spec.expect(&format!("record.hasErrors({property})"), "true");
@@ -47,19 +49,30 @@ pub fn write(spec: &mut SpecWriter, model: &Model, conventions: &Conventions) {
     }
 }
 
-struct Sample {
-    property: String,
+pub struct Sample {
+    pub property: String,
     /// CFML.
-    value: String,
+    pub value: String,
     /// Databases hand back dates and fractions in forms of their own.
-    reads_back_alike: bool,
+    pub reads_back_alike: bool,
+}
+
+/// The properties that can never be blank.
+pub fn required_properties<'a>(model: &'a Model, snapshot: &'a Snapshot) -> impl Iterator<Item = &'a str> {
+    let demands = model.validations.iter().filter(|validation| always_requires(validation, model, snapshot));
+    demands.map(|validation| &*validation.property.text)
+}
+
+/// The samples as a CFML struct.
+pub fn literal(samples: &[Sample]) -> String {
+    let entries: Vec<_> =
+        samples.iter().map(|sample| format!("\n\t{}: {}", cfml_string(&sample.property), sample.value)).collect();
+    format!("{{{}\n}}", entries.join(","))
 }
 
 fn saving(spec: &mut SpecWriter, class: &str, samples: &[Sample]) {
-    let entries: Vec<_> =
-        samples.iter().map(|sample| format!("\n\t{}: {}", cfml_string(&sample.property), sample.value)).collect();
     spec.case("saves a record and finds it again");
-    spec.statement(format!("var record = {class}.create(properties={{{}\n}})", entries.join(",")));
+    spec.statement(format!("var record = {class}.create(properties={})", literal(samples)));
     spec.expect("SerializeJSON(record.allErrors())", "\"[]\"");
     spec.statement(format!("var found = {class}.findByKey(key=record.key(), reload=true)"));
     spec.statement("record.delete(softDelete=false)");
@@ -70,7 +83,7 @@ fn saving(spec: &mut SpecWriter, class: &str, samples: &[Sample]) {
 }
 
 /// `None` when the model has rules that only its author can satisfy.
-fn valid_record(model: &Model, conventions: &Conventions) -> Option<Vec<Sample>> {
+pub fn valid_record(model: &Model, conventions: &Conventions) -> Option<Vec<Sample>> {
     let is_plain = |validation: &Validation| {
         let is_known = ["validatesPresenceOf", "validatesUniquenessOf"].contains(&validation.kind)
             || demanded_text(validation, &conventions.snapshot).is_some();
@@ -116,7 +129,7 @@ fn sample(model: &Model, property: &Property, column: &Column, snapshot: &Snapsh
     // On SQLite, Wheels demands a date of every text column with one of these names.
     let is_taken_for_date =
         ["date", "time", "dob", "birthday", "birthtime", "created", "updated"].contains(&&*column.name.to_lowercase());
-    let (value, reads_back_alike) = match column.kind.as_str() {
+    let (value, reads_back_alike) = match column_kind(column, snapshot) {
         "date" => (cfml_string("2030-01-31"), false),
         "time" => (cfml_string("09:30:00"), false),
         "datetime" | "timestamp" => (cfml_string("2030-01-31 09:30:00"), false),
@@ -165,10 +178,4 @@ fn always_requires(validation: &Validation, model: &Model, snapshot: &Snapshot) 
 
 fn first_item(call: Call, argument: &str, position: usize) -> Option<String> {
     call.argument(argument, position)?.constant()?.split(',').next().map(String::from)
-}
-
-/// Reads the call that has an argument at `place`.
-fn with_call<T>(place: &project::index::Place, snapshot: &Snapshot, read: impl FnOnce(Call) -> Option<T>) -> Option<T> {
-    let source = snapshot.source(&place.path)?;
-    read(source.node_at(place.span.start as usize).ancestors().find_map(syntax::Node::as_call)?)
 }

@@ -1,14 +1,16 @@
 //! The calls in a model's `config()`.
 
 use project::{
-    index::ApiScope,
+    index::{ApiScope, Model},
     inflect::{capitalize, uncapitalize},
+    plan::Plan,
     text::{TextEdit, indentation, line_start},
 };
 use syntax::File;
 
 use super::conventions::Conventions;
 use crate::{
+    Result,
     generate::attribute::{Attribute, Type},
     template::cfml_string,
 };
@@ -74,8 +76,24 @@ pub fn is_key_of(column: &str, association: &str) -> bool {
 }
 
 // Before 4.1, Wheels finds no key with an underscore by itself.
-fn foreign_key(column: &str, default: &str) -> String {
+pub fn foreign_key(column: &str, default: &str) -> String {
     if column.eq_ignore_ascii_case(default) { String::new() } else { format!(", foreignKey={}", cfml_string(column)) }
+}
+
+/// Plans to add `calls` to the model's `config()`, or else says what to add.
+pub fn add_calls(plan: &mut Plan, model: &Model, calls: &[String], conventions: &Conventions) -> Result<()> {
+    if calls.is_empty() {
+        return Ok(());
+    }
+    let constructor = conventions.config.constructor();
+    if let Some(path) = &model.path {
+        let file = plan.read(path)?;
+        if let Some(edit) = appended(&syntax::parse(file.text()), constructor, calls) {
+            return Ok(plan.edit(path, &file, &[edit])?);
+        }
+    }
+    plan.note(format!("{} has no {constructor}() that could be edited. Add to one: {};", model.name, calls.join("; ")));
+    Ok(())
 }
 
 /// The edit that adds `calls` at the end of the function `constructor`, if the file has one and parses.

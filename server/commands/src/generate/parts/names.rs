@@ -10,6 +10,15 @@ pub const COMPONENT_PATTERN: &str = r"^[A-Za-z]\w*([./][A-Za-z]\w*)*$";
 
 const SCOPES: &[&str] = &["application", "cgi", "cookie", "form", "request", "server", "session", "url"];
 
+const KEYWORDS: &str = "abort and break case catch class component contains continue default do else eq equal false \
+    final finally for function if import in include interface is lock new not null or param property return static \
+    switch thread throw transaction true try var while";
+
+/// Whether script CFML may read `name` as part of the language.
+pub fn is_keyword(name: &str) -> bool {
+    KEYWORDS.split(' ').any(|word| word.eq_ignore_ascii_case(name))
+}
+
 /// `what` is the kind of thing with its article, as in "a model".
 pub fn identifier<'a>(what: &str, name: &'a str) -> Result<&'a str> {
     if project::is_identifier(name) {

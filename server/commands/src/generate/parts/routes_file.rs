@@ -1,11 +1,31 @@
 //! Adds a call to the mapper chain in `config/routes.cfm`.
 
-use project::text::{TextEdit, indentation, line_start};
+use project::{
+    App, Folder,
+    plan::Plan,
+    text::{TextEdit, indentation, line_start},
+};
 use syntax::{Call, File, Node, Span};
+
+use crate::{Code, Error, Result, template::cfml_string};
 
 const MARKER: &str = "CLI-Appends-Here";
 const BLOCKS: &[&str] =
     &["scope", "namespace", "package", "controller", "group", "api", "version", "constraints", "member", "collection"];
+
+/// Plans to add `call`, inside these namespaces.
+pub fn plan_call(plan: &mut Plan, namespaces: &[String], call: String, app: &App) -> Result<()> {
+    let call = namespaces.iter().rfold(call, |inner, name| format!("namespace({}).{inner}.end()", cfml_string(name)));
+    let usual = app.path_in(Folder::Config, "routes.cfm");
+    let no_place = || {
+        let message = format!("{usual} is missing, does not parse, or has no unconditional mapper() chain.");
+        Error::new(Code::Conflict, message, format!("Add this by hand, before any wildcard: .{call}"))
+    };
+    let path = app.find(&usual).ok_or_else(no_place)?;
+    let file = plan.read(&path)?;
+    let edit = insertion(&syntax::parse(file.text()), &call).ok_or_else(no_place)?;
+    Ok(plan.edit(&path, &file, &[edit])?)
+}
 
 /// The edit that adds `call` outside any block and before whatever would shadow it, if there is such a place.
 pub fn insertion(file: &File, call: &str) -> Option<TextEdit> {
@@ -48,7 +68,7 @@ fn gaps(mapper: Call<'_>) -> Vec<Gap<'_>> {
     gaps
 }
 
-fn opens_block(call: Call) -> bool {
+pub fn opens_block(call: Call) -> bool {
     let is_resource = call.is_named("resources") || call.is_named("resource");
     let is_nested = is_resource && call.argument("nested", 1).and_then(Node::boolean) == Some(true);
     (is_nested || BLOCKS.iter().any(|block| call.is_named(block))) && call.named("callback").is_none()

@@ -1,10 +1,31 @@
 //! Writes a spec in the style of the app's version of Wheels.
 
+use ide::Subject;
 use minijinja::{context, value::Serde};
 use serde::Serialize;
 
-use super::conventions::Conventions;
-use crate::template::render;
+use super::{
+    conventions::Conventions,
+    placeholders::Placeholders,
+    project_templates::{CONTROLLER_SPEC, MODEL_SPEC},
+};
+use crate::{Result, template::render};
+
+/// The spec from the project's own template, if it has one. `name` is dotted.
+pub fn from_project(subject: Subject, name: &str, conventions: &Conventions) -> Result<Option<String>> {
+    let (inflector, last) = (&conventions.config.inflector, name.rsplit('.').next().unwrap_or(name));
+    let (template, model, kind, suffix) = match subject {
+        Subject::Model => (MODEL_SPEC, last.into(), "model", "Spec"),
+        Subject::Controller => (CONTROLLER_SPEC, inflector.singularize(last), "controller", "ControllerSpec"),
+    };
+    let values = || {
+        Placeholders::for_name(&model, inflector)
+            .with("{{testName}}", format!("{last}{suffix}"))
+            .with("{{targetName}}", name)
+            .with("{{type}}", kind)
+    };
+    template.customised(conventions.app())?.map(|own| own.fill(&values())).transpose()
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Runner {

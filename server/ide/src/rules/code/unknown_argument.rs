@@ -22,7 +22,7 @@ const CLOSED: &str = "belongsTo hasMany hasOne property scope enum table nestedP
     renderNothing usesLayout protectsFromForgery caches pluralize singularize truncate";
 const CHECKED_FOR_SLIPS: &str = "filters verifies redirectTo URLFor renderView renderWith resources resource";
 /// What other frameworks call an argument, and what Wheels does.
-const HABITS: [(&str, &str); 11] = [
+const HABITS: [(&str, &str); 13] = [
     ("orderBy sort sortBy order_by", "order"),
     ("limit take", "maxRows"),
     ("conditions filter criteria", "where"),
@@ -31,6 +31,8 @@ const HABITS: [(&str, &str); 11] = [
     ("groupBy", "group"),
     ("className class model class_name", "modelName"),
     ("if", "condition"),
+    ("type", "dataType"),
+    ("default", "defaultValue"),
     ("tableName", "name"),
     ("max maxLength", "maximum"),
     ("min minLength", "minimum"),
@@ -94,6 +96,7 @@ fn is_read(check: &Check, call: Call, function: &ApiFunction, name: &str) -> boo
             ApiScope::TableBuilder => {
                 reads("column") || is_one_of(name, "null allowNull autoIncrement unsigned afterColumn")
             }
+            ApiScope::Migration if function.name == "addForeignKey" => is_one_of(name, "onUpdate onDelete"),
             ApiScope::Migration => {
                 function.name.ends_with("Column") && (reads("changeColumn") || is_one_of(name, "null allowNull size"))
             }

@@ -32,7 +32,7 @@ fn check(check: &Check, found: &mut Findings) {
         return;
     }
     let lost: Vec<_> = (parent.function().calls())
-        .filter(|call| call.is_on_self() && !check.api.named(call.name()).is_empty())
+        .filter(|call| call.is_on_self() && !call.is_conditional() && !check.api.named(call.name()).is_empty())
         .filter(|call| !own.calls().any(|again| again.is_named(call.name())) || call.is_named("filters"))
         .collect();
     let controller = check.controllers().first();

@@ -4,7 +4,7 @@ pub const RULE: Rule = Rule {
     name: "colon-variable",
     severity: Severity::Warning,
     doc: "A route's pattern has `:id` or `{id}`, as in other frameworks. \
-          Wheels writes variables in square brackets, and takes this for plain text.",
+          Wheels writes variables in square brackets, so this route never matches.",
     example: Example {
         within: "routes",
         wrong: r###".get(name="read", pattern="read/:id", to="posts##show")"###,
@@ -23,11 +23,15 @@ fn check(check: &Check, found: &mut Findings) {
         let Some(pattern) = pattern.and_then(Node::as_str).filter(|pattern| pattern.is_literal()) else { continue };
         let mut offset = 0;
         for segment in pattern.value().split(['/', '.', '(', ')']) {
-            let name = segment.strip_prefix(':').or_else(|| segment.strip_prefix('{')?.strip_suffix('}'));
+            let within = |open, close| segment.strip_prefix(open)?.strip_suffix(close);
+            let name = segment.strip_prefix(':').or(within("{", "}")).or(within("[:", "]"));
             if let Some(name) = name.filter(|name| project::is_identifier(name)) {
                 let meant = format!("[{}]", if name == "id" { "key" } else { name });
                 found
-                    .add(pattern.file_span(offset..offset + segment.len()), format!("`{segment}` is plain text here."))
+                    .add(
+                        pattern.file_span(offset..offset + segment.len()),
+                        format!("`{segment}` is no variable to Wheels."),
+                    )
                     .suggest(segment, Some(meant));
             }
             offset += segment.len() + 1;

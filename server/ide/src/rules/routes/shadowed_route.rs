@@ -42,6 +42,9 @@ fn taken<'a>(routes: &'a Routes, route: &Route, value: &str) -> Option<(String, 
     let path = variables.iter().fold(route.pattern.clone(), |path, name| path.replace(&format!("[{name}]"), value));
     let method = route.methods.split(',').next().filter(|method| !method.is_empty()).unwrap_or("get");
     let winner = routes.can_decide(&path).then(|| routes.matching(method, &path))??;
-    let is_astray = winner.route.origin != route.origin && !route.targets(&winner.controller, &winner.action);
+    let is_earlier =
+        routes.all.iter().take_while(|it| !std::ptr::eq(*it, route)).any(|it| std::ptr::eq(it, winner.route));
+    let is_astray =
+        is_earlier && winner.route.origin != route.origin && !route.targets(&winner.controller, &winner.action);
     is_astray.then_some((path, winner))
 }

@@ -24,9 +24,10 @@ fn check(check: &Check, found: &mut Findings) {
             continue;
         }
         let names = || routes.all.iter().map(|route| route.name.as_str()).filter(|name| !name.is_empty());
+        let in_namespace = || names().find(|known| known.ends_with(&project::inflect::capitalize(name)));
         let meant =
             names().find(|known| words(check, known) == words(check, name) && !known.eq_ignore_ascii_case(name));
-        let meant = meant.or(nearest(name, names()));
+        let meant = meant.or(nearest(name, names())).or_else(in_namespace);
         let finding = found.add(content_span(link.argument), format!("There is no route named `{name}`."));
         match meant.and_then(|meant| routes.named(meant).next()) {
             Some(route) => finding.suggest(name, meant).related(&route.origin.place, "The nearest route"),

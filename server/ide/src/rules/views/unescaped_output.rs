@@ -34,8 +34,10 @@ fn check(check: &Check, found: &mut Findings) {
     let outputs = check.source.root().descendants().filter(|node| node.kind() == Kind::Output);
     for printed in outputs.filter(|node| !node.ancestors().any(is_handled)).filter_map(|node| node.child(Role::Value)) {
         let mut value = printed;
-        while let Some(inner) =
-            value.as_call().filter(|call| is_one_of(call.name(), KEEP_MARKUP)).and_then(|it| it.positional(0))
+        while let Some(inner) = value
+            .as_call()
+            .filter(|call| is_one_of(call.name(), KEEP_MARKUP) && !is_initial(*call))
+            .and_then(|it| it.positional(0))
         {
             value = inner;
         }
@@ -54,6 +56,11 @@ fn check(check: &Check, found: &mut Findings) {
         let fix = Fix::likely("Wrap in `EncodeForHTML`").insert(span.start, "EncodeForHTML(").insert(span.end, ")");
         found.add(value.span(), format!("`{}` {what}, and is printed without `EncodeForHTML`.", value.text())).fix(fix);
     }
+}
+
+/// One letter holds no markup.
+fn is_initial(call: Call) -> bool {
+    call.is_named("left") && call.positional(1).is_some_and(|count| count.text() == "1")
 }
 
 fn is_markup(check: &Check) -> bool {

@@ -12,7 +12,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    if let Some(name) = check.source.path.strip_prefix("plugins/").and_then(|rest| rest.split(['/', '.']).next()) {
+    if let Some(name) = check.source.path.strip_prefix("plugins/").and_then(|rest| rest.split(['/', '.', '-']).next()) {
         let message =
             format!("Find a release of the plugin `{name}` that is made for Wheels {}, or remove it.", check.major);
         found.add(Span::default(), message);

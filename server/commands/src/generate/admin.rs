@@ -1,0 +1,86 @@
+use minijinja::{context, value::Serde};
+use project::plan::Plan;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    model::ModelOptions,
+    parts::{
+        base_controller,
+        conventions::Conventions,
+        names::{self, ComponentName},
+    },
+    resource::{ADMIN_GATE, Face, Resource},
+};
+use crate::{Changes, Code, Context, Effect, Error, Result, Verb, template::render};
+
+/// Pages under /admin for an existing model. They refuse everyone until the app says who may enter.
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateAdmin {
+    /// The model.
+    #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
+    name: String,
+    /// Whether admin adds its routes; by default it does.
+    routes: Option<bool>,
+    /// Replace existing files.
+    #[serde(default)]
+    force: bool,
+}
+
+impl Verb for GenerateAdmin {
+    const NAME: &'static str = "admin";
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name"];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("model", "name")];
+    const EXAMPLE: &'static [&'static str] = &["Post"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let app = context.app()?;
+        context.change_app(|plan| self.plan(plan, &Conventions::of(app)))
+    }
+}
+
+impl GenerateAdmin {
+    fn plan(&self, plan: &mut Plan, conventions: &Conventions) -> Result<()> {
+        let model = conventions.snapshot.model(&names::model(&ComponentName::parse("a model", &self.name)?.name)?);
+        if model.path.is_none() && model.properties.is_empty() {
+            return Err(Error::unknown("model", &model.name, conventions.snapshot.model_names()));
+        }
+        let options = ModelOptions { force: self.force, ..ModelOptions::default() };
+        let mut routed = plan.clone();
+        let resource = Resource::start(&mut routed, Face::Admin, &self.name, &options, conventions)?;
+        if self.routes == Some(false) {
+            let diffs: String = routed.changes().iter().map(|change| change.diff()).collect();
+            let added =
+                diffs.lines().filter_map(|line| line.strip_prefix('+')).find(|line| line.contains("resources("));
+            added.into_iter().for_each(|line| plan.note(format!("The pages need these routes: {}", line.trim())));
+        } else {
+            *plan = routed;
+        }
+        plan_gate(plan, conventions)?;
+        resource.finish(plan)
+    }
+}
+
+pub fn gate_code(conventions: &Conventions) -> Result<String> {
+    let parent = base_controller::parent_of(&ComponentName::controller(ADMIN_GATE)?, conventions);
+    let values = context! { parent, inherited => Serde(base_controller::protected_config(conventions)) };
+    Ok(render(include_str!("templates/admin_gate.cfc"), values))
+}
+
+/// The gate holds the app's own rule, so it is never replaced.
+fn plan_gate(plan: &mut Plan, conventions: &Conventions) -> Result<()> {
+    let gate = conventions.snapshot.controller(&ADMIN_GATE.replace('/', "."));
+    let Some(path) = &gate.path else {
+        let path = conventions.controller_path(ADMIN_GATE);
+        plan.note(format!("These pages answer 403 until isAdmin() in {path} says who may enter."));
+        return Ok(plan.create(&path, gate_code(conventions)?, false)?);
+    };
+    if gate.complete && gate.filters.iter().all(|filter| filter.is_after) && gate.verifications.is_empty() {
+        let message = format!("{path} has no filter, so the admin pages would be open to everyone.");
+        return Err(Error::new(Code::Conflict, message, "Add one, or delete the file to get a new gate."));
+    }
+    plan.skip(path, "exists");
+    Ok(())
+}

@@ -1,0 +1,35 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    model::ModelOptions,
+    parts::{conventions::Conventions, names},
+    resource::{Face, Resource},
+};
+use crate::{Changes, Context, Effect, Result, Verb};
+
+/// A JSON API under /api. It writes the model unless that exists, routes and specs.
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateApiResource {
+    /// The model, such as Product. With v1/Product, the API is under /api/v1.
+    #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
+    name: String,
+    #[serde(flatten)]
+    options: ModelOptions,
+}
+
+impl Verb for GenerateApiResource {
+    const NAME: &'static str = "api-resource";
+    const ALIASES: &'static [&'static str] = &["api"];
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name", "attributes"];
+    const EXAMPLE: &'static [&'static str] = &["Post"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let app = context.app()?;
+        context.change_app(|plan| {
+            Resource::start(plan, Face::Api, &self.name, &self.options, &Conventions::of(app))?.finish(plan)
+        })
+    }
+}

@@ -1,0 +1,23 @@
+//! Names that Wheels' PostgreSQL migrator cannot create, because it quotes none.
+
+use project::plan::Plan;
+
+/// PostgreSQL's reserved key words.
+const RESERVED: &str = "all analyse analyze and any array as asc asymmetric authorization binary both case cast check \
+    collate collation column concurrently constraint create cross current_catalog current_date current_role \
+    current_schema current_time current_timestamp current_user default deferrable desc distinct do else end except \
+    false fetch for foreign freeze from full grant group having ilike in initially inner intersect into is isnull \
+    join lateral leading left like limit localtime localtimestamp natural not notnull null offset on only or order \
+    outer overlaps placing primary references returning right select session_user similar some symmetric \
+    system_user table tablesample then to trailing true union unique user using variadic verbose when where window \
+    with";
+
+/// `names` are those of new tables and columns.
+pub fn note<'a>(plan: &mut Plan, names: impl IntoIterator<Item = &'a str>) {
+    for name in names.into_iter().filter(|name| RESERVED.split(' ').any(|word| word.eq_ignore_ascii_case(name))) {
+        plan.note(format!(
+            "On PostgreSQL this migration fails: `{name}` is a reserved word there, and Wheels does not quote it. \
+             For that database, choose another name."
+        ));
+    }
+}

@@ -1,0 +1,159 @@
+//! A field as HTML. `record` is the CFML variable that holds the object or the query.
+
+use super::field::{Field, Parent};
+use crate::{generate::attribute::Type, template::cfml_string};
+
+/// A run of fields in a view. It ends in a comment, where `generate property` adds more.
+#[derive(Clone, Copy)]
+pub enum Section {
+    Inputs,
+    Headings,
+    Cells,
+    Details,
+}
+
+impl Section {
+    pub const ALL: [Self; 4] = [Self::Inputs, Self::Headings, Self::Cells, Self::Details];
+
+    pub fn marker(self) -> &'static str {
+        match self {
+            Self::Inputs => "<!--- More fields --->",
+            Self::Headings => "<!--- More headings --->",
+            Self::Cells => "<!--- More cells --->",
+            Self::Details => "<!--- More details --->",
+        }
+    }
+
+    /// Whole lines.
+    pub fn markup(self, fields: &[Field], record: &str) -> String {
+        let of_field = |field: &Field| {
+            let is_listed = field.is_visible() && !field.is_automatic && field.kind != Type::Text;
+            let (label, value) = (&field.label, shown(field, record));
+            let style = if field.kind == Type::Text { " style=\"white-space: pre-wrap\"" } else { "" };
+            match self {
+                Self::Inputs => field.is_editable().then(|| input(field, record)),
+                Self::Headings => is_listed.then(|| format!("<th scope=\"col\">{label}</th>\n")),
+                Self::Cells => is_listed.then(|| format!("<td>#{value}#</td>\n")),
+                Self::Details => (field.is_visible() && !field.is_automatic)
+                    .then(|| format!("<dt>{label}</dt>\n<dd{style}>#{value}#</dd>\n")),
+            }
+        };
+        fields.iter().filter_map(of_field).collect()
+    }
+
+    pub fn whole(self, fields: &[Field], record: &str) -> String {
+        let markup = self.markup(fields, record) + self.marker();
+        match self {
+            Self::Details => format!("<dl>\n{}</dl>", indented(&markup, "\t")),
+            _ => markup,
+        }
+    }
+}
+
+pub fn indented(lines: &str, indent: &str) -> String {
+    lines.lines().map(|line| format!("{indent}{line}\n")).collect()
+}
+
+/// The test that `value` can be formatted, and the formatting. `joint` stands between a date and a time.
+pub fn formatting(field: &Field, value: &str, joint: &str) -> Option<(String, String)> {
+    let (date, time) = (format!("DateFormat({value}, \"yyyy-mm-dd\")"), format!("TimeFormat({value}, \"HH:mm:ss\")"));
+    let mask = format!("0.{}", "0".repeat(field.scale));
+    let (test, formatted) = match field.kind {
+        Type::Decimal => ("IsNumeric", format!("NumberFormat({value}, \"{}\")", mask.trim_end_matches('.'))),
+        Type::Date => ("IsDate", date),
+        Type::Time => ("IsDate", time),
+        Type::DateTime => ("IsDate", format!("{date} & \"{joint}\" & {time}")),
+        _ => return None,
+    };
+    Some((test.into(), formatted))
+}
+
+/// An expression that gives HTML.
+fn shown(field: &Field, record: &str) -> String {
+    let value = format!("{record}.{}", field.name);
+    match (&field.parent, formatting(field, &value, " ")) {
+        (Some(Parent { model, title, .. }), _) => {
+            let parent = format!("model({}).findByKey(key=Val({value}), returnAs=\"query\")", cfml_string(model));
+            format!("EncodeForHTML({parent}.{title})")
+        }
+        (_, Some((test, formatted))) => format!("{test}({value}) ? {formatted} : \"\""),
+        _ if field.kind == Type::Boolean => format!("IsBoolean({value}) ? YesNoFormat({value}) : \"\""),
+        _ => format!("EncodeForHTML({value})"),
+    }
+}
+
+fn input(field: &Field, record: &str) -> String {
+    let Field { name, label, .. } = field;
+    let (id, property) = (format!("{record}-{name}"), format!("{record}.{name}"));
+    // A new object has only the properties that were set on it.
+    let value = format!("{property} ?: {}", cfml_string(field.default.as_deref().unwrap_or_default()));
+    let named = format!("id=\"{id}\" name=\"{record}[{name}]\"");
+    let label = format!("<label for=\"{id}\">{label}</label>");
+    let required = if field.is_required { " required" } else { "" };
+
+    let control = match (&field.parent, field.kind) {
+        (None, Type::Boolean) => {
+            let checked = format!("<cfif IsBoolean({value}) and ({value})> checked</cfif>");
+            return format!(
+                "<p>\n\t<input type=\"checkbox\" {named} value=\"1\"{checked}>\n\
+                 \t<input type=\"hidden\" name=\"{record}[{name}]($checkbox)\" value=\"0\">\n\t{label}\n</p>\n"
+            );
+        }
+        (Some(Parent { association, model, key, title }), _) => {
+            let (rows, model) = (format!("{association}Options"), cfml_string(model));
+            let columns = if key == title { key.clone() } else { format!("{key},{title}") };
+            let option = option(&format!("{rows}.{key}"), &format!("{rows}.{title}"), &value);
+            format!(
+                "<cfset {rows} = model({model}).findAll(select=\"{columns}\", order=\"{title}\")>\n{}",
+                select(&format!("{named}{required}"), &format!("query=\"{rows}\""), &option)
+            )
+        }
+        (_, Type::Enum) => {
+            let item = format!("{name}Option");
+            let items = format!("list={} index=\"{item}\"", cfml_string(&field.choices.join(",")));
+            select(&format!("{named}{required}"), &items, &option(&item, &item, &value))
+        }
+        // Left blank, it keeps what is stored.
+        _ if field.is_secret => format!("<input type=\"password\" {named} autocomplete=\"new-password\">"),
+        (_, Type::Text) => format!("<textarea {named} rows=\"6\"{required}>#EncodeForHTML({value})#</textarea>"),
+        _ => {
+            let value = match formatting(field, &property, "T") {
+                Some((test, formatted)) => format!("{test}({property} ?: \"\") ? {formatted} : ({value})"),
+                None => value,
+            };
+            format!("<input {} {named} value=\"#EncodeForHTMLAttribute({value})#\"{required}>", input_type(field))
+        }
+    };
+    format!("<p>\n\t{label}<br>\n{}</p>\n", indented(&control, "\t"))
+}
+
+fn input_type(field: &Field) -> String {
+    let (kind, step) = match field.kind {
+        Type::Email => ("email", None),
+        Type::Url => ("url", None),
+        Type::Integer | Type::BigInteger => ("number", None),
+        Type::Decimal if field.scale > 0 => ("number", Some(format!("0.{}1", "0".repeat(field.scale - 1)))),
+        Type::Decimal => ("number", None),
+        Type::Float => ("number", Some("any".into())),
+        Type::Date => ("date", None),
+        Type::Time => ("time", Some("1".into())),
+        Type::DateTime => ("datetime-local", Some("1".into())),
+        _ => ("text", None),
+    };
+    let limit = field.limit.as_ref().filter(|_| kind != "number").map(|limit| format!(" maxlength=\"{limit}\""));
+    let extra = step.map(|step| format!(" step=\"{step}\"")).or(limit).unwrap_or_default();
+    format!("type=\"{kind}\"{extra}")
+}
+
+fn select(attributes: &str, loop_attributes: &str, option: &str) -> String {
+    format!(
+        "<select {attributes}>\n\t<option value=\"\">(none)</option>\n\
+         \t<cfloop {loop_attributes}>\n\t\t{option}\n\t</cfloop>\n</select>"
+    )
+}
+
+/// All three are expressions.
+fn option(value: &str, text: &str, current: &str) -> String {
+    let selected = format!("<cfif {value} eq ({current})> selected</cfif>");
+    format!("<option value=\"#EncodeForHTMLAttribute({value})#\"{selected}>#EncodeForHTML({text})#</option>")
+}

@@ -1,0 +1,229 @@
+//! A model with a controller for its records: what `scaffold`, `api-resource` and `admin` share.
+//!
+//! The model and the routes are planned first. Everything else is written from an index of the app as it will then be,
+//! so a new model and an old one take the same path.
+
+mod cases;
+mod field;
+mod markup;
+mod naming;
+pub mod new_fields;
+mod pages;
+mod routes;
+mod values;
+
+use std::sync::Arc;
+
+use ide::{Subject, specs};
+use project::{Folder, index::Model, plan::Plan};
+
+use self::field::Field;
+use super::{
+    attribute::Type,
+    model::ModelOptions,
+    parts::{
+        base_controller,
+        conventions::{Conventions, written},
+        model_cases,
+        names::{self, ComponentName, humanized},
+        placeholders::Placeholders,
+        project_templates::{self, Chosen},
+        spec_file::{self, SpecWriter},
+    },
+};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Face {
+    Pages,
+    Admin,
+    Api,
+}
+
+impl Face {
+    /// The folders of the controller, from those that were typed.
+    pub fn folders(self, mut typed: Vec<String>) -> Vec<String> {
+        let own = match self {
+            Self::Pages => return typed,
+            Self::Admin => "admin",
+            Self::Api => "api",
+        };
+        if typed.first().is_none_or(|first| first != own) {
+            typed.insert(0, own.into());
+        }
+        typed
+    }
+
+    fn actions(self) -> &'static [&'static str] {
+        if self == Self::Api { routes::API_ACTIONS } else { routes::PAGE_ACTIONS }
+    }
+}
+
+pub struct Resource {
+    face: Face,
+    /// Of the app with the model and the routes in place.
+    conventions: Conventions,
+    model: Arc<Model>,
+    controller: ComponentName,
+    fields: Vec<Field>,
+    /// The variables for one record and for a query of them.
+    record: String,
+    records: String,
+    force: bool,
+}
+
+/// Where the admin controllers' parent lies, below the controllers' folder.
+pub const ADMIN_GATE: &str = "admin/AdminGate";
+
+impl Resource {
+    /// Plans the model, unless it exists, and the routes.
+    pub fn start(plan: &mut Plan, face: Face, name: &str, options: &ModelOptions, now: &Conventions) -> Result<Self> {
+        if !now.config.at_least(2, 0, 0) {
+            let message = "Wheels 1 has no resource routes, which these controllers need.";
+            return Err(Error::bad_input(message, "Use `generate model` and `generate controller`."));
+        }
+        let typed = ComponentName::parse("a model", name)?;
+        let existing = now.snapshot.model(&names::model(&typed.name)?);
+        let controller = naming::controller_for(&existing.name, &face.folders(typed.folders), now)?;
+
+        let assumed = options.plan_for_resource(plan, &existing, now)?;
+        let mut routed = plan.clone();
+        routes::plan(&mut routed, &controller, &existing.name, face.actions(), now)?;
+        let conventions = now.after(&[&assumed, &routed]);
+        routes::check(&conventions.snapshot.routes(), &controller, face.actions())?;
+        *plan = routed;
+
+        let model = conventions.snapshot.model(&existing.name);
+        check_key(&model)?;
+        Ok(Self {
+            face,
+            fields: Field::all_of(&model, &conventions),
+            record: naming::variable(&model.name, "Record", now),
+            records: naming::variable(&controller.name, "Records", now),
+            force: options.force,
+            conventions,
+            model,
+            controller,
+        })
+    }
+
+    /// Plans the controller, its views and the specs.
+    pub fn finish(&self, plan: &mut Plan) -> Result<()> {
+        let app = self.conventions.app();
+        let template = match self.face {
+            Face::Pages => project_templates::PAGES_CONTROLLER.choose(app)?,
+            Face::Admin => project_templates::PAGES_CONTROLLER.ours(),
+            Face::Api => project_templates::API_CONTROLLER.choose(app)?,
+        };
+        let code = template.fill(&self.placeholders())?;
+        plan.create(&self.conventions.controller_path(&self.controller.path()), &*code, self.force)?;
+        if self.face != Face::Api {
+            pages::plan(plan, self, &code)?;
+        }
+        self.plan_specs(plan, &template)?;
+        self.add_notes(plan);
+        Ok(())
+    }
+
+    fn plan_specs(&self, plan: &mut Plan, controller_template: &Chosen) -> Result<()> {
+        let (conventions, name) = (&self.conventions, &self.model.name);
+        let has_new_model = written(plan).any(|path| Some(path) == self.model.path.as_deref());
+        let mut write = |subject, name: &str, content: String, replace: bool| {
+            let path = specs::path_for(conventions.app(), subject, &name.replace('.', "/"));
+            match conventions.app().find(&path).filter(|_| !replace) {
+                Some(existing) => Ok(plan.skip(&existing, "exists")),
+                None => plan.create(&path, content, true),
+            }
+        };
+        if has_new_model {
+            let mut spec = SpecWriter::new(conventions);
+            model_cases::write(&mut spec, &self.model, conventions);
+            let own = spec_file::from_project(Subject::Model, name, conventions)?;
+            write(Subject::Model, name, own.unwrap_or_else(|| spec.finish(name)), self.force)?;
+        }
+        let name = self.controller.dotted();
+        let own = match self.face {
+            Face::Pages => spec_file::from_project(Subject::Controller, &name, conventions)?,
+            Face::Admin | Face::Api => None,
+        };
+        let content = own.unwrap_or_else(|| cases::spec(self, controller_template.path.is_some()));
+        Ok(write(Subject::Controller, &name, content, self.force)?)
+    }
+
+    fn add_notes(&self, plan: &mut Plan) {
+        for field in self.fields.iter().filter(|field| field.is_secret || field.kind == Type::Binary) {
+            plan.note(match field.is_secret {
+                true => format!("`{}` can be set but is never shown. It is stored as it is sent.", field.name),
+                false => format!("`{}` is binary, so it is left out.", field.name),
+            });
+        }
+        if !self.model.complete {
+            plan.note(format!("{} may have more columns than the source shows.", self.model.name));
+        }
+        let migrations = self.conventions.app().folder(Folder::Migrations);
+        let migrates = written(plan).any(|path| path.starts_with(migrations));
+        let routes = self.conventions.snapshot.routes();
+        let address = routes::find(&routes, &self.controller, "index").map_or("", |route| &route.pattern);
+        let first = if migrates { "run `wheels-lsp migrate`, " } else { "" };
+        plan.note(format!("Next: {first}reload the dev server if it is running, and open {address}."));
+    }
+
+    fn key(&self) -> &str {
+        &self.model.primary_key[0]
+    }
+
+    fn noun(&self) -> String {
+        humanized(&self.model.name).to_lowercase()
+    }
+
+    /// Empty for an action that this face does not have.
+    fn route_name(&self, action: &str) -> String {
+        let routes = self.conventions.snapshot.routes();
+        routes::find(&routes, &self.controller, action).map(|route| route.name.clone()).unwrap_or_default()
+    }
+
+    fn placeholders(&self) -> Placeholders {
+        let (conventions, is_json) = (&self.conventions, self.face == Face::Api);
+        let base = base_controller::parent_of(&self.controller, conventions);
+        let (parent, inherited) = match self.face {
+            Face::Pages => (base.into(), base_controller::protected_config(conventions)),
+            Face::Api => (base.into(), base_controller::inherited_config(conventions)),
+            Face::Admin => (base.replace("Controller", &ADMIN_GATE.replace('/', ".")), vec!["super.config();"]),
+        };
+        // Anything else would make the database fail, where the answer should be 404.
+        let is_key = match self.fields.iter().find(|field| field.name == self.key()).map(|key| key.kind) {
+            Some(Type::Integer) => r#"ReFind("^\d{1,10}$", key) && key <= 2147483647"#,
+            Some(Type::BigInteger) => r#"ReFind("^\d{1,18}$", key)"#,
+            _ => r#"ReFind("^[^,']+$", key)"#,
+        };
+        let conversions = values::conversions(&self.fields, is_json).into_iter().map(|statement| statement + ";\n");
+        let title = field::title_of(&self.model, &conventions.snapshot);
+        Placeholders::for_name(&self.model.name, &conventions.config.inflector)
+            .with("|DisplayProperty|", title.as_deref().unwrap_or(self.key()))
+            .with("{{controllerName}}", &self.controller.name)
+            .with("{{parentController}}", parent)
+            .with("{{inheritedConfig}}", inherited.join("\n"))
+            .with("{{record}}", &self.record)
+            .with("{{records}}", &self.records)
+            .with("{{noun}}", self.noun())
+            .with("{{key}}", self.key())
+            .with("{{isKey}}", is_key)
+            .with("{{fieldNames}}", values::permitted(&self.fields))
+            .with("{{conversions}}", conversions.collect::<String>())
+            .with("{{presentedFields}}", values::presented(&self.fields).join(",\n"))
+            .with("{{indexRoute}}", self.route_name("index"))
+            .with("{{showRoute}}", self.route_name("show"))
+            .with("{{newRoute}}", self.route_name("new"))
+            .with("{{editRoute}}", self.route_name("edit"))
+    }
+}
+
+fn check_key(model: &Model) -> Result<()> {
+    match model.primary_key.as_slice() {
+        [key] if project::is_identifier(key) => Ok(()),
+        keys => Err(Error::bad_input(
+            format!("An address holds one key, and the source shows {} for {}.", keys.len(), model.name),
+            "Use `generate controller`, and write its actions by hand.",
+        )),
+    }
+}

@@ -1,0 +1,99 @@
+//! Adds new columns to the controllers and views that were generated for a model.
+
+use project::{
+    index::Model,
+    plan::Plan,
+    text::{TextEdit, indentation, line_start},
+};
+use syntax::{File, Kind, Node, Span};
+
+use super::{
+    field::Field,
+    markup::{Section, indented},
+    naming, values,
+};
+use crate::{
+    Result,
+    generate::parts::{conventions::Conventions, model_config},
+};
+
+/// Only files that still have the places made for this are edited. A note names the others.
+pub fn plan(plan: &mut Plan, model: &Model, columns: &[&str], now: &Conventions) -> Result<()> {
+    let controllers = now.controllers_of(&model.name);
+    if controllers.is_empty() {
+        return Ok(());
+    }
+    let after = now.after(&[plan]);
+    let mut fields = Field::all_of(&after.snapshot.model(&model.name), &after);
+    fields.retain(|field| columns.iter().any(|column| column.eq_ignore_ascii_case(&field.name)));
+    let record = naming::variable(&model.name, "Record", now);
+    let records = naming::variable(&now.config.inflector.pluralize(&model.name), "Records", now);
+
+    let mut left_alone = Vec::new();
+    for controller in controllers {
+        let mut edit = |path: Option<String>, make: &dyn Fn(&File) -> Option<Vec<TextEdit>>| -> Result<()> {
+            let Some(path) = path else { return Ok(()) };
+            let file = plan.read(&path)?;
+            let parsed = syntax::parse(file.text());
+            match make(&parsed).filter(|_| !parsed.has_errors()) {
+                Some(edits) if edits.iter().all(|edit| edit.text.is_empty()) => {}
+                Some(edits) => plan.edit(&path, &file, &edits)?,
+                None => left_alone.push(path),
+            }
+            Ok(())
+        };
+        edit(controller.path.clone(), &|file| in_controller(file, &fields))?;
+        for (view, variable) in [("index", &records), ("show", &record), ("_form", &record)] {
+            edit(now.snapshot.view(&controller.name, view), &|file| in_view(file, &fields, variable))?;
+        }
+    }
+    if !left_alone.is_empty() {
+        plan.note(format!("No safe place for a new field was found in {}.", left_alone.join(", ")));
+    }
+    Ok(())
+}
+
+fn in_view(file: &File, fields: &[Field], variable: &str) -> Option<Vec<TextEdit>> {
+    let text = file.text();
+    let is_usable = |marker: &Span| {
+        let start = marker.start as usize;
+        text[line_start(text, start)..start].trim().is_empty() && file.node_at(start).is_inside_tag("output")
+    };
+    let marked = |section: Section| {
+        let mut markers = file.comments().iter().filter(|comment| comment.of(text) == section.marker());
+        markers.next().filter(|marker| is_usable(marker) && markers.next().is_none())
+    };
+    let has_variable = file.root().descendants().any(|node| node.is_identifier(variable));
+    let is_mentioned = |field: &Field| {
+        file.root().descendants().any(|node| {
+            node.path().is_some_and(|path| path.join(".").eq_ignore_ascii_case(&format!("{variable}.{}", field.name)))
+        })
+    };
+    let is_table_whole = marked(Section::Headings).is_some() == marked(Section::Cells).is_some();
+    let edit = |section: Section| {
+        let start = marked(section)?.start as usize;
+        let markup = indented(&section.markup(fields, variable), indentation(text, start));
+        Some(TextEdit::insert(line_start(text, start), markup))
+    };
+    let edits: Vec<_> = Section::ALL.into_iter().filter_map(edit).collect();
+    (has_variable && is_table_whole && !edits.is_empty() && !fields.iter().any(is_mentioned)).then_some(edits)
+}
+
+fn in_controller(file: &File, fields: &[Field]) -> Option<Vec<TextEdit>> {
+    let list = file.function("submitted")?.calls().find(|call| call.is_named("ListToArray"))?.positional(0)?;
+    let list = list.as_str().filter(|list| list.is_literal())?;
+    let added = values::permitted(fields);
+    let comma = if list.raw_content().is_empty() || added.is_empty() { "" } else { "," };
+    let mut edits = vec![TextEdit::insert(list.content_span().end as usize, format!("{comma}{added}"))];
+
+    let present = file.function("present");
+    edits.push(model_config::appended(file, "submitted", &values::conversions(fields, present.is_some()))?);
+    if let Some(present) = present {
+        let object = present.descendants().find(|node: &Node| node.kind() == Kind::Struct)?;
+        let last = object.entries().last()?.span();
+        let indent = indentation(file.text(), last.start as usize);
+        let entries = values::presented(fields).into_iter().map(|entry| format!(",\n{indent}{entry}"));
+        edits.push(TextEdit::insert(last.end as usize, entries.collect::<String>()));
+    }
+    Some(edits)
+}

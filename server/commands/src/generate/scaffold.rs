@@ -1,0 +1,35 @@
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    model::ModelOptions,
+    parts::{conventions::Conventions, names},
+    resource::{Face, Resource},
+};
+use crate::{Changes, Context, Effect, Result, Verb};
+
+/// Pages to list, show, create, edit and delete records. It writes the model unless that exists, routes and specs.
+#[derive(Deserialize, JsonSchema)]
+pub struct GenerateScaffold {
+    /// The model, such as Product. With staff/Product, the pages are in that namespace.
+    #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
+    name: String,
+    #[serde(flatten)]
+    options: ModelOptions,
+}
+
+impl Verb for GenerateScaffold {
+    const NAME: &'static str = "scaffold";
+    const ALIASES: &'static [&'static str] = &["s"];
+    const EFFECT: Effect = Effect::WritesFiles;
+    const POSITIONALS: &'static [&'static str] = &["name", "attributes"];
+    const EXAMPLE: &'static [&'static str] = &["Product", "name:required", "price:decimal"];
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let app = context.app()?;
+        context.change_app(|plan| {
+            Resource::start(plan, Face::Pages, &self.name, &self.options, &Conventions::of(app))?.finish(plan)
+        })
+    }
+}

@@ -1,0 +1,24 @@
+/**
+ * The parent of the admin controllers. It keeps everyone out until isAdmin() says who may enter.
+ */
+component extends={{ parent|cfml }} {
+
+	function config() {
+{% for call in inherited %}
+		{{ call }}
+{% endfor %}
+		filters(through="requireAdmin");
+	}
+
+	// Decide here, as in: return StructKeyExists(session, "role") && session.role == "admin";
+	private boolean function isAdmin() {
+		return false;
+	}
+
+	private function requireAdmin() {
+		if (!isAdmin()) {
+			renderText(text="These pages are for administrators.", status=403);
+		}
+	}
+
+}

@@ -1,0 +1,155 @@
+//! `references`: where the app uses a route, action, view, model, controller, association or column.
+
+use ide::{Symbol, definition};
+use project::index::{FileKind, Place, Snapshot};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
+
+pub const COMMAND: Command = Command::new("references", "List where a name is used.", &[verb::<References>()]);
+
+/// List where the app uses a name, inside strings and by convention too.
+#[derive(Deserialize, JsonSchema)]
+struct References {
+    kind: NameKind,
+    /// Like editPost, posts#show, posts/_form, Post, posts, Post.comments or Post.title.
+    name: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum NameKind {
+    Route,
+    Action,
+    View,
+    Model,
+    Controller,
+    Association,
+    Column,
+}
+
+#[derive(Serialize)]
+pub struct Spot {
+    pub path: String,
+    pub line: u32,
+    pub column: u32,
+    /// The line's code.
+    #[serde(skip)]
+    code: String,
+}
+
+impl Spot {
+    pub fn of(snapshot: &Snapshot, place: &Place) -> Option<Self> {
+        let source = definition::source_of(snapshot, place)?;
+        let position = source.lines().position(source.text(), place.span.start as usize);
+        // Other values on a line of configuration may be secrets.
+        let is_shown = snapshot.kind_of(&place.path) != FileKind::Config;
+        let line = source.lines().line_span(source.text(), position.line).of(source.text()).trim();
+        let code = line.chars().take(if is_shown { 120 } else { 0 }).collect();
+        Some(Self { path: place.path.to_string(), line: position.line + 1, column: position.column + 1, code })
+    }
+}
+
+#[derive(Serialize)]
+struct Uses {
+    references: Vec<Spot>,
+    declarations: Vec<Spot>,
+}
+
+impl Verb for References {
+    const NAME: &'static str = "";
+    const EFFECT: Effect = Effect::Reads;
+    const POSITIONALS: &'static [&'static str] = &["kind", "name"];
+    const EXAMPLE: &'static [&'static str] = &["column", "Post.title"];
+    type Output = Uses;
+
+    fn run(self, context: &Context) -> Result<Uses> {
+        let snapshot = context.snapshot()?;
+        let symbol = self.kind.symbol(&snapshot, &self.name)?;
+        let spots =
+            |places: Vec<Place>| places.iter().filter_map(|place| Spot::of(&snapshot, place)).collect::<Vec<_>>();
+        let references = spots(ide::references::references(&snapshot, &symbol));
+        let declarations = spots(definition::declarations(&snapshot, &symbol));
+        if references.is_empty() && declarations.is_empty() {
+            return Err(unknown(&snapshot, &symbol, &self.name));
+        }
+        Ok(Uses { references, declarations })
+    }
+}
+
+impl NameKind {
+    pub fn symbol(self, snapshot: &Snapshot, name: &str) -> Result<Symbol> {
+        let parts = |sign: char, example: &str| {
+            let parts =
+                name.rsplit_once(sign).map(|(owner, own)| (owner.trim_end_matches(sign).replace('/', "."), own));
+            let malformed =
+                || Error::bad_input(format!("`{name}` is not a whole name."), format!("Write it like {example}."));
+            parts.filter(|(owner, own)| !owner.is_empty() && !own.is_empty()).ok_or_else(malformed)
+        };
+        Ok(match self {
+            Self::Route => Symbol::route(snapshot, name),
+            Self::Model => Symbol::model(snapshot, name),
+            Self::Controller => Symbol::controller(snapshot, &name.replace('/', ".")),
+            Self::Action => parts('#', "posts#show").map(|(owner, own)| Symbol::action(snapshot, &owner, own))?,
+            Self::Association => {
+                parts('.', "Post.comments").map(|(owner, own)| Symbol::association(snapshot, &owner, own))?
+            }
+            Self::Column => parts('.', "Post.title").map(|(owner, own)| Symbol::column(snapshot, &owner, own))?,
+            Self::View => {
+                let below = name.strip_prefix(&format!("{}/", snapshot.config().views)).unwrap_or(name);
+                let absolute = format!("/{}", below.trim_start_matches('/'));
+                let view = snapshot.template_path("", &absolute);
+                Symbol::File(
+                    snapshot
+                        .find(&view)
+                        .or_else(|| snapshot.find(&snapshot.partial_path("", &absolute)))
+                        .unwrap_or(view),
+                )
+            }
+        })
+    }
+}
+
+/// Names the nearest name of the same kind.
+pub fn unknown(snapshot: &Snapshot, symbol: &Symbol, name: &str) -> Error {
+    let (kind, known): (_, Vec<String>) = match symbol {
+        Symbol::Route(_) => ("route", snapshot.routes().all.iter().map(|route| route.name.clone()).collect()),
+        Symbol::Model(_) => ("model", snapshot.model_names()),
+        Symbol::Controller(_) => ("controller", snapshot.controller_names()),
+        Symbol::Action { controller, .. } => (
+            "action",
+            snapshot.controller(controller).actions().map(|own| format!("{controller}#{}", own.name())).collect(),
+        ),
+        Symbol::Association { model, .. } => (
+            "association",
+            snapshot.model(model).associations.iter().map(|own| format!("{model}.{}", own.name.text)).collect(),
+        ),
+        Symbol::Column { model, .. } => {
+            ("column", snapshot.model(model).properties.iter().map(|own| format!("{model}.{}", own.name)).collect())
+        }
+        _ => {
+            let views = &snapshot.config().views;
+            let name = |path: &String| path[views.len() + 1..path.len() - ".cfm".len()].to_owned();
+            ("view", snapshot.files_under(views).iter().map(name).collect())
+        }
+    };
+    let mut seen = std::collections::HashSet::new();
+    Error::unknown(kind, name, known.into_iter().filter(|own| !own.is_empty() && seen.insert(own.clone())))
+}
+
+impl Output for Uses {
+    fn summary(&self) -> String {
+        format!("{}.", counted(self.references.len(), "reference"))
+    }
+
+    fn write(&self, text: &mut Text) {
+        for Spot { path, line, column, code } in &self.references {
+            text.span(Style::Plain, format!("{path}:{line}:{column}  ")).line(Style::Faint, code);
+        }
+        for Spot { path, line, .. } in &self.declarations {
+            text.line(Style::Faint, format!("Declared at {path}:{line}"));
+        }
+        text.line(Style::Plain, self.summary());
+    }
+}

@@ -1,0 +1,62 @@
+//! What the editor extensions take from the server. extension/vscode/test drives the real editor.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::support::{Run, Sandbox, assert_fresh, checkout, editor::Editor, program};
+
+#[test]
+fn the_palette_in_the_vs_code_manifest_is_fresh() {
+    const MANIFEST: &str = "extension/vscode/package.json";
+    let mut manifest: Value = serde_json::from_slice(&fs::read(checkout().join(MANIFEST)).unwrap()).unwrap();
+    manifest["version"] = env!("CARGO_PKG_VERSION").into();
+    let commands = manifest["contributes"]["commands"].as_array_mut().unwrap();
+    commands.retain(|command| !command["command"].as_str().unwrap().starts_with("wheels.palette."));
+    let sandbox = Sandbox::empty();
+    for entry in Editor::start(&sandbox).request("wheels/palette", Value::Null).as_array().unwrap() {
+        commands.push(json!({ "command": entry["id"], "title": entry["title"], "category": "Wheels" }));
+    }
+    assert_fresh(MANIFEST, &format!("{manifest:#}\n"));
+}
+
+#[test]
+fn the_zed_extension_has_the_servers_version() {
+    let manifest = fs::read_to_string(checkout().join("extension/zed/extension.toml")).unwrap();
+    assert!(manifest.contains(concat!("\nversion = \"", env!("CARGO_PKG_VERSION"), "\"")));
+}
+
+#[test]
+fn specs_are_listed_as_a_tree_with_the_filter_that_runs_each() {
+    let sandbox = Sandbox::blog();
+    let mut editor = Editor::start(&sandbox);
+    assert_eq!(editor.request("wheels/apps", Value::Null)[0]["root"], json!(sandbox.root));
+
+    let nodes = editor.request("wheels/specs", json!({ "root": sandbox.root }));
+    let case = nodes.as_array().unwrap().iter().find(|node| node["name"] == "needs a title");
+    let upwards = std::iter::successors(case, |node| nodes.get(node["parent"].as_u64()? as usize));
+    let filters: Vec<_> = upwards.map(|node| node["filter"].as_str().unwrap()).collect();
+    let file = "tests/specs/models/PostSpec.cfc";
+    assert_eq!(filters, [&format!("{file}:9"), &format!("{file}:4"), file, "tests/specs/models"]);
+}
+
+#[test]
+fn an_updated_extension_refreshes_the_user_copy_but_makes_none() {
+    let sandbox = Sandbox::blog();
+    let copy = sandbox.home().join(format!("bin/wheels-lsp{}", std::env::consts::EXE_SUFFIX));
+    let mut editor = Editor::start(&sandbox);
+    editor.request("wheels/refreshUserCopy", Value::Null);
+    assert!(!copy.exists());
+
+    fs::create_dir_all(copy.parent().unwrap()).unwrap();
+    fs::write(&copy, "an old version").unwrap();
+    editor.request("wheels/refreshUserCopy", Value::Null);
+    Run::of(sandbox.inside(&copy).arg("--version")).expect(0);
+}
+
+#[test]
+fn the_workflows_pass_actionlint() {
+    let Some(actionlint) = program("actionlint") else { return };
+    let workflows = fs::read_dir(checkout().join(".github/workflows")).unwrap().map(|entry| entry.unwrap().path());
+    Run::of(std::process::Command::new(actionlint).args(workflows)).expect(0);
+}

@@ -1,0 +1,102 @@
+//! A shop, from the generators to a real browser and back to nothing, on real Wheels.
+
+use std::{env, path::PathBuf};
+
+use crate::{
+    generate::generate,
+    support::{Run, Sandbox, checkout, dev_server::DevServer, framework, postgres::Postgres, program, skip},
+};
+
+pub const SHOP: &[&str] = &[
+    "scaffold Category name:required:unique",
+    "scaffold Product name:required price:decimal{8,2} status:enum:draft,live:default=draft category:references \
+     description:text active:boolean released:date --inverse",
+    "scaffold Order placed:datetime opens:time contact:email pages:bigint password scan:binary",
+    "scaffold OrderItem order:references:required product:references:required quantity:integer:default=1 --inverse",
+    "scaffold SalesPerson name",
+    "scaffold Equipment serial",
+    "scaffold staff/Client name",
+    "api-resource Product",
+    "api-resource v1/Coupon code:required off:decimal live:boolean",
+    "admin Product",
+    "property Product sku:string{12}:index",
+    "helper Text shout",
+];
+
+const SEEDS: &str = r#"<cfscript>
+    seedOnce(modelName="Category", uniqueProperties="name", properties={name: "<b>Tools</b>"});
+    for (n = 1; n <= 30; n++) seedOnce("Product", "name", {name: "Product #n#", price: n + 0.1});
+</cfscript>"#;
+
+/// A new app named `blog`, which is the name that the PostgreSQL server's datasources have.
+fn new_app() -> Option<Sandbox> {
+    framework()?;
+    let mut sandbox = Sandbox::empty();
+    sandbox.json(&["generate", "app", "blog"], 0);
+    sandbox.root.push("blog");
+    Some(sandbox)
+}
+
+fn browse(sandbox: &Sandbox, database: &str) {
+    let (Some(node), Some(chromium)) = (program("node"), program("chromium")) else { return };
+    let clients = checkout().join("tests/clients");
+    if !clients.join("node_modules/playwright-core").exists() {
+        assert!(env::var_os("CI").is_none(), "playwright-core is not installed");
+        return skip("run `npm ci` in tests/clients");
+    }
+    let screenshots = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("shop").join(database);
+    let server = DevServer::start(sandbox);
+    Run::of(sandbox.inside(node).arg(clients.join("shop.mjs")).arg(server.url("/")).args([chromium, screenshots]))
+        .expect(0);
+}
+
+fn comes_and_goes(sandbox: &Sandbox, database: &str) {
+    let before = sandbox.files();
+    SHOP.iter().for_each(|line| _ = generate(sandbox, line));
+    sandbox.replace(
+        "app/controllers/admin/AdminGate.cfc",
+        "return false",
+        "return StructKeyExists(cookie, 'admitted')",
+    );
+    sandbox.replace("app/views/categories/new.cfm", "<h1>", "<h1>#shout('')#");
+    sandbox.write("app/db/seeds.cfm", SEEDS);
+    sandbox.json(&["migrate"], 0);
+    sandbox.json(&["seed"], 0);
+
+    let report = sandbox.json(&["test"], 0);
+    let names: Vec<_> = report["specs"].as_array().unwrap().iter().map(|spec| spec["name"].as_str().unwrap()).collect();
+    let count = |title: &str| names.iter().filter(|name| name.contains(title)).count();
+    assert_eq!(["saves a record", "updates and deletes", "turns a visitor away"].map(count), [8, 9, 1], "{names:#?}");
+    browse(sandbox, database);
+
+    for name in ["OrderItem", "Product", "Category", "Order", "SalesPerson", "Equipment", "Client", "Coupon"] {
+        sandbox.json(&["destroy", name, "--force"], 0);
+    }
+    sandbox.json(&["destroy", "helper", "Text", "--force"], 0);
+    let mut after = sandbox.files();
+    after.retain(|path, _| {
+        !["db", "app/db", "app/migrator/migrations"].iter().any(|folder| path.starts_with(folder))
+            || before.contains_key(path)
+    });
+    assert!(after.remove(&PathBuf::from("app/controllers/admin/AdminGate.cfc")).is_some());
+    assert!(after == before, "{:#?}", after.keys());
+
+    assert_eq!(sandbox.json(&["migrate"], 0)["migrated"].as_array().unwrap().len(), 8);
+    assert_eq!(sandbox.json(&["inspect", "schema"], 0)["tables"], serde_json::json!([]));
+    assert_eq!(sandbox.json(&["migrate", "to", "0", "--yes"], 0)["reverted"].as_array().unwrap().len(), 17);
+}
+
+#[test]
+fn on_sqlite() {
+    if let Some(sandbox) = new_app() {
+        comes_and_goes(&sandbox, "sqlite");
+    }
+}
+
+#[test]
+fn on_postgresql() {
+    let Some(sandbox) = new_app() else { return };
+    let Some(server) = Postgres::start(&["blog", "blog_test"]) else { return };
+    server.serve_blog(&sandbox);
+    comes_and_goes(&sandbox, "postgresql");
+}

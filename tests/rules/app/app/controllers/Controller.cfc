@@ -1,0 +1,13 @@
+component extends="wheels.Controller" {
+
+	function config() {
+		protectsFromForgery();
+	}
+
+	private function requireLogin() {
+		if (!StructKeyExists(session, "userId")) {
+			redirectTo(route="posts");
+		}
+	}
+
+}

@@ -1,0 +1,8 @@
+component extends="Controller" {
+
+	function run() {
+		post = model("Post").new();
+		posts = model("Post").findAll();
+	}
+
+}

@@ -1,0 +1,8 @@
+component extends="Model" {
+
+	function config() {
+		hasMany("posts");
+		property(name="mail", column="mail_address");
+	}
+
+}

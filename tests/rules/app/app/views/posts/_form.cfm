@@ -1,0 +1,1 @@
+<cfoutput>#textField(objectName="post", property="title")#</cfoutput>

@@ -1,0 +1,3 @@
+<cfoutput query="posts">
+	<p>#linkTo(route="post", key=posts.id, text=posts.title)# by #EncodeForHTML(name)#</p>
+</cfoutput>

@@ -1,0 +1,3 @@
+<cfscript>
+this.datasources["forum"] = {class: "org.sqlite.JDBC", connectionString: "jdbc:sqlite:forum.db"};
+</cfscript>

@@ -1,0 +1,3 @@
+<cfscript>
+set(dataSourceName="forum");
+</cfscript>

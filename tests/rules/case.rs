@@ -1,0 +1,113 @@
+//! One change to the app in `tests/rules/app`, with what the rules find in it.
+
+use std::{collections::BTreeSet, fs, path::Path};
+
+use ide::rules::{Checker, Finding};
+use project::{App, index::Index, text::TextFile};
+
+#[derive(Clone, Default)]
+pub struct Case {
+    /// Paths with their whole text.
+    pub files: Vec<(String, String)>,
+    pub wheels: Option<String>,
+    pub upgrade_to: Option<u32>,
+}
+
+pub fn folder() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules"))
+}
+
+/// The app's own files with their text.
+pub fn base() -> Vec<(String, String)> {
+    let app = App::at(&folder().join("app")).unwrap();
+    let read = |path: String| (path.clone(), app.read(&path).unwrap().text().replace("\r\n", "\n"));
+    app.files_under("").into_iter().map(read).collect()
+}
+
+impl Case {
+    /// Puts code in the place that a keyword names, or makes it the file at a path.
+    pub fn add(&mut self, within: &str, code: &str) {
+        let component = |parent: &str, body: &str| format!("component extends=\"{parent}\" {{\n{body}\n}}\n");
+        let function = |name: &str| format!("function {name}() {{\n{code}\n}}");
+        let (path, text) = match within {
+            "action" => ("app/controllers/Examples.cfc", component("Controller", &function("run"))),
+            "controller" => ("app/controllers/Examples.cfc", component("Controller", code)),
+            "model" => ("app/models/Draft.cfc", component("Model", &(function("config") + "\nfunction tidy() {}"))),
+            "view" => ("app/views/examples/run.cfm", format!("{code}\n<p></p>\n")),
+            "migration" => (
+                "app/migrator/migrations/20240202000000_Next.cfc",
+                component("wheels.migrator.Migration", &function("up")),
+            ),
+            "routes" => {
+                let (_, routes) = base().into_iter().find(|(path, _)| path == "config/routes.cfm").unwrap();
+                ("config/routes.cfm", routes.replace("// more routes", code))
+            }
+            path => (path, format!("{code}\n")),
+        };
+        self.files.push((path.into(), text));
+    }
+
+    /// Runs `work` on the app, saved with these line ends.
+    pub fn with_index<T>(&self, line_end: &str, work: impl FnOnce(Index) -> T) -> T {
+        let root = tempfile::tempdir().unwrap();
+        let manifest =
+            format!(r#"{{"dependencies": {{"wheels-core": "{}"}}}}"#, self.wheels.as_deref().unwrap_or("4.0.5"));
+        for (path, text) in base().iter().chain(&self.files).chain([&("box.json".into(), manifest)]) {
+            let path = root.path().join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text.replace('\n', line_end)).unwrap();
+        }
+        work(Index::new(App::at(root.path()).unwrap()))
+    }
+
+    pub fn findings_in(&self, index: &Index) -> Vec<Finding> {
+        let snapshot = index.snapshot();
+        let checker =
+            self.upgrade_to.map_or_else(|| Checker::new(&snapshot), |major| Checker::for_upgrade(&snapshot, major));
+        let checker = checker.unwrap();
+        checker.files(&checker.paths()).into_iter().flat_map(|file| file.findings).collect()
+    }
+
+    /// What is found, after checking that CRLF gives the same and that each fix works. `fixed` collects their rules.
+    pub fn findings(&self, fixed: &mut BTreeSet<&'static str>) -> Vec<Finding> {
+        let findings = self.with_index("\n", |index| self.findings_in(&index));
+        self.with_index("\r\n", |mut index| {
+            let with_crlf = self.findings_in(&index);
+            assert_eq!(described(&with_crlf), described(&findings), "with CRLF");
+            for finding in with_crlf.iter().filter(|finding| finding.fix.is_some()) {
+                self.assert_fix_works(&mut index, finding, &with_crlf);
+                fixed.insert(finding.rule);
+            }
+        });
+        findings
+    }
+
+    fn assert_fix_works(&self, index: &mut Index, finding: &Finding, before: &[Finding]) {
+        let (fix, source) = (finding.fix.as_ref().unwrap(), finding.fixed_source());
+        let utf16 =
+            |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+        let text = String::from_utf8(TextFile::new(source.text().into()).edited(&fix.edits)).unwrap();
+        let context = format!("{}: {} gives\n{text}", finding.rule, fix.title);
+        assert_eq!(TextFile::new(utf16(source.text())).edited(&fix.edits), utf16(&text), "{context}");
+        assert_eq!(text.matches('\n').count(), text.matches("\r\n").count(), "{context}");
+        assert!(!source.path.contains(".cf") || !syntax::parse(&text).has_errors(), "{context}");
+
+        index.set_buffer(&source.path, &text);
+        let after = self.findings_in(index);
+        index.close_buffer(&source.path);
+        let count = |findings: &[Finding]| {
+            findings.iter().filter(|it| it.rule == finding.rule && it.message == finding.message).count()
+        };
+        assert!(count(&after) < count(before), "{context}\nand leaves {:#?}", described(&after));
+    }
+}
+
+/// `path:line: severity: rule`, sorted.
+pub fn described(findings: &[Finding]) -> Vec<String> {
+    let describe = |it: &Finding| {
+        format!("{}:{}: {}: {}", it.source.path, it.source.place(it.span).line, it.severity.name(), it.rule)
+    };
+    let mut lines: Vec<_> = findings.iter().map(describe).collect();
+    lines.sort();
+    lines
+}
