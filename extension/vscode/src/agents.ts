@@ -1,0 +1,45 @@
+// Offers, once for each app, to connect coding agents to it.
+
+import * as path from "node:path";
+
+import * as vscode from "vscode";
+import { ExecuteCommandRequest, type LanguageClient } from "vscode-languageclient/node";
+
+import { fileIn } from "./paths";
+import { type Arguments, executeRequest } from "./protocol";
+import type { Server } from "./server";
+
+const SETUP = "wheels.setup";
+
+export async function offerAgentSetup(server: Server, memory: vscode.Memento): Promise<void> {
+  const client = server.client;
+  if (!client || !vscode.workspace.isTrusted) return;
+  const offers = server.apps.map(async ({ root }) => {
+    const mode = vscode.workspace.getConfiguration("wheels", fileIn(root)).get<string>("agentSetup");
+    const key = `agentSetup:${mode ?? ""}:${root}`;
+    if (mode === "never" || memory.get(key)) return;
+    await memory.update(key, true);
+    await offer(client, root, mode === "automatic");
+  });
+  await Promise.all(offers);
+}
+
+async function offer(client: LanguageClient, root: string, isAutomatic: boolean): Promise<void> {
+  const preview = (args: Arguments) =>
+    client.sendRequest(executeRequest, { command: SETUP, arguments: [{ ...args, root, dry_run: true }] });
+  // The server goes by the project's files, which need not show that this editor is Cursor.
+  const inCursor = vscode.env.appName.includes("Cursor");
+  const clients = inCursor ? [...((await preview({})).clients ?? []), "cursor"] : [];
+  const files = ((await preview({ clients })).changes ?? []).filter(({ action }) => action !== "skip");
+  if (files.length === 0) return;
+
+  if (!isAutomatic) {
+    const list = files.map((file) => file.path).join(", ");
+    const question = `Connect coding agents to the Wheels app ${path.basename(root)}? This writes ${list}.`;
+    const choice = await vscode.window.showInformationMessage(question, "Set Up", "No", "Never Ask");
+    if (choice === "Never Ask") await vscode.workspace.getConfiguration("wheels").update("agentSetup", "never", true);
+    if (choice !== "Set Up") return;
+  }
+  // Sent directly: opening an app is no reason to save the user's files, or to open others.
+  await client.sendRequest(ExecuteCommandRequest.type, { command: SETUP, arguments: [{ root, clients }] });
+}
