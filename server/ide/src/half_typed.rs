@@ -8,6 +8,10 @@ use syntax::{Kind, Node};
 /// Stands at the cursor, so that there is a name even where nothing is typed yet.
 const WORD: &str = "zz";
 
+/// The tags that do not parse without their end.
+const END_TAGS: &str = "</cfif> </cfloop> </cfoutput> </cffunction> </cfcomponent> </cfswitch> </cfcase> \
+    </cfdefaultcase> </cftry> </cfcatch> </cftransaction> </cflock> </cfsavecontent> </cfsilent> </cfquery>";
+
 /// A copy of a file that has [`WORD`] at `offset`. Everything before that is where it was.
 pub struct HalfTyped {
     pub source: Source,
@@ -18,8 +22,10 @@ pub struct HalfTyped {
 enum Open {
     /// `<cfscript>`, a script component or a block of statements.
     Script,
-    /// A CFML tag, with the text that ends it.
+    /// A CFML tag, with its end tag, which is empty if it has no body.
     Tag(&'static str),
+    /// The body of a CFML tag, with its end tag.
+    Body(&'static str),
     Bracket(u8),
     Hash,
     Quote(u8),
@@ -55,6 +61,16 @@ impl HalfTyped {
                 }
             }
         }
+        let is_lost = |source: &Source| {
+            let is_text = matches!(source.node_at(offset + 1).kind(), Kind::Text | Kind::File | Kind::Block);
+            source.errors().iter().any(|error| is_text || error.touches(offset))
+        };
+        if is_lost(&best) {
+            let start = Source::new(&original.path, &completed(&marked[..after_word]));
+            if start.skipped().is_none() && !is_lost(&start) {
+                best = start;
+            }
+        }
         Self { source: best, offset }
     }
 
@@ -71,20 +87,23 @@ impl HalfTyped {
     }
 }
 
+impl Open {
+    fn closer(self) -> String {
+        match self {
+            Self::Script => ";".into(),
+            Self::Tag(end) => format!(">{end}"),
+            Self::Body(end) => end.into(),
+            Self::Hash => "#".into(),
+            Self::Bracket(sign) | Self::Quote(sign) => char::from(sign).into(),
+        }
+    }
+}
+
 /// What would end the statement that is open at the end of `text`, innermost first.
-fn closers(text: &str) -> Vec<&'static str> {
+fn closers(text: &str) -> Vec<String> {
     let mut closers = Vec::new();
-    for open in open_at_end(text).into_iter().rev() {
-        closers.push(match open {
-            Open::Script => ";",
-            Open::Tag(end) => end,
-            Open::Bracket(b')') => ")",
-            Open::Bracket(b']') => "]",
-            Open::Bracket(_) => "}",
-            Open::Hash => "#",
-            Open::Quote(b'"') => "\"",
-            Open::Quote(_) => "'",
-        });
+    for open in scan(text).open.into_iter().rev().take_while(|open| !matches!(open, Open::Body(_))) {
+        closers.push(open.closer());
         if matches!(open, Open::Script | Open::Tag(_)) {
             break;
         }
@@ -92,35 +111,69 @@ fn closers(text: &str) -> Vec<&'static str> {
     closers
 }
 
-fn open_at_end(text: &str) -> Vec<Open> {
+/// The start of a file as a whole one, for when HTML or a block is open too: without the HTML, and with all else closed.
+fn completed(start: &str) -> String {
+    let (Scan { open, html }, mut text) = (scan(start), start.to_owned());
+    let is_being_typed = |at: &usize| start[at + 1..].bytes().all(|letter| letter.is_ascii_alphanumeric());
+    html.into_iter().filter(|at| !is_being_typed(at)).for_each(|at| text.replace_range(at..=at, " "));
+    for (depth, own) in open.iter().enumerate().rev() {
+        text += &own.closer();
+        text += match (own, depth.checked_sub(1).map(|outer| open[outer])) {
+            (Open::Script, None) if is_script(start) => "",
+            (Open::Script, None | Some(Open::Body(_))) => "</cfscript>",
+            (Open::Script, _) => "}",
+            _ => "",
+        };
+    }
+    text
+}
+
+struct Scan {
+    /// What is open at the end, outermost first.
+    open: Vec<Open>,
+    /// Where each `<` of the page's own markup is.
+    html: Vec<usize>,
+}
+
+fn is_script(text: &str) -> bool {
+    let starts_with =
+        |word: &&str| text.trim_start().get(..word.len()).is_some_and(|own| own.eq_ignore_ascii_case(word));
+    ["component", "interface", "abstract", "final", "import", "/*", "//"].iter().any(starts_with)
+}
+
+fn scan(text: &str) -> Scan {
     let text = text.to_ascii_lowercase();
-    let is_script = ["component", "interface", "abstract", "final", "import", "/*", "//"]
-        .iter()
-        .any(|start| text.trim_start().starts_with(start));
-    let mut open = Vec::from_iter(is_script.then_some(Open::Script));
-    let (mut at, mut outputs) = (0, 0_u32);
+    let (mut open, mut html) = (Vec::from_iter(is_script(&text).then_some(Open::Script)), Vec::new());
+    let mut at = 0;
     while let Some(&byte) = text.as_bytes().get(at) {
         let rest = &text.as_bytes()[at..];
         let is = |start: &str| rest.starts_with(start.as_bytes());
         let past = |end: &str| text[at..].find(end).map_or(rest.len(), |found| found + end.len());
+        let end_tag = |name_at: usize| {
+            let name = text[at + name_at..].split(|letter: char| !letter.is_ascii_alphabetic()).next();
+            END_TAGS.split(' ').find(|end| Some(&end[2..end.len() - 1]) == name).unwrap_or_default()
+        };
         let mut step = 1;
-        match (open.last().copied(), byte) {
+        match (open.last().copied().filter(|own| !matches!(own, Open::Body(_))), byte) {
             (None | Some(Open::Quote(_)), b'#') if is("##") => step = 2,
             (Some(Open::Quote(own)), _) if own == byte => drop(open.pop()),
             (Some(Open::Quote(_)), b'#') => open.push(Open::Hash),
             (Some(Open::Quote(_)), _) => {}
             (_, b'<') if is("<!---") => step = past("--->"),
-            (_, b'<') if is("</cfscript") => open.clear(),
+            (_, b'<') if is("</cfscript") => open.retain(|own| matches!(own, Open::Body(_))),
             (None, b'<') if is("<cfscript") => open.push(Open::Script),
-            (None, b'<') if is("</cfoutput") => outputs = outputs.saturating_sub(1),
-            (None, b'<') if is("<cf") => {
-                outputs += u32::from(is("<cfoutput"));
-                let blocks = [("<cfif", "></cfif>"), ("<cfloop", "></cfloop>"), ("<cfoutput", "></cfoutput>")];
-                open.push(Open::Tag(blocks.iter().find(|(start, _)| is(start)).map_or(">", |(_, end)| end)));
+            (None, b'<') if is("</cf") => {
+                open.truncate(open.iter().rposition(|own| *own == Open::Body(end_tag(2))).unwrap_or(open.len()))
             }
-            (None, b'#') if outputs > 0 => open.push(Open::Hash),
+            (None, b'<') if is("<cf") => open.push(Open::Tag(end_tag(1))),
+            (None, b'<') => html.push(at),
+            (None, b'#') if open.contains(&Open::Body("</cfoutput>")) => open.push(Open::Hash),
             (None, _) => {}
-            (Some(Open::Tag(_)), b'>') | (Some(Open::Hash), b'#') | (Some(Open::Script), b'}') => drop(open.pop()),
+            (Some(Open::Tag(end)), b'>') => {
+                open.pop();
+                open.extend((!end.is_empty() && !text[..at].ends_with('/')).then_some(Open::Body(end)));
+            }
+            (Some(Open::Hash), b'#') | (Some(Open::Script), b'}') => drop(open.pop()),
             (Some(Open::Bracket(own)), _) if own == byte => drop(open.pop()),
             (_, b'/') if is("//") => step = past("\n"),
             (_, b'/') if is("/*") => step = past("*/"),
@@ -134,5 +187,5 @@ fn open_at_end(text: &str) -> Vec<Open> {
         }
         at += step;
     }
-    open
+    Scan { open, html }
 }

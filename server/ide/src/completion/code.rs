@@ -1,6 +1,9 @@
 //! Variables, properties and functions, bare or after a dot.
 
-use project::index::{ApiFunction, Definition, MethodKind};
+use project::{
+    index::{ApiFunction, Definition, MethodKind, Model},
+    inflect::capitalize,
+};
 use syntax::Node;
 
 use super::{Completion, CompletionKind};
@@ -47,6 +50,20 @@ pub fn members(analysis: &Analysis, receiver: Node) -> Vec<Completion> {
     let is_own = receiver.is_identifier("this") || receiver.is_identifier("super");
     items.extend(analysis.surface(Some(receiver)).iter().flat_map(|surface| functions(analysis, surface, is_own)));
     items
+}
+
+/// After `findAllByTitleAnd`, that finder with each other property.
+pub fn longer_finders(analysis: &Analysis, receiver: Node, begun: &str) -> Option<Vec<Completion>> {
+    let on = analysis.model_of(receiver).filter(|on| on.shape == Shape::Class)?;
+    let (_, names) = Model::finder(begun)?;
+    let (last, earlier) = names.split_last().filter(|(_, earlier)| !earlier.is_empty())?;
+    let mut items = properties(analysis, &[on.name]);
+    items.retain(|item| !earlier.iter().any(|name| name.eq_ignore_ascii_case(&item.label)));
+    let start = &begun[..begun.len() - last.len()];
+    let finder = |own: Completion| {
+        Completion::new(CompletionKind::Function, format!("{start}{}", capitalize(&own.label)), own.detail)
+    };
+    Some(items.into_iter().map(finder).collect())
 }
 
 pub fn properties(analysis: &Analysis, models: &[String]) -> Vec<Completion> {

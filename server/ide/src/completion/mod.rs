@@ -1,6 +1,7 @@
 //! Completion of names in code and in strings. The editor does the filtering.
 
 mod arguments;
+mod choices;
 mod code;
 mod strings;
 #[cfg(test)]
@@ -67,10 +68,10 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
         Kind::String => {
             let mentions = analysis.mentions_at(typed.offset + 1);
             let is_part = |target: &Target| matches!(target, Target::Column { clause: Clause::Finder, .. });
-            let Some(mention) = mentions.iter().find(|own| holds_word(own.span) && !is_part(&own.target)) else {
-                return found;
+            (start, found.items) = match mentions.iter().find(|own| holds_word(own.span) && !is_part(&own.target)) {
+                Some(mention) => (mention.span.start, strings::candidates(&analysis, mention, typed.offset)),
+                None => (node.span().start + 1, choices::words(&analysis, node).unwrap_or_default()),
             };
-            (start, found.items) = (mention.span.start, strings::candidates(&analysis, mention));
         }
         _ if !holds_word(node.name_span()) => return found,
         Kind::Pair => {
@@ -80,7 +81,11 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
             found.items.iter_mut().for_each(|item| item.kind = CompletionKind::Property);
         }
         Kind::Identifier | Kind::Member | Kind::Call => match node.child(syntax::Role::Receiver) {
-            Some(receiver) => found.items = code::members(&analysis, receiver),
+            Some(receiver) => {
+                let begun = &typed.source.text()[start as usize..typed.offset];
+                found.items = code::longer_finders(&analysis, receiver, begun).unwrap_or_default();
+                found.items.extend(code::members(&analysis, receiver));
+            }
             None => {
                 let as_argument =
                     node.argument_of().filter(|(_, own, _)| own.is_positional() && node.kind() != Kind::Call);

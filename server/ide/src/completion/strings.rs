@@ -1,7 +1,7 @@
 //! What can be named in a string.
 
 use project::{
-    index::{FileKind, TemplateKind},
+    index::{FileKind, Resolved, TemplateKind},
     inflect::uncapitalize,
 };
 
@@ -13,7 +13,7 @@ use crate::{
 
 const RESOURCE_ACTIONS: [&str; 7] = ["index", "new", "create", "show", "edit", "update", "delete"];
 
-pub fn candidates(analysis: &Analysis, mention: &Mention) -> Vec<Completion> {
+pub fn candidates(analysis: &Analysis, mention: &Mention, offset: usize) -> Vec<Completion> {
     let snapshot = analysis.snapshot;
     let (function, parameter) = mention
         .argument
@@ -103,8 +103,28 @@ pub fn candidates(analysis: &Analysis, mention: &Mention) -> Vec<Completion> {
             documented.map(code::framework_function).collect()
         }
         Target::Variable => code::variables(analysis, mention.node),
+        Target::File { .. }
+            if mention.node.parent().and_then(syntax::Node::parent).is_some_and(|own| own.is_named("include")) =>
+        {
+            includable(analysis, &analysis.source.text()[mention.span.start as usize..offset])
+        }
         Target::RouteKey { .. } | Target::File { .. } | Target::Function => Vec::new(),
     }
+}
+
+/// The templates and folders in the folder that an include's path has reached.
+fn includable(analysis: &Analysis, begun: &str) -> Vec<Completion> {
+    let (snapshot, own) = (analysis.snapshot, &analysis.source.path);
+    let start = &begun[..begun.rfind('/').map_or(0, |slash| slash + 1)];
+    let Resolved::File(folder) = snapshot.resolve_path(own, start) else { return Vec::new() };
+    let item = |name: String| match name.rsplit_once('.') {
+        None => Some(Completion::new(File, format!("{start}{name}/"), "")),
+        Some((_, extension)) if extension.eq_ignore_ascii_case("cfm") && **own != format!("{folder}/{name}") => {
+            Some(Completion::new(File, format!("{start}{name}"), ""))
+        }
+        _ => None,
+    };
+    snapshot.names_in(&folder).into_iter().filter_map(item).collect()
 }
 
 pub fn settings(analysis: &Analysis) -> Vec<Completion> {

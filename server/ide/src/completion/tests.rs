@@ -41,6 +41,18 @@ fn strings_complete_however_much_is_closed() {
 }
 
 #[test]
+fn html_and_blocks_may_be_open_too() {
+    for open in ["<a href=\"", "<cfif a>", "<cfloop query='posts'><td class='a' title=\""] {
+        starts(view("show", &format!("{open}#URLFor(route='$0")), "postComments");
+    }
+    let alone = |path: &str, text: &str| Fixture::blog(&format!("//- app/{path}\n{text}model('$0"));
+    starts(alone("views/a.cfm", "<cfoutput>\n<cfif a><cfelse>#"), "Author");
+    starts(alone("views/a.cfm", "<cfif a><cfscript>if (a < b) {\n"), "Author");
+    starts(alone("controllers/A.cfc", "component {\nfunction a() {\nb.each(() => {\nc = "), "Author");
+    starts(alone("controllers/A.cfc", "<cfcomponent>\r\n<cffunction name='a'>\r\n<cfset b = "), "Author");
+}
+
+#[test]
 fn each_kind_of_string() {
     let routes =
         |code: &str| Fixture::blog(&format!("//- config/routes.cfm\n<cfscript>mapper()\n{code}\n.end();</cfscript>"));
@@ -53,6 +65,10 @@ fn each_kind_of_string() {
         Fixture::blog("//- app/models/Author.cfc\ncomponent { function config() { validatesPresenceOf('id, $0 \n} }"),
         "id name",
     );
+    starts(view("show", "<cfinclude template='$0"), "_form.cfm edit.cfm");
+    starts(view("show", "<cfinclude template='../$0'>"), "../pages/ ../posts/");
+    starts(view("show", "#selectTag(name='a', options=model('Author').findAll(), textField='$0"), "id name");
+    starts(Fixture::action("model('Post').findAll(returnAs='$0"), "query objects");
     assert!(labels(&Fixture::action("get('$0")).contains(&"dataSourceName".into()));
     assert_eq!(labels(&Fixture::action("writeOutput('$0")), [""; 0]);
     assert_eq!(labels(&Fixture::action("// model('$0")), [""; 0]);
@@ -77,4 +93,5 @@ fn members_follow_the_type() {
     has(view("index", "#posts.$0#"), "title name recordCount", "save");
     has(view("index", "<cfloop query='posts'>#$0</cfloop>"), "title posts linkTo", "hidden post findAll");
     starts(view("show", "#params.$0"), "key");
+    starts(Fixture::action("model('Post').findAllByIdAndSt$0"), "findAllByIdAndTitle findAllByIdAndStatus");
 }

@@ -193,6 +193,11 @@ impl<'a> Analysis<'a> {
                 let is_key = routes.named(&route).flat_map(|route| route.variables()).any(|name| argument.is(name));
                 if is_key { key(argument, Target::RouteKey { route }) } else { Vec::new() }
             }
+            ("select" | "selectTag", "valuefield" | "textfield") => {
+                let options = bound.get("options").and_then(|options| self.model_of(options));
+                let column = options.map(|on| Target::Column { models: on.models(), clause: Clause::Loose });
+                certain_if(column.map(|column| one(value, column)).unwrap_or_default(), false)
+            }
             (_, "objectname" | "association" | "property") if bound.function.parameter("objectName").is_some() => {
                 self.in_form_helper(bound, parameter, value)
             }

@@ -18,7 +18,15 @@ impl<'a> Analysis<'a> {
             declared.filter(|(_, place)| place.path == self.source.path).find(|(_, own)| own.span.start == start);
         let full = route.map_or("", |(route, _)| &route.controller);
         let package = |written: &str| {
-            let own_dots = written.matches('.').count();
+            // While a name is half typed, the table still has the text from before.
+            let known = route.and_then(|(route, _)| route.origin.to.as_ref().or(route.origin.controller.as_ref()));
+            let known = known.zip(self.snapshot.last_good(&self.source.path));
+            let known = known.as_ref().and_then(|(place, source)| source.text().get(place.span.range()));
+            let own_dots = known
+                .filter(|own| full.contains(own.split('#').next().unwrap_or(own)))
+                .unwrap_or(written)
+                .matches('.')
+                .count();
             full.rmatch_indices('.').nth(own_dots).map_or("", |(dot, _)| &full[..=dot]).to_owned()
         };
         let named = |controller: &str| {

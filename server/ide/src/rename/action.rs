@@ -37,7 +37,10 @@ pub fn rename(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &
             }
             _ => None,
         };
+        // `only` and `except` of a resource choose among Wheels' own names.
+        let is_resource = |(call, _): &(syntax::Call, _)| call.is_named("resources") || call.is_named("resource");
         match as_action {
+            Some(_) if mention.argument.as_ref().is_some_and(is_resource) => {}
             Some(controller) if mention.computed => {
                 if mention.could_be(old) && (controller.is_empty() || is_its(controller)) {
                     renaming.doubt(source, mention.span, COMPUTED);

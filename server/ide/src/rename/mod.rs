@@ -48,7 +48,7 @@ const COMPUTED: &str = "the name is computed";
 pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renaming, Refusal> {
     let mut renaming = Renaming::default();
     match symbol {
-        Symbol::Route(old) => route::rename(snapshot, old, checked(new)?, &mut renaming)?,
+        Symbol::Route(old) => route::rename(snapshot, old, new, &mut renaming)?,
         Symbol::Action { controller, action } => action::rename(snapshot, controller, action, new, &mut renaming)?,
         Symbol::File(path) => view::rename(snapshot, path, new, &mut renaming)?,
         _ => return Err(not_renamable()),
@@ -58,7 +58,9 @@ pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renamin
         edits.dedup();
     }
     renaming.doubts.sort();
-    renaming.doubts.dedup_by(|one, other| one.0 == other.0);
+    renaming.doubts.dedup_by(|one, other| {
+        (&one.0.path, one.0.line, one.1) == (&other.0.path, other.0.line, other.1) || one.0 == other.0
+    });
     Ok(renaming)
 }
 

@@ -10,6 +10,9 @@ use crate::meaning::Target;
 
 pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
     let routes = snapshot.routes();
+    if !is_route_name(new) {
+        return Err(Refusal::bad(format!("`{new}` is not a name."), "Use a letter, then letters, digits, `_` or `-`."));
+    }
     if routes.named(old).next().is_none() {
         return Err(Refusal::bad(format!("There is no route `{old}`."), "`routes` lists them."));
     }
@@ -44,6 +47,10 @@ pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming
     Ok(())
 }
 
+fn is_route_name(name: &str) -> bool {
+    !name.starts_with('-') && project::is_identifier(&name.replace('-', "_"))
+}
+
 fn declaration(snapshot: &Snapshot, route: &Route, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
     let source = parsed(snapshot, &route.origin.place.path)?;
     let call = source.calls().find(|call| call.name_span() == route.origin.place.span);
@@ -60,8 +67,7 @@ fn declaration(snapshot: &Snapshot, route: &Route, new: &str, renaming: &mut Ren
         None => return Err(computed_route(route)),
     };
     let (before, after) = (&full[..at], &full[at + written.len()..]);
-    let own =
-        new.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).filter(|own| project::is_identifier(own));
+    let own = new.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).filter(|own| is_route_name(own));
     let own = own.ok_or_else(|| {
         let message = format!("The block around the route `{full}` gives it a part of its name.");
         Refusal::bad(message, format!("The new name must have the form `{before}…{after}`."))

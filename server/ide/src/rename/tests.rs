@@ -74,6 +74,9 @@ fn an_action_takes_its_views_routes_and_lists_along() {
          app/views/pages/about.cfm -> app/views/pages/ourstory.cfm\n\
          app/views/pages/about.json.cfm -> app/views/pages/ourstory.json.cfm\n? params.next"
     );
+    let beside_a_resource = routes(".resources(name='posts', only='index').root(to='pages##index')")
+        + "//- app/controllers/Pages.cfc\ncomponent { function $0index() {} }\n//- public/a.cfm\n<cfinclude template='#page#'>";
+    assert!(!outcome(&beside_a_resource, "home").contains('?'));
     assert!(outcome(&files, "linkTo").contains("of Wheels") && outcome(&files, "a b").contains("not a name"));
     assert!(outcome("//- app/views/posts/a.cfm\n<cfset URLFor(action='$0show')>", "view").contains("resources()"));
 }

@@ -124,7 +124,9 @@ pub fn follow(analysis: &Analysis, mention: &Mention, from: &str, to: &str, rena
     let takes_partial =
         mention.argument.as_ref().is_some_and(|(call, _)| call.name().to_lowercase().ends_with("partial"));
     let last = Mention { name: stem(&mention.name).into(), ..mention.clone() };
-    let is_alike = (is_include || is_partial == takes_partial) && last.could_be(stem(from));
+    // Application.cfc and its like include computed paths that have nothing to do with views.
+    let may_include = analysis.runs_in_controller() || mention.name.to_lowercase().contains("views");
+    let is_alike = if is_include { may_include } else { is_partial == takes_partial } && last.could_be(stem(from));
     if path.as_deref() != Some(from) {
         let is_relative = !mention.name.starts_with(['/', '*']);
         if leaves_folder && is_include && is_relative && *source.path == *from {
