@@ -15,14 +15,14 @@ end
 
 -- Opens a file and puts the cursor on the first match of `text`.
 function M.visit(path, text)
-  vim.cmd.edit(vim.fn.fnameescape(path))
+  vim.cmd.drop(vim.fn.fnameescape(path))
   M.wait('the server', function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end)
   vim.fn.cursor(1, 1)
   assert(vim.fn.search('\\V' .. text, 'c') > 0, path .. ' lacks ' .. text)
 end
 
--- Picks a code action from the menu, and returns the message that ends it.
-function M.act(title)
+-- Picks a code action from the menu.
+function M.choose(title)
   messages = {}
   vim.ui.select = function(items, _, choose)
     local titles = vim.tbl_map(function(item) return item.action.title end, items)
@@ -30,6 +30,11 @@ function M.act(title)
     if position > 0 then choose(items[position]) else messages = { 'not among ' .. vim.inspect(titles) } end
   end
   vim.lsp.buf.code_action()
+end
+
+-- Picks a code action, and returns the message that ends it.
+function M.act(title)
+  M.choose(title)
   M.wait(title, function() return #messages > 0 end)
   return messages[1]
 end

@@ -7,6 +7,7 @@ mod data;
 mod deploy;
 mod destroy;
 mod dev_server;
+mod editing;
 mod engine_lifetime;
 mod extensions;
 mod generate;

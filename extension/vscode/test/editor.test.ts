@@ -130,6 +130,48 @@ step("a code action saves the file and generates the missing model", async () =>
   assert.match(read("app/views/main/index.cfm"), /model\("Tag"\)/);
 });
 
+step("a column is completed in an open string, explained, and followed to its migration", async () => {
+  await editor.openFile("app/views/posts/show.cfm");
+  await editor.code("</cfoutput>").click();
+  await editor.page.keyboard.press("Control+End");
+  await editor.page.keyboard.insertText('<cfset latest = model("Post").findOne(order="crea');
+  await editor.retry(async () => {
+    await editor.page.keyboard.press("Control+Space");
+    await editor.page.locator(".suggest-widget .monaco-list-row", { hasText: "createdAt" }).click();
+  });
+  await editor.code('order="createdAt').waitFor();
+  await editor.page.keyboard.insertText('")>');
+  await editor.goTo(6, 48);
+  await editor.retry(async () => {
+    await editor.page.keyboard.press("Control+K");
+    await editor.page.keyboard.press("Control+I");
+    await editor.page.locator(".monaco-hover:visible", { hasText: "Post.createdAt: datetime" }).waitFor();
+  });
+  await editor.page.keyboard.press("Escape");
+  await editor.command("Go to Definition");
+  await editor.activeTab("create_posts_table").waitFor();
+  await editor.status("Ln 7,").waitFor();
+});
+
+step("a lens opens an action's view, and a rename takes the view and the route along", async () => {
+  await editor.openFile("app/controllers/Main.cfc");
+  await editor.page.locator(".codelens-decoration a", { hasText: "View index.cfm" }).click();
+  await editor.code("The app is running").waitFor();
+
+  await editor.openFile("app/controllers/Main.cfc");
+  await editor.goTo(3, 15);
+  const input = editor.page.locator(".rename-input:visible");
+  await editor.retry(async () => {
+    await editor.page.keyboard.press("F2");
+    await input.fill("welcome");
+  });
+  await input.press("Enter");
+  await until("the moved view", () => has("app/views/main/welcome.cfm") && !has("app/views/main/index.cfm"));
+  await editor.command("File: Save All Files");
+  await until("the route", () => read("config/routes.cfm").includes('to="main##welcome"'));
+  await until("the action", () => read("app/controllers/Main.cfc").includes("function welcome()"));
+});
+
 step("the Testing view lists specs, suites and cases, and follows the disk", async () => {
   await editor.command("Testing: Focus on Test Explorer View");
   await expandTests("my blog", "models", "PostSpec.cfc", "Post");

@@ -37,6 +37,8 @@ export const env = {
   XDG_DATA_HOME: scratch,
   XDG_CONFIG_HOME: scratch,
   WHEELS_LSP_HOME: path.join(scratch, "home"),
+  // A dev server on the usual port may be somebody's.
+  WHEELS_LSP_SERVER_URL: "none",
 };
 
 export async function until(what: string, happened: () => boolean | Promise<boolean>): Promise<void> {
@@ -105,6 +107,15 @@ export class Editor {
   async openFile(name: string): Promise<void> {
     await this.quickOpen(name, path.basename(name));
     await this.activeTab(path.basename(name)).waitFor();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.retry(async () => {
+      await this.page.keyboard.press("F1");
+      await this.page.locator(".quick-input-box input").fill(`:${line}:${column}`);
+      await this.page.keyboard.press("Enter");
+      await this.status(`Ln ${line}, `).waitFor();
+    });
   }
 
   /** Fills the prompt that has this title, and confirms it. */
