@@ -1,8 +1,8 @@
-//! The language server while someone types in a controller.
+//! The language server while someone types.
 
 use std::{thread, time::Duration};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::{
     support::{Sandbox, editor::Editor},
@@ -10,14 +10,18 @@ use crate::{
 };
 
 const TIMED_EDITS: usize = 300;
+const FURTHER_EDITS: usize = 10_000;
 
-/// Times are 95th percentiles.
-pub struct Editing {
+/// 95th percentiles.
+pub struct Latency {
     pub parse: f64,
     pub diagnostics: f64,
     pub completion: f64,
     pub hover: f64,
     pub definition: f64,
+}
+
+pub struct Footprint {
     pub megabytes: f64,
     /// After the further edits.
     pub later_megabytes: f64,
@@ -25,44 +29,84 @@ pub struct Editing {
     pub idle_cpu: f64,
 }
 
-/// `path` must call `model("...")`.
-pub fn editing(sandbox: &Sandbox, path: &str, further_edits: usize) -> Editing {
-    let (text, mut editor) = (sandbox.read(path), Editor::start(sandbox));
-    let (uri, call) = (editor.uri(path), text.find("model(\"").unwrap());
-    let at = syntax::LineIndex::new(&text).position_utf16(&text, call + "model(\"".len() + 1);
-    let place = json!({ "textDocument": { "uri": uri }, "position": { "line": at.line, "character": at.column } });
-    editor.open(path, &text);
-    // References read the whole app, so that memory is measured with a full index.
-    editor.request("textDocument/references", json!({ "textDocument": place["textDocument"], "position": place["position"], "context": { "includeDeclaration": true } }));
+/// Retypes one statement at the end of a file: a finder of `model`, and a new mistake each time.
+pub struct Typist<'a> {
+    editor: Editor<'a>,
+    model: String,
+    /// The open file, and its text before and after the statement.
+    uri: String,
+    around: (String, String),
+    version: usize,
+}
 
-    // Each edit makes a new mistake, so that the diagnostics of this very edit can be told apart.
-    let edit = |editor: &mut Editor, number: usize| {
-        let (mistake, end) = (format!("nowhere{number}x"), text.rfind('}').unwrap());
-        let edited =
-            format!("{}function typed() {{ redirectTo(route=\"{mistake}\"); }}\n{}", &text[..end], &text[end..]);
-        editor.received.clear();
+impl<'a> Typist<'a> {
+    pub fn new(sandbox: &'a Sandbox, path: &str, model: &str) -> Self {
+        let (text, mut editor) = (sandbox.read(path), Editor::start(sandbox));
+        editor.open(path, &text);
+        let around = match text.rfind('}').filter(|_| path.ends_with(".cfc")) {
+            Some(end) => (format!("{}function typed() {{\n", &text[..end]), format!("\n}}\n{}", &text[end..])),
+            None => (format!("{text}<cfscript>\n"), "\n</cfscript>".into()),
+        };
+        let mut typist = Self { uri: editor.uri(path), editor, model: model.into(), around, version: 1 };
+        typist.edit();
+        // References read the whole app, so that everything is measured with a full index.
+        let mut everywhere = typist.place("model(\"");
+        everywhere["context"] = json!({ "includeDeclaration": true });
+        typist.editor.request("textDocument/references", everywhere);
+        typist
+    }
+
+    pub fn latency(&mut self) -> Latency {
+        let sample = |_| {
+            let (diagnostics, text) = (self.edit(), self.text());
+            let requests = [("completion", "order=\""), ("hover", "model(\""), ("definition", "model(\"")];
+            let [completion, hover, definition] = requests.map(|(method, after)| self.ask(method, after));
+            [time(|| drop(syntax::parse(&text))), diagnostics, completion, hover, definition]
+        };
+        let samples: Vec<[f64; 5]> = (0..TIMED_EDITS).map(sample).collect();
+        let [parse, diagnostics, completion, hover, definition] =
+            std::array::from_fn(|kind| percentile(0.95, samples.iter().map(|sample| sample[kind])));
+        Latency { parse, diagnostics, completion, hover, definition }
+    }
+
+    pub fn footprint(&mut self) -> Footprint {
+        let process = self.editor.server.id();
+        let megabytes = memory(process, "VmRSS");
+        (0..FURTHER_EDITS).for_each(|_| _ = self.edit());
+        let (later_megabytes, cpu_before) = (memory(process, "VmRSS"), cpu_time(process));
+        thread::sleep(Duration::from_secs(5));
+        Footprint { megabytes, later_megabytes, idle_cpu: (cpu_time(process) - cpu_before).max(0.0) }
+    }
+
+    fn statement(&self) -> String {
+        format!(r#"model("{}").findAll(order="id"); URLFor(route="nowhere{}x");"#, self.model, self.version)
+    }
+
+    fn text(&self) -> String {
+        [&*self.around.0, &self.statement(), &self.around.1].concat()
+    }
+
+    /// One character into the string that follows `after`.
+    fn place(&self, after: &str) -> Value {
+        let character = self.statement().find(after).unwrap() + after.len() + 1;
+        let position = json!({ "line": self.around.0.lines().count(), "character": character });
+        json!({ "textDocument": { "uri": self.uri }, "position": position })
+    }
+
+    /// The time until the diagnostics of this very edit arrive.
+    fn edit(&mut self) -> f64 {
+        self.version += 1;
+        let document = json!({ "uri": self.uri, "version": self.version });
+        let params = json!({ "textDocument": document, "contentChanges": [{ "text": self.text() }] });
+        self.editor.received.clear();
         time(|| {
-            editor.change(path, json!({ "text": edited }));
-            editor.wait_for(|message| message["params"]["uri"] == uri && message.to_string().contains(&mistake));
+            self.editor.notify("textDocument/didChange", params);
+            self.editor.wait_for(|message| message["params"]["version"] == self.version);
         })
-    };
-    let samples: Vec<[f64; 5]> = (0..TIMED_EDITS)
-        .map(|number| {
-            let (parse, diagnostics) = (time(|| drop(syntax::parse(&text))), edit(&mut editor, number));
-            let mut ask = |method: &str| {
-                time(|| assert!(!editor.request(&format!("textDocument/{method}"), place.clone()).is_null()))
-            };
-            [parse, diagnostics, ask("completion"), ask("hover"), ask("definition")]
-        })
-        .collect();
-    let [parse, diagnostics, completion, hover, definition] =
-        std::array::from_fn(|kind| percentile(0.95, samples.iter().map(|sample| sample[kind])));
+    }
 
-    let process = editor.server.id();
-    let megabytes = memory(process, "VmRSS");
-    (0..further_edits).for_each(|number| _ = edit(&mut editor, TIMED_EDITS + number));
-    let (later_megabytes, cpu_before) = (memory(process, "VmRSS"), cpu_time(process));
-    thread::sleep(Duration::from_secs(5));
-    let idle_cpu = (cpu_time(process) - cpu_before).max(0.0);
-    Editing { parse, diagnostics, completion, hover, definition, megabytes, later_megabytes, idle_cpu }
+    fn ask(&mut self, method: &str, after: &str) -> f64 {
+        let place = self.place(after);
+        time(|| assert!(!self.editor.request(&format!("textDocument/{method}"), place).is_null(), "{method}"))
+    }
 }

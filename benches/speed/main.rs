@@ -1,6 +1,6 @@
 //! Drives the release binary through its real protocols, and prints ratios taken within this one run.
 //!
-//! `cargo bench` uses made-up apps of 1,000 and 10,000 files. `cargo bench -- FOLDER` uses a copy of a real one.
+//! `cargo bench --bench speed -- [FOLDER] [--peer PROGRAM]`. See docs/speed.md.
 
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
@@ -14,78 +14,122 @@ mod timing;
 
 use std::{env, path::Path};
 
-use editing::{Editing, editing};
-use one_shot::{Analysis, analysis, start_up};
-use support::{Sandbox, copy_folder};
+use editing::{Latency, Typist};
+use one_shot::Analysis;
+use project::{
+    App,
+    index::{FileKind, Snapshot},
+};
+use support::{BINARY, Sandbox, copy_folder};
+
+const EDITED: [&str; 3] = ["controller", "model", "view"];
 
 fn main() {
+    let mut arguments: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let peer = arguments.iter().position(|argument| argument == "--peer").map(|at| {
+        arguments.drain(at..arguments.len().min(at + 2)).nth(1).expect("--peer takes a program, such as `wheels`")
+    });
     println!("| Measure | Value | Against | Ratio | Target |\n|---|---|---|---|---|");
-    if let Some(folder) = env::args().skip(1).find(|argument| !argument.starts_with("--")) {
-        let sandbox = Sandbox::empty();
-        copy_folder(Path::new(&folder), &sandbox.root);
-        measure(&sandbox, 10_000);
-        return;
+    let sandbox = match arguments.first() {
+        Some(folder) => {
+            let sandbox = Sandbox::empty();
+            copy_folder(Path::new(folder), &sandbox.root);
+            measure(&sandbox, true);
+            sandbox
+        }
+        None => measure_made_up_apps(),
+    };
+    if let Some(peer) = peer {
+        heading(&format!("Against `{peer}`"));
+        let [ours, theirs] = [BINARY, &peer].map(|program| one_shot::common_jobs(&sandbox, program));
+        for (job, (ours, theirs)) in
+            ["`generate model`", "MCP `tools/list`", "`analyze`"].iter().zip(ours.iter().zip(theirs))
+        {
+            row(job, *ours, theirs, "ms", 1.0);
+        }
     }
+}
+
+/// Returns the smaller app.
+fn measure_made_up_apps() -> Sandbox {
     heading("1,000 files");
     let small_app = app::generate(1000);
-    let (small, small_editing) = measure(&small_app, 10_000);
-    if let Some(framework) = support::framework() {
-        copy_folder(&framework, &small_app.root.join("vendor/wheels"));
-        let with_wheels = analysis(&small_app, &controller(&small_app));
-        row("`analyze` with `vendor/wheels`, against without", with_wheels.cold, small.cold, "ms", 1.2);
+    let (small, small_latencies) = measure(&small_app, true);
+    if let Some(on_wheels) = Sandbox::blog_on_wheels() {
+        let (total, engines) = one_shot::warm_test(&on_wheels);
+        row("A warm one-spec `test` of the sample blog, against the engine's own time", total, engines, "ms", 1.3);
+        copy_folder(&small_app.root, &on_wheels.root);
+        let [with, without] = one_shot::analysis_of_each([&on_wheels, &small_app]);
+        row("`analyze` with `vendor/wheels`, against without", with, without, "ms", 1.2);
     }
 
     heading("10,000 files");
-    let (large, large_editing) = measure(&app::generate(10_000), 0);
+    let (large, large_latencies) = measure(&app::generate(10_000), false);
     heading("10,000 files against 1,000");
     row("`analyze`", large.cold, small.cold, "ms", 12.0);
     row("Its peak memory", large.peak_megabytes, small.peak_megabytes, "MB", 12.0);
-    row("Edit to diagnostics", large_editing.diagnostics, small_editing.diagnostics, "ms", 2.0);
-    row("Slowest request", slowest_request(&large_editing), slowest_request(&small_editing), "ms", 2.0);
+    for (kind, (large, small)) in EDITED.iter().zip(large_latencies.iter().zip(&small_latencies)) {
+        row(&format!("Edit to diagnostics in a {kind}"), large.diagnostics, small.diagnostics, "ms", 2.0);
+        row("Slowest request there", slowest_request(large), slowest_request(small), "ms", 2.0);
+    }
+    small_app
 }
 
-fn measure(sandbox: &Sandbox, further_edits: usize) -> (Analysis, Editing) {
-    let start = start_up(sandbox);
+fn measure(sandbox: &Sandbox, with_footprint: bool) -> (Analysis, [Latency; 3]) {
+    let start = one_shot::start_up(sandbox);
     row("`generate model`, against `--version`", start.generate, start.version, "ms", 8.0);
     row("MCP from spawn to `tools/list`, against `--version`", start.list_tools, start.version, "ms", 8.0);
 
-    let path = controller(sandbox);
-    let analysis = analysis(sandbox, &path);
+    let snapshot = Snapshot::of(App::at(&sandbox.root).expect("the folder is a Wheels app"));
+    let model = snapshot.model_names().pop().expect("the app has a model");
+    let analysis = one_shot::analysis(sandbox, &typical(&snapshot, "controller"));
     row("Cold `analyze`, against only reading and parsing", analysis.cold, analysis.read_and_parse, "ms", 1.5);
     row("`analyze` over MCP after one edit, against cold", analysis.again, analysis.cold, "ms", 0.2);
 
-    let editing = editing(sandbox, &path, further_edits);
-    row("Edit to diagnostics, against 3 parses and 2 ms", editing.diagnostics, 3.0 * editing.parse + 2.0, "ms", 1.0);
-    row(
-        "Slowest of completion, hover and definition, against that",
-        slowest_request(&editing),
-        editing.diagnostics,
-        "ms",
-        1.0,
-    );
-    if further_edits > 0 {
-        row("Language server memory, against 80 MB", editing.megabytes, 80.0, "MB", 1.0);
-        row("The same after 10,000 more edits, against before", editing.later_megabytes, editing.megabytes, "MB", 1.05);
-        row("CPU time in five idle seconds", editing.idle_cpu, 5000.0, "ms", 0.001);
+    let mut typists = EDITED.map(|kind| Typist::new(sandbox, &typical(&snapshot, kind), &model));
+    let latencies = typists.each_mut().map(Typist::latency);
+    for (kind, latency) in EDITED.iter().zip(&latencies) {
+        let allowed = 3.0 * latency.parse + 2.0;
+        row(
+            &format!("Edit to diagnostics in a {kind}, against 3 parses and 2 ms"),
+            latency.diagnostics,
+            allowed,
+            "ms",
+            1.0,
+        );
+        row(
+            "Slowest of completion, hover and definition, against that",
+            slowest_request(latency),
+            latency.diagnostics,
+            "ms",
+            1.0,
+        );
     }
-    (analysis, editing)
+    if with_footprint {
+        let footprint = typists[0].footprint();
+        row("Language server memory, against 80 MB", footprint.megabytes, 80.0, "MB", 1.0);
+        row("The same after 10,000 more edits", footprint.later_megabytes, footprint.megabytes, "MB", 1.05);
+        row("CPU time in five idle seconds", footprint.idle_cpu, 5000.0, "ms", 0.001);
+    }
+    (analysis, latencies)
 }
 
-/// The file to edit: the first script controller that names a model.
-fn controller(sandbox: &Sandbox) -> String {
-    let app = project::App::at(&sandbox.root).expect("the folder is a Wheels app");
-    let is_suitable = |path: &String| {
-        let text = sandbox.read(path);
-        text.contains("model(\"") && !text.contains("<cfcomponent")
+/// The file of this kind that has the median size. Components in tag syntax are passed over.
+fn typical(snapshot: &Snapshot, kind: &str) -> String {
+    let is_of_kind = |path: &String| match snapshot.kind_of(path) {
+        FileKind::Controller(name) => kind == "controller" && !name.is_empty(),
+        FileKind::Model(name) => kind == "model" && !name.is_empty(),
+        FileKind::View { .. } => kind == "view",
+        _ => false,
     };
-    app.files_under(app.folder(project::Folder::Controllers))
-        .into_iter()
-        .find(is_suitable)
-        .expect("a controller names a model")
+    let mut files = snapshot.sources(&snapshot.files().into_iter().filter(is_of_kind).collect::<Vec<_>>());
+    files.retain(|file| !file.text().contains("<cfcomponent"));
+    files.sort_by_key(|file| file.text().len());
+    files.get(files.len() / 2).unwrap_or_else(|| panic!("the app has no {kind} to edit")).path.to_string()
 }
 
-fn slowest_request(editing: &Editing) -> f64 {
-    editing.completion.max(editing.hover).max(editing.definition)
+fn slowest_request(latency: &Latency) -> f64 {
+    latency.completion.max(latency.hover).max(latency.definition)
 }
 
 fn heading(title: &str) {

@@ -6,13 +6,34 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use crate::{
-    support::{Sandbox, agent::Agent},
-    timing::{medians, memory, time},
+    support::{BINARY, Sandbox, agent::Agent},
+    timing::{medians, memory, percentile, time},
 };
 
-fn run(sandbox: &Sandbox, arguments: &[&str]) -> f64 {
-    let mut command = sandbox.command(arguments);
-    time(|| assert!(command.stdout(Stdio::null()).status().unwrap().success(), "{arguments:?}"))
+fn run(sandbox: &Sandbox, program: &str, arguments: &[&str]) -> f64 {
+    let mut command = sandbox.inside(program);
+    command.args(arguments).stdout(Stdio::null());
+    time(|| assert!(command.status().unwrap().success(), "{program} {arguments:?}"))
+}
+
+fn generate(sandbox: &Sandbox, program: &str) -> f64 {
+    let taken = run(sandbox, program, &["generate", "model", "Gizmo", "title:string", "body:text"]);
+    let app = project::App::at(&sandbox.root).unwrap();
+    let migrations = app.migration_files().into_iter().map(|file| file.path);
+    let made = migrations.filter(|path| path.to_lowercase().contains("gizmo"));
+    for path in made.chain([app.path_in(project::Folder::Models, "Gizmo.cfc")]) {
+        fs::remove_file(app.absolute(&path)).unwrap();
+    }
+    taken
+}
+
+fn list_tools(sandbox: &Sandbox, program: &str) -> f64 {
+    let mut agent = None;
+    time(|| {
+        let agent = agent.insert(Agent::of(sandbox.inside(program).args(["mcp", "wheels"])));
+        agent.request("initialize", json!({}));
+        agent.request("tools/list", json!({}));
+    })
 }
 
 pub struct StartUp {
@@ -22,26 +43,16 @@ pub struct StartUp {
 }
 
 pub fn start_up(sandbox: &Sandbox) -> StartUp {
-    let app = project::App::at(&sandbox.root).unwrap();
-    let mut generate = || {
-        let taken = run(sandbox, &["generate", "model", "Gizmo", "title:required", "body:text"]);
-        let migration = app.migration_files().pop().unwrap().path;
-        for path in [migration, app.path_in(project::Folder::Models, "Gizmo.cfc")] {
-            fs::remove_file(app.absolute(&path)).unwrap();
-        }
-        taken
-    };
-    let mut list_tools = || {
-        let mut agent = None;
-        time(|| {
-            let agent = agent.insert(Agent::start(sandbox));
-            agent.request("initialize", json!({}));
-            agent.request("tools/list", json!({}));
-        })
-    };
+    let mut version = || run(sandbox, BINARY, &["--version"]);
     let [version, generate, list_tools] =
-        medians(101, [&mut || run(sandbox, &["--version"]), &mut generate, &mut list_tools]);
+        medians(101, [&mut version, &mut || generate(sandbox, BINARY), &mut || list_tools(sandbox, BINARY)]);
     StartUp { version, generate, list_tools }
+}
+
+/// Generating, listing tools and analysing, which the official CLI spells as we do.
+pub fn common_jobs(sandbox: &Sandbox, program: &str) -> [f64; 3] {
+    let mut analyze = || run(sandbox, program, &["analyze"]);
+    medians(5, [&mut || generate(sandbox, program), &mut || list_tools(sandbox, program), &mut analyze])
 }
 
 pub struct Analysis {
@@ -59,11 +70,32 @@ pub fn analysis(sandbox: &Sandbox, edited: &str) -> Analysis {
     agent.call("analyze", json!({}));
     let peak_megabytes = memory(agent.server.id(), "VmHWM");
     let mut again = || {
-        sandbox.write(edited, sandbox.read(edited) + "\n");
+        sandbox.write(edited, sandbox.read(edited).replacen('{', "{\n", 1));
         time(|| _ = agent.call("analyze", json!({})))
     };
     let mut read_and_parse = || time(|| paths.par_iter().for_each(parse));
-    let [read_and_parse, cold, again] =
-        medians(5, [&mut read_and_parse, &mut || run(sandbox, &["analyze", "--json"]), &mut again]);
+    let [read_and_parse, cold, again] = medians(7, [&mut read_and_parse, &mut || analyze(sandbox), &mut again]);
     Analysis { read_and_parse, cold, again, peak_megabytes }
+}
+
+/// From the second run on.
+pub fn analysis_of_each([one, other]: [&Sandbox; 2]) -> [f64; 2] {
+    analyze(one);
+    medians(7, [&mut || analyze(one), &mut || analyze(other)])
+}
+
+fn analyze(sandbox: &Sandbox) -> f64 {
+    run(sandbox, BINARY, &["analyze", "--json"])
+}
+
+/// The time of the whole command, and the part of it that the engine reports as its own.
+pub fn warm_test(sandbox: &Sandbox) -> (f64, f64) {
+    let test = |_| {
+        let mut report = json!(null);
+        let total = time(|| report = sandbox.json(&["test", "PostSpec"], 0));
+        (total, report["engineMs"].as_f64().unwrap())
+    };
+    let (totals, engines): (Vec<_>, Vec<_>) = (0..20).map(test).collect::<Vec<_>>().into_iter().skip(9).unzip();
+    sandbox.run(&["engine", "stop"]).expect(0);
+    (percentile(0.5, totals), percentile(0.5, engines))
 }

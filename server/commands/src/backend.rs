@@ -78,6 +78,11 @@ impl<'a> Backend<'a> {
         }
     }
 
+    /// A dev server does not tell.
+    pub fn job_millis(&self) -> Option<u64> {
+        if let Self::Private(session) = self { Some(session.job_millis()) } else { None }
+    }
+
     pub fn server(&self) -> Option<&DevServer<'a>> {
         match self {
             Self::Private(_) => None,

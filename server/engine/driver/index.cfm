@@ -25,6 +25,7 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 	job.liftTimeout();
 	lock name="wheelsLspJob" timeout=86400 {
 		engine.job = job;
+		started = getTickCount();
 		try {
 			job.start();
 		} catch (any error) {
@@ -34,7 +35,7 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 			job.cleanUp();
 			engine.lastUsed = getTickCount();
 			try {
-				job.send("end", true);
+				job.send("end", int(getTickCount() - started));
 			} finally {
 				engine.delete("job");
 			}

@@ -1,5 +1,6 @@
 //! One client's turn with an engine.
 
+use std::cell::Cell;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::thread;
@@ -30,6 +31,7 @@ pub struct Session<'a> {
     folder: Folder,
     launch: Launch,
     watch: Watch<'a>,
+    job_millis: Cell<u64>,
     _lock: File,
 }
 
@@ -41,7 +43,8 @@ enum Message<Event, Output> {
     Result(Output),
     Refusal(Refusal),
     Exception(Exception),
-    End(serde::de::IgnoredAny),
+    /// With the milliseconds that the job took.
+    End(u64),
 }
 
 impl<'a> Session<'a> {
@@ -71,7 +74,20 @@ impl<'a> Session<'a> {
             }
         };
         folder.write("sources.json", &serde_json::to_string(&history)?)?;
-        Ok(Self { settings: settings.clone(), server_config, folder, launch, watch, _lock: lock })
+        Ok(Self {
+            settings: settings.clone(),
+            server_config,
+            folder,
+            launch,
+            watch,
+            job_millis: Cell::new(0),
+            _lock: lock,
+        })
+    }
+
+    /// How long the jobs so far took, by the engine's own clock.
+    pub fn job_millis(&self) -> u64 {
+        self.job_millis.get()
     }
 
     /// Runs a job to its end, passing on each event as it happens.
@@ -150,7 +166,10 @@ impl<'a> Session<'a> {
                     Message::Result(output) => outcome = Some(Ok(output)),
                     Message::Refusal(refusal) => outcome = outcome.or(Some(Err(refusal.into()))),
                     Message::Exception(exception) => outcome = outcome.or(Some(Err(Error::Exception(exception)))),
-                    Message::End(_) => return outcome.unwrap_or(Err(Error::Aborted)),
+                    Message::End(millis) => {
+                        self.job_millis.update(|sum| sum + millis);
+                        return outcome.unwrap_or(Err(Error::Aborted));
+                    }
                 }
                 continue;
             }

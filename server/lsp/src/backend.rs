@@ -98,14 +98,16 @@ impl LanguageServer for Backend {
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.0.state().documents.open(params.text_document.uri.clone(), &params.text_document.text);
-        self.0.sync(&params.text_document.uri);
+        let TextDocumentItem { uri, version, text, .. } = params.text_document;
+        self.0.state().documents.open(uri.clone(), version, &text);
+        self.0.sync(&uri);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.0.state().documents.change(&params.text_document.uri, params.content_changes);
-        self.0.sync(&params.text_document.uri);
-        diagnostics::forget_failures(&self.0, &params.text_document.uri).await;
+        let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
+        self.0.state().documents.change(&uri, version, params.content_changes);
+        self.0.sync(&uri);
+        diagnostics::forget_failures(&self.0, &uri).await;
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {

@@ -1,119 +1,104 @@
-//! Follows the editor's buffers and the disk, and reacts once to each burst of changes. Nothing runs in between.
+//! Follows the editor's buffers and the disk, and reacts to each change. Nothing runs in between.
 
 use std::{
     collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use project::App;
 use tokio::sync::Notify;
-use tower_lsp_server::ls_types::MessageType;
 
-use crate::{diagnostics, session::Session};
+use crate::{diagnostics, session::Session, watch::Watch};
 
-/// Long enough for a burst of keys, or a tool that writes several files, to count once.
-const SETTLE: Duration = Duration::from_millis(15);
+/// Long enough for a tool that writes several files to count once. An edit in the editor never waits.
+const DISK_SETTLES: Duration = Duration::from_millis(15);
+/// While the user works, the disk is compared this often anyway: a network drive, for one, reports nothing.
+const COMPARE_EVERY: Duration = Duration::from_secs(2);
 
-/// The folders at an app's top that hold source, in either layout.
-const SOURCE_FOLDERS: [&str; 10] =
-    ["app", "config", "controllers", "events", "global", "migrator", "models", "plugins", "tests", "views"];
-
-/// The apps that changed since the last reaction, and whether any of it was on disk.
 #[derive(Default)]
 pub struct Changes {
-    apps: Mutex<HashMap<App, bool>>,
+    news: Arc<News>,
+    /// `None` for an app that cannot be watched, whose files are then compared before each answer.
+    watches: Mutex<HashMap<App, Option<Watch>>>,
+}
+
+#[derive(Default)]
+struct News {
+    /// The apps that changed since the last reaction, and whether any of it was on disk.
+    unhandled: Mutex<HashMap<App, bool>>,
+    /// The apps whose disk changed since their index was compared with it.
+    stale: Mutex<HashSet<App>>,
     wake: Notify,
+}
+
+impl News {
+    fn disk_changed(&self, app: &App) {
+        lock(&self.stale).insert(app.clone());
+        lock(&self.unhandled).insert(app.clone(), true);
+        self.wake.notify_one();
+    }
 }
 
 impl Changes {
     pub fn buffer_changed(&self, app: &App) {
-        self.apps().entry(app.clone()).or_default();
-        self.wake.notify_one();
+        lock(&self.news.unhandled).entry(app.clone()).or_default();
+        self.news.wake.notify_one();
     }
 
     pub fn disk_changed(&self, app: &App) {
-        self.apps().insert(app.clone(), true);
-        self.wake.notify_one();
+        self.news.disk_changed(app);
     }
 
-    fn apps(&self) -> MutexGuard<'_, HashMap<App, bool>> {
-        self.apps.lock().unwrap_or_else(PoisonError::into_inner)
+    /// Whether the app's disk may have changed since the last call. The first call starts to watch it.
+    pub fn take_staleness(&self, app: &App) -> bool {
+        let mut watches = lock(&self.watches);
+        let watch = watches.entry(app.clone()).or_insert_with(|| {
+            lock(&self.news.stale).insert(app.clone());
+            let (news, app) = (self.news.clone(), app.clone());
+            Watch::new(move || news.disk_changed(&app)).inspect_err(complain).ok()
+        });
+        let is_caught_up = watch.as_mut().is_some_and(Watch::catch_up);
+        let is_stale = lock(&self.news.stale).remove(app) || !is_caught_up;
+        watch.take_if(|watch| is_stale && watch.extend(app).inspect_err(complain).is_err());
+        is_stale
     }
 }
 
-/// Runs for as long as the server does.
+/// Runs for as long as the server does. Reactions never overlap, and a change during one leads to another.
 pub async fn follow(session: Arc<Session>) {
-    let mut watches = HashMap::new();
+    let news = session.changes.news.clone();
+    let mut compared = Instant::now();
     loop {
-        session.changes.wake.notified().await;
-        tokio::time::sleep(SETTLE).await;
-        let changed = std::mem::take(&mut *session.changes.apps());
+        news.wake.notified().await;
+        if lock(&news.unhandled).values().all(|on_disk| *on_disk) {
+            tokio::time::sleep(DISK_SETTLES).await;
+        }
+        let changed = std::mem::take(&mut *lock(&news.unhandled));
         for (app, on_disk) in changed {
-            let watch = watches.entry(app.clone()).or_insert_with(|| Watch::new(&app, session.changes.clone()));
-            if let Err(error) = watch.extend(&app) {
-                let message = format!("Changes in {} are seen only at the next edit: {error}", app.root().display());
-                session.client.log_message(MessageType::WARNING, message).await;
-            }
-            app_changed(&session, &app).await;
+            // Checking the open files also builds what their first completion or hover will need.
+            diagnostics::show_findings(&session, &app).await;
             if on_disk && session.client_can(|can| can.workspace.as_ref()?.code_lens.as_ref()?.refresh_support) {
                 let client = session.client.clone();
                 tokio::spawn(async move { client.code_lens_refresh().await });
             }
-        }
-    }
-}
-
-/// The one place that hears that a document of the app was opened, edited, saved or closed, or that its disk changed.
-/// Calls never overlap, and a change during one leads to another.
-async fn app_changed(session: &Arc<Session>, app: &App) {
-    // Checking the open files also builds what their first completion or hover will need.
-    diagnostics::show_findings(session, app).await;
-}
-
-/// Asks the system for the changes in one app, since not every editor reports them.
-struct Watch {
-    watcher: Result<RecommendedWatcher, Option<notify::Error>>,
-    watched: Arc<Mutex<HashSet<PathBuf>>>,
-}
-
-impl Watch {
-    fn new(app: &App, changes: Arc<Changes>) -> Self {
-        let watched = Arc::<Mutex<HashSet<PathBuf>>>::default();
-        let (app, folders) = (app.clone(), watched.clone());
-        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            let Ok(event) = event else { return changes.disk_changed(&app) };
-            if !event.kind.is_access() && (event.need_rescan() || event.paths.iter().any(|path| is_source(path))) {
-                // A folder that is made anew must be watched anew.
-                folders.lock().unwrap_or_else(PoisonError::into_inner).retain(|own| !event.paths.contains(own));
-                changes.disk_changed(&app);
-            }
-        });
-        Self { watcher: watcher.map_err(Some), watched }
-    }
-
-    /// Watches the folders that are not yet watched. Each failure is returned once.
-    fn extend(&mut self, app: &App) -> notify::Result<()> {
-        let watcher = match &mut self.watcher {
-            Ok(watcher) => watcher,
-            Err(error) => return error.take().map_or(Ok(()), Err),
-        };
-        let shallow = [app.root().to_owned(), app.absolute("vendor")].map(|path| (path, RecursiveMode::NonRecursive));
-        let deep = SOURCE_FOLDERS.map(|name| (app.absolute(name), RecursiveMode::Recursive));
-        for (folder, mode) in shallow.into_iter().chain(deep).filter(|(folder, _)| folder.is_dir()) {
-            let is_new = self.watched.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.clone());
-            if is_new {
-                watcher.watch(&folder, mode)?;
+            if compared.elapsed() > COMPARE_EVERY {
+                compared = Instant::now();
+                let session = session.clone();
+                tokio::task::spawn_blocking(move || {
+                    if session.workspace.with_index(&app, |index| index.refresh()) {
+                        session.changes.disk_changed(&app);
+                    }
+                });
             }
         }
-        Ok(())
     }
 }
 
-/// A folder, or a file that the index or the rules read. Logs and databases change all the time.
-fn is_source(path: &Path) -> bool {
-    path.extension()
-        .is_none_or(|own| ["cfc", "cfm", "json", "toml"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+fn complain(error: &notify::Error) {
+    eprintln!("wheels-lsp: changes on disk are seen only at the next edit or request: {error}");
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -4,35 +4,48 @@ use std::{
     collections::HashMap,
     path::{Path, PathBuf},
     sync::Arc,
+    time::Instant,
 };
 
+use project::App;
 use syntax::LineIndex;
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, Uri};
 
-use crate::convert;
+use crate::{convert, session::locate};
 
 #[derive(Clone)]
 pub struct Document {
     pub uri: Uri,
     pub path: PathBuf,
+    /// Its app and its path there. Looked for when it is opened or saved, and at each edit while there is none.
+    pub place: Option<(App, String)>,
     pub text: Arc<str>,
+    pub revision: Revision,
     /// Since it was opened or saved. Differing from the disk is not enough: a command may just have changed the file.
     is_edited: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Revision {
+    /// The editor's number for it.
+    pub version: i32,
+    made: Instant,
 }
 
 #[derive(Default)]
 pub struct Documents(HashMap<PathBuf, Document>);
 
 impl Documents {
-    pub fn open(&mut self, uri: Uri, text: &str) {
+    pub fn open(&mut self, uri: Uri, version: i32, text: &str) {
         let Some(path) = convert::path(&uri) else { return };
         let text = text.trim_start_matches('\u{feff}');
         // An editor may restore unsaved edits. It may also decode the file differently, so only ASCII is compared.
         let is_edited = !matches_disk(&path, text, |letter| letter.is_ascii_graphic());
-        self.0.insert(key(&path), Document { uri, path, text: text.into(), is_edited });
+        let (place, revision) = (locate(&path), Revision { version, made: Instant::now() });
+        self.0.insert(key(&path), Document { uri, path, place, text: text.into(), revision, is_edited });
     }
 
-    pub fn change(&mut self, uri: &Uri, changes: Vec<TextDocumentContentChangeEvent>) {
+    pub fn change(&mut self, uri: &Uri, version: i32, changes: Vec<TextDocumentContentChangeEvent>) {
         let Some(document) = self.get_mut(uri) else { return };
         let mut text = document.text.to_string();
         for change in changes {
@@ -42,10 +55,13 @@ impl Documents {
             }
         }
         (document.text, document.is_edited) = (text.into(), true);
+        document.revision = Revision { version, made: Instant::now() };
+        document.place = document.place.take().or_else(|| locate(&document.path));
     }
 
     pub fn saved(&mut self, uri: &Uri) {
-        self.get_mut(uri).into_iter().for_each(|document| document.is_edited = false);
+        let Some(document) = self.get_mut(uri) else { return };
+        (document.is_edited, document.place) = (false, locate(&document.path));
     }
 
     pub fn close(&mut self, uri: &Uri) {
@@ -53,11 +69,18 @@ impl Documents {
     }
 
     pub fn get(&self, path: &Path) -> Option<&Document> {
-        self.0.get(&key(path))
+        self.0.get(path).or_else(|| self.0.get(&key(path)))
     }
 
+    pub fn at(&self, uri: &Uri) -> Option<&Document> {
+        self.0.values().find(|document| document.uri == *uri).or_else(|| self.get(&convert::path(uri)?))
+    }
+
+    /// The one edited last comes first.
     pub fn all(&self) -> Vec<Document> {
-        self.0.values().cloned().collect()
+        let mut all: Vec<_> = self.0.values().cloned().collect();
+        all.sort_by_key(|document| std::cmp::Reverse(document.revision.made));
+        all
     }
 
     /// The editor's own spelling, if the file is open.
@@ -74,7 +97,9 @@ impl Documents {
     }
 
     fn get_mut(&mut self, uri: &Uri) -> Option<&mut Document> {
-        self.0.get_mut(&key(&convert::path(uri)?))
+        let path = convert::path(uri)?;
+        let key = if self.0.contains_key(&path) { path } else { key(&path) };
+        self.0.get_mut(&key)
     }
 }
 

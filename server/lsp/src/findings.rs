@@ -16,7 +16,7 @@ use crate::{backend::Source, convert};
 /// Nothing for a file that `analyze` would pass over, such as one of the framework.
 pub fn of(source: &Source) -> Result<Vec<Finding>, InvalidFile> {
     let checker = Checker::new(&source.snapshot)?;
-    let checked = checker.paths().contains(&source.path).then(|| checker.file(&source.path)).flatten();
+    let checked = source.snapshot.is_own_file(&source.path).then(|| checker.file(&source.path)).flatten();
     Ok(checked.map(|checked| checked.findings).unwrap_or_default())
 }
 

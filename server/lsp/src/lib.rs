@@ -16,6 +16,7 @@ mod navigate;
 mod progress;
 mod rename;
 mod session;
+mod watch;
 mod wire;
 
 use std::{sync::atomic::Ordering, time::Duration};

@@ -72,7 +72,7 @@ pub fn document_symbols(session: &Session, source: &Source) -> Option<DocumentSy
 
 pub fn workspace_symbols(session: &Session, query: &str) -> WorkspaceSymbolResponse {
     let of_app = |app| {
-        let snapshot = session.workspace.snapshot(&app);
+        let snapshot = session.snapshot(&app);
         flat(session, &snapshot, outline::search(&snapshot, query).into_iter().take(MOST_SYMBOLS).collect())
     };
     WorkspaceSymbolResponse::Flat(session.apps().into_iter().flat_map(of_app).collect())

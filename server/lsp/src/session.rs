@@ -2,11 +2,11 @@
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
+    sync::{Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
 };
 
 use commands::Workspace;
-use project::App;
+use project::{App, index::Snapshot};
 use tower_lsp_server::{
     Client,
     ls_types::{ClientCapabilities, Uri},
@@ -17,7 +17,7 @@ use crate::{
     changes::Changes,
     convert,
     diagnostics::{Failures, Shown},
-    documents::Documents,
+    documents::{Documents, Revision},
     progress::Cancellations,
 };
 
@@ -27,7 +27,7 @@ pub struct Session {
     /// The editor's `initializationOptions`.
     pub options: OnceLock<serde_json::Value>,
     pub workspace: Workspace,
-    pub changes: Arc<Changes>,
+    pub changes: Changes,
     pub was_shut_down: AtomicBool,
     state: Mutex<State>,
 }
@@ -48,7 +48,7 @@ impl Session {
             capabilities: OnceLock::new(),
             options: OnceLock::new(),
             workspace: Workspace::default(),
-            changes: Arc::default(),
+            changes: Changes::default(),
             was_shut_down: AtomicBool::new(false),
             state: Mutex::default(),
         }
@@ -61,9 +61,8 @@ impl Session {
 
     /// Tells the index what the editor now holds for a document.
     pub fn sync(&self, uri: &Uri) {
-        let Some(absolute) = convert::path(uri) else { return };
-        let Some((app, path)) = locate(&absolute) else { return };
-        let text = self.state().documents.get(&absolute).map(|document| document.text.clone());
+        let Some((app, path)) = self.locate(uri) else { return };
+        let text = self.state().documents.at(uri).map(|document| document.text.clone());
         self.workspace.with_index(&app, |index| match text {
             Some(text) => index.set_buffer(&path, &text),
             None => index.close_buffer(&path),
@@ -71,31 +70,41 @@ impl Session {
         self.changes.buffer_changed(&app);
     }
 
-    /// A file with its app as they are now. `None` for what is no file of an app.
-    pub fn source(&self, uri: &Uri) -> Option<Source> {
-        let (app, path) = locate(&convert::path(uri)?)?;
-        let snapshot = self.workspace.snapshot(&app);
-        let wants_built_ins = self.wants_built_ins();
-        Some(Source { file: snapshot.source(&path)?, uri: uri.clone(), app, path, snapshot, wants_built_ins })
+    /// The app as it is now. Its files are compared with the disk only when that reported a change.
+    pub fn snapshot(&self, app: &App) -> Snapshot {
+        self.workspace.with_index(app, |index| {
+            if self.changes.take_staleness(app) {
+                index.refresh();
+            }
+            index.snapshot()
+        })
     }
 
-    /// The app's open documents, all on one snapshot.
-    pub fn open_sources(&self, app: &App) -> Vec<Source> {
-        let snapshot = self.workspace.snapshot(app);
+    /// A file with its app as they are now. `None` for what is no file of an app.
+    pub fn source(&self, uri: &Uri) -> Option<Source> {
+        let (app, path) = self.locate(uri)?;
+        self.source_in(&self.snapshot(&app), uri.clone(), path)
+    }
+
+    /// The app's open documents, all on one snapshot. The one edited last comes first.
+    pub fn open_sources(&self, app: &App) -> Vec<(Source, Revision)> {
+        let snapshot = self.snapshot(app);
         let documents = self.state().documents.all();
         let sources = documents.into_iter().filter_map(|document| {
-            let (app, path) = locate(&document.path).filter(|(own, _)| own == app)?;
-            let wants_built_ins = self.wants_built_ins();
-            Some(Source {
-                file: snapshot.source(&path)?,
-                uri: document.uri,
-                app,
-                path,
-                snapshot: snapshot.clone(),
-                wants_built_ins,
-            })
+            let (_, path) = document.place.filter(|(own, _)| own == app)?;
+            Some((self.source_in(&snapshot, document.uri, path)?, document.revision))
         });
         sources.collect()
+    }
+
+    fn source_in(&self, snapshot: &Snapshot, uri: Uri, path: String) -> Option<Source> {
+        let (app, wants_built_ins) = (snapshot.app().clone(), self.wants_built_ins());
+        Some(Source { file: snapshot.source(&path)?, uri, app, path, snapshot: snapshot.clone(), wants_built_ins })
+    }
+
+    fn locate(&self, uri: &Uri) -> Option<(App, String)> {
+        let known = self.state().documents.at(uri).and_then(|document| document.place.clone());
+        known.or_else(|| locate(&convert::path(uri)?))
     }
 
     /// The apps in the workspace's folders, or around them.

@@ -70,7 +70,8 @@ impl Verb for Test {
             let migrated = if database == Database::Test { database::prepare(runtime)? } else { Vec::new() };
             let mut specs = Vec::new();
             let outcome = run::run(runtime, database, &files, &mut specs);
-            let results = Results { migrated, ..Results::new(specs, presentation) };
+            let results =
+                Results { migrated, engine_ms: runtime.backend.job_millis(), ..Results::new(specs, presentation) };
             match outcome {
                 Ok(()) => Ok(results),
                 Err(error) if results.specs.is_empty() => Err(explain(error, Some(runtime.app))),

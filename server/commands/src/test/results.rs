@@ -15,6 +15,9 @@ pub struct Results {
     pub specs: Vec<Spec>,
     /// The versions that reached the test database first.
     pub migrated: Vec<String>,
+    /// How much of the time was the engine's own.
+    #[serde(rename = "engineMs", skip_serializing_if = "Option::is_none")]
+    pub engine_ms: Option<u64>,
     /// Why the filter found nothing.
     #[serde(skip)]
     pub no_match: Option<String>,
@@ -57,7 +60,17 @@ impl Results {
     pub fn new(specs: Vec<Spec>, presentation: Presentation) -> Self {
         let [passed, failed, errored, skipped] = [Status::Passed, Status::Failed, Status::Errored, Status::Skipped]
             .map(|status| specs.iter().filter(|spec| spec.status == status).count());
-        Self { passed, failed, errored, skipped, specs, migrated: Vec::new(), no_match: None, presentation }
+        Self {
+            passed,
+            failed,
+            errored,
+            skipped,
+            specs,
+            migrated: Vec::new(),
+            engine_ms: None,
+            no_match: None,
+            presentation,
+        }
     }
 
     pub fn nothing_ran(&self) -> bool {

@@ -1,7 +1,7 @@
 //! What leads to a view, partial or layout being rendered.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     sync::Arc,
 };
 
@@ -21,17 +21,31 @@ pub enum Renderer {
 /// The templates that one file names, each with its call.
 struct Uses(Vec<(String, NodeId)>);
 
-/// For each template, the files and calls that name it.
-struct Callers(HashMap<String, Vec<(String, NodeId)>>);
+/// The same without the calls, which every edit moves.
+#[derive(PartialEq)]
+struct Named(BTreeSet<String>);
+
+/// For each template, the files that name it.
+struct Callers(HashMap<String, Vec<String>>);
+
+#[derive(PartialEq)]
+struct CallersOfOne(Vec<String>);
+
+#[derive(PartialEq)]
+struct Ancestors(Vec<Arc<str>>);
 
 /// The models and controllers that another one extends.
+#[derive(PartialEq)]
 pub struct Parents(pub HashSet<Arc<str>>);
 
 pub fn parents(snapshot: &Snapshot) -> Arc<Parents> {
-    snapshot.derive("", |snapshot| {
+    snapshot.derive_stable("", |snapshot, _| {
         let config = snapshot.config();
         let files = config.models.iter().chain(&config.controllers).flat_map(|folder| snapshot.files_under(folder));
-        Parents(files.flat_map(|path| snapshot.class(&path).lineage[1..].to_vec()).collect())
+        let files: Vec<String> = files.collect();
+        snapshot.preload(&files);
+        let ancestors = |snapshot: &Snapshot, path: &str| Ancestors(snapshot.class(path).lineage[1..].to_vec());
+        Parents(files.iter().flat_map(|path| snapshot.derive_stable(path, ancestors).0.clone()).collect())
     })
 }
 
@@ -60,28 +74,44 @@ fn callers(snapshot: &Snapshot) -> Arc<Callers> {
         let config = snapshot.config();
         let folders = config.controllers.iter().chain([&config.views]);
         let files: Vec<String> = folders.flat_map(|folder| snapshot.files_under(folder)).collect();
-        snapshot.sources(&files);
+        snapshot.preload(&files);
         let mut callers = HashMap::<_, Vec<_>>::new();
         for path in files {
-            for (template, call) in &uses(snapshot, &path).0 {
-                callers.entry(template.clone()).or_default().push((path.clone(), *call));
+            for template in &snapshot.derive_stable(&path, named).0 {
+                callers.entry(template.clone()).or_default().push(path.clone());
             }
         }
         Callers(callers)
     })
 }
 
+fn named(snapshot: &Snapshot, path: &str) -> Named {
+    Named(uses(snapshot, path).0.iter().map(|(template, _)| template.clone()).collect())
+}
+
+/// The files that name a template, each with its call.
+fn calls_of(snapshot: &Snapshot, template: &str) -> Vec<(String, NodeId)> {
+    let files = snapshot.derive_stable(template, |snapshot, template| {
+        CallersOfOne(callers(snapshot).0.get(template).cloned().unwrap_or_default())
+    });
+    let mut calls = Vec::new();
+    for path in &files.0 {
+        let uses = uses(snapshot, path);
+        calls.extend(uses.0.iter().filter(|(used, _)| used == template).map(|(_, call)| (path.clone(), *call)));
+    }
+    calls
+}
+
 /// Everything that the source shows to render a template, directly or through others, nearest first.
 /// A computed name can add more.
 pub fn renderers(snapshot: &Snapshot, path: &str) -> Vec<Renderer> {
-    let callers = callers(snapshot);
     let mut renderers = Vec::new();
     let mut templates = vec![path.to_owned()];
     let mut done = 0;
     while let Some(template) = templates.get(done).cloned() {
         done += 1;
         renderers.extend(by_convention(snapshot, &template));
-        for (caller, call) in callers.0.get(&template).into_iter().flatten() {
+        for (caller, call) in &calls_of(snapshot, &template) {
             renderers.push(Renderer::Call { path: caller.clone(), call: *call, is_direct: done == 1 });
             if let FileKind::Controller(controller) = snapshot.kind_of(caller) {
                 let source = snapshot.last_good(caller);

@@ -14,12 +14,12 @@ use super::{Baseline, Check, Finding, Findings, Rule, Runs, Severity, suppressio
 
 pub struct Checker<'a> {
     snapshot: &'a Snapshot,
-    options: Options,
-    baseline: Arc<Baseline>,
+    baseline: Option<Arc<Baseline>>,
     upgrade_to: Option<u32>,
 }
 
 /// The result for one file.
+#[derive(Clone)]
 pub struct Checked {
     pub source: Arc<Source>,
     /// In the order of the text.
@@ -30,7 +30,7 @@ pub struct Checked {
 
 impl<'a> Checker<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Result<Self, InvalidFile> {
-        Ok(Self { baseline: Baseline::of(snapshot)?, ..Self::without_baseline(snapshot)? })
+        Ok(Self { baseline: Some(Baseline::of(snapshot)?), ..Self::without_baseline(snapshot)? })
     }
 
     pub fn without_baseline(snapshot: &'a Snapshot) -> Result<Self, InvalidFile> {
@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
             let place = source.place(Span::new(start, start + name.len()));
             return Err(InvalidFile { place, reason: format!("there is no rule `{name}`{hint}") });
         }
-        Ok(Self { snapshot, options, baseline: Arc::default(), upgrade_to: None })
+        Ok(Self { snapshot, baseline: None, upgrade_to: None })
     }
 
     /// Finds only what changes between the app's Wheels and this major version.
@@ -65,17 +65,26 @@ impl<'a> Checker<'a> {
     pub fn files(&self, paths: &[String]) -> Vec<Checked> {
         // Asked for first, so that the threads do not each work them out.
         self.snapshot.config();
-        rayon::join(|| (self.snapshot.api(), self.snapshot.routes()), || self.snapshot.schema());
+        rayon::join(|| (self.snapshot.api(), self.snapshot.routes()), || self.snapshot.preload(paths));
+        rayon::join(|| self.snapshot.schema(), || crate::meaning::parents(self.snapshot));
         paths.par_iter().filter_map(|path| self.file(path)).collect()
     }
 
     pub fn file(&self, path: &str) -> Option<Checked> {
-        let source = self.snapshot.source(path)?;
-        let check = Check::new(self.snapshot, &source, self.upgrade_to);
+        let key = format!("{path} {:?}", self.upgrade_to);
+        let mut checked = Option::clone(&self.snapshot.derive(&key, |snapshot| self.run_rules(snapshot, path)))?;
+        checked.baselined = self.baseline.as_ref().map_or(0, |baseline| baseline.hide(&mut checked.findings));
+        Some(checked)
+    }
+
+    fn run_rules(&self, snapshot: &Snapshot, path: &str) -> Option<Checked> {
+        let (source, options) = (snapshot.source(path)?, snapshot.options());
+        let options = Result::as_ref(&options).ok()?;
+        let check = Check::new(snapshot, &source, self.upgrade_to);
         let is_code = check.is_cfml() && !source.has_errors() && !path.starts_with("plugins/");
         let mut findings = Vec::new();
         for rule in super::all().filter(|rule| self.runs(rule, &check) && (is_code || rule.reads_any_text)) {
-            let severity = match self.options.rules.get(rule.name) {
+            let severity = match options.rules.get(rule.name) {
                 Some(Level::Off) => continue,
                 Some(Level::Error) => Some(Severity::Error),
                 Some(Level::Warning) => Some(Severity::Warning),
@@ -91,9 +100,8 @@ impl<'a> Checker<'a> {
         findings.dedup_by_key(|finding| (finding.span, finding.rule));
         let suppressions = suppression::all_in(&source);
         findings.retain(|finding| !suppressions.iter().any(|suppression| suppression.covers(finding)));
-        let baselined = self.baseline.hide(&mut findings);
         drop(check);
-        Some(Checked { source, findings, baselined })
+        Some(Checked { source, findings, baselined: 0 })
     }
 
     fn runs(&self, rule: &Rule, check: &Check) -> bool {

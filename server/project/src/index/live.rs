@@ -1,11 +1,17 @@
 //! The one writer: follows an editor's buffers and the disk, and hands out snapshots.
 
-use std::sync::Arc;
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
+
+use rayon::prelude::*;
 
 use super::{
     Snapshot,
+    derived::{Derived, Input, Key, Recheck},
     disk::{self, Stamp},
-    snapshot::{Buffer, Input, Tables, folder_of},
+    snapshot::{Buffer, Tables, folder_of},
 };
 use crate::App;
 
@@ -35,7 +41,18 @@ impl Index {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        self.current.clone()
+        // A recheck may read a value that is dropped in a later round. It is then dropped and rechecked with it.
+        loop {
+            let doubtful = self.current.tables().derived.take_doubtful();
+            if doubtful.is_empty() {
+                return self.current.clone();
+            }
+            // A panic is left to the request that needs the value.
+            let holds = |recheck: &Recheck| catch_unwind(AssertUnwindSafe(|| recheck(&self.current))).unwrap_or(false);
+            let changed = doubtful.par_iter().with_min_len(16).filter(|(_, recheck)| !holds(recheck));
+            let changed = changed.map(|(key, _)| *key).collect();
+            self.current.tables().derived.invalidate(changed);
+        }
     }
 
     /// Takes `text` for the file's contents until [`Index::close_buffer`]. The file need not exist.
@@ -105,7 +122,7 @@ impl Index {
         if differs {
             self.change(|tables| {
                 if framework_changed {
-                    tables.drop_views();
+                    tables.derived = Derived::default();
                 }
                 let files = files.iter().filter_map(|path| tables.files.remove(path).map(|_| Input::File(path).key()));
                 let folders =
@@ -117,14 +134,14 @@ impl Index {
     }
 
     /// `edit` returns the inputs that it changed. The tables are copied only while an older snapshot is in use.
-    fn change(&mut self, edit: impl FnOnce(&mut Tables) -> Vec<u64>) {
+    fn change(&mut self, edit: impl FnOnce(&mut Tables) -> Vec<Key>) {
         if Arc::get_mut(&mut self.current.shared).is_none() {
             let copy = self.current.tables().clone();
             self.current = Snapshot::with_tables(self.app().clone(), copy);
         }
         let mut tables = self.current.tables();
         let changed = edit(&mut tables);
-        tables.invalidate(changed);
+        tables.derived.invalidate(changed);
     }
 }
 

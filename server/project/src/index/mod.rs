@@ -8,6 +8,7 @@ mod api;
 mod class;
 mod config;
 mod controllers;
+mod derived;
 mod disk;
 mod eval;
 mod file_kind;

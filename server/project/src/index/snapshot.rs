@@ -2,8 +2,7 @@
 
 use std::{
     any::{Any, TypeId},
-    collections::{HashMap, HashSet},
-    hash::{DefaultHasher, Hash, Hasher},
+    collections::HashSet,
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
@@ -11,25 +10,10 @@ use rayon::prelude::*;
 
 use super::{
     Source,
+    derived::{Derived, Entry, FastMap, Input, Key, Recheck},
     disk::{self, Child, Watched},
 };
 use crate::App;
-
-/// Something that a derived view can depend on.
-#[derive(Hash)]
-pub(super) enum Input<'a> {
-    File(&'a str),
-    Folder(&'a str),
-    View(TypeId, &'a str),
-}
-
-impl Input<'_> {
-    pub fn key(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        self.hash(&mut hasher);
-        hasher.finish()
-    }
-}
 
 #[derive(Clone)]
 pub(super) struct Buffer {
@@ -45,35 +29,14 @@ impl Buffer {
     }
 }
 
-#[derive(Clone)]
-struct View {
-    value: Arc<dyn Any + Send + Sync>,
-    /// Sorted keys.
-    inputs: Arc<[u64]>,
-}
-
 type FileSlot = Arc<OnceLock<Watched<Option<Arc<Source>>>>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Tables {
-    pub buffers: HashMap<Arc<str>, Buffer>,
-    pub files: HashMap<Arc<str>, FileSlot>,
-    pub folders: HashMap<Arc<str>, Arc<Watched<Vec<Child>>>>,
-    views: HashMap<u64, View>,
-}
-
-impl Tables {
-    /// Drops every view that rests on one of these inputs, directly or through another view.
-    pub fn invalidate(&mut self, mut changed: Vec<u64>) {
-        while !changed.is_empty() {
-            let rests_on_changed = |view: &View| changed.iter().any(|key| view.inputs.binary_search(key).is_ok());
-            changed = self.views.extract_if(|_, view| rests_on_changed(view)).map(|(key, _)| key).collect();
-        }
-    }
-
-    pub fn drop_views(&mut self) {
-        self.views.clear();
-    }
+    pub buffers: FastMap<Arc<str>, Buffer>,
+    pub files: FastMap<Arc<str>, FileSlot>,
+    pub folders: FastMap<Arc<str>, Arc<Watched<Vec<Child>>>>,
+    pub derived: Derived,
 }
 
 pub(super) struct Shared {
@@ -86,7 +49,7 @@ pub(super) struct Shared {
 pub struct Snapshot {
     pub(super) shared: Arc<Shared>,
     /// What the view being derived has read so far.
-    reads: Option<Arc<Mutex<Vec<u64>>>>,
+    reads: Option<Arc<Mutex<Vec<Key>>>>,
 }
 
 impl Snapshot {
@@ -117,9 +80,31 @@ impl Snapshot {
     ///
     /// `compute` must learn about the app only from the snapshot that it is given, and must not ask for its own value.
     pub fn derive<T: Any + Send + Sync>(&self, key: &str, compute: impl FnOnce(&Snapshot) -> T) -> Arc<T> {
-        let input = Input::View(TypeId::of::<T>(), key);
+        self.keep(key, compute, |_| None)
+    }
+
+    /// Like [`Snapshot::derive`], for a value that many others rest on and that most edits leave as it was.
+    /// After an edit it is computed again at once, and those others are kept if it is equal.
+    pub fn derive_stable<T>(&self, key: &str, compute: fn(&Snapshot, &str) -> T) -> Arc<T>
+    where
+        T: Any + Send + Sync + PartialEq,
+    {
+        let recheck = |value: &Arc<T>| -> Option<Recheck> {
+            let (key, before) = (key.to_owned(), value.clone());
+            Some(Arc::new(move |snapshot| snapshot.derive_stable(&key, compute) == before))
+        };
+        self.keep(key, |snapshot| compute(snapshot, key), recheck)
+    }
+
+    fn keep<T: Any + Send + Sync>(
+        &self,
+        key: &str,
+        compute: impl FnOnce(&Snapshot) -> T,
+        recheck: impl FnOnce(&Arc<T>) -> Option<Recheck>,
+    ) -> Arc<T> {
+        let input = Input::Derived(TypeId::of::<T>(), key);
         self.note(&input);
-        let kept = self.tables().views.get(&input.key()).map(|view| view.value.clone());
+        let kept = self.tables().derived.get(input.key());
         if let Some(value) = kept.and_then(|value| value.downcast().ok()) {
             return value;
         }
@@ -129,7 +114,8 @@ impl Snapshot {
         let mut inputs = std::mem::take(&mut *reads.lock().unwrap_or_else(PoisonError::into_inner));
         inputs.sort_unstable();
         inputs.dedup();
-        self.tables().views.insert(input.key(), View { value: value.clone(), inputs: inputs.into() });
+        let entry = Entry { recheck: recheck(&value), value: value.clone(), inputs: inputs.into() };
+        self.tables().derived.insert(input.key(), entry);
         value
     }
 
@@ -166,6 +152,11 @@ impl Snapshot {
     /// Parses these files on all cores. Those that do not exist are left out.
     pub fn sources(&self, paths: &[String]) -> Vec<Arc<Source>> {
         paths.par_iter().filter_map(|path| self.source(path)).collect()
+    }
+
+    /// The same, without making the value that is being derived depend on them.
+    pub fn preload(&self, paths: &[String]) {
+        Self { shared: self.shared.clone(), reads: None }.sources(paths);
     }
 
     fn listing(&self, folder: &str) -> Arc<Watched<Vec<Child>>> {
@@ -209,7 +200,17 @@ impl Snapshot {
 
     /// The app's own `.cfc` and `.cfm` files: all but the framework, packages and plugins.
     pub fn files(&self) -> Vec<String> {
-        self.walk("", &["vendor", "wheels", "plugins", "testbox", "wirebox", "modules"])
+        self.own_files().0.clone()
+    }
+
+    /// Whether the path is among [`Snapshot::files`].
+    pub fn is_own_file(&self, path: &str) -> bool {
+        self.own_files().0.binary_search_by(|own| own.as_str().cmp(path)).is_ok()
+    }
+
+    fn own_files(&self) -> Arc<OwnFiles> {
+        const FOREIGN: &[&str] = &["vendor", "wheels", "plugins", "testbox", "wirebox", "modules"];
+        self.derive_stable("", |snapshot, _| OwnFiles(snapshot.walk("", FOREIGN)))
     }
 
     fn walk(&self, start: &str, skipped: &[&str]) -> Vec<String> {
@@ -237,6 +238,9 @@ impl Snapshot {
         files
     }
 }
+
+#[derive(PartialEq)]
+struct OwnFiles(Vec<String>);
 
 fn join(folder: &str, name: &str) -> String {
     if folder.is_empty() { name.into() } else { format!("{folder}/{name}") }
