@@ -26,6 +26,8 @@ pub struct File {
     pub(crate) text: Box<str>,
     /// Each node comes before its descendants, which follow it without a gap.
     pub(crate) nodes: Box<[Raw]>,
+    /// The positions of the calls, which are asked for far more often than any other kind.
+    pub(crate) calls: Box<[u32]>,
     pub(crate) comments: Box<[Span]>,
     pub(crate) errors: Box<[Span]>,
     pub(crate) skipped: Option<Skipped>,
@@ -39,6 +41,7 @@ impl File {
         Self {
             text: "".into(),
             nodes: [root].into(),
+            calls: [].into(),
             comments: [].into(),
             errors: [].into(),
             skipped: Some(reason),
@@ -108,7 +111,7 @@ impl File {
 
     /// Every call. See [`Node::calls`] for the order.
     pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
-        self.root().calls()
+        self.calls.iter().map(|&index| Call(Node { file: self, index }))
     }
 
     pub fn tags(&self) -> impl Iterator<Item = Tag<'_>> {

@@ -31,7 +31,7 @@ const CHOICES: &[(&str, &str, &str)] = &[
 
 pub fn words(analysis: &Analysis, value: Node) -> Option<Vec<Completion>> {
     let (call, argument, _) = value.argument_of()?;
-    let function = analysis.framework_function(&analysis.surface(call.receiver())?, call.name())?;
+    let function = analysis.framework_function(&*analysis.surface(call.receiver())?, call.name())?;
     let (parameter, _) = Bound { call, function, by_position: true }.arguments().find(|(_, own)| *own == argument)?;
     function.parameter(&parameter)?;
     let (.., words) = CHOICES.iter().find(|(start, own, _)| function.name.starts_with(start) && *own == parameter)?;

@@ -1,6 +1,6 @@
 //! What a call reaches.
 
-use std::sync::Arc;
+use std::{rc::Rc, sync::Arc};
 
 use project::index::{ApiFunction, ApiScope, Class, Definition, DynamicMethod, FileKind, MethodKind, Model};
 use syntax::{Call, Node};
@@ -23,8 +23,14 @@ pub enum Callee<'s> {
     Unknown,
 }
 
+/// A [`Callee`] that borrows nothing: a function of the framework is its position in the API.
+pub(super) enum Kept {
+    Framework(usize),
+    Other(Callee<'static>),
+}
+
 /// Where the methods of one receiver come from, in the order that they are tried.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Surface {
     pub classes: Vec<Arc<Class>>,
     /// The target that plugins name: `model`, `controller` or `global`.
@@ -45,20 +51,20 @@ impl Surface {
 
 impl Analysis<'_> {
     /// What can be called on a receiver, or with none. `None` when its type is not known.
-    pub fn surface(&self, receiver: Option<Node>) -> Option<Surface> {
+    pub fn surface(&self, receiver: Option<Node>) -> Option<Rc<Surface>> {
         use ApiScope::*;
         let is_own = |node: &Node| ["this", "variables", "super"].iter().any(|name| node.is_identifier(name));
         let Some(other) = receiver.filter(|node| !is_own(node)) else {
-            let mut surface = self.own_surface();
+            let mut surface = self.own_surface.get_or_init(|| self.own_surface().into()).clone();
             if receiver.is_some_and(|node| node.is_identifier("super")) {
                 let mut parents = Class::clone(&surface.classes[0]);
                 parents.definitions.retain(|definition| definition.level > 0);
-                surface.classes = vec![Arc::new(parents)];
+                Rc::make_mut(&mut surface).classes = vec![Arc::new(parents)];
             }
             return Some(surface);
         };
         let of = |scopes| Surface { scopes, ..Surface::default() };
-        Some(match self.type_of(other) {
+        Some(Rc::new(match self.type_of(other) {
             Some(Type::Model(model)) => match model.shape {
                 Shape::Class | Shape::Object | Shape::ObjectOrFalse => Surface {
                     classes: vec![self.snapshot.model(&model.name).class.clone(), self.snapshot.globals()],
@@ -78,7 +84,7 @@ impl Analysis<'_> {
             // The mapper also arrives as the parameter of a callback.
             None if self.kind == FileKind::Routes => of(&[Mapper]),
             None => return None,
-        })
+        }))
     }
 
     fn own_surface(&self) -> Surface {
@@ -89,11 +95,30 @@ impl Analysis<'_> {
             _ => (Some(if self.runs_in_controller() { "controller" } else { "global" }), self.kind.scopes()),
         };
         let model = self.own_model().map(|owner| ModelType::new(Shape::Object, &owner.name, owner.certain));
-        Surface { classes: self.classes(), mixins, scopes, model }
+        Surface { classes: self.classes().to_vec(), mixins, scopes, model }
     }
 
     pub fn callee(&self, call: Call) -> Callee<'_> {
-        self.surface(call.receiver()).map_or(Callee::Unknown, |surface| self.callee_on(&surface, call.name()))
+        match self.callees.borrow().get(&call.id()) {
+            Some(Kept::Framework(position)) => return Callee::Framework(&self.api.functions[*position]),
+            Some(Kept::Other(callee)) => return callee.clone(),
+            None => {}
+        }
+        self.surface(call.receiver()).map_or(Callee::Unknown, |surface| self.callee_of(call, &surface))
+    }
+
+    /// The same for a call whose receiver's surface is at hand.
+    pub(super) fn callee_of(&self, call: Call, surface: &Surface) -> Callee<'_> {
+        let callee = self.callee_on(surface, call.name());
+        let kept = match callee.clone() {
+            Callee::Framework(function) => Kept::Framework(self.api.position(function)),
+            Callee::App(definition) => Kept::Other(Callee::App(definition)),
+            Callee::Dynamic(model, method) => Kept::Other(Callee::Dynamic(model, method)),
+            Callee::Finder(model, form) => Kept::Other(Callee::Finder(model, form)),
+            Callee::Unknown => Kept::Other(Callee::Unknown),
+        };
+        self.callees.borrow_mut().insert(call.id(), kept);
+        callee
     }
 
     pub fn callee_on(&self, surface: &Surface, name: &str) -> Callee<'_> {

@@ -42,6 +42,8 @@ pub(crate) use written::Written;
 /// Values are followed through this many variables and functions.
 const MAX_DEPTH: u32 = 12;
 
+type ByNode<T> = HashMap<NodeId, T, foldhash::fast::FixedState>;
+
 /// One file, read against the app. It remembers its answers, so make one per file and keep it.
 pub struct Analysis<'a> {
     pub snapshot: &'a Snapshot,
@@ -50,7 +52,10 @@ pub struct Analysis<'a> {
     pub api: Arc<Api>,
     owner: OnceCell<Option<Owner>>,
     assignments: OnceCell<Arc<assignments::Assignments>>,
-    types: RefCell<HashMap<NodeId, Option<Type>>>,
+    classes: OnceCell<Vec<Arc<Class>>>,
+    own_surface: OnceCell<Rc<Surface>>,
+    callees: RefCell<ByNode<callee::Kept>>,
+    types: RefCell<ByNode<Option<Type>>>,
     inflow: RefCell<HashMap<String, Rc<[Binding]>>>,
     given_rows: OnceCell<Option<ModelType>>,
     depth: Cell<u32>,
@@ -74,6 +79,9 @@ impl<'a> Analysis<'a> {
             api: snapshot.api(),
             owner: OnceCell::new(),
             assignments: OnceCell::new(),
+            classes: OnceCell::new(),
+            own_surface: OnceCell::new(),
+            callees: RefCell::default(),
             types: RefCell::default(),
             inflow: RefCell::default(),
             given_rows: OnceCell::new(),
@@ -127,7 +135,11 @@ impl<'a> Analysis<'a> {
     }
 
     /// The app's components and files whose functions a bare call reaches, nearest first.
-    pub fn classes(&self) -> Vec<Arc<Class>> {
+    pub fn classes(&self) -> &[Arc<Class>] {
+        self.classes.get_or_init(|| self.find_classes())
+    }
+
+    fn find_classes(&self) -> Vec<Arc<Class>> {
         let mut classes = vec![self.snapshot.class(&self.source.path)];
         if self.runs_in_controller() {
             let controller = self.controller();

@@ -58,7 +58,7 @@ impl<'a> Analysis<'a> {
             mentions.push(Mention::new(call.node(), call.name(), call.name_span(), Target::Function));
         }
         let Some(surface) = self.surface(call.receiver()) else { return mentions };
-        let callee = self.callee_on(&surface, call.name());
+        let callee = self.callee_of(call, &surface);
         if let (Callee::Dynamic(model, _) | Callee::Finder(model, _), Some((finder, names))) =
             (&callee, Model::finder(call.name()))
         {

@@ -185,7 +185,8 @@ impl Analysis<'_> {
             Callee::Dynamic(_, method) if method.kind == MethodKind::Scope => return self.built(&surface, call),
             _ => {
                 let (model, function) = callee.delegate()?;
-                let on = ModelType::new(Shape::Class, &self.snapshot.model(&model).name, surface.model?.certain);
+                let on =
+                    ModelType::new(Shape::Class, &self.snapshot.model(&model).name, surface.model.as_ref()?.certain);
                 let creates = call.name().to_lowercase().starts_with("findorcreateby");
                 return self.found(on, if creates { "create" } else { function }, call, None);
             }
@@ -201,10 +202,10 @@ impl Analysis<'_> {
             (ApiScope::Spec, "expect") | (ApiScope::Expectation, _) => Some(Type::Api(ApiScope::Expectation)),
             (ApiScope::Spec, "visit") => Some(Type::Api(ApiScope::TestClient)),
             (ApiScope::TestClient, _) if function.returns.ends_with("TestClient") => self.type_of(call.receiver()?),
-            (ApiScope::QueryBuilder, "get") => self.found(surface.model?, "findAll", call, None),
-            (ApiScope::QueryBuilder, "first") => self.found(surface.model?, "findOne", call, None),
+            (ApiScope::QueryBuilder, "get") => self.found(surface.model.clone()?, "findAll", call, None),
+            (ApiScope::QueryBuilder, "first") => self.found(surface.model.clone()?, "findOne", call, None),
             (ApiScope::QueryBuilder, _) => self.built(&surface, call),
-            (ApiScope::Model, name) => self.found(surface.model?, name, call, Some(function)),
+            (ApiScope::Model, name) => self.found(surface.model.clone()?, name, call, Some(function)),
             _ => None,
         }
     }

@@ -175,11 +175,7 @@ impl<'a> Check<'a> {
     }
 
     pub fn is_reachable(&self, controller: &str, action: &str) -> bool {
-        self.snapshot.routes().all.iter().filter(|route| route.redirect.is_none()).any(|route| {
-            let (own, own_action) = route.target();
-            (own.is_empty() || own.eq_ignore_ascii_case(controller))
-                && (own_action.is_empty() || own_action.eq_ignore_ascii_case(action))
-        })
+        self.snapshot.routes().reaches(controller, action)
     }
 
     pub fn may_have_action(&self, controller: &Controller, action: &str) -> bool {
@@ -216,7 +212,17 @@ impl<'a> Check<'a> {
 
 /// Whether the name is among these words, in any letter case.
 pub fn is_one_of(name: &str, words: &str) -> bool {
-    words.split_whitespace().any(|word| word.eq_ignore_ascii_case(name))
+    let (name, words) = (name.as_bytes(), words.as_bytes());
+    let Some(first) = name.first() else { return false };
+    let is_edge = |at: Option<usize>| at.and_then(|at| words.get(at)).is_none_or(u8::is_ascii_whitespace);
+    // This is asked of most calls by most rules, so the words are not split first.
+    words.windows(name.len()).enumerate().any(|(at, word)| {
+        word[0] | 32 == first | 32
+            && is_edge(at.checked_sub(1))
+            && is_edge(Some(at + name.len()))
+            && word.eq_ignore_ascii_case(name)
+            && !name.contains(&b' ')
+    })
 }
 
 /// The span of a value without its quotes.

@@ -170,9 +170,17 @@ impl Snapshot {
 
     /// The controller of this name, such as `admin.posts`. Any name gives one: see [`Controller::path`].
     pub fn controller(&self, name: &str) -> Arc<Controller> {
+        if let Some(controller) = self.kept(name) {
+            return controller;
+        }
         let folders = &self.config().controllers;
         match self.component_in(folders, name) {
-            Some((name, path)) => self.derive(&path, |snapshot| snapshot.read_controller(name, &path)),
+            Some((own, _)) if own != name => self.controller(&own),
+            Some((own, path)) => self.derive(name, |snapshot| {
+                // Looked up again, so that the value rests on where its name leads.
+                let (own, path) = snapshot.component_in(&snapshot.config().controllers, name).unwrap_or((own, path));
+                snapshot.read_controller(own, &path)
+            }),
             None => {
                 let base = self
                     .component_in(folders, "Controller")

@@ -20,6 +20,7 @@ pub(super) enum Input<'a> {
 }
 
 pub(super) type Key = u64;
+pub(super) type Value = Arc<dyn Any + Send + Sync>;
 pub(super) type FastMap<K, V> = HashMap<K, V, RandomState>;
 
 impl Input<'_> {
@@ -33,7 +34,7 @@ pub(super) type Recheck = Arc<dyn Fn(&Snapshot) -> bool + Send + Sync>;
 
 #[derive(Clone)]
 pub(super) struct Entry {
-    pub value: Arc<dyn Any + Send + Sync>,
+    pub value: Value,
     pub inputs: Arc<[Key]>,
     pub recheck: Option<Recheck>,
 }
@@ -47,7 +48,7 @@ pub(super) struct Derived {
 }
 
 impl Derived {
-    pub fn get(&self, key: Key) -> Option<Arc<dyn Any + Send + Sync>> {
+    pub fn get(&self, key: Key) -> Option<Value> {
         self.entries.get(&key).map(|entry| entry.value.clone())
     }
 
@@ -63,10 +64,12 @@ impl Derived {
         while let Some(input) = changed.pop() {
             for key in self.readers.remove(&input).unwrap_or_default() {
                 let Some(entry) = self.entries.remove(&key) else { continue };
-                entry
-                    .inputs
-                    .iter()
-                    .for_each(|input| _ = self.readers.get_mut(input).map(|readers| readers.remove(&key)));
+                for input in &*entry.inputs {
+                    let forget = |readers: &mut HashSet<_, _>| readers.remove(&key) && readers.is_empty();
+                    if self.readers.get_mut(input).is_some_and(forget) {
+                        self.readers.remove(input);
+                    }
+                }
                 match entry.recheck {
                     Some(recheck) => self.doubtful.push((key, recheck)),
                     None => changed.push(key),
@@ -77,7 +80,7 @@ impl Derived {
 
     /// The dropped values that something still rests on. Each must be rechecked, and invalidated if it differs.
     pub fn take_doubtful(&mut self) -> Vec<(Key, Recheck)> {
-        let is_read = |(key, _): &(Key, Recheck)| self.readers.get(key).is_some_and(|readers| !readers.is_empty());
+        let is_read = |(key, _): &(Key, Recheck)| self.readers.contains_key(key);
         std::mem::take(&mut self.doubtful).into_iter().filter(is_read).collect()
     }
 }

@@ -48,11 +48,13 @@ impl Mixins {
 impl Snapshot {
     /// The functions of `global/functions.cfm` and its includes.
     pub fn globals(&self) -> Arc<Class> {
-        let in_events = || self.find(&self.app().path_in(Folder::Events, "functions.cfm"));
-        match self.find(&self.app().path_in(Folder::Global, "functions.cfm")).or_else(in_events) {
-            Some(path) => self.class(&path),
-            None => Arc::new(Class::empty()),
-        }
+        struct Globals(Arc<Class>);
+        let globals = self.derive("", |snapshot| {
+            let in_folder = |folder| snapshot.find(&snapshot.app().path_in(folder, "functions.cfm"));
+            let path = in_folder(Folder::Global).or_else(|| in_folder(Folder::Events));
+            Globals(path.map_or_else(|| Arc::new(Class::empty()), |path| snapshot.class(&path)))
+        });
+        globals.0.clone()
     }
 
     /// The functions of the plugins in `plugins/` and the packages in `vendor/`.

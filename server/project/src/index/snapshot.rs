@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::{
     Source,
-    derived::{Derived, Entry, FastMap, Input, Key, Recheck},
+    derived::{Derived, Entry, FastMap, Input, Key, Recheck, Value},
     disk::{self, Child, Watched},
 };
 use crate::App;
@@ -48,8 +48,8 @@ pub(super) struct Shared {
 #[derive(Clone)]
 pub struct Snapshot {
     pub(super) shared: Arc<Shared>,
-    /// What the view being derived has read so far.
-    reads: Option<Arc<Mutex<Vec<Key>>>>,
+    /// What the value being derived has read so far, with what it got: asking again takes no lock that others need.
+    reads: Option<Arc<Mutex<FastMap<Key, Option<Value>>>>>,
 }
 
 impl Snapshot {
@@ -70,10 +70,19 @@ impl Snapshot {
         self.shared.tables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn note(&self, input: &Input) {
-        if let Some(reads) = &self.reads {
-            reads.lock().unwrap_or_else(PoisonError::into_inner).push(input.key());
+    fn reads(&self) -> Option<MutexGuard<'_, FastMap<Key, Option<Value>>>> {
+        self.reads.as_ref().map(|reads| reads.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Notes that the input is read, and gets its value once for each value being derived.
+    fn read<T: Any + Send + Sync>(&self, input: &Input, get: impl FnOnce(Key) -> Option<Arc<T>>) -> Option<Arc<T>> {
+        let key = input.key();
+        if let Some(seen) = self.reads().and_then(|reads| reads.get(&key).cloned().flatten()) {
+            return seen.downcast().ok();
         }
+        let value = get(key);
+        self.reads().map(|mut reads| reads.insert(key, value.clone().map(|value| value as Value)));
+        value
     }
 
     /// Computes a value once per type and `key`, and keeps it across edits until something that `compute` read changes.
@@ -102,26 +111,31 @@ impl Snapshot {
         compute: impl FnOnce(&Snapshot) -> T,
         recheck: impl FnOnce(&Arc<T>) -> Option<Recheck>,
     ) -> Arc<T> {
-        let input = Input::Derived(TypeId::of::<T>(), key);
-        self.note(&input);
-        let kept = self.tables().derived.get(input.key());
-        if let Some(value) = kept.and_then(|value| value.downcast().ok()) {
-            return value;
-        }
-        // Two threads may both compute it. Waiting instead could deadlock, as waiting threads take on other work.
-        let reads = Arc::new(Mutex::new(Vec::new()));
-        let value = Arc::new(compute(&Self { shared: self.shared.clone(), reads: Some(reads.clone()) }));
-        let mut inputs = std::mem::take(&mut *reads.lock().unwrap_or_else(PoisonError::into_inner));
-        inputs.sort_unstable();
-        inputs.dedup();
-        let entry = Entry { recheck: recheck(&value), value: value.clone(), inputs: inputs.into() };
-        self.tables().derived.insert(input.key(), entry);
-        value
+        let get = |key| {
+            let kept = self.tables().derived.get(key);
+            kept.and_then(|value| value.downcast().ok()).or_else(|| {
+                // Two threads may both compute it. Waiting could deadlock, as waiting threads take on other work.
+                let reader = Self { shared: self.shared.clone(), reads: Some(Arc::default()) };
+                let value = Arc::new(compute(&reader));
+                let inputs = reader.reads()?.keys().copied().collect();
+                self.tables().derived.insert(key, Entry { recheck: recheck(&value), value: value.clone(), inputs });
+                Some(value)
+            })
+        };
+        self.read(&Input::Derived(TypeId::of::<T>(), key), get).expect("a kept value has the type in its key")
+    }
+
+    /// The value that [`Snapshot::derive`] has kept under this key, if any.
+    pub(super) fn kept<T: Any + Send + Sync>(&self, key: &str) -> Option<Arc<T>> {
+        self.read(&Input::Derived(TypeId::of::<T>(), key), |key| self.tables().derived.get(key)?.downcast().ok())
     }
 
     /// The file as it is now, unsaved edits included. The path must be spelt as on disk: see [`Snapshot::find`].
     pub fn source(&self, path: &str) -> Option<Arc<Source>> {
-        self.note(&Input::File(path));
+        self.read(&Input::File(path), |_| self.load(path))
+    }
+
+    fn load(&self, path: &str) -> Option<Arc<Source>> {
         let mut tables = self.tables();
         if let Some(buffer) = tables.buffers.get(path).cloned() {
             drop(tables);
@@ -160,7 +174,10 @@ impl Snapshot {
     }
 
     fn listing(&self, folder: &str) -> Arc<Watched<Vec<Child>>> {
-        self.note(&Input::Folder(folder));
+        self.read(&Input::Folder(folder), |_| Some(self.list(folder))).expect("every folder has a listing")
+    }
+
+    fn list(&self, folder: &str) -> Arc<Watched<Vec<Child>>> {
         let mut tables = self.tables();
         if let Some(listing) = tables.folders.get(folder) {
             return listing.clone();
@@ -174,7 +191,7 @@ impl Snapshot {
 
     /// The file or folder that Wheels would take for `path`: letter case is ignored, and `..` stays inside the app.
     pub fn find(&self, path: &str) -> Option<String> {
-        let mut found = String::new();
+        let mut found = String::with_capacity(path.len());
         for part in path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
             if part == ".." {
                 found.truncate((!found.is_empty()).then(|| found.rfind('/').unwrap_or(0))?);
@@ -183,7 +200,8 @@ impl Snapshot {
             let (listing, lower) = (self.listing(&found), part.to_lowercase());
             let first = listing.value.partition_point(|child| child.lower < lower);
             let alike = listing.value[first..].iter().take_while(|child| child.lower == lower);
-            found = join(&found, &alike.min_by_key(|child| child.name != part)?.name);
+            found
+                .extend([if found.is_empty() { "" } else { "/" }, &alike.min_by_key(|child| child.name != part)?.name]);
         }
         Some(found)
     }

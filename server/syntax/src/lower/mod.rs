@@ -220,6 +220,7 @@ impl Builder<'_> {
         }
         File {
             text: self.text.into(),
+            calls: (0..).zip(&self.nodes).filter(|(_, node)| node.kind == Kind::Call).map(|(at, _)| at).collect(),
             nodes: self.nodes.into(),
             comments: self.comments.into(),
             errors: self.errors.into(),

@@ -141,6 +141,11 @@ impl Api {
         &from[..from.partition_point(|function| order(function).is_eq())]
     }
 
+    /// Where one of this API's own functions stands in `functions`.
+    pub fn position(&self, function: &ApiFunction) -> usize {
+        (std::ptr::from_ref(function).addr() - self.functions.as_ptr().addr()) / size_of::<ApiFunction>()
+    }
+
     /// The function in the first of these scopes that has it.
     pub fn function(&self, scopes: &[ApiScope], name: &str) -> Option<&ApiFunction> {
         let named = self.named(name);

@@ -37,6 +37,11 @@ fn spell(form: &str, name: &str, singular: &str) -> String {
 impl Model {
     /// In the order that Wheels tries them. Finders of several properties are left to [`Model::finder`].
     pub fn dynamic_methods(&self) -> Vec<DynamicMethod> {
+        self.methods_of(|_| true)
+    }
+
+    /// The methods of the scopes, and those of the properties and associations whose name is wanted.
+    fn methods_of(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<DynamicMethod> {
         let mut methods = Vec::new();
         let mut add =
             |name: String, kind, place: &Place| methods.push(DynamicMethod { name, kind, place: place.clone() });
@@ -45,7 +50,7 @@ impl Model {
             add(value.text.clone(), MethodKind::Scope, &value.place);
             add(spell("is*", &value.text, ""), MethodKind::EnumTest, &value.place);
         }
-        for property in &self.properties {
+        for property in self.properties.iter().filter(|property| is_wanted(&property.name)) {
             for form in PROPERTY_FORMS.split(' ') {
                 add(
                     spell(form, &property.name, ""),
@@ -70,7 +75,7 @@ impl Model {
                     "* has* %Count findOne% new% create% add% remove% delete% removeAll* deleteAll*"
                 }
             };
-            for form in forms.split(' ') {
+            for form in forms.split(' ').filter(|_| is_wanted(&name.text) || is_wanted(&association.singular)) {
                 add(
                     spell(form, &name.text, &association.singular),
                     MethodKind::Association(form, name.text.clone()),
@@ -85,7 +90,10 @@ impl Model {
     }
 
     pub fn dynamic_method(&self, name: &str) -> Option<DynamicMethod> {
-        self.dynamic_methods().into_iter().find(|method| method.name.eq_ignore_ascii_case(name))
+        let is_part = |part: &str| {
+            name.as_bytes().windows(part.len().max(1)).any(|window| window.eq_ignore_ascii_case(part.as_bytes()))
+        };
+        self.methods_of(is_part).into_iter().find(|method| method.name.eq_ignore_ascii_case(name))
     }
 
     /// Splits `findAllByTitleAndStatus` into its finder and the names it searches by, which need not be properties.

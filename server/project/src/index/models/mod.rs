@@ -104,9 +104,9 @@ impl Snapshot {
             model
         };
         // Names without a file are not kept, or each half-typed one would be.
-        match self.component_in(&self.config().models, name) {
-            Some((_, path)) => self.derive(&path, complete),
+        self.kept(name).unwrap_or_else(|| match self.component_in(&self.config().models, name) {
+            Some(_) => self.derive(name, complete),
             None => Arc::new(complete(self)),
-        }
+        })
     }
 }

@@ -37,7 +37,15 @@ impl Route {
     pub fn targets(&self, controller: &str, action: &str) -> bool {
         self.redirect.is_none()
             && dispatched_controller(&self.controller).eq_ignore_ascii_case(&dispatched_controller(controller))
-            && dispatched_action(&self.action).eq_ignore_ascii_case(&dispatched_action(action))
+            && self.runs(&dispatched_action(action))
+    }
+
+    /// `action` is as dispatched.
+    fn runs(&self, action: &str) -> bool {
+        if self.action.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return self.action.eq_ignore_ascii_case(action);
+        }
+        dispatched_action(&self.action).eq_ignore_ascii_case(action)
     }
 
     /// The controller and the action as dispatched. Each is empty where the URL gives it.
@@ -49,13 +57,19 @@ impl Route {
         self.regex.get_or_init(|| pattern::regex(&self.pattern, &self.constraints)).as_ref()
     }
 
+    /// What every matching path starts with.
+    pub(super) fn plain_start(&self) -> &str {
+        let pattern = &self.pattern[1..];
+        let end = pattern.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(pattern.len());
+        // A quantifier after it makes the last letter optional.
+        let optional = usize::from(pattern[end..].starts_with(['?', '*', '{']));
+        if pattern.contains('|') { "" } else { &pattern[..end.saturating_sub(optional)] }
+    }
+
     /// Whether the path could match at all. It spares compiling most expressions.
     fn starts_like(&self, path: &str) -> bool {
-        let plain =
-            self.pattern[1..].split(|c: char| !c.is_ascii_alphanumeric() && c != '-').next().unwrap_or_default();
-        // A quantifier after it could make the last letter optional.
-        let plain = &plain[..plain.len().saturating_sub(1)];
-        self.pattern.contains('|') || path.get(..plain.len()).is_some_and(|start| start.eq_ignore_ascii_case(plain))
+        let plain = self.plain_start();
+        path.get(..plain.len()).is_some_and(|start| start.eq_ignore_ascii_case(plain))
     }
 
     /// The values of the variables, if the path matches. The path has no first slash.
@@ -98,7 +112,7 @@ impl Routes {
     pub fn matching(&self, method: &str, path: &str) -> Option<RouteMatch<'_>> {
         let path = path.strip_prefix('/').unwrap_or(path);
         let method = if method.eq_ignore_ascii_case("head") { "get" } else { method };
-        let mut candidates = self.all.iter().filter(|route| route.accepts(method));
+        let mut candidates = self.candidates(path).into_iter().filter(|route| route.accepts(method));
         let is_literal = |route: &&Route| !route.pattern.contains('[') && route.pattern[1..].eq_ignore_ascii_case(path);
         let literal =
             candidates.clone().find(is_literal).filter(|_| self.literals_first).map(|route| (route, Vec::new()));
@@ -124,10 +138,7 @@ impl Routes {
     pub fn can_decide(&self, path: &str) -> bool {
         let path = path.strip_prefix('/').unwrap_or(path);
         self.complete
-            && self
-                .all
-                .iter()
-                .all(|route| route.constraints.is_empty() || !route.starts_like(path) || route.regex().is_some())
+            && self.candidates(path).iter().all(|route| route.constraints.is_empty() || route.regex().is_some())
     }
 
     /// Every route with why it misses the path, nearest first.
@@ -136,10 +147,6 @@ impl Routes {
         let mut misses: Vec<_> = self.all.iter().map(|route| (route, route.miss(path))).collect();
         misses.sort_by(|(_, one), (_, other)| one.cmp(other));
         misses
-    }
-
-    pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = &'a Route> {
-        self.all.iter().filter(move |route| !name.is_empty() && route.name.eq_ignore_ascii_case(name))
     }
 
     /// The route that `URLFor(route=name)` builds: the first with this verb whose variables are all given, else the last.
@@ -152,7 +159,14 @@ impl Routes {
     }
 
     pub fn to_action<'a>(&'a self, controller: &str, action: &str) -> impl Iterator<Item = &'a Route> {
-        self.all.iter().filter(move |route| route.targets(controller, action))
+        let action = dispatched_action(action);
+        self.to_controller(controller).filter(move |route| route.runs(&action))
+    }
+
+    /// Whether a route leads to the action, be it one that takes the controller or the action from the URL.
+    pub fn reaches(&self, controller: &str, action: &str) -> bool {
+        let mut routes = self.to_controller("").chain(self.to_controller(controller));
+        routes.any(|route| route.action.is_empty() || route.runs(action))
     }
 }
 
@@ -171,7 +185,7 @@ fn distance(pattern: &str, path: &str) -> usize {
 /// `myAction` for `my-action`.
 pub fn dispatched_action(name: &str) -> String {
     let kept = name.chars().filter(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'));
-    kept.fold(String::new(), |mut name, c| {
+    kept.fold(String::with_capacity(name.len()), |mut name, c| {
         let joins = name.ends_with('-') && c.is_ascii_lowercase();
         if joins {
             name.pop();

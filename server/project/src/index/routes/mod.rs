@@ -1,6 +1,7 @@
 //! The route table, as the framework builds it from `config/routes.cfm`.
 
 mod frame;
+mod lookup;
 mod mapper;
 mod matching;
 mod pattern;
@@ -77,6 +78,7 @@ pub struct Routes {
     pub problems: Vec<RouteProblem>,
     /// From Wheels 4, a pattern without variables wins wherever it stands.
     pub literals_first: bool,
+    lookup: OnceLock<lookup::Lookup>,
 }
 
 impl Snapshot {
