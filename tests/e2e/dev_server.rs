@@ -98,6 +98,8 @@ fn reloads(app: &Sandbox) {
 fn every_command_works_on_the_apps_own_server() {
     let Some(app) = Sandbox::blog_on_wheels() else { return };
     add_echo(&app);
+    // As in the official templates, the app's folders are found from the page that was asked for.
+    app.replace("public/Application.cfc", "this.projectDir & folder", "ExpandPath('../' & folder)");
     let server = DevServer::start(&app);
     app.use_port(server.port);
     app.write("wheels-lsp.toml", "backend = \"server\"\n");
@@ -106,7 +108,7 @@ fn every_command_works_on_the_apps_own_server() {
     check_requests(&app);
     runs_specs(&app);
     reloads(&app);
-    assert!(!app.root.join("public/files").exists());
+    assert_eq!(app.root.join("public").read_dir().unwrap().count(), 2, "a file was left in the web root");
     assert_eq!(app.json(&["engine", "status"], 0)["engines"], json!([]), "the private engine was not used");
 
     // Another app, with the same password, names this server's port.

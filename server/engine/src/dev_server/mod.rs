@@ -152,7 +152,7 @@ pub fn find(app: &App, addresses: &[Address], watch: Watch) -> Result<Address, E
         return Err(if all.is_empty() { Fault::NotConfigured } else { Fault::NotListening(all.join(" or ")) }.into());
     };
     let content = crate::process::random_id();
-    let file = Visitor::write(app, "txt", &content)?;
+    let file = Visitor::text(app, &content)?;
     for address in listening {
         match address.send(Request { time_limit: address::PROOF_LIMIT, ..Request::get(&file.target) }, watch) {
             Ok(response) if response.body == content.as_bytes() => return Ok(address.clone()),

@@ -45,7 +45,7 @@ impl Status {
 
 impl DevServer<'_> {
     fn ask<T: DeserializeOwned>(&self, task: &str) -> Result<(T, Response), Error> {
-        let page = Visitor::write(&self.app, "cfm", include_str!("probe.cfm"))?;
+        let page = Visitor::page(&self.app, include_str!("probe.cfm"))?;
         let request = Request { time_limit: WORK_LIMIT, ..Request::get(format!("{}?task={task}", page.target)) };
         let response = self.send(request)?;
         let Ok(answer) = serde_json::from_str(&response.text()) else {
