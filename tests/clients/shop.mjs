@@ -77,7 +77,7 @@ async function otherPages() {
   await click("button", "Save", 200);
   assert.deepEqual(await details(), ["2030-01-31 09:30:00", "08:15:00", "a@example.com", "12"]);
 
-  for (const list of ["/order-items", "/salespeople", "/equipment", "/staff/clients"]) {
+  for (const list of ["/order-items", "/salespeople", "/equipment", "/staff/clients", "/statuses", "/image", "/faqs"]) {
     await open(list, 200);
     await click("link", /^New /, 200);
     await click("link", "Back to the list", 200);

@@ -38,11 +38,36 @@ fn generate_everything(sandbox: &Sandbox) {
     EVERYTHING.iter().for_each(|line| _ = generate(sandbox, line));
 }
 
+fn generate_snippets(sandbox: &Sandbox) {
+    for pattern in sandbox.json(&["generate", "snippets"], 0)["notes"].as_array().unwrap() {
+        generate(sandbox, &format!("snippets {}", pattern.as_str().unwrap().split(' ').next().unwrap()));
+    }
+}
+
 fn new_app() -> Sandbox {
     let mut sandbox = Sandbox::empty();
     skeleton(&sandbox, "shop");
     sandbox.root.push("shop");
     sandbox
+}
+
+#[test]
+fn analyze_finds_nothing_in_it() {
+    let (models, shop, flat_shop) = (Sandbox::blog(), new_app(), flat_app());
+    generate_everything(&models);
+    generate(&models, "model Owner name");
+    flat_shop.write("config/routes.cfm", "<cfscript>mapper().end();</cfscript>");
+    flat_shop.write("controllers/Controller.cfc", "component extends='wheels.Controller' {}");
+    for app in [&shop, &flat_shop] {
+        SHOP.iter().chain(&["model User email"]).for_each(|line| _ = generate(app, line));
+        app.json(&["destroy", "Equipment", "--force"], 0);
+    }
+    generate_snippets(&shop);
+    // An app inside another is not part of it.
+    shop.write("other/vendor/wheels/Broken.cfm", "<cfset linkTo(route='nowhere')>");
+    for app in [&models, &shop, &flat_shop] {
+        assert_eq!(app.json(&["analyze"], 0)["findings"], serde_json::json!([]));
+    }
 }
 
 #[test]
@@ -58,9 +83,7 @@ fn real_lucee_compiles_all_of_it() {
         SHOP.iter().for_each(|line| _ = generate(app, line));
         app.json(&["destroy", "model", "Order", "--force"], 0);
     }
-    for pattern in shop.json(&["generate", "snippets"], 0)["notes"].as_array().unwrap() {
-        generate(&shop, &format!("snippets {}", pattern.as_str().unwrap().split(' ').next().unwrap()));
-    }
+    generate_snippets(&shop);
     // A changed template counts as the project's own.
     for path in generate(&templated, "snippets templates") {
         templated.write(

@@ -44,10 +44,16 @@ fn the_tools_suit_every_client() {
         .sum();
     assert!(tools.len() <= 30 && size <= 24_000, "{} tools of {size} bytes", tools.len());
 
+    let names: Vec<_> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
+    let official = "analyze create db deploy destroy doctor generate info migrate notes packages reload routes seed \
+        stats test upgrade validate";
+    assert_eq!(official.split(' ').filter(|name| names.contains(name)).count(), 18, "{names:?}");
+    let shell_only = "new start stop console browser jobs mcp version help g d setup engine completions lsp";
+    assert_eq!(shell_only.split(' ').find(|name| names.contains(name)), None);
+
     for tool in tools {
         let (name, schema) = (tool["name"].as_str().unwrap(), &tool["inputSchema"]);
         assert!(name.len() <= 40 && name.chars().all(|letter| matches!(letter, 'a'..='z' | '0'..='9' | '_')), "{name}");
-        assert!(!["engine", "setup", "new", "g", "d"].contains(&name));
         assert!((10..2000).contains(&tool["description"].as_str().unwrap().len()), "{name}");
         assert_eq!(schema["type"], "object");
         assert!(

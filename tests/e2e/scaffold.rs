@@ -22,6 +22,30 @@ fn an_existing_model_is_scaffolded_from_its_columns_and_gets_the_routes_that_it_
 }
 
 #[test]
+fn a_plural_means_the_model_that_exists() {
+    let sandbox = Sandbox::blog();
+    generate(&sandbox, "model SalesPerson name");
+    let paths = generate(&sandbox, "scaffold salespeople");
+    assert!(paths.contains(&"app/controllers/Salespeople.cfc".into()), "{paths:?}");
+    assert!(!paths.iter().any(|path| path.contains("migrations")), "{paths:?}");
+}
+
+#[test]
+fn a_form_has_the_models_name_and_the_columns_range() {
+    let sandbox = Sandbox::blog();
+    generate(&sandbox, "scaffold Client debt:decimal{5,2}");
+    let form = sandbox.read("app/views/clients/_form.cfm");
+    assert!(form.contains(r#"min="-999.99" max="999.99" id="clientRecord-debt" name="client[debt]""#), "{form}");
+    assert!(sandbox.read("app/controllers/Clients.cfc").contains("params.client :"));
+}
+
+#[test]
+fn a_missing_parent_is_pointed_out() {
+    let output = Sandbox::blog().run(&["generate", "model", "Node", "parent:references"]).expect(0).stdout;
+    assert!(output.contains("no model Parent yet"), "{output}");
+}
+
+#[test]
 fn a_model_of_an_older_database_is_described_by_attributes() {
     let sandbox = Sandbox::blog();
     generate(&sandbox, "model Part");
@@ -59,11 +83,13 @@ fn what_would_not_work_is_refused_with_the_reason() {
         ("api-resource ../Car name", "cannot be the name"),
         ("scaffold Car name", "route name car"),
         ("api-resource Post slug", "generate property Post"),
+        ("scaffold Tally recordCount:integer", "every query"),
         ("admin Pots", "`Post`"),
         ("admin Post", "open to everyone"),
         ("helper Text linkTo", "a function of Wheels"),
         ("helper Text trim", "part of CFML"),
         ("snippets paginaton", "`pagination`"),
+        ("app other --setup-h2", "no driver"),
     ] {
         refused(&sandbox, line, cause);
     }
@@ -110,8 +136,8 @@ fn the_inverse_is_offered_and_added_on_request() {
 
 #[test]
 fn a_word_that_postgresql_reserves_is_pointed_out() {
-    let output = Sandbox::blog().run(&["generate", "model", "Step", "order:integer"]).expect(0).stdout;
-    assert!(output.contains("`order` is a reserved word"), "{output}");
+    let output = Sandbox::blog().run(&["generate", "model", "Domain", "order:integer"]).expect(0).stdout;
+    assert!(output.contains("`order` is a reserved word") && output.contains("information_schema.domains"), "{output}");
 }
 
 #[test]

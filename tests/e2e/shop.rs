@@ -16,6 +16,9 @@ pub const SHOP: &[&str] = &[
     "scaffold SalesPerson name",
     "scaffold Equipment serial",
     "scaffold staff/Client name",
+    "scaffold Status name",
+    "scaffold Image size:enum:x-small,2xl",
+    "scaffold FAQ question",
     "api-resource Product",
     "api-resource v1/Coupon code:required off:decimal live:boolean",
     "admin Product",
@@ -66,10 +69,10 @@ fn comes_and_goes(sandbox: &Sandbox, database: &str) {
     let report = sandbox.json(&["test"], 0);
     let names: Vec<_> = report["specs"].as_array().unwrap().iter().map(|spec| spec["name"].as_str().unwrap()).collect();
     let count = |title: &str| names.iter().filter(|name| name.contains(title)).count();
-    assert_eq!(["saves a record", "updates and deletes", "turns a visitor away"].map(count), [8, 9, 1], "{names:#?}");
+    assert_eq!(["saves a record", "updates and deletes", "turns a visitor away"].map(count), [11, 12, 1], "{names:#?}");
     browse(sandbox, database);
 
-    for name in ["OrderItem", "Product", "Category", "Order", "SalesPerson", "Equipment", "Client", "Coupon"] {
+    for name in "OrderItem Product Category Order SalesPerson Equipment Client Coupon Status Image FAQ".split(' ') {
         sandbox.json(&["destroy", name, "--force"], 0);
     }
     sandbox.json(&["destroy", "helper", "Text", "--force"], 0);
@@ -81,9 +84,9 @@ fn comes_and_goes(sandbox: &Sandbox, database: &str) {
     assert!(after.remove(&PathBuf::from("app/controllers/admin/AdminGate.cfc")).is_some());
     assert!(after == before, "{:#?}", after.keys());
 
-    assert_eq!(sandbox.json(&["migrate"], 0)["migrated"].as_array().unwrap().len(), 8);
+    assert_eq!(sandbox.json(&["migrate"], 0)["migrated"].as_array().unwrap().len(), 11);
     assert_eq!(sandbox.json(&["inspect", "schema"], 0)["tables"], serde_json::json!([]));
-    assert_eq!(sandbox.json(&["migrate", "to", "0", "--yes"], 0)["reverted"].as_array().unwrap().len(), 17);
+    assert_eq!(sandbox.json(&["migrate", "to", "0", "--yes"], 0)["reverted"].as_array().unwrap().len(), 23);
 }
 
 #[test]

@@ -25,6 +25,9 @@ pub struct CreateApp {
     /// Let the official CLI open a browser when it starts the dev server.
     #[serde(default = "yes")]
     open_browser: bool,
+    /// Always refused.
+    #[serde(default)]
+    setup_h2: bool,
 }
 
 fn default_port() -> u16 {
@@ -44,7 +47,13 @@ impl Verb for CreateApp {
     type Output = Changes;
 
     fn run(self, context: &Context) -> Result<Changes> {
-        let Self { name, port, datasource, reload_password, sqlite, open_browser } = self;
+        let Self { name, port, datasource, reload_password, sqlite, open_browser, setup_h2 } = self;
+        if setup_h2 {
+            return Err(Error::bad_input(
+                "An H2 database has no driver on the private engine, so `migrate` and `test` could not use it.",
+                "Leave the flag out for SQLite, or pass --no-sqlite and define the datasources in config/app.cfm.",
+            ));
+        }
         check_name("app", &name)?;
         let datasource = datasource.unwrap_or_else(|| name.to_lowercase());
         check_name("datasource", &datasource)?;

@@ -75,8 +75,9 @@ fn refusal(plan: &Plan, referrers: &[Referrer]) -> Error {
     };
     let mut details = Destroyed { changes: Changes::preview(plan), references: referrers.to_vec() };
     details.abridge();
-    let mut error =
-        Error::needs_consent(format!("This would delete {} and edit {edited}{drops}.", counted(deleted, "file")));
+    let counts = [("delete", deleted), ("edit", edited)].into_iter().filter(|(_, count)| *count > 0);
+    let counts: Vec<_> = counts.map(|(verb, count)| format!("{verb} {}", counted(count, "file"))).collect();
+    let mut error = Error::needs_consent(format!("This would {}{drops}.", counts.join(" and ")));
     error.hint = "To go ahead, repeat the command with --force (as a tool call: force=true).".into();
     error.with(details)
 }

@@ -95,12 +95,8 @@ impl<'a> Removal<'a> {
 
     /// A bare name takes everything of the model. Otherwise the model stays while something else uses it.
     fn resource(&mut self, kind: Kind, typed: ComponentName) -> Result<()> {
-        let Conventions { snapshot, config, .. } = self.conventions;
-        let singular = snapshot.model(&config.inflector.singularize(&typed.name));
-        let is_plural = config.inflector.pluralize(&singular.name).eq_ignore_ascii_case(&typed.name);
-        let exact = snapshot.model(&typed.name);
-        let model = if exact.path.is_none() && singular.path.is_some() && is_plural { singular } else { exact };
-        let plural = config.inflector.pluralize(&model.name);
+        let model = self.conventions.model_meant(&typed.name);
+        let plural = self.conventions.config.inflector.pluralize(&model.name);
         names::not_among("something to destroy", &model.name, &["Model"], "a base component that the app needs")?;
 
         let takes_all = kind == Kind::Resource && typed.folders.is_empty();

@@ -43,7 +43,7 @@ impl Verb for GenerateAdmin {
 
 impl GenerateAdmin {
     fn plan(&self, plan: &mut Plan, conventions: &Conventions) -> Result<()> {
-        let model = conventions.snapshot.model(&names::model(&ComponentName::parse("a model", &self.name)?.name)?);
+        let model = conventions.model_meant(&names::model(&ComponentName::parse("a model", &self.name)?.name)?);
         if model.path.is_none() && model.properties.is_empty() {
             return Err(Error::unknown("model", &model.name, conventions.snapshot.model_names()));
         }

@@ -174,7 +174,8 @@ impl ModelOptions {
 
 fn plan_table(plan: &mut Plan, table: &str, attributes: &[Attribute], conventions: &Conventions) -> Result<()> {
     let columns: Vec<_> = attributes.iter().map(|attribute| Column::of(attribute, conventions)).collect();
-    reserved_words::note(plan, columns.iter().map(|column| &*column.name).chain([table]));
+    reserved_words::note(plan, columns.iter().map(|column| &*column.name));
+    reserved_words::note_table(plan, table);
     let (template, values) =
         (include_str!("templates/create_table.cfc"), context! { table, columns => Serde(columns) });
     plan_migration(plan, conventions.app(), &format!("create_{table}_table"), template, values)

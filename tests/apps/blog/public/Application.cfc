@@ -6,6 +6,7 @@ component output="false" {
 	this.wheels = {rootPath: GetDirectoryFromPath(GetCurrentTemplatePath())};
 	this.projectDir = ReReplace(this.wheels.rootPath, "[^\\/]+[\\/]$", "");
 	this.appDir = this.projectDir & "app/";
+	this.name = Hash(this.projectDir);
 
 	for (folder in ["app", "config", "plugins", "tests", "vendor"]) {
 		this.mappings["/" & folder] = this.projectDir & folder;

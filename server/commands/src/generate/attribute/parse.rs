@@ -75,8 +75,13 @@ fn parse_values(list: &str) -> Result<Vec<String>> {
     if list.is_empty() {
         return Err(Error::bad_input("An enum needs its values.", "List them, as in status:enum:draft,published."));
     }
-    // Wheels makes a method of each value.
-    list.split(',').map(|value| names::identifier("an enum value", value.trim()).map(String::from)).collect()
+    let checked = |value: &str| {
+        let is_word = value.chars().all(|letter| letter.is_alphanumeric() || "_-.+".contains(letter));
+        let hint = "Use letters, digits, `_`, `-`, `.` or `+`.";
+        let refusal = || Error::bad_input(format!("`{value}` cannot be an enum value."), hint);
+        (is_word && !value.is_empty()).then(|| value.to_owned()).ok_or_else(refusal)
+    };
+    list.split(',').map(str::trim).map(checked).collect()
 }
 
 /// Wheels puts a default that is no text into its SQL unquoted, so each is held to its type.

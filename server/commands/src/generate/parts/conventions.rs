@@ -4,7 +4,7 @@ use std::{cell::OnceCell, sync::Arc};
 
 use project::{
     App,
-    index::{Api, ApiScope, Config, Controller, Index, Snapshot, Table},
+    index::{Api, ApiScope, Config, Controller, Index, Model, Snapshot, Table},
     plan::{Action, Change, Plan},
 };
 
@@ -42,6 +42,16 @@ impl Conventions {
     /// The folder of that controller's views. Wheels looks for them in lower case.
     pub fn views_of(&self, controller: &str) -> String {
         format!("{}/{}", self.config.views, controller.to_lowercase())
+    }
+
+    /// The model of that name, or else the one that it is the plural of.
+    pub fn model_meant(&self, name: &str) -> Arc<Model> {
+        let exact = self.snapshot.model(name);
+        if exact.path.is_some() {
+            return exact;
+        }
+        let is_meant = |model: &String| self.config.inflector.pluralize(model).eq_ignore_ascii_case(name);
+        self.snapshot.model_names().into_iter().find(is_meant).map_or(exact, |model| self.snapshot.model(&model))
     }
 
     /// The controllers, in any folder, that are named after `model` and use it.

@@ -18,6 +18,12 @@ pub fn plan<'a>(
 ) -> Result<()> {
     for (association, key) in keys {
         let parent = conventions.snapshot.model(&capitalize(association));
+        if parent.path.is_none() && parent.properties.is_empty() && !parent.name.eq_ignore_ascii_case(child) {
+            plan.note(format!(
+                "There is no model {} yet. Generate it, or give belongsTo the modelName of another.",
+                parent.name
+            ));
+        }
         let has_inverse = parent.associations.iter().any(|existing| existing.model.eq_ignore_ascii_case(child));
         if has_inverse || (parent.path.is_none() && !is_wanted) {
             continue;

@@ -47,10 +47,11 @@ pub fn calls_for(attributes: &[Attribute], conventions: &Conventions) -> Vec<Str
     calls
 }
 
-// `enum()` came with Wheels 4. It makes a scope of each value, which a method of that name would hide.
+// `enum()` came with Wheels 4. It makes a scope of each value, which must be a name that no method hides.
 fn can_be_enum(attribute: &Attribute, conventions: &Conventions) -> bool {
-    let is_hidden = |value: &String| conventions.is_wheels_function(value, ApiScope::Model);
-    conventions.config.at_least(4, 0, 0) && !attribute.values.iter().any(is_hidden)
+    let is_free =
+        |value: &String| project::is_identifier(value) && !conventions.is_wheels_function(value, ApiScope::Model);
+    conventions.config.at_least(4, 0, 0) && attribute.values.iter().all(is_free)
 }
 
 pub fn belongs_to(name: &str, column: &str, is_required: bool, conventions: &Conventions) -> String {

@@ -8,6 +8,8 @@ use crate::{
     generate::attribute::{Attribute, Type, parse_all},
 };
 
+const OF_QUERIES: &[&str] = &["recordCount", "currentRow", "columnList"];
+
 pub fn checked(tokens: &[String], conventions: &Conventions) -> Result<Vec<Attribute>> {
     let mut attributes = parse_all(tokens)?;
     let mut columns: Vec<String> = Vec::new();
@@ -26,6 +28,7 @@ pub fn checked(tokens: &[String], conventions: &Conventions) -> Result<Vec<Attri
                 "a method of every model, and one would hide the other",
             ));
         }
+        names::not_among("an attribute", &attribute.name, OF_QUERIES, "a property of every query")?;
         columns.push(column);
     }
     Ok(attributes)

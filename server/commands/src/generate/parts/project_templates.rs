@@ -39,13 +39,16 @@ templates! {
     CONTROLLER_SPEC: "tests/controller.txt",
 }
 
-/// What official templates say, and what it must become in a namespace or for an uncountable name.
+/// What official templates say, and what it must become in a namespace, for an uncountable name, or where the record's
+/// variable has a suffix: the code around a placeholder, their placeholder, and ours.
 const ADAPTATIONS: &[(&str, &str, &str)] = &[
-    ("extends", "Controller", "{{parentController}}"),
-    ("route", "|ObjectNamePlural|", "{{indexRoute}}"),
-    ("route", "|ObjectNameSingular|", "{{showRoute}}"),
-    ("route", "new|ObjectNameSingularC|", "{{newRoute}}"),
-    ("route", "edit|ObjectNameSingularC|", "{{editRoute}}"),
+    (r#"extends="_""#, "Controller", "{{parentController}}"),
+    (r#"route="_""#, "|ObjectNamePlural|", "{{indexRoute}}"),
+    (r#"route="_""#, "|ObjectNameSingular|", "{{showRoute}}"),
+    (r#"route="_""#, "new|ObjectNameSingularC|", "{{newRoute}}"),
+    (r#"route="_""#, "edit|ObjectNameSingularC|", "{{editRoute}}"),
+    (r#"model("_")"#, "|ObjectNameSingular|", "|ObjectNameSingularC|"),
+    ("params._", "|ObjectNameSingular|", "{{formKey}}"),
 ];
 
 /// A template's text, from the project or built in.
@@ -86,8 +89,8 @@ impl Template {
 impl Chosen {
     pub fn fill(&self, values: &Placeholders) -> Result<String> {
         let applicable = ADAPTATIONS.iter().filter(|(.., ours)| values.names().any(|name| name == *ours));
-        let text = applicable.fold(self.text.to_string(), |text, (key, official, ours)| {
-            text.replace(&format!("{key}=\"{official}\""), &format!("{key}=\"{ours}\""))
+        let text = applicable.fold(self.text.to_string(), |text, (code, official, ours)| {
+            text.replace(&code.replace('_', official), &code.replace('_', ours))
         });
         values.fill(&text).map_err(|(unknown, line)| {
             let path = self.path.as_deref().unwrap_or("A built-in template");

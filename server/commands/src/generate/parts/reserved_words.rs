@@ -1,4 +1,4 @@
-//! Names that Wheels' PostgreSQL migrator cannot create, because it quotes none.
+//! Names that Wheels cannot use on PostgreSQL.
 
 use project::plan::Plan;
 
@@ -11,6 +11,20 @@ const RESERVED: &str = "all analyse analyze and any array as asc asymmetric auth
     outer overlaps placing primary references returning right select session_user similar some symmetric \
     system_user table tablesample then to trailing true union unique user using variadic verbose when where window \
     with";
+
+/// Views of `information_schema`. Wheels looks a table's columns up in every schema, and then fails on theirs.
+const CATALOGUE: &str = "attributes collations columns domains parameters routines schemata sequences tables \
+    transforms triggers views";
+
+pub fn note_table(plan: &mut Plan, table: &str) {
+    note(plan, [table]);
+    if CATALOGUE.split(' ').any(|view| view.eq_ignore_ascii_case(table)) {
+        plan.note(format!(
+            "On PostgreSQL this model fails to load: Wheels mixes its table up with information_schema.{table}. \
+             For that database, choose another name."
+        ));
+    }
+}
 
 /// `names` are those of new tables and columns.
 pub fn note<'a>(plan: &mut Plan, names: impl IntoIterator<Item = &'a str>) {

@@ -1,6 +1,6 @@
 //! The spec of a resource's controller. Each case removes its record before it expects anything.
 
-use super::{Face, Resource};
+use super::{Face, Resource, naming::lower_camel};
 use crate::{
     generate::parts::{
         model_cases::{self, Sample},
@@ -71,8 +71,7 @@ impl Cases<'_> {
     }
 
     fn posted(&self, values: &str) -> String {
-        let key = if self.is_api() { &self.resource.model.name.to_lowercase() } else { &self.resource.record };
-        format!(", \"{key}\": {values}")
+        format!(", \"{}\": {values}", lower_camel(&self.resource.model.name))
     }
 
     /// Pages redirect, with a status that depends on the version of Wheels.

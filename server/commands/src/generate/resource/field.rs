@@ -6,6 +6,7 @@ use project::{
 };
 use syntax::{Call, Node};
 
+use super::naming::lower_camel;
 use crate::generate::{
     attribute::Type,
     parts::{
@@ -25,10 +26,14 @@ const TITLES: &[&str] = &["name", "title", "label", "fullname", "displayname", "
 
 pub struct Field {
     pub name: String,
+    /// What a form calls it, such as `product[price]`.
+    pub input_name: String,
     pub label: String,
     pub kind: Type,
     /// A decimal's places.
     pub scale: usize,
+    /// A decimal's digits, with its places.
+    pub precision: Option<usize>,
     pub limit: Option<String>,
     pub default: Option<String>,
     /// An enum's stored values.
@@ -71,11 +76,16 @@ impl Field {
         let is_validated = rule(model, &property.name, "validatesPresenceOf", snapshot, |call| {
             ["when", "condition", "unless"].iter().all(|name| call.named(name).is_none()).then_some(())
         });
-        let scale = argument_text(&column.place, "scale", snapshot);
+        let size = |name| {
+            let text = argument_text(&column.place, name, snapshot)?;
+            text.trim_matches(['"', '\'']).parse::<u8>().ok().map(usize::from)
+        };
         Self {
             name: property.name.clone(),
+            input_name: format!("{}[{}]", lower_camel(&model.name), property.name),
             label: humanized(parent.as_ref().map_or(&property.name, |parent| &parent.association)),
-            scale: scale.and_then(|scale| scale.trim_matches(['"', '\'']).parse::<u8>().ok()).map_or(2, usize::from),
+            scale: size("scale").unwrap_or(2),
+            precision: size("precision"),
             limit: column.limit.clone().filter(|limit| limit.parse::<u32>().is_ok()),
             default: column.default.clone().filter(|default| !matches!(&**default, "" | "NULL" | "CURRENT_TIMESTAMP")),
             is_required: !column.nullable || is_validated.is_some(),

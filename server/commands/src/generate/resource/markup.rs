@@ -83,11 +83,11 @@ fn shown(field: &Field, record: &str) -> String {
 }
 
 fn input(field: &Field, record: &str) -> String {
-    let Field { name, label, .. } = field;
+    let Field { name, input_name, label, .. } = field;
     let (id, property) = (format!("{record}-{name}"), format!("{record}.{name}"));
     // A new object has only the properties that were set on it.
     let value = format!("{property} ?: {}", cfml_string(field.default.as_deref().unwrap_or_default()));
-    let named = format!("id=\"{id}\" name=\"{record}[{name}]\"");
+    let named = format!("id=\"{id}\" name=\"{input_name}\"");
     let label = format!("<label for=\"{id}\">{label}</label>");
     let required = if field.is_required { " required" } else { "" };
 
@@ -96,7 +96,7 @@ fn input(field: &Field, record: &str) -> String {
             let checked = format!("<cfif IsBoolean({value}) and ({value})> checked</cfif>");
             return format!(
                 "<p>\n\t<input type=\"checkbox\" {named} value=\"1\"{checked}>\n\
-                 \t<input type=\"hidden\" name=\"{record}[{name}]($checkbox)\" value=\"0\">\n\t{label}\n</p>\n"
+                 \t<input type=\"hidden\" name=\"{input_name}($checkbox)\" value=\"0\">\n\t{label}\n</p>\n"
             );
         }
         (Some(Parent { association, model, key, title }), _) => {
@@ -142,7 +142,20 @@ fn input_type(field: &Field) -> String {
     };
     let limit = field.limit.as_ref().filter(|_| kind != "number").map(|limit| format!(" maxlength=\"{limit}\""));
     let extra = step.map(|step| format!(" step=\"{step}\"")).or(limit).unwrap_or_default();
-    format!("type=\"{kind}\"{extra}")
+    let range = largest(field).map(|most| format!(" min=\"-{most}\" max=\"{most}\"")).unwrap_or_default();
+    format!("type=\"{kind}\"{extra}{range}")
+}
+
+/// Wheels validates no range, so the database would fail on a larger number, or store another.
+fn largest(field: &Field) -> Option<String> {
+    match field.kind {
+        Type::Integer => Some(i32::MAX.to_string()),
+        Type::Decimal => {
+            let whole = "9".repeat(field.precision?.checked_sub(field.scale)?);
+            Some(format!("{whole:0>1}.{}", "9".repeat(field.scale)).trim_end_matches('.').into())
+        }
+        _ => None,
+    }
 }
 
 fn select(attributes: &str, loop_attributes: &str, option: &str) -> String {

@@ -15,7 +15,11 @@ mod values;
 use std::sync::Arc;
 
 use ide::{Subject, specs};
-use project::{Folder, index::Model, plan::Plan};
+use project::{
+    Folder,
+    index::{Model, Validation},
+    plan::Plan,
+};
 
 use self::field::Field;
 use super::{
@@ -83,7 +87,7 @@ impl Resource {
             return Err(Error::bad_input(message, "Use `generate model` and `generate controller`."));
         }
         let typed = ComponentName::parse("a model", name)?;
-        let existing = now.snapshot.model(&names::model(&typed.name)?);
+        let existing = now.model_meant(&names::model(&typed.name)?);
         let controller = naming::controller_for(&existing.name, &face.folders(typed.folders), now)?;
 
         let assumed = options.plan_for_resource(plan, &existing, now)?;
@@ -157,6 +161,14 @@ impl Resource {
                 false => format!("`{}` is binary, so it is left out.", field.name),
             });
         }
+        let is_checked = |rule: &Validation| rule.kind == "validatesUniquenessOf" && rule.property.is(self.key());
+        let is_typed = self.fields.iter().any(|field| field.name == self.key() && field.is_editable());
+        if is_typed && !self.model.validations.iter().any(is_checked) {
+            let (key, model) = (self.key(), &self.model.name);
+            plan.note(format!(
+                "The key `{key}` is typed in, so {model} needs validatesPresenceOf and validatesUniquenessOf for it."
+            ));
+        }
         if !self.model.complete {
             plan.note(format!("{} may have more columns than the source shows.", self.model.name));
         }
@@ -198,11 +210,19 @@ impl Resource {
         };
         let conversions = values::conversions(&self.fields, is_json).into_iter().map(|statement| statement + ";\n");
         let title = field::title_of(&self.model, &conventions.snapshot);
-        Placeholders::for_name(&self.model.name, &conventions.config.inflector)
+        let mut names = Placeholders::for_name(&self.model.name, &conventions.config.inflector);
+        if !is_json {
+            // Official templates name their variables with these, and must agree with ours.
+            names = names
+                .with("|ObjectNameSingular|", self.record.to_lowercase())
+                .with("|ObjectNamePlural|", self.records.to_lowercase());
+        }
+        names
             .with("|DisplayProperty|", title.as_deref().unwrap_or(self.key()))
             .with("{{controllerName}}", &self.controller.name)
             .with("{{parentController}}", parent)
             .with("{{inheritedConfig}}", inherited.join("\n"))
+            .with("{{formKey}}", naming::lower_camel(&self.model.name))
             .with("{{record}}", &self.record)
             .with("{{records}}", &self.records)
             .with("{{noun}}", self.noun())

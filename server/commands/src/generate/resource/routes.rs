@@ -1,11 +1,13 @@
 //! Gives a controller its REST routes, and checks that requests will reach it.
 
 use project::{
+    App,
     index::{Route, Routes},
-    inflect::uncapitalize,
+    inflect::hyphenize,
     plan::Plan,
 };
 
+use super::naming::lower_camel;
 use crate::{
     Code, Error, Result,
     generate::parts::{conventions::Conventions, names::ComponentName, routes_file},
@@ -13,6 +15,7 @@ use crate::{
 
 pub const PAGE_ACTIONS: &[&str] = &["index", "new", "create", "show", "edit", "update", "delete"];
 pub const API_ACTIONS: &[&str] = &["index", "create", "show", "update", "delete"];
+const REWRITE_FILES: &[&str] = &["rewrite.config", "public/urlrewrite.xml", "urlrewrite.xml"];
 
 /// Adds the routes that `actions` lack.
 pub fn plan(
@@ -30,11 +33,17 @@ pub fn plan(
         return Ok(());
     }
 
-    let name = uncapitalize(&controller.name);
+    let name = lower_camel(&controller.name);
     let mut options = String::new();
     // Route names come from the singular, which Wheels cannot find for every plural.
     if !conventions.config.inflector.singularize(&name).eq_ignore_ascii_case(model) {
-        options += &format!(", singular=\"{}\"", uncapitalize(model));
+        options += &format!(", singular=\"{}\"", lower_camel(model));
+    }
+    let address = hyphenize(&name);
+    if let Some(rules) = static_folder_rules(conventions.app(), &address).filter(|_| controller.folders.is_empty()) {
+        let own = Some(hyphenize(model)).filter(|singular| *singular != address).unwrap_or(format!("all-{address}"));
+        plan.note(format!("{rules} keeps /{address} for static files, so these pages are at /{own}."));
+        options += &format!(", path=\"{own}\"");
     }
     if missing == API_ACTIONS {
         options += ", except=\"new,edit\"";
@@ -44,6 +53,16 @@ pub fn plan(
     let key = if options.is_empty() { "" } else { "name=" };
     let call = format!("resources({key}\"{name}\"{options})");
     routes_file::plan_call(plan, &controller.folders, call, conventions.app())
+}
+
+/// The file of rewrite rules, if it lists `folder` among the addresses that never reach Wheels, as in `^/(css|images)`.
+fn static_folder_rules(app: &App, folder: &str) -> Option<String> {
+    let lists_it = |path: &String| {
+        let Ok(rules) = app.read(path) else { return false };
+        let mut lists = rules.text().split("^/(").skip(1).filter_map(|rest| rest.split(')').next());
+        lists.any(|list| list.split('|').any(|listed| listed == folder))
+    };
+    REWRITE_FILES.iter().filter_map(|path| app.find(path)).find(lists_it)
 }
 
 /// The route to `action` that needs nothing but a key.
