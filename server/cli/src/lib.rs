@@ -44,6 +44,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Launch {
 
     Launch::Finished(match name.as_str() {
         "help" => output::print_help(&tokens),
+        _ if tokens == ["help"] => output::print_help(&[name]),
         _ if asks_for_help => output::print_help(&[vec![name], tokens].concat()),
         "--version" | "-V" | "version" => output::print(concat!("wheels-lsp ", env!("CARGO_PKG_VERSION"), "\n")),
         "lsp" | "--stdio" => {
@@ -77,6 +78,10 @@ fn with_matches(name: &str, tokens: impl IntoIterator<Item = String>, then: fn(&
 
 fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
     let names = || grammar::whole().get_subcommands().map(|command| command.get_name().to_owned()).collect::<Vec<_>>();
+    if ["start", "stop", "console", "browser", "jobs"].contains(&name) {
+        let hint = format!("Run `wheels {name}`. Here, `migrate`, `test` and `request` need no dev server.");
+        return Err(Error::bad_input(format!("`{name}` is a command of the official CLI only."), hint));
+    }
     let (command, verb) = Command::find(name, Surface::Cli).map_err(|_| Error::unknown("command", name, names()))?;
     let directory = env::current_dir().map_err(|error| {
         Error::new(
