@@ -243,7 +243,10 @@ impl Snapshot {
                     files.extend((child.lower.ends_with(".cfc") || child.lower.ends_with(".cfm")).then_some(path));
                     continue;
                 }
-                let is_foreign = matches!(&*child.lower, "node_modules" | "web-inf") || skipped.contains(&&*path);
+                // `create app` inside an app leaves another one there.
+                let is_other_app = folder.is_empty() && top.join(&path).join("vendor/wheels").is_dir();
+                let is_foreign =
+                    matches!(&*child.lower, "node_modules" | "web-inf") || skipped.contains(&&*path) || is_other_app;
                 let repeats = |to: &std::path::PathBuf| {
                     top.starts_with(to) || to.starts_with(&top) || !followed.insert(to.clone())
                 };
