@@ -52,7 +52,12 @@ impl Case {
         let root = tempfile::tempdir().unwrap();
         let manifest =
             format!(r#"{{"dependencies": {{"wheels-core": "{}"}}}}"#, self.wheels.as_deref().unwrap_or("4.0.5"));
-        for (path, text) in base().iter().chain(&self.files).chain([&("box.json".into(), manifest)]) {
+        let mut base = base();
+        if self.wheels.as_deref().is_some_and(|version| version < "4") {
+            let is_older = |line: &&str| !line.contains("enum(") && !line.contains("scope(");
+            base.iter_mut().for_each(|(_, text)| *text = text.split_inclusive('\n').filter(is_older).collect());
+        }
+        for (path, text) in base.iter().chain(&self.files).chain([&("box.json".into(), manifest)]) {
             let path = root.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text.replace('\n', line_end)).unwrap();

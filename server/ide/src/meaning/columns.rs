@@ -89,8 +89,7 @@ impl<'a> Analysis<'a> {
                 let target = Target::Table { models: models.clone() };
                 let qualifier = written.mention(range.start..range.start + table.len(), target);
                 mentions.extend(qualifier.map(|mention| mention.certain_if(certain)));
-                // A select list with a table in it goes to the database as written.
-                certain = owner.is_some() && certain && clause != Clause::Select;
+                certain &= owner.is_some();
                 models = owner.map_or(models, |owner| vec![owner]);
                 range.start += table.len() + 1;
             }

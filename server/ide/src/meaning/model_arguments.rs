@@ -65,7 +65,7 @@ impl<'a> Analysis<'a> {
                 clause(Clause::Argument)
             }
             (_, "property") if function.starts_with("where") => clause(Clause::Argument),
-            ("enum" | "setPrimaryKey" | "setPrimaryKeys", "property") => list(value, column(Clause::Argument)),
+            ("setPrimaryKey" | "setPrimaryKeys", "property") => list(value, column(Clause::Argument)),
             (_, "properties" | "property") => list(value, column(Clause::Loose)),
             _ => Vec::new(),
         };

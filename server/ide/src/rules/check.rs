@@ -8,7 +8,7 @@ use project::{
 };
 use syntax::{Call, Kind, Node, Span};
 
-use crate::meaning::{Analysis, Callee, Mention};
+use crate::meaning::{Analysis, Bound, Callee, Mention};
 
 pub struct Check<'a> {
     analysis: Analysis<'a>,
@@ -99,6 +99,33 @@ impl<'a> Check<'a> {
             }
             other => Some((self.api.function(&[ApiScope::Model], other.delegate()?.1)?, false)),
         }
+    }
+
+    /// The calls that surely reach a documented function of the framework with their own arguments.
+    pub fn direct_calls(&self) -> Vec<Bound<'a, '_>> {
+        let bind = |call: Call<'a>| {
+            let (function, by_position) = self.receiver_of_arguments(call).filter(|(_, is_direct)| *is_direct)?;
+            let is_sure = match call.receiver().filter(|_| !call.is_on_self()) {
+                Some(receiver) => self.type_of(receiver)?.into_model().is_none_or(|on| on.certain),
+                None => self.kind != FileKind::Test && self.classes().iter().all(|class| class.complete),
+            };
+            let is_for_tests = matches!(function.scope, ApiScope::Expectation | ApiScope::TestClient);
+            (is_sure && !is_for_tests && !self.is_expected_to_fail(call.node())).then_some(Bound {
+                call,
+                function,
+                by_position,
+            })
+        };
+        self.source.calls().filter(|_| self.trusts_api() && self.snapshot.mixins().complete).filter_map(bind).collect()
+    }
+
+    /// Whether the call is one of those that set up a model or a controller.
+    pub fn is_declaration(&self, call: Call) -> bool {
+        let name = call.name().to_lowercase();
+        call.is_on_self()
+            && !matches!(self.callee(call), Callee::App(_))
+            && (is_one_of(&name, "belongsTo hasMany hasOne table property filters verifies provides usesLayout caches")
+                || ["validate", "before", "after"].iter().any(|start| name.starts_with(start)))
     }
 
     /// False when only the layout hints at the version, and it fits several.

@@ -2,7 +2,7 @@ use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "init-for-config",
-    doc: "A model or a controller declares itself in `init()`, as in Wheels 1. Later versions run `config()` instead.",
+    doc: "A model or a controller declares itself in `init()`, as in Wheels 1. Later versions run `config()`, and no function of a similar name.",
     example: Example {
         within: "app/models/Draft.cfc",
         wrong: "component extends=\"Model\" {\n\tfunction init() {\n\t\tbelongsTo(\"post\");\n\t}\n}",
@@ -15,16 +15,19 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let is_component = matches!(check.kind, FileKind::Model(_) | FileKind::Controller(_));
-    let Some(init) = check.source.function("init").filter(|_| is_component && check.major >= 2) else { return };
-    let declares = |call: Call| {
-        let name = call.name().to_lowercase();
-        call.is_on_self()
-            && (is_one_of(&name, "belongsTo hasMany hasOne table property filters verifies provides usesLayout caches")
-                || ["validate", "before", "after"].iter().any(|start| name.starts_with(start)))
+    let misnamed = |name| {
+        let is_called = |path: &std::sync::Arc<str>| {
+            check.snapshot.last_good(path).is_none_or(|source| source.calls().any(|call| call.is_named(name)))
+        };
+        let is_used = || check.snapshot.class(&check.source.path).lineage.iter().any(is_called);
+        let is_leaf = check.own_model().or(check.own_controller()).is_some_and(|owner| owner.certain);
+        check.source.function(name).filter(|_| is_leaf && !check.is_upgrade && !is_used())
     };
+    let init = check.source.function("init").or_else(|| ["configure", "initialize"].into_iter().find_map(misnamed));
+    let Some(init) = init.filter(|_| is_component && check.major >= 2) else { return };
     if check.source.function("config").is_some()
         || !check.knows_major()
-        || !(check.is_upgrade || init.calls().any(declares))
+        || !(check.is_upgrade || init.calls().any(|call| check.is_declaration(call)))
     {
         return;
     }

@@ -15,13 +15,28 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let hashes = lone_hashes(check);
+    let hashes = if check.source.has_errors() { lone_hashes(check) } else { entities(check) };
     // One alone would leave the file broken, so each finding's fix mends them all.
     let fix = hashes.iter().fold(Fix::safe("Double each lone `#`"), |fix, &at| fix.insert(at as u32, "#"));
     for &at in &hashes {
         let message = "This `#` opens an expression that never closes, so the file does not compile. Write `##`.";
         found.add(Span::new(at, at + 1), message).fix(fix.clone());
     }
+}
+
+/// The parser takes `&#39;` for HTML, but inside `<cfoutput>` CFML does not.
+fn entities(check: &Check) -> Vec<usize> {
+    let texts = check.source.root().descendants().filter(|it| it.kind() == Kind::Text && it.text().contains("&#"));
+    let mut hashes = Vec::new();
+    for node in texts.filter(|node| check.is_template() && node.is_inside_tag("output")) {
+        let is_entity = |at: &usize| {
+            let code = node.text()[*at + 1..].split_once(';').map_or("", |(code, _)| code);
+            !code.is_empty() && code.chars().all(|c| c.is_ascii_hexdigit() || c == 'x')
+        };
+        let places = node.text().match_indices("&#").map(|(at, _)| at + 1).filter(is_entity);
+        hashes.extend(places.map(|at| node.span().start as usize + at));
+    }
+    hashes
 }
 
 /// The hashes that keep the file from parsing. The proof is that it parses once they are doubled.
@@ -53,10 +68,19 @@ fn suspects(text: &str) -> Vec<usize> {
             Some('#' | '(' | '[') => false,
             Some('"' | '\'' | ';') if has_word => true,
             Some(quote @ ('"' | '\'')) => text[..at].ends_with([quote, ' ']),
+            Some(' ' | '<' | ',' | ':') if line.starts_with(|c: char| c.is_ascii_digit()) && !is_sum(after_word) => {
+                true
+            }
             _ => has_word && !line.contains('#'),
         };
         suspects.extend(is_suspect.then_some(at));
         next = at + 1 + line.find('#').filter(|_| !is_suspect).map_or(0, |close| close + 1);
     }
     suspects
+}
+
+/// Whether an operator follows a number, as in `#1 + count#`.
+fn is_sum(after_number: &str) -> bool {
+    let next = after_number.split_whitespace().next().unwrap_or_default();
+    next.starts_with(['+', '-', '*', '/', '&', '%', '^', '#']) || is_one_of(next, "mod eq neq gt gte lt lte is")
 }

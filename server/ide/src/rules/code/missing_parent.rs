@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "missing-parent",
-    doc: "A model or a controller extends a component that is not found. \
+    doc: "A model, a controller or a migration extends nothing, or a component that is not found. \
           A bare name is looked for in the file's own folder, so a file in a subfolder needs the full path.",
     example: Example {
         within: "app/controllers/admin/Reports.cfc",
@@ -17,11 +17,18 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let (folders, base) = match check.kind {
-        FileKind::Model(_) => (&check.config.models, "Model"),
-        FileKind::Controller(_) => (&check.config.controllers, "Controller"),
+        FileKind::Model(_) => (&check.config.models[..], "Model"),
+        FileKind::Controller(_) => (&check.config.controllers[..], "Controller"),
+        FileKind::Migration => (&[][..], "wheels.migrator.Migration"),
         _ => return,
     };
-    let Some(extends) = check.source.component().and_then(|component| component.extends()) else { return };
+    let Some(component) = check.source.component() else { return };
+    let Some(extends) = component.extends() else {
+        if needs_parent(check) {
+            found.add(check.heading(), format!("This has none of Wheels' functions unless it extends `{base}`."));
+        }
+        return;
+    };
     let Some(name) = extends.word().filter(|name| !name.is_empty()) else { return };
     // Any other first part may be a mapping of the server.
     let is_in_app = !name.contains(['.', '/']) || name.to_lowercase().starts_with("app.");
@@ -37,9 +44,27 @@ fn check(check: &Check, found: &mut Findings) {
                 .fix(Fix::safe(format!("Extend `{full}`")).replace(span, full));
         }
         _ => {
-            let meant = nearest(&name, [base]).filter(|base| !name.eq_ignore_ascii_case(base));
+            let meant = if base.ends_with(&format!(".{name}")) { Some(base) } else { nearest(&name, [base]) };
+            let meant = meant.filter(|base| !name.eq_ignore_ascii_case(base));
             let finding = found.add(span, format!("There is no component `{name}`."));
             finding.lower_unless(false, Severity::Warning).suggest(&name, meant);
         }
     }
+}
+
+/// These folders may also hold plain components.
+fn needs_parent(check: &Check) -> bool {
+    let declares = |config: syntax::Function| config.calls().any(|call| check.is_declaration(call));
+    let is_routed = |name: &str| check.snapshot.routes().all.iter().any(|it| it.target().0.eq_ignore_ascii_case(name));
+    check.source.includes().next().is_none()
+        && match &check.kind {
+            FileKind::Migration => project::MigrationFile::from_path(&check.source.path).is_some(),
+            FileKind::Controller(name) if is_routed(name) || !check.snapshot.templates_of(name).is_empty() => true,
+            FileKind::Controller(_)
+                if check.framework_calls("renderText renderView renderWith redirectTo").next().is_some() =>
+            {
+                true
+            }
+            _ => check.source.function("config").is_some_and(declares),
+        }
 }

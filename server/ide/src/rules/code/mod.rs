@@ -1,8 +1,12 @@
 //! Mistakes in CFML itself and in calls of any kind.
 
 mod fails_on_adobe;
+mod ignored_spec;
 mod init_for_config;
+mod invalid_choice;
 mod lone_hash;
+mod misplaced_declaration;
+mod missing_argument;
 mod missing_parent;
 mod mixed_arguments;
 mod removed_function;
@@ -13,7 +17,9 @@ mod spec_on_unit_test;
 mod unknown_argument;
 mod unknown_function;
 mod unknown_rule;
+mod unknown_setting;
 mod unreadable_code;
+mod wrong_argument_type;
 
 pub(super) use removed_function::is_removed;
 
@@ -28,11 +34,17 @@ pub const RULES: &[Rule] = &[
     unknown_function::RULE,
     removed_function::RULE,
     unknown_argument::RULE,
+    missing_argument::RULE,
+    wrong_argument_type::RULE,
+    invalid_choice::RULE,
     missing_parent::RULE,
     init_for_config::RULE,
+    misplaced_declaration::RULE,
     several_settings::RULE,
+    unknown_setting::RULE,
     scope_as_variable::RULE,
     fails_on_adobe::RULE,
     spec_on_unit_test::RULE,
+    ignored_spec::RULE,
     unknown_rule::RULE,
 ];

@@ -3,7 +3,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "scope-as-variable",
     severity: Severity::Warning,
-    doc: "A parameter or a local variable has the name of a scope, such as `url` or `form`, and is read without a \
+    doc: "A parameter or a variable has the name of a scope, such as `url` or `client`, and is used without a \
           prefix. Lucee gives the scope instead.",
     example: Example {
         within: "controller",
@@ -27,7 +27,16 @@ fn check(check: &Check, found: &mut Findings) {
         let (prefix, declared) = match (parameter, local()) {
             (_, Some(local)) => ("local", local),
             (Some(parameter), _) => ("arguments", parameter.node()),
-            _ => continue,
+            _ => {
+                let value = node.parent().filter(|_| node.role() == Role::Target).and_then(|it| it.child(Role::Value));
+                if value.is_some_and(|it| it.kind() == Kind::String || check.model_of(it).is_some()) {
+                    found.add(
+                        node.span(),
+                        format!("`{name}` is a scope, so this value cannot be read. Choose another name."),
+                    );
+                }
+                continue;
+            }
         };
         // Code that spells the prefix out elsewhere knows the difference, and means the scope here.
         let is_prefixed = |other: Node| {

@@ -1,10 +1,10 @@
 use project::index::ApiFunction;
 
-use crate::rules::prelude::*;
+use crate::{meaning::Bound, rules::prelude::*};
 
 pub const RULE: Rule = Rule {
     name: "unknown-argument",
-    doc: "A Wheels function is given a named argument that it ignores. Functions that pass extra arguments on, as \
+    doc: "A Wheels function is given an argument that it ignores or refuses. Functions that pass extra arguments on, as \
           HTML attributes or properties, are left alone, except for a few where a slip of one key is reported. \
           It is a warning when Wheels is not installed in the app.",
     example: Example {
@@ -39,6 +39,7 @@ const HABITS: [(&str, &str); 13] = [
 ];
 
 fn check(check: &Check, found: &mut Findings) {
+    check.direct_calls().into_iter().for_each(|bound| refused_or_surplus(check, bound, found));
     let has_names = |call: &Call| call.arguments().any(|argument| !argument.is_positional());
     for call in check.source.calls().filter(has_names).filter(|_| check.trusts_api()) {
         let Some((function, is_direct)) = check.receiver_of_arguments(call) else { continue };
@@ -48,6 +49,7 @@ fn check(check: &Check, found: &mut Findings) {
         if !(is_closed || is_one_of(&function.name, CHECKED_FOR_SLIPS))
             || !is_sure
             || check.is_expected_to_fail(call.node())
+            || (is_direct && !super::missing_argument::missing(check, call, function).is_empty())
         {
             continue;
         }
@@ -57,8 +59,15 @@ fn check(check: &Check, found: &mut Findings) {
             }
             let free = || function.parameters.iter().map(|it| it.name.as_str()).filter(|it| call.named(it).is_none());
             let habit = HABITS.iter().find(|(others, own)| is_one_of(name, others) && free().any(|it| it == *own));
-            let meant =
-                if is_closed { habit.map(|it| it.1).or(nearest(name, free())) } else { one_slip_from(name, free()) };
+            let meant = match is_closed {
+                true => habit.map(|it| it.1).or(nearest(name, free())),
+                false
+                    if function.name == "renderView" && is_one_of(name, "view") && free().any(|it| it == "action") =>
+                {
+                    Some("action")
+                }
+                false => one_slip_from(name, free()),
+            };
             if is_closed || meant.is_some() {
                 found
                     .add(span, format!("`{}` has no argument `{name}`, and ignores it.", call.name()))
@@ -66,6 +75,25 @@ fn check(check: &Check, found: &mut Findings) {
                     .suggest(name, meant);
             }
         }
+    }
+}
+
+fn refused_or_surplus(check: &Check, Bound { call, function, .. }: Bound, found: &mut Findings) {
+    for (name, span) in call.arguments().filter_map(|argument| argument.name().zip(argument.name_span())) {
+        if function.reserved.iter().any(|own| own.eq_ignore_ascii_case(name)) && function.parameter(name).is_none() {
+            found
+                .add(span, format!("`{}` sets `{name}` itself, and throws when it is given.", call.name()))
+                .lower_unless(check.api.complete, Severity::Warning);
+        }
+    }
+    let takes_names = is_one_of(&function.name, "set flashInsert contentFor");
+    let is_bounded = takes_names || is_one_of(&function.name, "execute flash");
+    let surplus = call.positional(function.parameters.len()).filter(|_| call.arguments().all(|it| it.is_positional()));
+    if let Some(surplus) = surplus.filter(|_| is_bounded) {
+        let way_out = if takes_names { " Pass it as `name=value`." } else { "" };
+        found
+            .add(surplus.span(), format!("`{}` has no parameter in this position.{way_out}", call.name()))
+            .lower_unless(check.api.complete, Severity::Warning);
     }
 }
 

@@ -25,6 +25,7 @@ const OTHER_ENGINES: &str = "$ cf super image spreadsheet orm entity encodefor d
     dotnet generate verify getvfs getk2 getcpu queryget querykey structis arraypart stringeach argon bcrypt scrypt";
 
 fn check(check: &Check, found: &mut Findings) {
+    in_plain_component(check, found);
     let is_checked = check.runs_in_controller() || matches!(check.kind, FileKind::Model(_) | FileKind::Migration);
     let is_included_elsewhere = check.source.component().is_none() && !check.runs_in_controller();
     if !is_checked || is_included_elsewhere || !check.trusts_api() {
@@ -57,6 +58,37 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
+/// Wheels adds its functions to models and controllers, and not to the app's other components.
+fn in_plain_component(check: &Check, found: &mut Findings) {
+    let is_library = ["app/lib/", "app/services/", "app/mailers/"].iter().any(|it| check.source.path.starts_with(it));
+    if !is_library || check.source.component().is_none_or(|component| component.extends().is_some()) {
+        return;
+    }
+    let takes_in = |node: Node| {
+        let is_whole = node.is_identifier("variables") && !node.parent().is_some_and(|it| it.kind() == Kind::Member);
+        is_whole || node.included_template().is_some()
+    };
+    let name = check.source.path.rsplit('/').next().and_then(|file| file.split('.').next()).unwrap_or_default();
+    // The file may be the parent of another component, or be mixed into one.
+    let is_borrowed = || {
+        let files = check.snapshot.files();
+        name.to_lowercase().contains("mixin")
+            || files.iter().any(|path| check.snapshot.class(path).lineage[1..].contains(&check.source.path))
+    };
+    let usage = usage::Usage::of(check.snapshot, &check.source.path);
+    for call in check.source.calls().filter(|call| call.receiver().is_none() && call.is_named("model")) {
+        if !usage.has("model", &[Use::Defined, Use::Assigned])
+            && !check.source.root().descendants().any(takes_in)
+            && !is_borrowed()
+        {
+            found
+                .add(call.name_span(), "A plain component has no `model`. Call `application.wo.model`.")
+                .lower_unless(false, Severity::Warning)
+                .fix(Fix::likely("Call it on `application.wo`").insert(call.span().start, "application.wo."));
+        }
+    }
+}
+
 fn may_exist(check: &Check, name: &str) -> bool {
     let is_model = matches!(check.kind, FileKind::Model(_));
     let classes = check.classes();
@@ -66,9 +98,12 @@ fn may_exist(check: &Check, name: &str) -> bool {
         let property = name.get(3..).filter(|_| is_one_of(&name[..3], "get set"));
         check.source.component().is_some_and(|it| it.properties().any(|it| Some(it.name()) == property))
     };
+    let is_own_controller_sure = check.own_controller().is_some_and(|owner| owner.certain)
+        && matches!(check.kind, FileKind::Controller(_) | FileKind::View { .. });
     let can_reach = |kind: &FileKind| match kind {
         FileKind::Test | FileKind::Migration => false,
         FileKind::Model(_) => is_model,
+        FileKind::Controller(_) if is_own_controller_sure => false,
         other => other.controller().is_none() && !matches!(other, FileKind::Helpers { .. }) || !is_model,
     };
     is_plain_component

@@ -7,7 +7,8 @@ pub const RULE: Rule = Rule {
     name: "missing-super-config",
     severity: Severity::Warning,
     doc: "`config()` does not call `super.config()`, so what the parent declares is lost: in a controller usually the \
-          protection from forged requests. A controller without views that `provides` other formats is left alone.",
+          protection from forged requests. Losing only filters is a hint, as a login page may want that. \
+          A controller without views that `provides` other formats is left alone.",
     example: Example {
         within: "controller",
         wrong: "function config() {\n\tfilters(\"requireLogin\");\n}",
@@ -50,6 +51,7 @@ fn check(check: &Check, found: &mut Findings) {
     };
     found
         .add(own.name_span(), format!("`{name}()` does not call `super.{name}()`, so {what}."))
+        .lower_unless(loses_protection || !lost.iter().all(|call| call.is_named("filters")), Severity::Hint)
         .related(&parent.place(), "The parent's declarations")
         .fix(call_super(check, own, name));
 }

@@ -6,7 +6,8 @@ pub const RULE: Rule = Rule {
     name: "params-id",
     severity: Severity::Warning,
     doc: "An action, its filter or its view reads `params.id` or `params.postId`, \
-          where its route supplies `params.key` or `params.postKey`.",
+          where its route supplies `params.key` or `params.postKey`. \
+          The list of a nested resource has only its parent's key.",
     example: Example {
         within: "app/controllers/Comments.cfc",
         wrong: "component extends=\"Controller\" {\n\tfunction show() {\n\t\trenderText(params.id);\n\t}\n}",
@@ -20,7 +21,8 @@ fn check(check: &Check, found: &mut Findings) {
     let (Some(name), Some(routes)) = (check.kind.controller(), check.sound_routes()) else { return };
     for node in check.source.root().descendants().filter(|node| matches!(node.kind(), Kind::Member | Kind::Index)) {
         let Some(read) = param(node) else { continue };
-        let Some(owner) = read.to_lowercase().strip_suffix("id").map(|it| it.trim_end_matches('_').to_owned()) else {
+        let (lower, is_key) = (read.to_lowercase(), is_one_of(read, "key"));
+        let Some(owner) = lower.strip_suffix("id").map(|it| it.trim_end_matches('_')).or(is_key.then_some("")) else {
             continue;
         };
         let controller = check.snapshot.controller(name);
@@ -34,7 +36,11 @@ fn check(check: &Check, found: &mut Findings) {
             let has_it = variables.iter().any(|variable| variable.eq_ignore_ascii_case(read));
             // A form may well post a parent's id.
             let is_from_url = owner.is_empty() || route.methods.eq_ignore_ascii_case("get");
-            let key = variables.into_iter().find(|variable| variable.eq_ignore_ascii_case(&format!("{owner}key")));
+            let is_meant = |variable: &&str| match is_key {
+                true => variable.ends_with("Key") && route.origin.call.starts_with("resource"),
+                false => variable.eq_ignore_ascii_case(&format!("{owner}key")),
+            };
+            let key = variables.into_iter().rfind(is_meant);
             key.filter(|_| !has_it && is_from_url).map(String::from)
         };
         let declares_it = |route: &&Route| route.variables().iter().any(|it| it.eq_ignore_ascii_case(read));

@@ -22,6 +22,11 @@ pub fn of(check: &Check) -> Database {
         let json = json.unwrap_or_default();
         text.extend([&json["datasources"], &json["configuration"]["datasources"]].map(ToString::to_string));
     }
+    // A server that the app does not configure itself often shows in these.
+    let hints = ["server.json", "box.json", ".env.example", "docker-compose.yml", "compose.yaml"];
+    if !text.to_lowercase().contains("sqlite") {
+        text.extend(hints.iter().filter_map(|name| check.snapshot.source(name)).map(|it| it.text().to_owned()));
+    }
     let names = |words: &str| words.split(' ').any(|word| text.to_lowercase().contains(word));
     match (names("sqlite"), names("sqlserver mssql"), names("mysql mariadb postgres oracle jdbc:h2 org.h2")) {
         (true, false, false) => Database::Sqlite,

@@ -25,7 +25,9 @@ fn check(check: &Check, found: &mut Findings) {
         let message = format!("The table already has a column `{}`, so the migration fails.{cause}", problem.name);
         // Such a migration expects to fail on some databases.
         let is_guarded = super::is_tolerated(check, problem.place.span);
-        found.add(problem.place.span, message).lower_unless(!is_guarded, Severity::Hint);
+        found
+            .add(removable(check, &problem).unwrap_or(problem.place.span), message)
+            .lower_unless(!is_guarded, Severity::Hint);
     }
     for problem in super::problems(check, SchemaProblemKind::DuplicateTable) {
         let message = format!("An earlier step creates the table `{}`, so the migration fails.", problem.name);
@@ -33,4 +35,12 @@ fn check(check: &Check, found: &mut Findings) {
             .add(problem.place.span, message)
             .lower_unless(!super::is_tolerated(check, problem.place.span), Severity::Hint);
     }
+}
+
+/// Where `timestamps()` comes second, the column that was added before it is the one to remove.
+fn removable(check: &Check, problem: &project::index::SchemaProblem) -> Option<Span> {
+    check.call_at(problem.place.span).filter(|call| call.is_named("timestamps"))?;
+    let schema = check.snapshot.schema();
+    let places = schema.tables.iter().filter_map(|table| table.column(&problem.name)).map(|column| &column.place);
+    places.filter(|it| check.owns(it) && it.span < problem.place.span).map(|place| place.span).max()
 }

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "foreign-key-on-sqlite",
     doc: "Up to 4.0, the SQL that Wheels writes for a foreign key constraint is a syntax error on SQLite. \
-          It is reported only when the app's configuration names SQLite and no other database.",
+          When the configuration names no database, it is a warning from Wheels 4, whose default is SQLite.",
     example: Example {
         within: "migration",
         wrong: r#"createTable("likes").references(referenceNames="post").create();"#,
@@ -25,11 +25,11 @@ fn check(check: &Check, found: &mut Findings) {
             name if is_one_of(name, "primaryKey") => call.named("references").is_some(),
             name => call.is_on_self() && is_one_of(name, "addReference addForeignKey dropReference"),
         };
-        if !has_constraint
-            || call.has_hidden_arguments()
-            || database::is_chosen_by_adapter(call.node())
-            || database::of(check) != Database::Sqlite
-        {
+        if !has_constraint || call.has_hidden_arguments() || database::is_chosen_by_adapter(call.node()) {
+            continue;
+        }
+        let database = database::of(check);
+        if database != Database::Sqlite && (database != Database::Unknown || check.major < 4) {
             continue;
         }
         let way_out = if is_reference { "Pass `foreignKey=false`." } else { "Use a plain column and an index." };
@@ -44,6 +44,7 @@ fn check(check: &Check, found: &mut Findings) {
         };
         found
             .add(call.name_span(), format!("Wheels cannot write a foreign key constraint on SQLite. {way_out}"))
+            .lower_unless(database == Database::Sqlite, Severity::Warning)
             .fix(fix.filter(|_| is_reference));
     }
 }

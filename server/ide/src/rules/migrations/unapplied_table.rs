@@ -5,7 +5,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "unapplied-table",
     doc: "The builder from `createTable` or `changeTable` never gets its `create()` or `change()`. \
-          The migration succeeds and does nothing.",
+          The migration succeeds and does nothing. `create()` in the place of `change()` drops the table.",
     example: Example {
         within: "migration",
         wrong: "t = createTable(\"tags\");\nt.string(\"label\");",
@@ -16,6 +16,20 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
+    for call in check.source.calls().filter(|call| check.kind == FileKind::Migration && call.is_named("create")) {
+        let start =
+            |node: Node| node.as_call().and_then(|call| call.chain().first().copied()).map(|it| it.name().to_owned());
+        let holder = call.chain().first().and_then(|first| first.receiver());
+        let built = holder.map_or(Some(call.node()), |holder| crate::rules::queries::origins(holder).pop());
+        if built.and_then(start).is_some_and(|name| is_one_of(&name, "changeTable")) {
+            found
+                .add(
+                    call.name_span(),
+                    "After `changeTable`, `create()` drops the table with its rows. Call `change()`.",
+                )
+                .fix(Fix::likely("Call `change()`").replace(call.name_span(), "change"));
+        }
+    }
     for problem in super::problems(check, SchemaProblemKind::NeverApplied) {
         let call = check.call_at(problem.place.span);
         let last = if call.is_some_and(|call| call.is_named("changeTable")) { "change" } else { "create" };

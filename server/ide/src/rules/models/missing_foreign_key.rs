@@ -17,7 +17,16 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let Some(model) = super::own(check) else { return };
-    for association in model.associations.iter().filter(|it| it.keys_known && check.owns(&it.name.place)) {
+    // Whatever the key of a model without a table is called, the default column starts with that model's name.
+    let lacks_any_key = |it: &Association| {
+        let is_its = |name: &str| name.replace('_', "").to_lowercase().starts_with(&it.model.to_lowercase());
+        it.kind == AssociationKind::BelongsTo
+            && it.foreign_key_place.is_none()
+            && check.snapshot.model(&it.model).path.is_none()
+            && !model.properties.iter().any(|property| is_its(&property.name))
+    };
+    let is_judged = |it: &&Association| check.owns(&it.name.place) && (it.keys_known || lacks_any_key(it));
+    for association in model.associations.iter().filter(is_judged) {
         let is_own = association.kind == AssociationKind::BelongsTo;
         let holder = if is_own { model.clone() } else { check.snapshot.model(&association.model) };
         let missing = association.foreign_key.iter().find(|key| holder.property(key).is_none());

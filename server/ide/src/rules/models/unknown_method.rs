@@ -10,7 +10,7 @@ use crate::{
 
 pub const RULE: Rule = Rule {
     name: "unknown-method",
-    doc: "A model, a query builder or a table builder has no such method, declared or dynamic. \
+    doc: "A model, a query builder, a table builder or the mapper has no such method, declared or dynamic. \
           It is a warning when Wheels is not installed in the app.",
     example: Example {
         within: "action",
@@ -39,6 +39,9 @@ fn check(check: &Check, found: &mut Findings) {
         let (name, Some(receiver)) = (call.name(), call.receiver()) else { continue };
         let (what, mut known) = match check.type_of(receiver) {
             Some(Type::Table(_)) if check.kind == FileKind::Migration => ("A table builder".into(), Vec::new()),
+            Some(Type::Api(ApiScope::Mapper)) if check.snapshot.mixins().all.is_empty() => {
+                ("The mapper".into(), Vec::new())
+            }
             Some(Type::Model(on)) if on.certain && !matches!(on.shape, Shape::Query | Shape::Row | Shape::Array) => {
                 let model = check.snapshot.model(&on.name);
                 if !matches!(check.callee(call), Callee::Unknown) || may_have(check, &model, name) {

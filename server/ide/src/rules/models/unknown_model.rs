@@ -29,6 +29,25 @@ fn check(check: &Check, found: &mut Findings) {
                 .offer(project::is_identifier(&mention.name).then_some(generate));
         }
     }
+    for mention in check.certain_mentions().filter(|_| check.kind != FileKind::Test) {
+        let (Target::Association { model }, Some((_, parameter))) = (&mention.target, &mention.argument) else {
+            continue;
+        };
+        // An association may be declared before its model is written, but it cannot be joined.
+        let other = check.other_end(model, &mention.name).filter(|_| parameter == "include");
+        let is_direct =
+            || check.snapshot.model(model).association(&mention.name).is_some_and(|it| !it.foreign_key.is_empty());
+        if let Some((other, (table, None))) = other.and_then(|other| Some((other.clone(), missing(check, &other)?)))
+            && is_direct()
+            && check.migrations_make_all_tables()
+        {
+            let generate = Intent::GenerateModel { name: capitalize(&other), attributes: Vec::new() };
+            found
+                .add(mention.span, format!("This joins the model `{other}`, but no migration creates `{table}`."))
+                .lower_unless(false, Severity::Warning)
+                .offer(project::is_identifier(&other).then_some(generate));
+        }
+    }
     let Some(model) = super::own(check) else { return };
     for association in model.associations.iter().filter(|it| check.owns(&it.name.place) && it.model_place.is_none()) {
         let is_direct = association.keys_known && !association.foreign_key.is_empty();

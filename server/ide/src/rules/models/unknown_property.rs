@@ -12,7 +12,8 @@ pub const RULE: Rule = Rule {
     name: "unknown-property",
     severity: Severity::Warning,
     doc: "A validation, a form field, `create` or `post.name` names a property that is no column, and that no other \
-          code uses. Models may have properties of their own, so outside forms only a slip from a column is reported.",
+          code uses. Models may have properties of their own, so a validation or an assignment is reported only \
+          when its name is near that of a column.",
     example: Example {
         within: "model",
         wrong: r#"validatesPresenceOf("titel");"#,
@@ -41,6 +42,9 @@ fn check(check: &Check, found: &mut Findings) {
             _ if is_unique => true,
             Clause::Form => !is_meant(check, &model, mention, *clause),
             Clause::Validation => nearest(name, columns()).is_some() && !is_meant(check, &model, mention, *clause),
+            Clause::Member | Clause::Assigned if is_plain_use(check, &model, mention) => {
+                !is_meant(check, &model, mention, *clause)
+            }
             _ => slip.is_some() && !is_meant(check, &model, mention, *clause),
         };
         if is_reported {
@@ -54,6 +58,23 @@ fn check(check: &Check, found: &mut Findings) {
                 .offer(Intent::column(&model.name, name, "string").filter(|_| model.path.is_some()));
         }
     }
+}
+
+/// A read or an argument of `create`, where nothing suggests properties with computed names.
+fn is_plain_use(check: &Check, model: &Model, mention: &Mention) -> bool {
+    let computes = |node: Node| {
+        (node.is_identifier("this") && !node.parent().is_some_and(|it| matches!(it.kind(), Kind::Member | Kind::Call)))
+            || is_one_of(node.name(), "afterFind afterInitialization onMissingMethod")
+    };
+    let mut sources = model.class.lineage.iter().filter_map(|path| check.snapshot.last_good(path));
+    let is_optional = |outer: Node| outer.is_named("?:") || outer.is_named("isNull") || outer.kind() == Kind::Try;
+    check.kind != FileKind::Test
+        && mention.node.role() != Role::Target
+        && !mention.node.ancestors().any(is_optional)
+        && !mention.node.text().contains("?.")
+        && !is_one_of(&mention.name, "recordCount length allowExplicitTimestamps")
+        && check.snapshot.mixins().complete
+        && !sources.any(|source| source.root().descendants().any(computes))
 }
 
 fn is_declared(model: &Model, name: &str) -> bool {

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "lower-case-operator",
     doc: "Wheels splits `where` into conditions only at `AND` and `OR` in upper case. \
-          With `and` or `or` it finds the wrong rows, or throws.",
+          With `and` or `or` it finds the wrong rows, or throws. From Wheels 4 the same goes for `AS` in `select`.",
     example: Example {
         within: "action",
         wrong: r#"total = model("Post").count(where="views > 9 and title = 'Hi'");"#,
@@ -15,6 +15,18 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
+    for select in sql::clauses(check, "select").into_iter().map(Sql::of).filter(|_| check.major >= 4) {
+        for item in select.items() {
+            let text = &select.code[item.clone()];
+            if let Some(at) = text.rfind(" as ").filter(|_| !text.contains('.') && !text.contains(" AS ")) {
+                let span = select.span(item.start + at..item.start + at + " as ".len());
+                found
+                    .add(span, "Wheels 4 does not read `as` as naming a column, and throws. Write `AS`.")
+                    .lower_unless(!check.is_past_4_0(), Severity::Hint)
+                    .fix(Fix::safe("Write `AS`").replace(span, "AS"));
+            }
+        }
+    }
     for clause in sql::clauses(check, "where").into_iter().map(Sql::of) {
         // Without an operator that Wheels knows, the text goes to the database as written.
         let is_parsed =

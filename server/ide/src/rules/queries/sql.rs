@@ -41,13 +41,20 @@ impl<'a> Sql<'a> {
         })
     }
 
+    /// Whether a condition of `where` starts at this offset.
+    pub fn starts_condition(&self, at: usize) -> bool {
+        let before = self.code[..at].trim_end_matches(|c: char| c.is_whitespace() || c == '(');
+        let last = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        before.is_empty() || matches!(last, "AND" | "OR" | "NOT")
+    }
+
     /// The items of a comma list.
     pub fn items(&self) -> Vec<Range<usize>> {
         self.written.items()
     }
 }
 
-/// The values that reach a finder as `where`, `order` or `group`: directly, through a variable, or from a scope.
+/// The values that reach a finder as `where`, `order`, `select` or `group`: directly, through a variable, or from a scope.
 pub fn clauses<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
     let mut values = Vec::new();
     for call in check.source.calls().filter(|call| !check.is_expected_to_fail(call.node())) {

@@ -4,7 +4,7 @@ use crate::rules::prelude::*;
 pub const RULE: Rule = Rule {
     name: "sql-function",
     doc: "An SQL function stands where Wheels expects a property: on the left of a condition with a value or, \
-          from Wheels 4, in `order` or `group`. A calculated property can hold it.",
+          from Wheels 4, in `order`, in `group`, or in `select` without `AS`. A calculated property can hold it.",
     example: Example {
         within: "action",
         wrong: r#"total = model("Post").count(where="LOWER(title) = 'hi'");"#,
@@ -22,13 +22,25 @@ fn check(check: &Check, found: &mut Findings) {
         if clause.words().any(|(_, word)| is_one_of(word, "select")) {
             continue;
         }
-        for (at, name) in clause.words().filter(|&(at, name)| is_compared_with_value(&clause.code, at, name)) {
+        for (at, name) in clause
+            .words()
+            .filter(|&(at, name)| clause.starts_condition(at) && is_compared_with_value(&clause.code, at, name))
+        {
             found
                 .add(
                     clause.span(at..at + name.len()),
                     format!("Wheels cannot read `{name}()` on the left of a condition. {WAY_OUT}"),
                 )
                 .lower_unless(!check.is_past_4_0(), Severity::Warning);
+        }
+    }
+    for clause in sql::clauses(check, "select").into_iter().map(Sql::of).filter(|_| check.major >= 4) {
+        let is_bare = |item: &str| item.trim_end().ends_with(')') && !item.contains('.');
+        for item in clause.items().into_iter().filter(|item| is_bare(&clause.code[item.clone()])) {
+            if !clause.code[item.clone()].contains(" AS ") {
+                let message = "Wheels 4 takes this for a property, and throws. Give it a name with `AS`.";
+                found.add(clause.span(item), message).lower_unless(!check.is_past_4_0(), Severity::Hint);
+            }
         }
     }
     for parameter in ["order", "group"].into_iter().filter(|_| check.major >= 4) {
@@ -40,10 +52,8 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
-/// Whether the word starts a condition as a function, and Wheels takes the other side for a parameter.
+/// Whether the word is a function, and Wheels takes the other side for a parameter.
 fn is_compared_with_value(code: &str, at: usize, name: &str) -> bool {
-    let before = code[..at].trim_end_matches(|c: char| c.is_whitespace() || c == '(');
-    let starts_condition = before.is_empty() || ["AND", "OR", "NOT"].iter().any(|word| before.ends_with(word));
     let rest = code[at + name.len()..].trim_start();
     let mut depth = 0;
     let close = rest.find(|letter| {
@@ -55,5 +65,5 @@ fn is_compared_with_value(code: &str, at: usize, name: &str) -> bool {
     let value = signs.iter().find_map(|sign| after.strip_prefix(sign)).map(str::trim_start);
     let is_value =
         value.is_some_and(|it| it.starts_with(|c: char| c == '\'' || c.is_ascii_digit()) || it.starts_with("NULL"));
-    starts_condition && is_value && !is_one_of(name, "and or not exists")
+    is_value && !is_one_of(name, "and or not exists")
 }

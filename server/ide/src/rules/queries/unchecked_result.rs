@@ -64,7 +64,10 @@ fn check(check: &Check, found: &mut Findings) {
 }
 
 fn uses_request(finder: Node) -> bool {
-    finder.descendants().any(|node| node.kind() == Kind::Identifier && is_one_of(node.name(), "params url form"))
+    let is_request = |node: Node| node.kind() == Kind::Identifier && is_one_of(node.name(), "params url form");
+    let is_copy = |origin: Node| origin.kind() == Kind::Member && origin.descendants().any(is_request);
+    let variables = finder.descendants().filter(|node| node.argument_of().is_some());
+    finder.descendants().any(is_request) || variables.flat_map(super::sql::origins).any(is_copy)
 }
 
 fn checks_existence(finder: Node) -> bool {
@@ -73,14 +76,17 @@ fn checks_existence(finder: Node) -> bool {
         .is_some_and(|function| function.calls().any(|call| is_one_of(call.name(), "exists count")))
 }
 
-/// Any look at the value as a whole may be a test, except handing it to a renderer.
+/// Any look at the value as a whole may be a test, except handing it to a renderer. `false` is not null either.
 fn is_test(node: Node, name: &str) -> bool {
-    let is_rendered = || node.argument_of().is_some_and(|(call, ..)| call.name().to_lowercase().starts_with("render"));
+    let is_no_test = || {
+        node.argument_of()
+            .is_some_and(|(call, ..)| call.name().to_lowercase().starts_with("render") || call.is_named("isNull"))
+    };
     match node.kind() {
         Kind::Identifier | Kind::Member => {
             node.is_named(name)
                 && !matches!(node.role(), Role::Receiver | Role::Target)
-                && !is_rendered()
+                && !is_no_test()
                 && !is_param(node)
         }
         Kind::Call => node.is_named("isDefined") && node.text().to_lowercase().contains(&name.to_lowercase()),

@@ -20,7 +20,10 @@ fn check(check: &Check, found: &mut Findings) {
         let (Target::Association { model }, Some((call, _))) = (&mention.target, &mention.argument) else { continue };
         let (name, model) = (mention.name.as_str(), check.snapshot.model(model));
         let is_known = model.declarations_complete && model.class.complete && (model.path.is_some() || model.complete);
-        if !is_known || is_one_of(call.name(), "belongsTo hasOne hasMany") || !project::is_identifier(name) {
+        if !is_known
+            || is_one_of(call.name(), "belongsTo hasOne hasMany")
+            || !name.split('.').all(project::is_identifier)
+        {
             continue;
         }
         match model.association(name) {
@@ -30,6 +33,12 @@ fn check(check: &Check, found: &mut Findings) {
                 found.add(mention.span, message).related(&own.name.place, "The association");
             }
             Some(_) => {}
+            None if name.contains('.') => {
+                found.add(
+                    mention.span,
+                    "Associations nest with parentheses, as in `comments(author)`, and not with dots.",
+                );
+            }
             None => {
                 let names = || model.associations.iter().map(|association| association.name.text.as_str());
                 let singular = |name: &str| check.config.inflector.singularize(name).to_lowercase();

@@ -23,10 +23,17 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     let throws = check.config.settings.get("throwOnColumnNotFound").is_none();
     for mention in check.certain_mentions() {
-        let Target::Column { models, clause } = &mention.target else { continue };
+        let (models, clause) = match &mention.target {
+            Target::Column { models, clause } => (models, clause),
+            Target::Table { models } if throws => {
+                table_not_joined(check, mention, models, found);
+                continue;
+            }
+            _ => continue,
+        };
         let models: Vec<_> = models.iter().map(|name| check.snapshot.model(name)).collect();
         let (name, model) = (mention.name.as_str(), &models[0]);
-        if !is_looked_up(check, mention, *clause)
+        if !(is_looked_up(check, mention, *clause) || is_tested_by_database(check, mention, &models))
             || !models.iter().all(|model| model.complete && model.table.is_some())
             || mention.property(check.snapshot).is_some()
             || models.iter().any(|model| is_also_accepted(check, model, mention, *clause))
@@ -46,7 +53,7 @@ fn check(check: &Check, found: &mut Findings) {
         finding.suggest(name, meant.map(|it| if *clause == Clause::Finder { capitalize(it) } else { it.into() }));
         place.map(|place| finding.related(place, "The nearest property"));
     }
-    check.source.calls().for_each(|call| ordered_by_alias(check, call, found));
+    check.source.calls().for_each(|call| misread_order(check, call, found));
 }
 
 /// Whether Wheels resolves the name itself. Otherwise it goes to the database as written.
@@ -60,12 +67,59 @@ fn is_looked_up(check: &Check, mention: &Mention, clause: Clause) -> bool {
         Clause::Order => check.major >= 4 || !text.contains('('),
         Clause::Select | Clause::Group => check.major >= 4 || !(text.contains('.') || text.contains(" AS ")),
         Clause::Finder => !mention.node.name().to_lowercase().starts_with("findorcreate"),
-        // `enum` and `setPrimaryKey` take properties that have no column.
-        Clause::Argument => !mention
-            .argument
-            .as_ref()
-            .is_some_and(|(call, _)| is_one_of(call.name(), "enum setPrimaryKey setPrimaryKeys")),
+        // `setPrimaryKey` takes properties that have no column.
+        Clause::Argument => {
+            !mention.argument.as_ref().is_some_and(|(call, _)| is_one_of(call.name(), "setPrimaryKey setPrimaryKeys"))
+        }
         _ => false,
+    }
+}
+
+/// Whether the name starts a condition that Wheels does not read, and is no column of these tables either.
+fn is_tested_by_database(check: &Check, mention: &Mention, models: &[std::sync::Arc<Model>]) -> bool {
+    let next = check.source.text()[mention.span.end as usize..].split_whitespace().next().unwrap_or_default();
+    let schema = check.snapshot.schema();
+    let mut tables = models.iter().filter_map(|model| schema.table(model.table.as_deref()?));
+    matches!(mention.target, Target::Column { clause: Clause::Where, .. })
+        && is_one_of(next, "between like in is not")
+        && !is_one_of(&mention.name, "current_date current_time current_timestamp sysdate rownum rowid")
+        && !tables.any(|table| table.column(&mention.name).is_some())
+}
+
+fn table_not_joined(check: &Check, mention: &Mention, models: &[String], found: &mut Findings) {
+    let models: Vec<_> = models.iter().map(|name| check.snapshot.model(name)).collect();
+    let (name, Some(model)) = (mention.name.as_str(), models.first()) else { return };
+    let associations = || models.iter().flat_map(|model| &model.associations);
+    // A table that is joined twice goes by its association's name.
+    let is_alias = models.len() > 1
+        && associations().any(|it| {
+            is_one_of(name, &check.config.inflector.pluralize(&it.name.text))
+                && models.iter().any(|own| is_one_of(&own.name, &it.model))
+        });
+    let tables = || models.iter().filter_map(|model| model.table.as_deref());
+    let is_known = models.iter().all(|it| it.complete && it.table.as_ref().is_some_and(|it| !it.contains('.')));
+    let in_scope = mention.argument.as_ref().is_some_and(|(call, _)| call.is_named("scope"));
+    let has_subquery = mention.node.text().to_lowercase().contains("select");
+    let joins_itself = associations().any(|it| is_one_of(&it.model, &model.name));
+    if !is_known
+        || is_alias
+        || in_scope
+        || has_subquery
+        || joins_itself
+        || is_one_of(name, "tbl")
+        || name.contains('.')
+        || tables().any(|it| is_one_of(name, it))
+    {
+        return;
+    }
+    let leads_there = |association: &&project::index::Association| {
+        !association.model.is_empty()
+            && check.snapshot.model(&association.model).table.as_ref().is_some_and(|it| is_one_of(name, it))
+    };
+    let finding = found.add(mention.span, format!("This query does not read a table `{name}`."));
+    match model.associations.iter().find(leads_there) {
+        Some(association) => finding.message += &format!(" Pass `include=\"{}\"`.", association.name.text),
+        None => _ = finding.suggest(name, nearest(name, tables())),
     }
 }
 
@@ -80,7 +134,14 @@ fn is_also_accepted(check: &Check, model: &Model, mention: &Mention, clause: Cla
         || (clause == Clause::Finder && mention.name.is_empty())
 }
 
-fn ordered_by_alias(check: &Check, call: Call, found: &mut Findings) {
+fn misread_order(check: &Check, call: Call, found: &mut Findings) {
+    let sorted = call.positional(0).filter(|_| call.is_named("orderBy") && !check.is_past_4_0());
+    if let Some(sorted) = sorted.filter(|it| it.constant().is_some_and(|it| it.trim().contains([' ', ','])))
+        && check.receiver_of_arguments(call).is_some()
+    {
+        let message = "`orderBy` takes one property, and throws on more. Pass the direction as its second argument.";
+        found.add(content_span(sorted), message);
+    }
     let Some((select, order)) = call.named("select").zip(call.named("order")) else { return };
     let Some(on) = check.model_of(call.node()).filter(|on| on.certain) else { return };
     let models: Vec<_> = on.models().iter().map(|name| check.snapshot.model(name)).collect();

@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
           `member()` outside a resource, and a closure in the place of `nested`.",
     example: Example {
         within: "routes",
-        wrong: r#".resources(name="articles", controller="posts", only="index,destroy")"#,
-        right: r#".resources(name="articles", controller="posts", only="index,delete")"#,
+        wrong: r#".resources(name="articles", controller="posts", only="index,shw")"#,
+        right: r#".resources(name="articles", controller="posts", only="index,show")"#,
     },
     check,
     ..Rule::DEFAULT
@@ -29,6 +29,13 @@ fn check(check: &Check, found: &mut Findings) {
                 _ = found.add(problem.place.span, format!("Wheels throws here: {reason}."))
             }
             _ => {}
+        }
+    }
+    let is_single = |call: &Call| check.kind == FileKind::Routes && is_one_of(call.name(), "get post put patch delete");
+    for target in check.source.calls().filter(is_single).filter_map(|call| call.positional(1)) {
+        if target.constant().is_some_and(|text| text.contains('#')) {
+            let message = "The second argument is the pattern, not the action. Pass `name`, `pattern` and `to`.";
+            found.add(content_span(target), message);
         }
     }
     let is_resource = |call: &Call| check.kind == FileKind::Routes && is_one_of(call.name(), "resource resources");

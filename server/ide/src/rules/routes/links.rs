@@ -1,8 +1,10 @@
-//! Calls that build a URL from the name of a route.
+//! Calls that build a URL, from the name of a route or from that of an action.
 
 use std::borrow::Cow;
 
-use crate::rules::prelude::*;
+use project::inflect::hyphenize;
+
+use crate::{meaning::Target, rules::prelude::*};
 
 pub struct Link<'a> {
     pub call: Call<'a>,
@@ -39,4 +41,39 @@ impl Link<'_> {
     pub fn gives(&self, variable: &str) -> bool {
         self.call.named(variable).is_some_and(|value| value.constant().as_deref() != Some(""))
     }
+}
+
+pub struct ActionLink<'a> {
+    pub call: Call<'a>,
+    pub span: Span,
+    pub controller: String,
+    pub action: String,
+    /// The address that `wildcard()` gives it, without a key.
+    pub path: String,
+}
+
+pub fn to_actions<'a>(check: &'a Check) -> impl Iterator<Item = ActionLink<'a>> {
+    check.certain_mentions().filter(|_| check.runs_in_controller()).filter_map(|mention| {
+        let (Target::Action { controller }, Some((call, _))) = (&mention.target, &mention.argument) else {
+            return None;
+        };
+        let is_link = is_one_of(call.name(), "URLFor linkTo buttonTo startFormTag redirectTo")
+            && !call.has_hidden_arguments()
+            && ["href", "url", "back", "host"].iter().all(|name| call.named(name).is_none());
+        let action = project::index::dispatched_action(&mention.name);
+        (is_link && project::is_identifier(&action) && !controller.is_empty() && !is_one_of(controller, "wheels")).then(
+            || ActionLink {
+                call: *call,
+                span: mention.span,
+                path: format!("/{}/{}", hyphenize(controller), hyphenize(&action)),
+                controller: controller.clone(),
+                action,
+            },
+        )
+    })
+}
+
+/// The route's pattern with 1 for each variable.
+pub fn sample_path(route: &project::index::Route) -> String {
+    route.variables().iter().fold(route.pattern.clone(), |path, name| path.replace(&format!("[{name}]"), "1"))
 }

@@ -1,15 +1,17 @@
 use project::{
-    index::{Controller, Route},
+    index::{Controller, Route, Routes},
     inflect::capitalize,
     text::indentation,
 };
 
+use super::links;
 use crate::rules::{controllers::responses, prelude::*};
 
 pub const RULE: Rule = Rule {
     name: "missing-action",
-    doc: "A route leads to an action that has neither a public function nor a view. A resource need not have \
-          every action: it gets a warning when `only` names a missing one, or its controller is misspelt.",
+    doc: "A route leads to an action that has neither a public function nor a view. It is a warning for a link \
+          or a redirect that names such an action. A resource need not have every action: it gets a warning when \
+          `only` names a missing one, or its controller is misspelt.",
     example: Example {
         within: "routes",
         wrong: r###".get(name="latest", to="posts##latest")"###,
@@ -21,12 +23,17 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let Some(routes) = check.sound_routes() else { return };
+    in_links(check, &routes, found);
     for route in routes.all.iter().filter(|route| check.owns(&route.origin.place) && route.redirect.is_none()) {
         let (name, action) = route.target();
         if name.is_empty() || action.is_empty() || name.eq_ignore_ascii_case("wheels") {
             continue;
         }
         let controller = check.snapshot.controller(&name);
+        if is_hidden(check, &controller, &action) {
+            let span = route.origin.to.as_ref().filter(|place| check.owns(place)).unwrap_or(&route.origin.place).span;
+            report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning).offer(None);
+        }
         if check.may_have_action(&controller, &action) || responses::filter_always_responds(check, &controller, &action)
         {
             continue;
@@ -40,7 +47,8 @@ fn check(check: &Check, found: &mut Findings) {
             let mut actions: Vec<String> = same_origin.map(|other| other.target().1).collect();
             actions.dedup();
             let known = check.snapshot.controller_names();
-            let meant = nearest(&name, known.iter().map(String::as_str));
+            let suffixed = known.iter().map(String::as_str).find(|it| is_one_of(it, &format!("{name}Controller")));
+            let meant = suffixed.or(nearest(&name, known.iter().map(String::as_str)));
             // A bare resource is often declared just before its controller is written.
             if is_resource
                 && meant.is_none()
@@ -58,6 +66,43 @@ fn check(check: &Check, found: &mut Findings) {
         } else if let Some(span) = listed_in_only(check, route) {
             report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning);
         }
+    }
+}
+
+/// Whether the view is shown without its function, because that is private and nothing else runs it.
+fn is_hidden(check: &Check, controller: &Controller, action: &str) -> bool {
+    let Some(own) = controller.class.function(action).filter(|it| !it.is_public()) else { return false };
+    check.has_view(&controller.name, action)
+        && !controller.filters.iter().any(|filter| filter.through.is(action))
+        && !own.source.calls().any(|call| call.is_on_self() && call.is_named(action))
+        && own.function().return_type().is_none_or(|it| !is_one_of(&it, "struct"))
+}
+
+fn in_links(check: &Check, routes: &Routes, found: &mut Findings) {
+    for link in links::to_actions(check) {
+        let controller = check.snapshot.controller(&link.controller);
+        // A route of its own may lead this address elsewhere.
+        let is_routed = !routes.can_decide(&link.path)
+            || routes.to_action(&controller.name, &link.action).next().is_some()
+            || ["get", "post"].iter().filter_map(|verb| routes.matching(verb, &link.path)).any(|it| {
+                it.route.origin.call != "wildcard" && !it.params.iter().any(|(_, value)| link.path.ends_with(value))
+            });
+        if is_routed
+            || check.may_have_action(&controller, &link.action)
+            || responses::filter_always_responds(check, &controller, &link.action)
+        {
+            continue;
+        }
+        let finding = match link.call.named("controller").filter(|_| controller.path.is_none()) {
+            Some(value) => {
+                let known = check.snapshot.controller_names();
+                let meant = nearest(&link.controller, known.iter().map(String::as_str)).map(str::to_lowercase);
+                let message = format!("There is no controller `{}`, and no view for this address.", link.controller);
+                found.add(content_span(value), message).suggest(&link.controller, meant)
+            }
+            None => report(check, found, link.span, &controller, &link.action),
+        };
+        finding.lower_unless(false, Severity::Warning);
     }
 }
 

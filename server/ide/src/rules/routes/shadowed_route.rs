@@ -24,6 +24,14 @@ fn check(check: &Check, found: &mut Findings) {
         }
         // A number and a word must both go astray, or the earlier route only takes its share.
         let Some(((path, winner), _)) = taken(&routes, route, "1").zip(taken(&routes, route, "zq")) else { continue };
+        // New apps come with a bare `root()`, which often stays behind the app's own.
+        let is_leftover = route.origin.call == "root" && route.origin.to.is_none() && route.origin.controller.is_none();
+        if is_leftover {
+            let finding =
+                found.add(route.origin.place.span, "An earlier route takes this address, so this one is unused.");
+            finding.lower_unless(false, Severity::Hint).related(&winner.route.origin.place, "The earlier route");
+            continue;
+        }
         let message = format!(
             "`{path}` never reaches this route: `{}` comes first and sends it to `{}#{}`. Declare this one before it.",
             winner.route.pattern, winner.controller, winner.action

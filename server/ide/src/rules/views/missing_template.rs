@@ -1,10 +1,13 @@
 use project::index::TemplateKind;
 
-use crate::{meaning::Target, rules::prelude::*};
+use crate::{
+    meaning::{Mention, Target},
+    rules::prelude::*,
+};
 
 pub const RULE: Rule = Rule {
     name: "missing-template",
-    doc: "A call names a partial, a view or a layout whose file does not exist.",
+    doc: "A call names a partial, a view or a layout whose file does not exist. For an `include` it is a warning.",
     example: Example {
         within: "view",
         wrong: r##"<cfoutput>#includePartial("/posts/from")#</cfoutput>"##,
@@ -16,11 +19,29 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     for mention in check.certain_mentions() {
-        let Target::Template { kind, path: Some(path), .. } = &mention.target else { continue };
-        // `renderWith` needs its template only for HTML.
-        let is_optional = mention.argument.as_ref().is_some_and(|(call, _)| call.is_named("renderWith"));
         let is_tested =
             || mention.node.is_conditional() && check.source.calls().any(|call| call.is_named("fileExists"));
+        let (kind, path) = match &mention.target {
+            Target::Template { kind, path: Some(path), .. } => (kind, path),
+            // A path from the root, or far up, may lead through a mapping of the server.
+            Target::File { path: None }
+                if check.is_template()
+                    && !mention.name.starts_with('/')
+                    && !mention.name.starts_with("../..")
+                    && !is_tested() =>
+            {
+                let message = format!("There is no file `{}` beside this one.", mention.name);
+                found.add(mention.span, message).lower_unless(false, Severity::Warning);
+                continue;
+            }
+            Target::Controller { .. } => {
+                other_controller(check, mention, found);
+                continue;
+            }
+            _ => continue,
+        };
+        // `renderWith` needs its template only for HTML.
+        let is_optional = mention.argument.as_ref().is_some_and(|(call, _)| call.is_named("renderWith"));
         if is_optional || check.snapshot.find(path).is_some() || is_tested() {
             continue;
         }
@@ -39,5 +60,19 @@ fn check(check: &Check, found: &mut Findings) {
             .add(mention.span, format!("The {what} {path} does not exist."))
             .suggest(&mention.name, nearest(written, names).map(|name| format!("{prefix}{name}")))
             .offer(Intent::view(controller, file).filter(|_| *kind != TemplateKind::Layout));
+    }
+}
+
+/// The first parameter of `renderView` is the controller.
+fn other_controller(check: &Check, mention: &Mention, found: &mut Findings) {
+    let Some((call, _)) = mention.argument.as_ref().filter(|(call, _)| call.is_named("renderView")) else { return };
+    let name = &mention.name;
+    if call.arguments().count() == 1 && check.snapshot.templates_of(name).is_empty() {
+        let finding = found.add(mention.span, format!("This names a controller, and `{name}` has no views."));
+        if let Some(value) = call.positional(0) {
+            let meant = if name.contains('/') { "template" } else { "action" };
+            finding.message += &format!(" Pass it as `{meant}`.");
+            finding.fix(Fix::likely(format!("Pass it as `{meant}`")).insert(value.span().start, format!("{meant}=")));
+        }
     }
 }

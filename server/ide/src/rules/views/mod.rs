@@ -1,5 +1,7 @@
 //! Mistakes in views, partials and layouts.
 
+mod layout_without_content;
+mod missing_form_token;
 mod missing_template;
 mod second_label;
 mod unescaped_output;
@@ -14,5 +16,7 @@ pub const RULES: &[Rule] = &[
     unevaluated_expression::RULE,
     unescaped_output::RULE,
     unset_view_variable::RULE,
+    missing_form_token::RULE,
+    layout_without_content::RULE,
     second_label::RULE,
 ];

@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 /// Functions whose result still holds the markup that they were given.
 const KEEP_MARKUP: &str = "trim lCase uCase left right mid paragraphFormat";
 
-fn check(check: &Check, found: &mut Findings) {
+fn check<'a>(check: &Check<'a>, found: &mut Findings) {
     // Other formats have two dots in their name, and mail may be plain text.
     let file = check.source.path.rsplit('/').next().unwrap_or_default().to_lowercase();
     if !check.is_template() || file.matches('.').count() > 1 || file.contains("plain") || !is_markup(check) {
@@ -31,8 +31,14 @@ fn check(check: &Check, found: &mut Findings) {
             || is_one_of(outer.name(), "query savecontent")
             || outer.attribute("encodefor").is_some()
     };
-    let outputs = check.source.root().descendants().filter(|node| node.kind() == Kind::Output);
-    for printed in outputs.filter(|node| !node.ancestors().any(is_handled)).filter_map(|node| node.child(Role::Value)) {
+    let printed = |node: Node<'a>| match node.as_call() {
+        Some(call) if call.receiver().is_none() && is_one_of(call.name(), "writeOutput echo") => {
+            call.positional(0).filter(|_| call.arguments().count() == 1)
+        }
+        _ => node.child(Role::Value).filter(|_| node.kind() == Kind::Output),
+    };
+    let outputs = check.source.root().descendants().filter_map(|node| Some((node, printed(node)?)));
+    for printed in outputs.filter(|(node, _)| !node.ancestors().any(is_handled)).flat_map(|(_, value)| parts(value)) {
         let mut value = printed;
         while let Some(inner) = value
             .as_call()
@@ -52,9 +58,22 @@ fn check(check: &Check, found: &mut Findings) {
             Some(_) if check.mentions_of(value).iter().any(|mention| is_free_text(check, mention)) => "is stored text",
             _ => continue,
         };
-        let span = printed.span();
+        // A fallback must stay inside the call, or a missing value would throw.
+        let span = printed.parent().filter(|parent| parent.is_named("?:")).unwrap_or(printed).span();
         let fix = Fix::likely("Wrap in `EncodeForHTML`").insert(span.start, "EncodeForHTML(").insert(span.end, ")");
         found.add(value.span(), format!("`{}` {what}, and is printed without `EncodeForHTML`.", value.text())).fix(fix);
+    }
+}
+
+/// The values that reach the page as they are.
+fn parts(value: Node<'_>) -> Vec<Node<'_>> {
+    match value.kind() {
+        Kind::Concat | Kind::String | Kind::Output => value.children().flat_map(parts).collect(),
+        Kind::Ternary => {
+            [Role::Then, Role::Else].into_iter().filter_map(|role| value.child(role)).flat_map(parts).collect()
+        }
+        Kind::Binary if value.is_named("?:") => vec![value.child(Role::Left).unwrap_or(value)],
+        _ => vec![value],
     }
 }
 

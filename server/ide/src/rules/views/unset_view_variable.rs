@@ -1,8 +1,9 @@
 use project::index::Place;
 
 use crate::{
-    meaning::{Mention, Renderer, Target, renderers},
+    meaning::{Binding, Mention, Renderer, Target, renderers},
     rules::{
+        controllers::responses,
         prelude::*,
         usage::{self, Usage, Use},
     },
@@ -11,8 +12,9 @@ use crate::{
 pub const RULE: Rule = Rule {
     name: "unset-view-variable",
     severity: Severity::Warning,
-    doc: "A view reads a variable that its action does not pass on. It is a warning when the action keeps it to \
-          itself with `var` or `local.`, or sets a name that is one slip away. Otherwise it is a hint.",
+    doc: "A view reads a variable that its action does not pass on. The action keeps it to itself with `var` or \
+          `local.`, or neither it nor its filters set it. A variable with a default, or one that the view asks \
+          about, is left alone.",
     example: Example {
         within: "view",
         wrong: "<cfoutput>#potss.recordCount#</cfoutput>",
@@ -29,7 +31,8 @@ fn check(check: &Check, found: &mut Findings) {
     let mut seen = std::collections::HashSet::new();
     for mention in check.certain_mentions().filter(|mention| mention.target == Target::Variable) {
         let name = mention.name.as_str();
-        if !is_unset(check, mention) || !seen.insert(name.to_lowercase()) {
+        // A `cfparam` throws first, and the first read shows what the value was needed for.
+        if !is_unset(check, mention) || !seen.insert((name.to_lowercase(), is_param(mention.node))) {
             continue;
         }
         if let Some(place) = kept_local(check, name) {
@@ -39,25 +42,24 @@ fn check(check: &Check, found: &mut Findings) {
             found.add(mention.span, message).related(&place, "Set here");
             continue;
         }
-        let set_elsewhere =
-            |kind: &FileKind| !matches!(kind, FileKind::Test | FileKind::Migration | FileKind::Model(_));
         let is_a_page =
             matches!(&check.kind, FileKind::View { action, .. } if check.controller().action(action).is_some());
-        let ways = [Use::Assigned, Use::Key, Use::Defined];
-        if is_a_page && !usage::anywhere(check.snapshot, name, &ways, set_elsewhere) && !sets_unknown_names(check) {
+        if is_a_page && !may_be_set(check, name) && !sets_unknown_names(check) {
             let visible = check.variables_at(mention.node);
             let meant = one_slip_from(name, visible.iter().filter(|it| !it.is_default).map(|it| it.name.as_str()));
             found
-                .add(mention.span, format!("No action or filter sets `{name}`."))
-                .lower_unless(meant.is_some(), Severity::Hint)
+                .add(mention.span, format!("Neither this view's action nor its filters set `{name}`."))
                 .suggest(name, meant);
         }
     }
 }
 
+fn is_param(name: Node) -> bool {
+    name.ancestors().nth(1).is_some_and(|tag| tag.is_named("param") && tag.kind() == Kind::Tag)
+}
+
 fn is_unset(check: &Check, mention: &Mention) -> bool {
     let (name, node) = (&mention.name, mention.node);
-    let tag = node.ancestors().nth(1).filter(|tag| tag.is_named("param") && tag.kind() == Kind::Tag);
     let is_optional = |other: Node| {
         let names_it = other.constant().is_some_and(|it| it.split('.').any(|part| is_one_of(part, name)));
         let is_tested = other
@@ -76,12 +78,11 @@ fn is_unset(check: &Check, mention: &Mention) -> bool {
             |rows: &crate::meaning::ModelType| rows.columns_known && check.snapshot.model(&rows.name).complete;
         node.kind() == Kind::Identifier && (rows.len() < loops || !rows.iter().all(is_known))
     };
-    tag.is_none()
-        && node.enclosing_function().is_none()
+    node.enclosing_function().is_none()
         && !is_one_of(name, "yes no currentRow recordCount columnList")
         && !name.to_lowercase().starts_with("cf")
         && !node.path().is_some_and(|path| is_one_of(path[0], "arguments local"))
-        && check.bindings(node).iter().all(|binding| binding.is_default)
+        && check.bindings(node).iter().all(|binding| binding.is_default || is_for_other_request(check, binding))
         && check.api.named(name).is_empty()
         && check.controller().complete
         && !is_in_unknown_rows()
@@ -89,14 +90,81 @@ fn is_unset(check: &Check, mention: &Mention) -> bool {
         && !Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned])
 }
 
+/// Whether another action sets it before rendering this view, while the view's own action keeps it to itself.
+fn is_for_other_request(check: &Check, binding: &Binding) -> bool {
+    let FileKind::View { action, .. } = &check.kind else { return false };
+    let controller = check.controller();
+    let Some(own) = controller.action(action).filter(|own| own.source.path == binding.place.path) else { return false };
+    let setter = own.source.node_at(binding.place.span.start as usize).enclosing_function();
+    let is_apart = |setter: syntax::Function| {
+        controller.action(setter.name()).is_some()
+            && !setter.is_named(action)
+            && !controller.filters.iter().any(|filter| filter.through.is(setter.name()))
+            && !own.source.calls().any(|call| call.is_on_self() && call.is_named(setter.name()))
+    };
+    setter.is_some_and(is_apart)
+        && own.function().own_descendants().any(|node| is_local(node, &binding.name))
+        && !responses::may_respond(check, &controller, own.function())
+}
+
+fn is_local(node: Node, name: &str) -> bool {
+    let is_scoped = node.child(Role::Receiver).is_some_and(|scope| scope.is_identifier("local"));
+    node.role() == Role::Target
+        && node.is_named(name)
+        && (is_scoped || node.parent().is_some_and(|it| it.kind() == Kind::Assign && it.has_var()))
+}
+
+/// Whether code that is not followed to this view could set the name.
+fn may_be_set(check: &Check, name: &str) -> bool {
+    let controller = check.controller();
+    let is_logic = |kind: &FileKind| !matches!(kind, FileKind::Test | FileKind::Migration | FileKind::Model(_));
+    let is_shared =
+        |kind: &FileKind| is_logic(kind) && !matches!(kind, FileKind::Controller(_) | FileKind::View { .. });
+    let in_parent = |path: &std::sync::Arc<str>| Usage::of(check.snapshot, path).has(name, &[Use::Assigned]);
+    let is_passed =
+        || usage::anywhere(check.snapshot, name, &[Use::Defined], is_logic) || is_argument_of_render(check, name);
+    if usage::anywhere(check.snapshot, name, &[Use::Assigned], is_shared)
+        || controller.class.lineage.iter().skip(1).any(in_parent)
+        || is_passed()
+    {
+        return true;
+    }
+    // Another action sets it. That counts unless it is plain which code runs before this view.
+    let is_listed_well = |filter: &project::index::Filter| {
+        controller.class.function(&filter.through.text).is_some()
+            && filter.actions.only.iter().all(|action| check.may_have_action(&controller, &action.text))
+    };
+    let obscures = |node: Node| match node.as_call() {
+        Some(call) if call.name().to_lowercase().starts_with("render") => {
+            ["action", "template"].iter().any(|name| call.named(name).is_some_and(|it| it.constant().is_none()))
+                || call.has_hidden_arguments()
+        }
+        Some(call) => call.name().is_empty() || is_one_of(call.name(), "invoke evaluate onMissingMethod"),
+        None => {
+            let is_set_up = || node.enclosing_function().is_none_or(|it| is_one_of(it.name(), "config init"));
+            node.role() == Role::Target && node.is_named(name) && is_set_up()
+        }
+    };
+    let sources = controller.class.lineage.iter().filter_map(|path| check.snapshot.last_good(path));
+    let is_plain = controller.filters.iter().all(is_listed_well)
+        && check.source.includes().next().is_none()
+        && !sources.into_iter().any(|source| source.root().descendants().any(obscures));
+    !is_plain && usage::anywhere(check.snapshot, name, &[Use::Assigned], is_logic)
+}
+
+/// The arguments of `renderView` and `sendEmail` reach the template.
+fn is_argument_of_render(check: &Check, name: &str) -> bool {
+    let passes = |call: Call| {
+        (call.name().to_lowercase().starts_with("render") || call.is_named("sendEmail"))
+            && (call.named(name).is_some() || call.has_hidden_arguments())
+    };
+    let lineage = &check.controller().class.lineage;
+    lineage.iter().filter_map(|path| check.snapshot.last_good(path)).any(|source| source.calls().any(passes))
+}
+
 /// Where an action of this view, or one of its filters, declares the name as local.
 fn kept_local(check: &Check, name: &str) -> Option<Place> {
-    let is_local = |node: &Node| {
-        let is_scoped = node.child(Role::Receiver).is_some_and(|scope| scope.is_identifier("local"));
-        node.role() == Role::Target
-            && node.is_named(name)
-            && (is_scoped || node.parent().is_some_and(|it| it.kind() == Kind::Assign && it.has_var()))
-    };
+    let is_local = |node: &Node| is_local(*node, name);
     let is_given_rows = matches!(check.kind, FileKind::Partial { .. })
         && !Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Quoted]);
     renderers(check.snapshot, &check.source.path).into_iter().find_map(|renderer| {

@@ -100,7 +100,8 @@ impl<'a> Replay<'a> {
         let Builder { table, force, mut keys, columns, complete, .. } = self.take(builder);
         let Some(name) = table else { return self.lose_track() };
         let existing = self.position(&name.text).map(|at| self.schema.tables[at].complete);
-        if existing == Some(true) && call.certain && !force {
+        let fails = existing == Some(true) && call.certain && !force;
+        if fails {
             self.report(SchemaProblemKind::DuplicateTable, &name.text, &name.place);
         }
         let at = self.mention(&name);
@@ -108,7 +109,7 @@ impl<'a> Replay<'a> {
             self.schema.tables[at].columns.clear();
             self.schema.tables[at].place = name.place;
         }
-        self.schema.tables[at].complete = complete && call.certain;
+        self.schema.tables[at].complete = complete && call.certain && !fails;
         if let [only] = &mut keys[..] {
             // The SQLite adapter leaves NOT NULL off a lone key.
             only.nullable = self.on_sqlite;
@@ -163,6 +164,25 @@ impl<'a> Replay<'a> {
             (Some(column), None) if known => drop(table.columns.remove(column)),
             (None, _) if table.complete => self.report(SchemaProblemKind::UnknownColumn, &old.text, &old.place),
             _ => {}
+        }
+    }
+
+    /// Reports the columns of an index or of a record that the table lacks.
+    fn expect_columns(&mut self, table: usize, call: &Invocation) {
+        let names = match call.name.as_str() {
+            "addindex" => call.items("columnNames/columnName"),
+            "addrecord" | "updaterecord" => {
+                let is_value = |name: &&String| !["table", "where"].iter().any(|own| name.eq_ignore_ascii_case(own));
+                let named = call.arguments.iter().filter_map(|it| Some((it.name.as_ref().filter(is_value)?, it)));
+                named.map(|(name, argument)| Located { text: name.clone(), place: argument.place() }).collect()
+            }
+            _ => Vec::new(),
+        };
+        for name in names.iter().filter(|name| crate::is_identifier(&name.text)) {
+            let table = &self.schema.tables[table];
+            if table.complete && table.column(&name.text).is_none() {
+                self.report(SchemaProblemKind::UnknownColumn, &name.text, &name.place);
+            }
         }
     }
 
@@ -234,7 +254,7 @@ impl<'a> Replay<'a> {
             "addindex" | "addrecord" | "updaterecord" | "removerecord" | "addreference" | "addforeignkey" => {
                 call.bind("table");
                 if call.certain && call.located("table").is_some() {
-                    self.changing(call.located("table"), true);
+                    self.changing(call.located("table"), true).into_iter().for_each(|at| self.expect_columns(at, call));
                 }
             }
             "evaluate" | "invoke" | "$include" => self.lose_track(),
