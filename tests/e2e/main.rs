@@ -1,6 +1,7 @@
 //! Drives the built binary as users do.
 
 mod agents;
+mod check;
 mod cli;
 mod create;
 mod data;
@@ -21,6 +22,8 @@ mod migrate;
 mod packages;
 mod parity;
 mod reference;
+mod reports;
+mod rules_reference;
 mod scaffold;
 mod setup;
 mod setup_templates;

@@ -125,7 +125,7 @@ impl Fix {
         } else {
             String::new()
         };
-        plan.note(format!("{} made, {} left.{more}", counted(count, "fix"), counted(left.len(), "finding")));
+        plan.note(format!("{}, with {} left.{more}", counted(count, "fix"), counted(left.len(), "finding")));
         Ok(())
     }
 }

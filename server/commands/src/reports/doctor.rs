@@ -102,6 +102,13 @@ impl Health {
         if self.checks.is_empty() {
             self.add("layout", Status::Ok, "The folders and start-up files are there.", "");
         }
+        if snapshot.migrations().is_empty() {
+            let hint = "Without them, columns are neither completed nor checked.";
+            self.add("layout", Status::Note, "The app has no migrations.", hint);
+        }
+        if snapshot.files_under(app.folder(Folder::Tests)).is_empty() {
+            self.add("layout", Status::Note, "The app has no tests.", "`wheels-lsp generate test` writes one.");
+        }
     }
 
     fn framework(&mut self, snapshot: &Snapshot) {
