@@ -62,8 +62,14 @@ impl HalfTyped {
             }
         }
         let is_lost = |source: &Source| {
-            let is_text = matches!(source.node_at(offset + 1).kind(), Kind::Text | Kind::File | Kind::Block);
-            source.errors().iter().any(|error| is_text || error.touches(offset))
+            let node = source.node_at(offset + 1);
+            let is_astray = match node.kind() {
+                Kind::String => {
+                    source.text().get(offset..node.span().end as usize).is_some_and(|own| own.contains('\n'))
+                }
+                kind => matches!(kind, Kind::Text | Kind::File | Kind::Block),
+            };
+            source.errors().iter().any(|error| is_astray || error.touches(offset))
         };
         if is_lost(&best) {
             let start = Source::new(&original.path, &completed(&marked[..after_word]));

@@ -108,7 +108,8 @@ fn jumps_go_round_the_conventions() {
 
 const PIECES: &str = "component {|}|function show() {|function config() {|model('Post')|model(|.findAll(|.where(|.comments()|include=|\
     where=|order=|'|\"|#|##|(|)|,|.|;|=|é😀|\r\n| AND |comments|posts.|title|post|post = |x|<cfscript>|</cfscript>|<cfoutput>|</cfoutput>|\
-    <cfset |<cfloop query=|>|linkTo(route=|includePartial(|renderView(action=|textField(|hasMany(|filters(|mapper()|.get(to=|&|[|for (x in |/|_";
+    <cfset |<cfloop query=|>|linkTo(route=|includePartial(|renderView(action=|textField(|hasMany(|filters(|mapper()|.get(to=|&|[|for (x in |/|_|\
+    <a href=\"|<cfif a>|</cfif>|<cfinclude template=|.create({|.findOneByIdAnd|returnAs=";
 const PATHS: [&str; 4] =
     ["app/controllers/Posts.cfc", "app/models/Post.cfc", "app/views/posts/_form.cfm", "config/routes.cfm"];
 

@@ -18,15 +18,9 @@ pub fn names(analysis: &Analysis, call: Call) -> Vec<Completion> {
     items.sort_by_key(|item| item.label == "format");
 
     let function = analysis.framework_function(&surface, call.name());
-    let written_to = match callee.delegate() {
-        Some((model, function)) => Some((model, function)),
-        None => surface.model.as_ref().zip(function).map(|(on, function)| (on.name.clone(), function.name.as_str())),
-    };
-    let writes = ["new", "create", "update", "updateAll", "updateOne", "updateByKey", "setProperties"];
-    if let Some((model, _)) = written_to.filter(|(_, function)| writes.contains(function)) {
-        let columns = code::properties(analysis, &[model]);
-        items.extend(columns.into_iter().map(|item| Completion { kind: Argument, ..item }));
-    }
+    items.extend(
+        written_properties(analysis, call).into_iter().flatten().map(|item| Completion { kind: Argument, ..item }),
+    );
 
     let mut signature = Signature::of(analysis, &callee);
     if function.is_some_and(|function| function.name == "set" && function.scope == ApiScope::Global) {
@@ -46,4 +40,17 @@ pub fn names(analysis: &Analysis, call: Call) -> Vec<Completion> {
     }
     items.retain(|item| call.named(&item.label).is_none());
     items
+}
+
+/// The model's properties, if the call takes values for them.
+pub fn written_properties(analysis: &Analysis, call: Call) -> Option<Vec<Completion>> {
+    let surface = analysis.surface(call.receiver())?;
+    let (model, function) = match analysis.callee_on(&surface, call.name()).delegate() {
+        Some(delegate) => delegate,
+        None => {
+            (surface.model.as_ref()?.name.clone(), analysis.framework_function(&surface, call.name())?.name.as_str())
+        }
+    };
+    let writes = ["new", "create", "update", "updateAll", "updateOne", "updateByKey", "setProperties"];
+    writes.contains(&function).then(|| code::properties(analysis, &[model]))
 }

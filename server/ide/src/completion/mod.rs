@@ -73,6 +73,12 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
                 None => (node.span().start + 1, choices::words(&analysis, node).unwrap_or_default()),
             };
         }
+        _ if struct_key_of(node).is_some() => {
+            let properties = struct_key_of(node).and_then(|call| arguments::written_properties(&analysis, call));
+            let is_bare = node.kind() != Kind::Pair;
+            start = if is_bare { node.span().start } else { start };
+            found.items = properties.filter(|_| is_bare || holds_word(node.name_span())).unwrap_or_default();
+        }
         _ if !holds_word(node.name_span()) => return found,
         Kind::Pair => {
             let call = node.parent().and_then(syntax::Node::as_call);
@@ -101,4 +107,9 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
     let mut seen = HashSet::new();
     found.items.retain(|item| seen.insert((item.label.to_lowercase(), item.kind as u8)));
     Completions { span: Span::new(start as usize, typed.offset), ..found }
+}
+
+/// The call that takes a struct in which this is a key.
+fn struct_key_of(node: syntax::Node<'_>) -> Option<syntax::Call<'_>> {
+    Some(node.parent().filter(|own| own.kind() == Kind::Struct)?.argument_of()?.0)
 }

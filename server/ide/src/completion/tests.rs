@@ -79,6 +79,9 @@ fn arguments_that_are_not_yet_given() {
     starts(view("show", "#linkTo(route='postComment', $0"), "postKey key format text controller");
     starts(Fixture::action("model('Post').create(title='a', $0"), "id status authorId properties");
     starts(Fixture::action("model('Post').new().comments($0"), "where order");
+    for keys in ["{$0", "properties={ti$0})", "{a: 1, s$0: 2})"] {
+        starts(Fixture::action(&format!("model('Post').create({keys}")), "id title");
+    }
 }
 
 #[test]
