@@ -1,7 +1,7 @@
 //! What the arguments of a model's functions name: in finders, builders and `config()`.
 
 use project::index::AssociationKind;
-use syntax::{Node, Pair};
+use syntax::{Kind, Node, Pair, Role};
 
 use super::{
     Analysis, Clause, Mention, MethodRole, ModelType, Shape, Target,
@@ -31,6 +31,7 @@ impl<'a> Analysis<'a> {
         let column = |clause| Joined::only(&on.name, true).column(clause);
         let clause = |clause| {
             let joined = self.joined(bound, on);
+            let value = self.text_behind(value).unwrap_or(value);
             Written::all(value).iter().flat_map(|written| self.in_clause(&joined, clause, written)).collect()
         };
         let is_first = bound.call.arguments().next() == Some(argument);
@@ -70,6 +71,19 @@ impl<'a> Analysis<'a> {
             _ => Vec::new(),
         };
         certain_if(mentions, on.certain)
+    }
+
+    /// The string that a variable holds, when one plain assignment in this function sets it.
+    fn text_behind(&self, variable: Node<'a>) -> Option<Node<'a>> {
+        let bindings = self.bindings(variable.as_str().is_none().then_some(variable)?);
+        let [only] = &bindings[..] else { return None };
+        let target =
+            (only.place.path == self.source.path).then(|| self.source.node_at(only.place.span.start as usize))?;
+        let assignment = target.ancestors().find(|outer| outer.kind() == Kind::Assign)?;
+        let is_plain = assignment.is_named("=")
+            && assignment.child(Role::Target)?.name_span() == only.place.span
+            && assignment.enclosing_function() == variable.enclosing_function();
+        assignment.child(Role::Value).filter(|text| is_plain && matches!(text.kind(), Kind::String | Kind::Concat))
     }
 
     /// The models that this call's query reads, with what later links of its chain add.

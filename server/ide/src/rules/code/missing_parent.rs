@@ -55,7 +55,7 @@ fn check(check: &Check, found: &mut Findings) {
 /// These folders may also hold plain components.
 fn needs_parent(check: &Check) -> bool {
     let declares = |config: syntax::Function| config.calls().any(|call| check.is_declaration(call));
-    let is_routed = |name: &str| check.snapshot.routes().all.iter().any(|it| it.target().0.eq_ignore_ascii_case(name));
+    let is_routed = |name: &str| check.snapshot.routes().to_controller(name).next().is_some();
     check.source.includes().next().is_none()
         && match &check.kind {
             FileKind::Migration => project::MigrationFile::from_path(&check.source.path).is_some(),

@@ -108,14 +108,20 @@ fn is_closed(function: &ApiFunction) -> bool {
     }
 }
 
+/// In lower case.
+struct RouteVariables(std::collections::HashSet<String>);
+
+fn route_variables(snapshot: &project::index::Snapshot) -> RouteVariables {
+    RouteVariables(snapshot.routes().all.iter().flat_map(|route| route.variables()).map(str::to_lowercase).collect())
+}
+
 /// Many functions hand all their arguments to another, which reads more of them.
 fn is_read(check: &Check, call: Call, function: &ApiFunction, name: &str) -> bool {
     let reads = |other| check.api.function(&[function.scope], other).is_some_and(|it| it.parameter(name).is_some());
     let is_in_message = || {
         call.named("message").is_some_and(|it| it.text().to_lowercase().contains(&format!("[{name}]").to_lowercase()))
     };
-    let is_route_variable =
-        || check.snapshot.routes().all.iter().flat_map(|route| route.variables()).any(|it| is_one_of(name, it));
+    let is_route_variable = || check.snapshot.derive("", route_variables).0.contains(&name.to_lowercase());
     function.parameter(name).is_some()
         || name.starts_with('$')
         || is_one_of(name, "argumentCollection")

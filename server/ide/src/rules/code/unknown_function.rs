@@ -1,3 +1,7 @@
+use std::sync::LazyLock;
+
+use project::index::Api;
+
 use crate::{
     meaning::Callee,
     rules::{
@@ -24,6 +28,8 @@ const OTHER_ENGINES: &str = "$ cf super image spreadsheet orm entity encodefor d
     pdf ispdf isimage isspreadsheet isddx getsafehtml issafehtml sanitizehtml s3 store ws ajax cache bx box json \
     dotnet generate verify getvfs getk2 getcpu queryget querykey structis arraypart stringeach argon bcrypt scrypt";
 
+static NEWEST: LazyLock<Api> = LazyLock::new(|| Api::embedded(4));
+
 fn check(check: &Check, found: &mut Findings) {
     in_plain_component(check, found);
     let is_checked = check.runs_in_controller() || matches!(check.kind, FileKind::Model(_) | FileKind::Migration);
@@ -33,12 +39,12 @@ fn check(check: &Check, found: &mut Findings) {
     }
     let lucee = lucee::Reference::embedded();
     for call in check.source.calls().filter(|call| call.receiver().is_none() && !call.name().is_empty()) {
-        let (name, lower) = (call.name(), call.name().to_lowercase());
-        if lucee.function(name).is_some()
+        let name = call.name();
+        if !matches!(check.callee(call), Callee::Unknown)
+            || lucee.function(name).is_some()
             || lucee.tag(name).is_some_and(|_| !is_one_of(name, "input form select table textarea"))
-            || OTHER_ENGINES.split_whitespace().any(|start| lower.starts_with(start))
+            || OTHER_ENGINES.split_whitespace().any(|start| name.to_lowercase().starts_with(start))
             || super::removed_function::is_removed(name)
-            || !matches!(check.callee(call), Callee::Unknown)
             || may_exist(check, name)
         {
             continue;
@@ -48,7 +54,7 @@ fn check(check: &Check, found: &mut Findings) {
         let framework = check.api.functions.iter().filter(|function| check.kind.scopes().contains(&function.scope));
         let known =
             own.chain(framework.map(|it| it.name.as_str())).chain(lucee.functions().iter().map(|it| it.spelling()));
-        let message = match project::index::Api::embedded(4).function(check.kind.scopes(), name) {
+        let message = match NEWEST.function(check.kind.scopes(), name) {
             Some(_) => format!("`{name}` is not in this app's version of Wheels."),
             None if !check.api.named(name).is_empty() => format!("The Wheels function `{name}` is not available here."),
             None => format!("There is no function `{name}`."),

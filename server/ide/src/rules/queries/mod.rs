@@ -6,6 +6,7 @@ mod invalid_condition;
 mod lower_case_direction;
 mod lower_case_operator;
 mod method_on_row;
+mod missing_page;
 mod object_method_on_class;
 mod record_as_boolean;
 mod split_finder;
@@ -32,6 +33,7 @@ pub const RULES: &[Rule] = &[
     invalid_condition::RULE,
     interpolated_where::RULE,
     ignored_offset::RULE,
+    missing_page::RULE,
     wrong_result_shape::RULE,
     method_on_row::RULE,
     object_method_on_class::RULE,

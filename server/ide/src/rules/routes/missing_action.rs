@@ -1,5 +1,5 @@
 use project::{
-    index::{Controller, Route, Routes},
+    index::{Controller, Route, RouteMatch, Routes},
     inflect::capitalize,
     text::indentation,
 };
@@ -24,7 +24,7 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     let Some(routes) = check.sound_routes() else { return };
     in_links(check, &routes, found);
-    for route in routes.all.iter().filter(|route| check.owns(&route.origin.place) && route.redirect.is_none()) {
+    for route in routes.declared_in(&check.source.path).filter(|route| route.redirect.is_none()) {
         let (name, action) = route.target();
         if name.is_empty() || action.is_empty() || name.eq_ignore_ascii_case("wheels") {
             continue;
@@ -43,7 +43,7 @@ fn check(check: &Check, found: &mut Findings) {
         let span = origin.to.as_ref().or(origin.action.as_ref()).or(origin.name.as_ref());
         let span = span.filter(|place| check.owns(place)).unwrap_or(&origin.place).span;
         if controller.path.is_none() && check.snapshot.templates_of(&name).is_empty() {
-            let same_origin = routes.all.iter().filter(|other| other.origin == *origin);
+            let same_origin = routes.declared_at(&origin.place.path, origin.place.span.start);
             let mut actions: Vec<String> = same_origin.map(|other| other.target().1).collect();
             actions.dedup();
             let known = check.snapshot.controller_names();
@@ -81,12 +81,15 @@ fn is_hidden(check: &Check, controller: &Controller, action: &str) -> bool {
 fn in_links(check: &Check, routes: &Routes, found: &mut Findings) {
     for link in links::to_actions(check) {
         let controller = check.snapshot.controller(&link.controller);
-        // A route of its own may lead this address elsewhere.
+        // A route of its own may lead this address elsewhere. That of a resource takes the action for a key.
+        let is_meant = |found: RouteMatch| match found.route.origin.call.as_str() {
+            "wildcard" => false,
+            "resources" => found.params.is_empty(),
+            _ => true,
+        };
         let is_routed = !routes.can_decide(&link.path)
             || routes.to_action(&controller.name, &link.action).next().is_some()
-            || ["get", "post"].iter().filter_map(|verb| routes.matching(verb, &link.path)).any(|it| {
-                it.route.origin.call != "wildcard" && !it.params.iter().any(|(_, value)| link.path.ends_with(value))
-            });
+            || ["get", "post"].iter().filter_map(|verb| routes.matching(verb, &link.path)).any(is_meant);
         if is_routed
             || check.may_have_action(&controller, &link.action)
             || responses::filter_always_responds(check, &controller, &link.action)

@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let Some(routes) = check.sound_routes() else { return };
-    for route in routes.all.iter().filter(|route| check.owns(&route.origin.place)) {
+    for route in routes.declared_in(&check.source.path) {
         if route.origin.call == "wildcard" || route.pattern.contains("[format]") {
             continue;
         }
@@ -49,10 +49,10 @@ fn taken<'a>(routes: &'a Routes, route: &Route, value: &str) -> Option<(String, 
     }
     let path = variables.iter().fold(route.pattern.clone(), |path, name| path.replace(&format!("[{name}]"), value));
     let method = route.methods.split(',').next().filter(|method| !method.is_empty()).unwrap_or("get");
+    // Compiling a pattern costs more than all the rest, and most routes have no rival.
+    let is_rival = |it: &Route| std::ptr::from_ref(it) < std::ptr::from_ref(route) && it.origin != route.origin;
+    routes.candidates(&path[1..]).into_iter().find(|it| is_rival(it))?;
     let winner = routes.can_decide(&path).then(|| routes.matching(method, &path))??;
-    let is_earlier =
-        routes.all.iter().take_while(|it| !std::ptr::eq(*it, route)).any(|it| std::ptr::eq(it, winner.route));
-    let is_astray =
-        is_earlier && winner.route.origin != route.origin && !route.targets(&winner.controller, &winner.action);
+    let is_astray = is_rival(winner.route) && !route.targets(&winner.controller, &winner.action);
     is_astray.then_some((path, winner))
 }

@@ -1,4 +1,9 @@
-use project::inflect::uncapitalize;
+use std::collections::HashMap;
+
+use project::{
+    index::{Config, Snapshot},
+    inflect::uncapitalize,
+};
 
 use super::links;
 use crate::rules::prelude::*;
@@ -23,11 +28,11 @@ fn check(check: &Check, found: &mut Findings) {
         if routes.named(name).next().is_some() || name.to_lowercase().starts_with("wheels") {
             continue;
         }
-        let names = || routes.all.iter().map(|route| route.name.as_str()).filter(|name| !name.is_empty());
-        let in_namespace = || names().find(|known| known.ends_with(&project::inflect::capitalize(name)));
-        let meant =
-            names().find(|known| words(check, known) == words(check, name) && !known.eq_ignore_ascii_case(name));
-        let meant = meant.or(nearest(name, names())).or_else(in_namespace);
+        let capitalized = project::inflect::capitalize(name);
+        let in_namespace = || routes.names().find(|known| known.ends_with(&capitalized));
+        let by_words = check.snapshot.derive("", by_words);
+        let meant = by_words.0.get(&words(&check.config, name)).map(String::as_str);
+        let meant = meant.or_else(|| nearest(name, routes.names())).or_else(in_namespace);
         let finding = found.add(content_span(link.argument), format!("There is no route named `{name}`."));
         match meant.and_then(|meant| routes.named(meant).next()) {
             Some(route) => finding.suggest(name, meant).related(&route.origin.place, "The nearest route"),
@@ -36,11 +41,22 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
+/// The first route name for each set of words.
+struct ByWords(HashMap<Vec<String>, String>);
+
+fn by_words(snapshot: &Snapshot) -> ByWords {
+    let (config, mut names) = (snapshot.config(), HashMap::new());
+    for name in snapshot.routes().names() {
+        names.entry(words(&config, name)).or_insert_with(|| name.to_owned());
+    }
+    ByWords(names)
+}
+
 /// The words of a name in the singular and in any order, so that `postsNew` and `new_post_path` are like `newPost`.
-fn words(check: &Check, name: &str) -> Vec<String> {
+fn words(config: &Config, name: &str) -> Vec<String> {
     let spaced = project::inflect::hyphenize(name);
     let words = spaced.split(['-', '_', '.']).filter(|word| !matches!(*word, "path" | "url" | "show" | "index"));
-    let mut words: Vec<_> = words.map(|word| check.config.inflector.singularize(word)).collect();
+    let mut words: Vec<_> = words.map(|word| config.inflector.singularize(word)).collect();
     words.sort();
     words
 }

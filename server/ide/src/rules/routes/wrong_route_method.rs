@@ -43,9 +43,12 @@ fn check(check: &Check, found: &mut Findings) {
             None if is_plain_link => "get".into(),
             _ => continue,
         };
+        if is_scripted || routes.named(&link.name).any(|route| route.accepts(&method)) {
+            continue;
+        }
         let Some(route) = routes.for_link(&link.name, Some(&method), |name| link.gives(name)) else { continue };
         let path = links::sample_path(route);
-        if is_scripted || routes.named(&link.name).any(|route| route.accepts(&method)) || !routes.can_decide(&path) {
+        if !routes.can_decide(&path) {
             continue;
         }
         // A wildcard makes an action of the key, which is no more what was meant.

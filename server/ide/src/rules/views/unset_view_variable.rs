@@ -125,7 +125,9 @@ fn may_be_set(check: &Check, name: &str) -> bool {
         || usage::anywhere(check.snapshot, name, &[Use::Defined], is_logic) || is_argument_of_render(check, name);
     if usage::anywhere(check.snapshot, name, &[Use::Assigned], is_shared)
         || controller.class.lineage.iter().skip(1).any(in_parent)
+        || controller.services.iter().any(|service| service.is(name))
         || is_passed()
+        || is_made_in_passing(check, name)
     {
         return true;
     }
@@ -150,6 +152,28 @@ fn may_be_set(check: &Check, name: &str) -> bool {
         && check.source.includes().next().is_none()
         && !sources.into_iter().any(|source| source.root().descendants().any(obscures));
     !is_plain && usage::anywhere(check.snapshot, name, &[Use::Assigned], is_logic)
+}
+
+/// `a.b = 1` makes the struct `a`, and many tags make a variable that one of their attributes names.
+fn is_made_in_passing(check: &Check, name: &str) -> bool {
+    let makes = |node: Node| {
+        let is_root =
+            || node.ancestors().take_while(|it| it.child(Role::Receiver).is_some()).any(|it| it.role() == Role::Target);
+        let is_of_tag = || {
+            let owner = node.ancestors().nth(1);
+            owner.is_some_and(|it| {
+                matches!(it.kind(), Kind::Tag | Kind::Loop) || it.name().to_lowercase().starts_with("cf")
+            })
+        };
+        match node.constant() {
+            Some(text) => text.split('.').any(|part| is_one_of(part, name)) && is_of_tag(),
+            None => node.is_named(name) && node.role() == Role::Receiver && is_root(),
+        }
+    };
+    let source = check.controller().path.as_ref().and_then(|path| check.snapshot.last_good(path));
+    let is_declared_local =
+        |source: &project::index::Source| source.root().descendants().any(|node| is_local(node, name));
+    source.is_some_and(|source| source.root().descendants().any(makes) && !is_declared_local(&source))
 }
 
 /// The arguments of `renderView` and `sendEmail` reach the template.
