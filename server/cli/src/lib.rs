@@ -95,5 +95,6 @@ fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
         caller.on_progress = output::spinner();
     }
     let arguments = Arguments::from_tokens(verb.map(String::from).into_iter().chain(tokens));
-    Ok(Workspace::default().call(command, arguments, &caller))
+    // The process ends next, which frees a large index far faster than dropping it.
+    Ok(std::mem::ManuallyDrop::new(Workspace::default()).call(command, arguments, &caller))
 }

@@ -64,7 +64,7 @@ impl Reference {
 
     /// `name` has no `cf`.
     pub fn tag(&self, name: &str) -> Option<&Tag> {
-        self.tags.iter().find(|tag| tag.name().eq_ignore_ascii_case(name))
+        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name))
     }
 
     /// The function behind a member name such as `array.sort`.

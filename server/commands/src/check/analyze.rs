@@ -62,7 +62,7 @@ impl Verb for Analyze {
         Ok(Analysis {
             findings: Row::all(&files, |finding| is_wanted(finding.rule)),
             coverage: Coverage::of(&files),
-            metrics: Metrics::of(files.iter().map(|file| &*file.source)),
+            metrics: Metrics::of(&snapshot, &files),
             strict: self.strict,
             printer: Printer::new(self.format.unwrap_or_default(), context, snapshot.app()),
         })

@@ -1,6 +1,8 @@
 //! The size and complexity figures of `analyze`.
 
-use project::index::Source;
+use ide::rules::Checked;
+use project::index::{Snapshot, Source};
+use rayon::prelude::*;
 use serde::Serialize;
 use syntax::{Function, Kind, Node, Role};
 
@@ -21,7 +23,7 @@ pub struct Metrics {
     long_files: Vec<Outlier>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Outlier {
     name: String,
     path: String,
@@ -30,21 +32,33 @@ struct Outlier {
 }
 
 impl Metrics {
-    pub fn of<'a>(sources: impl Iterator<Item = &'a Source>) -> Self {
+    pub fn of(snapshot: &Snapshot, files: &[Checked]) -> Self {
+        let of_file = |file: &Checked| {
+            let path = &file.source.path;
+            snapshot.derive(path, |snapshot| snapshot.source(path).map(|it| Self::of_one(&it)).unwrap_or_default())
+        };
         let mut metrics = Self::default();
-        for source in sources {
-            let outlier = |name: &str, line, value, limit| {
-                (value > limit).then(|| Outlier { name: name.into(), path: source.path.to_string(), line, value })
-            };
-            let lines = source.text().split(['\r', '\n']).filter(|line| !line.trim().is_empty()).count();
-            metrics.lines += lines;
-            metrics.long_files.extend(outlier(source.path.rsplit('/').next().unwrap_or_default(), 1, lines, MAX_LINES));
-            for function in source.functions() {
-                let (name, line) = (function.name(), source.place(function.name_span()).line);
-                metrics.functions += 1;
-                metrics.complex_functions.extend(outlier(name, line, complexity(function), MAX_COMPLEXITY));
-                metrics.long_parameter_lists.extend(outlier(name, line, function.parameters().count(), MAX_PARAMETERS));
-            }
+        for one in files.par_iter().map(of_file).collect::<Vec<_>>() {
+            (metrics.lines, metrics.functions) = (metrics.lines + one.lines, metrics.functions + one.functions);
+            metrics.complex_functions.extend_from_slice(&one.complex_functions);
+            metrics.long_parameter_lists.extend_from_slice(&one.long_parameter_lists);
+            metrics.long_files.extend_from_slice(&one.long_files);
+        }
+        metrics
+    }
+
+    fn of_one(source: &Source) -> Self {
+        let outlier = |name: &str, line, value, limit| {
+            (value > limit).then(|| Outlier { name: name.into(), path: source.path.to_string(), line, value })
+        };
+        let lines = source.text().split(['\r', '\n']).filter(|line| !line.trim_start().is_empty()).count();
+        let mut metrics = Self { lines, ..Self::default() };
+        metrics.long_files.extend(outlier(source.path.rsplit('/').next().unwrap_or_default(), 1, lines, MAX_LINES));
+        for function in source.functions() {
+            let (name, line) = (function.name(), source.place(function.name_span()).line);
+            metrics.functions += 1;
+            metrics.complex_functions.extend(outlier(name, line, complexity(function), MAX_COMPLEXITY));
+            metrics.long_parameter_lists.extend(outlier(name, line, function.parameters().count(), MAX_PARAMETERS));
         }
         metrics
     }

@@ -63,10 +63,14 @@ impl Assignments {
     }
 
     pub fn named(&self, name: &str) -> &[Assignment] {
-        let lower = |text: &str| text.to_ascii_lowercase();
-        let name = lower(name);
-        let from = &self.0[self.0.partition_point(|own| lower(&own.name) < name)..];
-        &from[..from.partition_point(|own| own.name.eq_ignore_ascii_case(&name))]
+        let precedes = |own: &Assignment| {
+            own.name
+                .bytes()
+                .map(|byte| byte.to_ascii_lowercase())
+                .lt(name.bytes().map(|byte| byte.to_ascii_lowercase()))
+        };
+        let from = &self.0[self.0.partition_point(precedes)..];
+        &from[..from.partition_point(|own| own.name.eq_ignore_ascii_case(name))]
     }
 
     /// Whether the variable outlives its function, and so reaches the views.

@@ -12,14 +12,11 @@ impl<'a> Analysis<'a> {
     pub(super) fn in_mapper_call(&self, bound: Bound<'a, '_>, parameter: &str, value: Node<'a>) -> Vec<Mention<'a>> {
         // The route table knows what the blocks around the call add to its controller.
         let routes = self.snapshot.routes();
-        let start = bound.call.name_span().start;
-        let declared = routes.all.iter().map(|route| (route, &route.origin.place));
-        let route =
-            declared.filter(|(_, place)| place.path == self.source.path).find(|(_, own)| own.span.start == start);
-        let full = route.map_or("", |(route, _)| &route.controller);
+        let route = routes.declared_at(&self.source.path, bound.call.name_span().start).next();
+        let full = route.map_or("", |route| &route.controller);
         let package = |written: &str| {
             // While a name is half typed, the table still has the text from before.
-            let known = route.and_then(|(route, _)| route.origin.to.as_ref().or(route.origin.controller.as_ref()));
+            let known = route.and_then(|route| route.origin.to.as_ref().or(route.origin.controller.as_ref()));
             let known = known.zip(self.snapshot.last_good(&self.source.path));
             let known = known.as_ref().and_then(|(place, source)| source.text().get(place.span.range()));
             let own_dots = known
@@ -61,6 +58,6 @@ impl<'a> Analysis<'a> {
             "binding" if value.boolean().is_none() => return one(value, Target::Model),
             _ => Vec::new(),
         };
-        certain_if(mentions, route.is_some_and(|(route, _)| route.certain))
+        certain_if(mentions, route.is_some_and(|route| route.certain))
     }
 }

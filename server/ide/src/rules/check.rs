@@ -131,7 +131,7 @@ impl<'a> Check<'a> {
     /// False when only the layout hints at the version, and it fits several.
     pub fn knows_major(&self) -> bool {
         let app = self.snapshot.app();
-        self.is_upgrade || app.layout() == Layout::Nested || app.framework().is_some() || self.knows_release()
+        self.is_upgrade || app.layout() == Layout::Nested || self.knows_release() || app.framework().is_some()
     }
 
     pub fn knows_release(&self) -> bool {
@@ -164,13 +164,17 @@ impl<'a> Check<'a> {
             is_one_of(call.name(), "resource resources")
                 && call.positional(1).is_some_and(|it| it.kind() == Kind::Closure)
         };
-        let file = self.snapshot.source(&self.snapshot.app().path_in(project::Folder::Config, "routes.cfm"));
-        Some(self.snapshot.routes()).filter(|routes| {
-            routes.complete
-                && routes.problems.is_empty()
-                && !routes.all.is_empty()
-                && !file.is_some_and(|file| file.calls().any(is_misread))
-        })
+        struct Sound(Option<Arc<Routes>>);
+        let sound = self.snapshot.derive("", |snapshot| {
+            let file = snapshot.source(&snapshot.app().path_in(project::Folder::Config, "routes.cfm"));
+            Sound(Some(snapshot.routes()).filter(|routes| {
+                routes.complete
+                    && routes.problems.is_empty()
+                    && !routes.all.is_empty()
+                    && !file.is_some_and(|file| file.calls().any(is_misread))
+            }))
+        });
+        sound.0.clone()
     }
 
     /// The controller of this file, then those that extend it.
@@ -222,13 +226,19 @@ impl<'a> Check<'a> {
 
     /// Whether a table that no migration creates is unlikely to exist. An older database shows in the models.
     pub fn migrations_make_all_tables(&self) -> bool {
+        #[derive(PartialEq)]
         struct MakeAll(bool);
-        let make_all = self.snapshot.derive("", |snapshot| {
-            let schema = snapshot.schema();
-            let models = snapshot.model_names().into_iter().map(|name| snapshot.model(&name));
-            let is_parent = |path: &str| crate::meaning::parents(snapshot).0.contains(path);
-            let tables =
-                models.filter(|it| !it.path.as_deref().is_some_and(is_parent)).filter_map(|it| it.table.clone());
+        #[derive(PartialEq)]
+        struct OwnTable(Option<String>);
+        fn own_table(snapshot: &Snapshot, model: &str) -> OwnTable {
+            let model = snapshot.model(model);
+            let is_parent =
+                model.path.as_deref().is_some_and(|path| crate::meaning::parents(snapshot).0.contains(path));
+            OwnTable(model.table.clone().filter(|_| !is_parent))
+        }
+        let make_all = self.snapshot.derive_stable("", |snapshot, _| {
+            let (schema, models) = (snapshot.schema(), snapshot.model_names());
+            let tables = models.iter().filter_map(|name| snapshot.derive_stable(name, own_table).0.clone());
             let (made, older): (Vec<_>, Vec<_>) = tables
                 .partition(|name| schema.table(name).is_some_and(|it| it.columns.iter().any(|it| it.primary_key)));
             MakeAll(schema.complete && older.len() * 3 <= made.len())

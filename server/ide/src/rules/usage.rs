@@ -3,7 +3,7 @@
 //! CFML can add variables, properties and functions in ways that cannot be followed. A rule that finds an unknown name
 //! looks here for any sign that it is meant.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{hash::BuildHasher, sync::Arc};
 
 use project::index::{FileKind, Snapshot};
 use syntax::{Kind, Node, Role};
@@ -22,29 +22,68 @@ pub enum Use {
     Quoted,
 }
 
-pub struct Usage(HashSet<(Use, String)>);
+/// The hashes of each use with its name, sorted.
+#[derive(PartialEq)]
+pub struct Usage(Vec<u64>);
 
 impl Usage {
     pub fn of(snapshot: &Snapshot, path: &str) -> Arc<Self> {
-        snapshot.derive(path, |snapshot| {
+        snapshot.derive_stable(path, |snapshot, path| {
             let source = snapshot.last_good(path);
             let nodes = source.iter().flat_map(|source| source.root().descendants());
-            Self(nodes.flat_map(uses).map(|(how, name)| (how, name.to_lowercase())).collect())
+            let mut hashes: Vec<_> = nodes.flat_map(uses).map(|(how, name)| hash(how, &name)).collect();
+            hashes.sort_unstable();
+            hashes.dedup();
+            Self(hashes)
         })
     }
 
     pub fn has(&self, name: &str, ways: &[Use]) -> bool {
-        ways.iter().any(|&how| self.0.contains(&(how, name.to_lowercase())))
+        ways.iter().any(|&how| self.0.binary_search(&hash(how, name)).is_ok())
     }
+}
+
+fn hash(how: Use, name: &str) -> u64 {
+    foldhash::quality::FixedState::default().hash_one((how, name.to_lowercase()))
+}
+
+/// Files are merged in groups of this size, so that an edit merges one group again and a search visits few.
+const GROUP: usize = 128;
+
+struct Groups(Vec<Vec<String>>);
+
+/// Each use with the position of its file in `kinds`, sorted.
+struct Merged {
+    uses: Vec<(u64, usize)>,
+    kinds: Vec<FileKind>,
+}
+
+fn merged(snapshot: &Snapshot, number: usize) -> Arc<Merged> {
+    snapshot.derive(&number.to_string(), |snapshot| {
+        let paths = groups(snapshot).0.get(number).cloned().unwrap_or_default();
+        snapshot.preload(&paths);
+        let mut uses = Vec::new();
+        for (position, path) in paths.iter().enumerate() {
+            uses.extend(Usage::of(snapshot, path).0.iter().map(|&hash| (hash, position)));
+        }
+        uses.sort_unstable();
+        Merged { uses, kinds: paths.iter().map(|path| snapshot.kind_of(path)).collect() }
+    })
+}
+
+fn groups(snapshot: &Snapshot) -> Arc<Groups> {
+    snapshot.derive("", |snapshot| Groups(snapshot.files().chunks(GROUP).map(<[_]>::to_vec).collect()))
 }
 
 /// Whether any file that `counts` uses the name in one of these ways.
 pub fn anywhere(snapshot: &Snapshot, name: &str, ways: &[Use], counts: impl Fn(&FileKind) -> bool) -> bool {
-    struct Files(Vec<(String, FileKind)>);
-    let files = snapshot.derive("", |snapshot| {
-        Files(snapshot.files().into_iter().map(|path| (path.clone(), snapshot.kind_of(&path))).collect())
-    });
-    files.0.iter().any(|(path, kind)| counts(kind) && Usage::of(snapshot, path).has(name, ways))
+    let wanted: Vec<u64> = ways.iter().map(|&how| hash(how, name)).collect();
+    (0..groups(snapshot).0.len()).map(|number| merged(snapshot, number)).any(|group| {
+        wanted.iter().any(|wanted| {
+            let from = &group.uses[group.uses.partition_point(|(hash, _)| hash < wanted)..];
+            from.iter().take_while(|(hash, _)| hash == wanted).any(|&(_, position)| counts(&group.kinds[position]))
+        })
+    })
 }
 
 fn uses(node: Node) -> Vec<(Use, String)> {

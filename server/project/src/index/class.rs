@@ -12,13 +12,19 @@ use crate::{Folder, Layout};
 pub struct Definition {
     pub source: Arc<Source>,
     node: NodeId,
+    name_hash: u32,
     /// 0 in the component itself or its includes, 1 in its parent, and so on.
     pub level: usize,
 }
 
 impl Definition {
     pub(super) fn all_in(source: &Arc<Source>, level: usize) -> impl Iterator<Item = Self> {
-        source.functions().map(move |function| Self { source: source.clone(), node: function.id(), level })
+        source.functions().map(move |function| Self {
+            source: source.clone(),
+            node: function.id(),
+            name_hash: name_hash(function.name()),
+            level,
+        })
     }
 
     pub fn function(&self) -> Function<'_> {
@@ -59,7 +65,10 @@ impl Class {
     }
 
     pub fn function(&self, name: &str) -> Option<&Definition> {
-        self.definitions.iter().find(|definition| definition.name().eq_ignore_ascii_case(name))
+        let hash = name_hash(name);
+        self.definitions
+            .iter()
+            .find(|definition| definition.name_hash == hash && definition.name().eq_ignore_ascii_case(name))
     }
 
     /// The functions that are not overridden.
@@ -67,6 +76,11 @@ impl Class {
         let mut seen = std::collections::HashSet::new();
         self.definitions.iter().filter(move |definition| seen.insert(definition.name().to_lowercase()))
     }
+}
+
+/// The same for any letter case.
+fn name_hash(name: &str) -> u32 {
+    name.bytes().fold(0, |hash, byte| hash.wrapping_mul(31).wrapping_add((byte | 32).into()))
 }
 
 /// Where a path or a component's name leads.

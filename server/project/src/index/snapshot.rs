@@ -29,6 +29,7 @@ impl Buffer {
     }
 }
 
+type Reads = FastMap<Key, Option<Value>>;
 type FileSlot = Arc<OnceLock<Watched<Option<Arc<Source>>>>>;
 
 #[derive(Clone, Default)]
@@ -49,7 +50,7 @@ pub(super) struct Shared {
 pub struct Snapshot {
     pub(super) shared: Arc<Shared>,
     /// What the value being derived has read so far, with what it got: asking again takes no lock that others need.
-    reads: Option<Arc<Mutex<FastMap<Key, Option<Value>>>>>,
+    reads: Option<Arc<Mutex<Reads>>>,
 }
 
 impl Snapshot {
@@ -70,7 +71,7 @@ impl Snapshot {
         self.shared.tables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn reads(&self) -> Option<MutexGuard<'_, FastMap<Key, Option<Value>>>> {
+    fn reads(&self) -> Option<MutexGuard<'_, Reads>> {
         self.reads.as_ref().map(|reads| reads.lock().unwrap_or_else(PoisonError::into_inner))
     }
 

@@ -26,11 +26,8 @@ fn check(check: &Check, found: &mut Findings) {
             continue;
         };
         let controller = check.snapshot.controller(name);
-        let runs_for = |route: &&Route| {
-            let (target, action) = route.target();
-            target.eq_ignore_ascii_case(name) && runs_in(check, &controller, node, &action)
-        };
-        let leading: Vec<_> = routes.all.iter().filter(runs_for).collect();
+        let runs_for = |route: &&Route| runs_in(check, &controller, node, &route.target().1);
+        let leading: Vec<_> = routes.to_controller(name).filter(runs_for).collect();
         let supplied = |route: &Route| {
             let variables = route.variables();
             let has_it = variables.iter().any(|variable| variable.eq_ignore_ascii_case(read));

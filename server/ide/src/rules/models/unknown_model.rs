@@ -62,15 +62,23 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
+/// The models that have a file, and their tables by convention.
+struct Known {
+    names: Vec<String>,
+    tables: std::collections::HashSet<String>,
+}
+
 /// The table that a model without a file lacks, and the nearest model.
 fn missing(check: &Check, name: &str) -> Option<(String, Option<String>)> {
     let model = check.snapshot.model(name);
     let table = model.table.clone().filter(|table| check.snapshot.schema().table(table).is_none())?;
     let is_conventional = check.config.knows(&["modelPath", "tableNamePrefix"]) && model.declarations_complete;
-    let names = check.snapshot.model_names();
-    let meant = nearest(name, names.iter().map(String::as_str)).map(String::from);
+    let known = check.snapshot.derive("", |snapshot| {
+        let (names, config) = (snapshot.model_names(), snapshot.config());
+        Known { tables: names.iter().map(|name| config.inflector.table_name(name)).collect(), names }
+    });
+    let meant = nearest(name, known.names.iter().map(String::as_str)).map(String::from);
     // Without its file, the plural still reads the model's table.
-    let is_plural =
-        names.iter().any(|known| check.config.inflector.table_name(known) == check.config.inflector.table_name(name));
+    let is_plural = known.tables.contains(&check.config.inflector.table_name(name));
     (model.path.is_none() && !name.is_empty() && is_conventional && !is_plural).then_some((table, meant))
 }

@@ -138,7 +138,7 @@ impl Api {
                 .cmp(name.bytes().map(|byte| byte.to_ascii_lowercase()))
         };
         let from = &self.functions[self.functions.partition_point(|function| order(function).is_lt())..];
-        &from[..from.partition_point(|function| order(function).is_eq())]
+        &from[..from.iter().take_while(|function| function.name.eq_ignore_ascii_case(name)).count()]
     }
 
     /// Where one of this API's own functions stands in `functions`.

@@ -91,8 +91,12 @@ impl Model {
 impl Snapshot {
     /// The models that have a file, without the base `Model`.
     pub fn model_names(&self) -> Vec<String> {
-        let names = self.components_under(&self.config().models).into_iter().map(|(name, _)| name);
-        names.filter(|name| !name.eq_ignore_ascii_case("Model")).collect()
+        struct Names(Vec<String>);
+        let names = self.derive("", |snapshot| {
+            let names = snapshot.components_under(&snapshot.config().models).into_iter().map(|(name, _)| name);
+            Names(names.filter(|name| !name.eq_ignore_ascii_case("Model")).collect())
+        });
+        names.0.clone()
     }
 
     /// What `model(name)` gives. Any name gives one, since the file is optional: see [`Model::path`].

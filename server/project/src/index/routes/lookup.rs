@@ -1,7 +1,9 @@
 //! Finds routes without a walk through the whole table.
 
+use std::sync::Arc;
+
 use super::{Route, Routes, dispatched_controller};
-use crate::index::derived::FastMap;
+use crate::index::{Place, derived::FastMap};
 
 /// Positions in the table, by keys in lower case.
 type Positions = FastMap<String, Vec<usize>>;
@@ -11,6 +13,9 @@ pub(super) struct Lookup {
     by_name: Positions,
     by_controller: Positions,
     by_start: Positions,
+    /// By the path of the file that declares them, as it is spelt.
+    by_file: FastMap<Arc<str>, Vec<usize>>,
+    by_call: FastMap<(Arc<str>, u32), Vec<usize>>,
     /// The first route of each name.
     first_named: Vec<usize>,
 }
@@ -31,6 +36,9 @@ impl Lookup {
                 add(&mut lookup.by_controller, &dispatched_controller(&route.controller));
             }
             add(&mut lookup.by_start, route.plain_start());
+            let Place { path, span, .. } = &route.origin.place;
+            lookup.by_file.entry(path.clone()).or_default().push(position);
+            lookup.by_call.entry((path.clone(), span.start)).or_default().push(position);
         }
         lookup
     }
@@ -57,6 +65,15 @@ impl Routes {
     /// The routes that name this controller. An empty name gives those that take it from the URL.
     pub fn to_controller<'a>(&'a self, controller: &str) -> impl Iterator<Item = &'a Route> + use<'a> {
         self.at(self.lookup().by_controller.get(&dispatched_controller(controller).to_ascii_lowercase()))
+    }
+
+    pub fn declared_in<'a>(&'a self, path: &str) -> impl Iterator<Item = &'a Route> + use<'a> {
+        self.at(self.lookup().by_file.get(path))
+    }
+
+    /// The routes of the mapper call whose name starts at this offset.
+    pub fn declared_at<'a>(&'a self, path: &Arc<str>, offset: u32) -> impl Iterator<Item = &'a Route> + use<'a> {
+        self.at(self.lookup().by_call.get(&(path.clone(), offset)))
     }
 
     /// The routes that could match the path, which has no first slash, in the order of the table.
