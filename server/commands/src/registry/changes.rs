@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use project::plan::{Action, AppLock, Change, Plan};
+use project::plan::{Action, AppLock, Change, Interrupted, Plan};
 use serde::Serialize;
 
 use crate::{Code, Context, Error, Output, Result, Style, Text, app_home, counted};
@@ -40,7 +40,7 @@ impl Context<'_> {
 
     /// The same for any `root`, which need not exist yet.
     pub fn change_files(&self, root: &Path, make: impl FnOnce(&mut Plan) -> Result<()>) -> Result<Changes> {
-        let lock = if self.dry_run { None } else { Some(AppLock::acquire(&app_home(root)?)?) };
+        let lock = if self.dry_run { None } else { Some(self.lock_files(root)?) };
         let mut plan = Plan::new(root);
         make(&mut plan)?;
         let trash = match &lock {
@@ -48,6 +48,24 @@ impl Context<'_> {
             None => None,
         };
         Ok(Changes { applied: lock.is_some(), trash, ..Changes::preview(&plan) })
+    }
+
+    /// Keeps a verb from building on, or running, half the plan of a process that was killed.
+    pub(crate) fn recover_files(&self, root: &Path) -> Result<()> {
+        let is_needed = !self.dry_run && app_home(root).is_ok_and(|home| AppLock::has_open_plan(&home));
+        if is_needed { self.lock_files(root).map(drop) } else { Ok(()) }
+    }
+
+    fn lock_files(&self, root: &Path) -> Result<AppLock> {
+        let lock = AppLock::acquire(&app_home(root)?)?;
+        let (paths, fate) = match lock.recover(root)? {
+            Some(Interrupted::Undone(paths)) => (paths, "are now undone"),
+            Some(Interrupted::Kept(paths)) => (paths, "stay, because its files were edited since"),
+            None => return Ok(lock),
+        };
+        let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy().replace('\\', "/")).collect();
+        self.warn(format!("An earlier command was cut off halfway. Its changes to {} {fate}.", paths.join(", ")));
+        Ok(lock)
     }
 
     fn refuse_unsaved(&self, plan: &Plan) -> Result<()> {

@@ -12,7 +12,7 @@ use std::{
 use project::App;
 use serde_json::Value;
 
-use crate::{Code, Error, Result, Surface, Workspace};
+use crate::{Code, Effect, Error, Result, Surface, Workspace};
 
 /// What a front end tells the registry about one call.
 #[derive(Clone)]
@@ -67,6 +67,7 @@ pub struct Context<'a> {
     pub(super) caller: &'a Caller,
     pub(super) root: Option<PathBuf>,
     pub(super) dry_run: bool,
+    pub(super) effect: Effect,
     pub(super) consented: bool,
     pub(super) backend: Option<project::BackendChoice>,
     pub(super) app: OnceLock<App>,
@@ -86,6 +87,9 @@ impl Context<'_> {
             Some(root) => App::discover(root)?,
             None => App::discover(&self.caller.directory)?,
         };
+        if self.effect != Effect::Reads {
+            self.recover_files(app.root())?;
+        }
         Ok(self.app.get_or_init(|| app))
     }
 

@@ -14,7 +14,7 @@ use project::{
 };
 
 use super::binder::{self, Invocation};
-use crate::{Arguments, Caller, Code, Command, Context, Error, Report, Result};
+use crate::{Arguments, Caller, Code, Command, Context, Effect, Error, Report, Result};
 
 /// What lives as long as the process does, across calls.
 #[derive(Default)]
@@ -46,13 +46,13 @@ impl Workspace {
         // Some clients pass `${workspaceFolder}` on without filling it in.
         let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
         let root = root.map(|root| caller.directory.join(root));
-        let (app, warnings) = (OnceLock::new(), Mutex::default());
-        Context { workspace: self, caller, root, dry_run: false, consented, backend: None, app, warnings }
+        let (effect, app, warnings) = (Effect::Reads, OnceLock::new(), Mutex::default());
+        Context { workspace: self, caller, root, dry_run: false, effect, consented, backend: None, app, warnings }
     }
 
     fn run(&self, invocation: Invocation, caller: &Caller) -> Report {
         let Invocation { verb, input, root, dry_run, consented, backend } = invocation;
-        let context = Context { dry_run, backend, ..self.context(caller, root, consented) };
+        let context = Context { dry_run, backend, effect: verb.effect, ..self.context(caller, root, consented) };
 
         let mut report = (verb.run)(input, &context).unwrap_or_else(Report::from);
         if let Some(app) = context.app.get().filter(|_| verb.effect.runs_cfml()) {

@@ -1,4 +1,4 @@
-//! Writes a plan to disk: all of it, or none.
+//! Writes a plan to disk: all of it, or none. All that takes time or space comes first, and then only renames.
 
 use std::{
     fs,
@@ -6,35 +6,28 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use tempfile::TempPath;
-
-use super::{Action, AppLock, Change, Plan, PlanError};
-
-enum Undo<'a> {
-    RemoveFile(PathBuf),
-    RemoveFolder(PathBuf),
-    Restore(PathBuf, &'a [u8]),
-    MoveBack {
-        from: PathBuf,
-        to: PathBuf,
-    },
-    /// Dropped unused, it removes the file that was set aside.
-    PutBack(TempPath, PathBuf),
-}
+use super::{
+    Action, AppLock, Change, Plan, PlanError,
+    journal::{Content, Journal, Step},
+};
 
 impl Plan {
     /// Returns the trash folder, if a file was copied there.
     pub fn apply(&self, lock: &AppLock) -> Result<Option<PathBuf>, PlanError> {
         self.changes.iter().try_for_each(|change| self.verify(change))?;
-        let trash = self.fill_trash(lock)?;
-        let mut undo = Vec::new();
-        for change in &self.changes {
-            if let Err(error) = perform(change, &self.root, &mut undo) {
-                // The first failure is the one to report, so a failure to undo does not replace it.
-                undo.into_iter().rev().for_each(|step| _ = step.run());
-                return Err(PlanError::io(&change.path)(error));
+        let id = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f").to_string();
+        let trash = self.fill_trash(&lock.folder.join("trash").join(&id))?;
+        let journal = self.stage(lock, id)?;
+        for step in 0..journal.steps.len() {
+            if let Err(error) = journal.perform(step) {
+                // If undoing fails too, the journal stays open and the next command tries again.
+                if (0..step).rev().try_for_each(|step| journal.undo(step)).is_ok() {
+                    journal.close(lock);
+                }
+                return Err(PlanError::io(journal.steps[step].path())(error));
             }
         }
+        journal.close(lock);
         Ok(trash)
     }
 
@@ -54,88 +47,68 @@ impl Plan {
         if as_planned { Ok(()) } else { Err(PlanError::Stale(change.path.clone())) }
     }
 
-    fn fill_trash(&self, lock: &AppLock) -> Result<Option<PathBuf>, PlanError> {
+    fn fill_trash(&self, folder: &Path) -> Result<Option<PathBuf>, PlanError> {
         let mut trash = None;
         for change in &self.changes {
             let (Action::Replace { before, .. } | Action::Delete(before)) = &change.action else { continue };
-            let folder = trash.get_or_insert_with(|| {
-                lock.folder.join("trash").join(jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f").to_string())
-            });
-            let copy = folder.join(&change.path);
-            create_parents(&copy, &mut Vec::new())
-                .and_then(|()| fs::write(&copy, before))
-                .map_err(PlanError::io(&copy))?;
+            let copy = trash.insert(folder.to_owned()).join(&change.path);
+            let made = fs::create_dir_all(copy.parent().unwrap_or(folder));
+            made.and_then(|()| fs::write(&copy, before)).map_err(PlanError::io(&copy))?;
         }
         Ok(trash)
     }
-}
 
-impl Undo<'_> {
-    fn run(self) -> io::Result<()> {
-        match self {
-            Self::RemoveFile(path) => fs::remove_file(path),
-            Self::RemoveFolder(path) => fs::remove_dir_all(path),
-            Self::Restore(path, content) => write_atomically(&path, content),
-            Self::MoveBack { from, to } => fs::rename(from, to),
-            Self::PutBack(aside, path) => Ok(aside.persist(path)?),
+    /// Opens the journal, and writes every draft and backup. No file of the app changes yet.
+    fn stage(&self, lock: &AppLock, id: String) -> Result<Journal, PlanError> {
+        let mut journal = Journal::new(&self.root, id);
+        let (changes, steps): (Vec<_>, _) = self.changes.iter().filter_map(|it| Some((it, self.step(it)?))).unzip();
+        journal.steps = steps;
+        let folders = changes.iter().flat_map(|change| Path::new(&change.path).ancestors().skip(1));
+        journal.folders = folders.filter(|folder| !self.root.join(folder).exists()).map(Path::to_owned).collect();
+        journal.folders.sort();
+        journal.folders.dedup();
+        let staged = journal.open(lock).and_then(|()| {
+            changes.iter().enumerate().try_for_each(|(step, change)| {
+                self.stage_step(&journal, step, &change.action).map_err(PlanError::io(&change.path))
+            })
+        });
+        staged.inspect_err(|_| journal.close(lock)).map(|()| journal)
+    }
+
+    fn step(&self, change: &Change) -> Option<Step> {
+        let path = PathBuf::from(&change.path);
+        Some(match &change.action {
+            Action::Skip(_) => return None,
+            Action::Create(after) => Step::Write { path, before: None, after: Some(Content::of(after)) },
+            Action::CopyFolder(_) => Step::Write { path, before: None, after: Some(Content::Folder) },
+            Action::Edit { before, after } | Action::Replace { before, after } if before == after => return None,
+            Action::Edit { before, after } | Action::Replace { before, after } => {
+                // Renaming onto a symbolic link would replace the link instead of its file.
+                let real = |path: &Path| dunce::canonicalize(self.root.join(path)).ok();
+                let target = || Some(real(&path)?.strip_prefix(real(Path::new(""))?).ok()?.to_owned());
+                let path = target().unwrap_or(path);
+                Step::Write { path, before: Some(Content::of(before)), after: Some(Content::of(after)) }
+            }
+            Action::Delete(before) => Step::Write { path, before: Some(Content::of(before)), after: None },
+            Action::MoveFrom(from) => Step::Move { from: from.into(), to: path },
+        })
+    }
+
+    fn stage_step(&self, journal: &Journal, step: usize, action: &Action) -> io::Result<()> {
+        let (path, draft) = (self.root.join(journal.steps[step].path()), journal.draft(step));
+        fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+        match action {
+            Action::Create(content) => fs::File::create_new(draft)?.write_all(content),
+            Action::CopyFolder(source) => copy_folder(source, &draft),
+            Action::Edit { after, .. } | Action::Replace { after, .. } => {
+                fs::copy(&path, journal.backup(step))?;
+                let mut file = fs::File::create_new(draft)?;
+                file.set_permissions(fs::metadata(path)?.permissions())?;
+                file.write_all(after)
+            }
+            Action::Delete(_) | Action::MoveFrom(_) | Action::Skip(_) => Ok(()),
         }
     }
-}
-
-fn perform<'a>(change: &'a Change, root: &Path, undo: &mut Vec<Undo<'a>>) -> io::Result<()> {
-    let path = root.join(&change.path);
-    match &change.action {
-        Action::Skip(_) => {}
-        Action::Create(content) => {
-            create_parents(&path, undo)?;
-            write_atomically(&path, content)?;
-            undo.push(Undo::RemoveFile(path));
-        }
-        Action::CopyFolder(source) => {
-            create_parents(&path, undo)?;
-            undo.push(Undo::RemoveFolder(path.clone()));
-            copy_folder(source, &path)?;
-        }
-        Action::Edit { before, after } | Action::Replace { before, after } => {
-            // Renaming onto a symbolic link would replace the link instead of its file.
-            let path = dunce::canonicalize(path)?;
-            write_atomically(&path, after)?;
-            undo.push(Undo::Restore(path, before));
-        }
-        Action::MoveFrom(old) => {
-            create_parents(&path, undo)?;
-            fs::rename(root.join(old), &path)?;
-            undo.push(Undo::MoveBack { from: path, to: root.join(old) });
-        }
-        Action::Delete(_) => {
-            // Moved aside, so that undoing brings back its permissions, or the link that it was.
-            let aside = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?.into_temp_path();
-            fs::rename(&path, &aside)?;
-            undo.push(Undo::PutBack(aside, path));
-        }
-    }
-    Ok(())
-}
-
-fn create_parents(path: &Path, undo: &mut Vec<Undo>) -> io::Result<()> {
-    let missing: Vec<&Path> = path.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
-    for folder in missing.into_iter().rev() {
-        fs::create_dir(folder)?;
-        undo.push(Undo::RemoveFolder(folder.into()));
-    }
-    Ok(())
-}
-
-fn write_atomically(path: &Path, content: &[u8]) -> io::Result<()> {
-    // Opened by hand so that the file gets ordinary permissions, not a temporary file's owner-only ones.
-    let mut draft =
-        tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |draft| fs::File::create_new(draft))?;
-    draft.as_file_mut().write_all(content)?;
-    if let Ok(existing) = fs::metadata(path) {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    draft.persist(path)?;
-    Ok(())
 }
 
 fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
@@ -150,7 +123,7 @@ fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::TextEdit;
+    use crate::{plan::Interrupted, text::TextEdit};
 
     fn setting() -> (tempfile::TempDir, Plan, AppLock) {
         let folder = tempfile::tempdir().unwrap();
@@ -173,6 +146,55 @@ mod tests {
         assert!(matches!(plan.apply(&lock), Err(PlanError::Io { .. })));
         assert_eq!(fs::read_to_string(plan.root().join("old.cfm")).unwrap(), "old");
         assert_eq!(fs::read_dir(plan.root()).unwrap().count(), 1);
+    }
+
+    /// Every path with its text, hidden ones and folders included.
+    fn tree(plan: &Plan) -> Vec<(PathBuf, Option<String>)> {
+        let walk = ignore::WalkBuilder::new(plan.root()).standard_filters(false).sort_by_file_path(Ord::cmp).build();
+        let entry = |path: &Path| (path.strip_prefix(plan.root()).unwrap().into(), fs::read_to_string(path).ok());
+        walk.map(|found| entry(found.unwrap().path())).collect()
+    }
+
+    fn five_steps() -> (tempfile::TempDir, Plan, AppLock) {
+        let (folder, mut plan, lock) = setting();
+        ["gone.cfm", "other.cfm"].iter().for_each(|name| fs::write(plan.root().join(name), name).unwrap());
+        plan.edit("old.cfm", &plan.read("old.cfm").unwrap(), &[TextEdit::insert(0, "b")]).unwrap();
+        plan.create("deep/er/new.cfm", "new", false).unwrap();
+        plan.move_file("old.cfm", "moved/old.cfm").unwrap();
+        plan.delete("gone.cfm").unwrap();
+        plan.create("other.cfm", "replaced", true).unwrap();
+        (folder, plan, lock)
+    }
+
+    fn die_after(steps: usize, plan: &Plan, lock: &AppLock) {
+        let journal = plan.stage(lock, "id".into()).unwrap();
+        (0..steps).for_each(|step| journal.perform(step).unwrap());
+    }
+
+    #[test]
+    fn a_plan_that_is_cut_off_after_any_step_ends_up_undone_or_whole() {
+        let (_folder, whole, lock) = five_steps();
+        let before = tree(&whole);
+        whole.apply(&lock).unwrap();
+        for steps in 0..=5 {
+            let (_folder, plan, lock) = five_steps();
+            die_after(steps, &plan, &lock);
+            let outcome = lock.recover(plan.root()).unwrap();
+            assert_eq!(matches!(outcome, Some(Interrupted::Undone(_))), (1..5).contains(&steps));
+            assert_eq!(tree(&plan), if steps == 5 { tree(&whole) } else { before.clone() });
+            assert!(!AppLock::has_open_plan(&lock.folder));
+        }
+    }
+
+    #[test]
+    fn half_a_plan_that_was_worked_on_is_kept() {
+        let (_folder, plan, lock) = five_steps();
+        die_after(2, &plan, &lock);
+        fs::write(plan.root().join("deep/er/new.cfm"), "typed since").unwrap();
+
+        assert_eq!(lock.recover(plan.root()).unwrap(), Some(Interrupted::Kept(vec!["old.cfm".into()])));
+        let texts: Vec<_> = tree(&plan).into_iter().filter_map(|(_, text)| text).collect();
+        assert_eq!(texts, ["typed since", "gone.cfm", "bold", "other.cfm"]);
     }
 
     #[test]

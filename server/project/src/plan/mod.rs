@@ -1,6 +1,7 @@
 //! File changes that are first described, then previewed or applied as a whole.
 
 mod apply;
+mod journal;
 mod lock;
 
 use std::{
@@ -8,6 +9,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
+pub use journal::Interrupted;
 pub use lock::AppLock;
 
 use crate::{
