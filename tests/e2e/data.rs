@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{
     Sandbox,
+    agent::Agent,
     postgres::{PASSWORD, Postgres},
 };
 
@@ -45,6 +46,12 @@ pub fn check_requests(app: &Sandbox) {
             let echo: Value = serde_json::from_str(report["body"].as_str().unwrap()).unwrap();
             assert_eq!(echo, json!({"method": method, "post": {"title": title}}), "{input:?}");
         }
+    }
+    for key in ["form", "body"] {
+        let arguments = json!({"method": "POST", "url": "/echo/say", "yes": true, key: {"post": {"title": title}}});
+        let report = Agent::start(app).call("request", arguments)["structuredContent"].clone();
+        let echo: Value = serde_json::from_str(report["body"].as_str().unwrap()).unwrap();
+        assert_eq!(echo["post"]["title"], title, "{key}");
     }
 
     for input in [&["GET"][..], &["POST", "--yes"], &["POST", "--yes", "--body={}"]] {

@@ -27,7 +27,7 @@ impl Verb for GenerateView {
     const ALIASES: &'static [&'static str] = &["v"];
     const EFFECT: Effect = Effect::WritesFiles;
     const POSITIONALS: &'static [&'static str] = &["name", "action"];
-    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("controller", "name")];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("controller", "name"), ("attributes", "action")];
     const EXAMPLE: &'static [&'static str] = &["posts", "archive"];
     type Output = Changes;
 

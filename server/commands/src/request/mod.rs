@@ -37,6 +37,7 @@ impl Verb for Request {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::ChangesDatabase;
     const POSITIONALS: &'static [&'static str] = &["method", "url", "form"];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("json", "body"), ("path", "url")];
     const EXAMPLE: &'static [&'static str] = &["GET", "/posts"];
     type Output = Answer;
 
@@ -46,6 +47,11 @@ impl Verb for Request {
         if !request.is_safe() && !context.has_consent() {
             let what = format!("{} {} may change the app's data.", request.method, request.target);
             return Err(Error::needs_consent(what));
+        }
+        if let [only] = self.form.as_slice()
+            && only.split('&').skip(1).any(|rest| rest.contains('='))
+        {
+            context.warn("`form` was sent as one field, with `&` as part of its value. Give each field by itself.");
         }
         let page = Runtime::with(context, |runtime| runtime.backend.page(request).map_err(|it| explain(it, Some(app))));
         Ok(Answer::new(app, &page?))

@@ -44,9 +44,24 @@ fn convert(field: &Field, value: Value) -> Result<Value> {
             _ => Err(mismatch("true or false")),
         },
         (Kind::Integer, _) => word.parse::<i64>().map(Value::from).map_err(|_| mismatch("a whole number")),
+        // Models often send a request's body or form as an object, whatever the schema says.
+        (Kind::Text, Value::Object(_)) => choose(field, &value.to_string()),
+        (Kind::List, Value::Object(entries)) => {
+            entries.iter().flat_map(|(key, it)| pairs(key, it)).map(|pair| choose(field, &pair)).collect()
+        }
         (Kind::Text, _) => as_text(&value),
         (Kind::List, Value::Array(items)) => items.iter().map(as_text).collect(),
         (Kind::List, _) => Ok(Value::Array(vec![as_text(&value)?])),
+    }
+}
+
+/// As a form names them: `post[title]=Hi`.
+fn pairs(name: &str, value: &Value) -> Vec<String> {
+    match value {
+        Value::Object(entries) => entries.iter().flat_map(|(key, it)| pairs(&format!("{name}[{key}]"), it)).collect(),
+        Value::Array(items) => items.iter().flat_map(|item| pairs(name, item)).collect(),
+        Value::Null => vec![format!("{name}=")],
+        _ => vec![format!("{name}={}", token(value))],
     }
 }
 
