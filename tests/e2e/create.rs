@@ -80,6 +80,14 @@ fn the_official_install_is_used_before_any_download() {
 }
 
 #[test]
+fn inside_an_app_its_wheels_is_copied() {
+    let sandbox = Sandbox::blog();
+    MARKERS.iter().for_each(|path| sandbox.write(&format!("vendor/{path}"), "the app's"));
+    Run::of(&mut new_app(&sandbox, &["shop"])).expect(0);
+    assert_eq!(sandbox.read("shop/vendor/wheels/Model.cfc"), "the app's");
+}
+
+#[test]
 fn without_a_sound_framework_nothing_is_created() {
     let sandbox = Sandbox::empty();
     let escaping = archive(&["../escaped.cfc", MARKERS[0], MARKERS[1]]);

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use super::{framework, skeleton};
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
-/// Create an app on SQLite, in a new folder. Wheels 4 is copied from WHEELS_FRAMEWORK_PATH or the official CLI's
-/// install, or else downloaded.
+/// Create an app on SQLite, in a new folder. Wheels 4 is copied from WHEELS_FRAMEWORK_PATH, the current app or the
+/// official CLI's install, or else downloaded.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateApp {
     /// The app's name, and its folder's.
@@ -66,6 +66,7 @@ impl Verb for CreateApp {
             Error::bad_input(format!("{}: {error}.", context.directory().display()), "Name a folder that exists.")
         })?;
         let root = parent.join(&name);
+        context.recover_files(&root)?;
         if root.exists() && root.read_dir().map_or(true, |mut entries| entries.next().is_some()) {
             let message = format!("{} already exists and is not empty.", root.display());
             return Err(Error::new(Code::Conflict, message, "Choose another name."));

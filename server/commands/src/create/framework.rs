@@ -5,6 +5,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use project::App;
+
 use super::release;
 use crate::{Code, Context, Error, Result};
 
@@ -28,7 +30,12 @@ pub fn source(context: &Context) -> Result<Source> {
         .map(PathBuf::from)
         .into_iter()
         .chain(env::home_dir().map(|home| home.join(".wheels")));
-    match homes.map(|home| home.join("modules/wheels/vendor/wheels")).find(|folder| is_wheels_4(folder)) {
+    let enclosing = context.directory().ancestors().find_map(App::at).and_then(|app| app.framework());
+    match enclosing
+        .into_iter()
+        .chain(homes.map(|home| home.join("modules/wheels/vendor/wheels")))
+        .find(|folder| is_wheels_4(folder))
+    {
         Some(installed) => Ok(local(installed)),
         None => Ok(Source { folder: release::unpacked(context)?, origin: format!("release {}", release::VERSION) }),
     }
