@@ -115,7 +115,7 @@ fn real_lucee_compiles_all_of_it() {
     assert_eq!(errors, [(nested.root.join("broken.cfm"), 2)]);
 }
 
-/// Migrates up, runs the generated specs, and migrates all the way down.
+/// Migrates up, makes up rows, runs the generated specs, and migrates all the way down.
 fn runs(sandbox: &Sandbox) {
     generate_everything(sandbox);
     generate(sandbox, "route admin/orderItems");
@@ -123,6 +123,7 @@ fn runs(sandbox: &Sandbox) {
     sandbox.replace("tests/specs/models/OrderItemSpec.cfc", "expect(", &format!("{default} expect("));
 
     assert_eq!(sandbox.json(&["migrate"], 0)["migrated"].as_array().unwrap().len(), 8);
+    assert_eq!(sandbox.json(&["seed", "--generate"], 0)["created"], 60);
     let report = sandbox.json(&["test"], 0);
     let names: Vec<_> = report["specs"].as_array().unwrap().iter().map(|spec| spec["name"].as_str().unwrap()).collect();
     let count = |title: &str| names.iter().filter(|name| name.contains(title)).count();

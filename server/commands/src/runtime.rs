@@ -156,6 +156,9 @@ fn thrown(what: &str, app: &App, exception: &Exception) -> Error {
     let message = message(app, exception);
     match place(app, exception, None) {
         Some((path, line)) => failed_at(what, Problem { path, line, message }),
+        None if exception.kind == "WheelsLsp.InvalidSeed" => {
+            Error::new(Code::Failed, message, "No row was kept. Write valid ones with seedOnce() in app/db/seeds.cfm.")
+        }
         None => Error::new(
             Code::Failed,
             format!("{what}: {message}"),

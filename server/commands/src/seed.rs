@@ -1,7 +1,9 @@
 //! `seed`: runs the app's seed files, or makes up rows when asked to.
 
+use std::collections::BTreeMap;
+
 use engine::jobs::seed::{self as job, InventRows, Records};
-use project::{App, Folder};
+use project::{App, Folder, index::Snapshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -52,7 +54,8 @@ impl Verb for Seed {
             if self.mode == Some(Mode::Convention) {
                 return Err(Error::bad_input("`generate` contradicts `mode=convention`.", "Give one of them."));
             }
-            let job = InventRows { models: model_names(app), count: ROWS_PER_MODEL };
+            let models = model_names(app);
+            let job = InventRows { kinds: column_kinds(&models, &context.snapshot()?), models, count: ROWS_PER_MODEL };
             let seeded = Seeded::from(Runtime::with(context, |runtime| runtime.run(&job))?);
             if seeded.created == 0 {
                 return Err(Error::new(Code::Failed, "No model has a table.", "Run `wheels-lsp migrate` first."));
@@ -103,6 +106,17 @@ fn model_names(app: &App) -> Vec<String> {
     let files = app.names_in(app.folder(Folder::Models));
     let names = files.iter().filter_map(|file| file.strip_suffix(".cfc"));
     names.filter(|name| !name.eq_ignore_ascii_case("Model") && !name.starts_with('_')).map(String::from).collect()
+}
+
+fn column_kinds(models: &[String], snapshot: &Snapshot) -> BTreeMap<String, String> {
+    let mut kinds = BTreeMap::new();
+    for name in models {
+        for property in &snapshot.model(name).properties {
+            let kind = property.column.as_ref().map(|column| column.kind.to_string());
+            kinds.extend(kind.map(|kind| (format!("{name}.{}", property.name), kind)));
+        }
+    }
+    kinds
 }
 
 impl From<job::Outcome> for Seeded {

@@ -7,6 +7,7 @@ component {
 
 	struct function perform(required job, required struct input) {
 		variables.wheelsGlobal = application.wo ?: createObject("component", "wheels.Controller");
+		variables.declaredKinds = input.kinds;
 		var waiting = input.models.filter((name) => hasTable(name));
 		var records = [];
 		job.atomically(() => {
@@ -34,7 +35,8 @@ component {
 		var class = wheelsGlobal.model(name);
 		var parents = {};
 		class.$classData().associations.each((associationName, declared) => {
-			if (declared.type == "belongsTo" && !(declared.polymorphic ?: false)) {
+			var parent = len(declared.modelName ?: "") ? declared.modelName : associationName;
+			if (declared.type == "belongsTo" && !(declared.polymorphic ?: false) && hasTable(parent)) {
 				var association = class.$expandedAssociations(include = associationName)[1];
 				parents[association.foreignKey] = association.modelName;
 			}
@@ -47,15 +49,24 @@ component {
 		var data = class.$classData();
 		var choices = choicesOf(data).append(parentsOf(name).map((key, parent) => keysOf(parent)));
 		var automatic = [data.timeStampOnCreateProperty ?: "", data.timeStampOnUpdateProperty ?: "", data.softDeleteColumn ?: ""];
+		var formats = {};
+		for (var rule in rulesOf(data, "$validatesFormatOf")) {
+			formats[rule.property] = rule.type ?: "";
+		}
 		var existing = class.count(includeSoftDeletes = true, reload = true);
 		for (var number = existing + 1; number <= existing + count; number++) {
 			var values = {};
 			for (var property in data.properties) {
 				var column = data.properties[property];
+				// SQLite's driver cannot take a blob from Wheels.
+				if (column.nullable && reFindNoCase("blob", column.dataType)) {
+					continue;
+				}
 				if (choices.keyExists(property)) {
 					values[property] = choices[property].len() ? choices[property][(number - 1) % choices[property].len() + 1] : "";
 				} else if (!automatic.findNoCase(property) && !(data.keys == property && isAssigned(column))) {
-					values[property] = invent(property, column, number);
+					var declared = (declaredKinds["#name#.#property#"] ?: "") & " " & (formats[property] ?: "");
+					values[property] = invent(property, column, number, declared);
 				}
 			}
 			for (var rule in rulesOf(data, "$validatesConfirmationOf")) {
@@ -98,8 +109,9 @@ component {
 		return choices;
 	}
 
-	private any function invent(required string property, required struct column, required numeric number) {
-		var kind = (column.dataType ?: "") & " " & (column.validationType ?: "");
+	/** `declared` is the type by the migrations and the format by the validations, which the database may not show. */
+	private any function invent(required string property, required struct column, required numeric number, string declared = "") {
+		var kind = (column.dataType ?: "") & " " & (column.validationType ?: "") & " " & declared;
 		if (reFindNoCase("bool|\bbit\b", kind)) {
 			return number % 2;
 		}
@@ -112,17 +124,17 @@ component {
 		if (findNoCase("json", kind)) {
 			return "{}";
 		}
-		// SQLite has no types for these, so their names have to tell.
+		// SQLite has no types for these, so without a migration their names have to tell.
 		if (reFindNoCase("date|time", kind) || reFind("[a-z](At|On|Date|_at|_on|_date)$", property)) {
 			return dateTimeFormat(dateAdd("d", -number, now()), "yyyy-mm-dd HH:nn:ss");
 		}
 		if (reFindNoCase("\b(integer|float)\b", kind)) {
 			return (column.validationType ?: "") == "float" ? number + 0.5 : number;
 		}
-		if (findNoCase("email", property)) {
+		if (findNoCase("email", property & declared)) {
 			return "person#number#@example.com";
 		}
-		if (reFindNoCase("url|website", property)) {
+		if (reFindNoCase("url|website", property & declared)) {
 			return "https://example.com/#number#";
 		}
 		var text = "#column.label ?: property# #number#";

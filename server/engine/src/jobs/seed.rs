@@ -17,6 +17,8 @@ pub struct Seed {
 #[derive(Serialize)]
 pub struct InventRows {
     pub models: Vec<String>,
+    /// The column types that the migrations give, by `Model.property`.
+    pub kinds: std::collections::BTreeMap<String, String>,
     pub count: u32,
 }
 
