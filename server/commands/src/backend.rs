@@ -1,5 +1,7 @@
 //! Chooses between the private engine and the project's dev server.
 
+use std::time::Duration;
+
 use engine::{
     Job, Refusal, Session, Settings, Watch,
     dev_server::{self, Address, DevServer, Fault, Hints, URL_VARIABLE},
@@ -99,7 +101,7 @@ impl<'a> Backend<'a> {
         let hints = hints(&project::Settings::of(app), options(context).ok()?, Wishes::default());
         let mut addresses = Address::all(app.root(), &hints).ok()?;
         addresses.retain(Address::is_taken);
-        dev_server::find(settings.app.as_ref()?, &addresses, Watch::NONE).ok()
+        dev_server::find(settings.app.as_ref()?, &addresses, Duration::from_secs(5), Watch::NONE).ok()
     }
 }
 
@@ -128,6 +130,7 @@ pub fn explain_fault(fault: &Fault) -> (Code, String) {
         Fault::BadAddress => (Code::BadInput, format!("Correct `server-url` in {}, or {URL_VARIABLE}.", Options::FILE)),
         Fault::NotListening(_) => (Code::NoServer, format!("Start it, or if it runs elsewhere {elsewhere}.")),
         Fault::Foreign(_) => (Code::NoServer, format!("Start this app's server on a port of its own, or {elsewhere}.")),
+        Fault::Silent(_) => (Code::NoServer, format!("If it is still starting, try again. Otherwise {elsewhere}.")),
         Fault::BridgeClosed => {
             (Code::NoServer, "They need the environment `development`. Switch to it, or use --backend=private.".into())
         }

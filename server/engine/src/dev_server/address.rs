@@ -16,7 +16,6 @@ use crate::{Error, Watch};
 
 /// Wins over the app's files. `none` says that there is no dev server.
 pub const URL_VARIABLE: &str = "WHEELS_LSP_SERVER_URL";
-pub(super) const PROOF_LIMIT: Duration = Duration::from_secs(5);
 const CONNECT_LIMIT: Duration = Duration::from_secs(1);
 
 const PORT_KEYS: [(&str, &str); 3] =

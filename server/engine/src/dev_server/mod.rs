@@ -13,6 +13,7 @@ pub(crate) mod specs;
 mod visitor;
 
 use std::fs::File;
+use std::time::Duration;
 
 use crate::datasources::Variables;
 use crate::folder::Folder;
@@ -24,6 +25,8 @@ use probe::Status;
 use visitor::Visitor;
 
 const PASSWORD_VARIABLES: [&str; 2] = ["WHEELS_RELOAD_PASSWORD", "RELOAD_PASSWORD"];
+/// A server takes connections well before it has started, and `wheels start` returns then.
+const START_LIMIT: Duration = Duration::from_secs(60);
 
 /// What the app's own settings, or the user, say about its server.
 #[derive(Default)]
@@ -44,6 +47,8 @@ pub enum Fault {
     NotListening(String),
     #[error("The server at {0} does not serve this app's files, so it was sent nothing more.")]
     Foreign(Address),
+    #[error("Something is listening at {0}, but gave no HTTP answer.")]
+    Silent(Address),
     #[error("The dev server does not offer /wheels/cli and the test runner.")]
     BridgeClosed,
     #[error("The dev server refused: {0}")]
@@ -76,7 +81,7 @@ impl<'a> DevServer<'a> {
         let app = settings.app.clone().expect("a dev server belongs to an app");
         let lock = Folder::of(settings).lock(watch)?;
         Visitor::sweep(&app);
-        let address = find(&app, addresses, watch)?;
+        let address = find(&app, addresses, START_LIMIT, watch)?;
 
         let variables = Variables::of(&app.root);
         let from_variables = || PASSWORD_VARIABLES.iter().find_map(|name| variables.get(name)).map(String::from);
@@ -145,7 +150,7 @@ impl<'a> DevServer<'a> {
 }
 
 /// The first of `addresses` that serves a file which only a reader of the app's web root can know.
-pub fn find(app: &App, addresses: &[Address], watch: Watch) -> Result<Address, Error> {
+pub fn find(app: &App, addresses: &[Address], time_limit: Duration, watch: Watch) -> Result<Address, Error> {
     let mut listening = addresses.iter().filter(|address| address.is_listening()).peekable();
     let Some(&first) = listening.peek() else {
         let all: Vec<_> = addresses.iter().map(Address::to_string).collect();
@@ -153,12 +158,14 @@ pub fn find(app: &App, addresses: &[Address], watch: Watch) -> Result<Address, E
     };
     let content = crate::process::random_id();
     let file = Visitor::text(app, &content)?;
+    let mut fault = Fault::Silent(first.clone());
     for address in listening {
-        match address.send(Request { time_limit: address::PROOF_LIMIT, ..Request::get(&file.target) }, watch) {
+        match address.send(Request { time_limit, ..Request::get(&file.target) }, watch) {
             Ok(response) if response.body == content.as_bytes() => return Ok(address.clone()),
+            Ok(_) => fault = Fault::Foreign(address.clone()),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
-            _ => {}
+            Err(_) => {}
         }
     }
-    Err(Fault::Foreign(first.clone()).into())
+    Err(fault.into())
 }

@@ -134,10 +134,11 @@ impl Resource {
         let has_new_model = written(plan).any(|path| Some(path) == self.model.path.as_deref());
         let mut write = |subject, name: &str, content: String, replace: bool| {
             let path = specs::path_for(conventions.app(), subject, &name.replace('.', "/"));
-            match conventions.app().find(&path).filter(|_| !replace) {
-                Some(existing) => Ok(plan.skip(&existing, "exists")),
-                None => plan.create(&path, content, true),
-            }
+            let Some(existing) = conventions.app().find(&path).filter(|_| !replace) else {
+                return plan.create(&path, content, true);
+            };
+            plan.skip(&existing, "exists");
+            Ok(())
         };
         if has_new_model {
             let mut spec = SpecWriter::new(conventions);
