@@ -36,6 +36,7 @@ pub fn checkout() -> &'static Path {
 }
 
 /// Says that a test is skipped, past the harness's capture of output.
+#[expect(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
 pub fn skip(reason: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();

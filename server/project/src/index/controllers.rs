@@ -84,20 +84,22 @@ pub struct Controller {
 impl Controller {
     /// The functions that a URL can reach, inherited ones included. A view alone also makes an action.
     pub fn actions(&self) -> impl Iterator<Item = &Definition> {
-        let is_special = |name: &str| {
-            name.starts_with('$')
-                || ["config", "init", "onMissingMethod"].iter().any(|own| own.eq_ignore_ascii_case(name))
-        };
-        self.class.functions().filter(move |definition| definition.is_public() && !is_special(definition.name()))
+        self.class.functions().filter(|definition| is_action(definition))
     }
 
     pub fn action(&self, name: &str) -> Option<&Definition> {
-        self.actions().find(|action| action.name().eq_ignore_ascii_case(name))
+        self.class.function(name).filter(|definition| is_action(definition))
     }
 
     pub fn filters_for(&self, action: &str) -> impl Iterator<Item = &Filter> {
         self.filters.iter().filter(move |filter| filter.actions.includes(action))
     }
+}
+
+fn is_action(definition: &Definition) -> bool {
+    let name = definition.name();
+    let is_special = ["config", "init", "onMissingMethod"].iter().any(|own| own.eq_ignore_ascii_case(name));
+    definition.is_public() && !is_special && !name.starts_with('$')
 }
 
 struct Reader<'a> {

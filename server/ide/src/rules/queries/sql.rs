@@ -57,11 +57,11 @@ impl<'a> Sql<'a> {
 /// The values that reach a finder as `where`, `order`, `select` or `group`: directly, through a variable, or from a scope.
 pub fn clauses<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
     let mut values = Vec::new();
-    for call in check.source.calls().filter(|call| !check.is_expected_to_fail(call.node())) {
-        let is_alone = call.arguments().count() == 1;
+    for call in check.source.calls() {
+        let is_alone = || call.arguments().count() == 1;
         values.extend(match check.receiver_of_arguments(call) {
             Some((function, _)) if function.scope == ApiScope::QueryBuilder => match (clause, function.name.as_str()) {
-                ("where", "where" | "orWhere") if is_alone => call.positional(0),
+                ("where", "where" | "orWhere") if is_alone() => call.positional(0),
                 ("order", "orderBy") => call.argument("direction", 1),
                 _ => None,
             },
@@ -71,10 +71,12 @@ pub fn clauses<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
                 Bound { call, function, by_position }.get(clause)
             }
             // Whatever the receiver is, only a model has methods of these names.
-            _ if is_one_of(call.name(), "findAll findOne findFirst") && !is_the_apps(check, call) => call.named(clause),
-            _ => None,
+            _ => call
+                .named(clause)
+                .filter(|_| is_one_of(call.name(), "findAll findOne findFirst") && !is_the_apps(check, call)),
         });
     }
+    values.retain(|value| !check.is_expected_to_fail(*value));
     values.extend(handlers(check).into_iter().flat_map(Node::descendants).filter_map(|node| node.entry(clause)));
     values.into_iter().flat_map(origins).collect()
 }
