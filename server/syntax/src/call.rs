@@ -94,7 +94,10 @@ impl<'a> Node<'a> {
 
     /// The attributes of a tag, component, property, function or parameter.
     pub fn attributes(self) -> impl Iterator<Item = Pair<'a>> + Clone {
-        self.children_in(Role::Attribute).map(Pair)
+        // Rules ask this of every ancestor, so the statements of a long block or component are not searched.
+        let may_follow =
+            move |child: &Self| !matches!(self.kind(), Kind::File | Kind::Block) && child.kind() != Kind::Function;
+        self.children().take_while(may_follow).filter(|child| child.role() == Role::Attribute).map(Pair)
     }
 
     pub fn attribute(self, name: &str) -> Option<Node<'a>> {

@@ -1,6 +1,6 @@
 //! Where a file sets variables, read from its syntax alone.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use project::index::{Snapshot, Source};
 use syntax::{Kind, Node, NodeId, Role, Span};
@@ -35,6 +35,8 @@ pub struct Assignment {
     pub function: Option<NodeId>,
     /// From here on the variable has the value.
     pub from: u32,
+    /// Whether the variable outlives its function, and so reaches the views.
+    pub is_shared: bool,
 }
 
 /// Sorted by name, ignoring letter case, then by place.
@@ -55,6 +57,17 @@ impl Assignments {
     fn read(source: &Source) -> Self {
         let mut all: Vec<_> = source.root().descendants().flat_map(made_by).collect();
         all.sort_by_cached_key(|assignment| (assignment.name.to_ascii_lowercase(), assignment.from));
+        for alike in all.chunk_by_mut(|one, other| one.name.eq_ignore_ascii_case(&other.name)) {
+            let locals = alike.iter().filter(|own| own.scope == Scope::Local);
+            let declaring: BTreeSet<_> = locals.filter_map(|own| own.function).collect();
+            for own in alike {
+                let mut around = source.node(own.statement).into_iter().flat_map(Node::ancestors);
+                own.is_shared = match own.scope {
+                    Scope::Unwritten => declaring.is_empty() || !around.any(|outer| declaring.contains(&outer.id())),
+                    scope => scope == Scope::Shared,
+                };
+            }
+        }
         Self(all)
     }
 
@@ -73,18 +86,16 @@ impl Assignments {
         &from[..from.partition_point(|own| own.name.eq_ignore_ascii_case(name))]
     }
 
-    /// Whether the variable outlives its function, and so reaches the views.
-    pub fn is_shared(&self, assignment: &Assignment, source: &Source) -> bool {
-        let declares = |other: &Assignment| {
-            let function = other.function.and_then(|id| source.node(id));
-            other.scope == Scope::Local && function.is_some_and(|function| function.span().contains(assignment.span))
-        };
-        match assignment.scope {
-            Scope::Shared => true,
-            Scope::Local => false,
-            Scope::Unwritten => !self.named(&assignment.name).iter().any(declares),
-        }
+    /// Those of one name, or else all.
+    pub fn wanted(&self, name: Option<&str>) -> &[Assignment] {
+        name.map_or(self.all(), |name| self.named(name))
     }
+}
+
+/// The part of the assignments to one name that is made within the span, without parameters.
+pub fn made_within(named: &[Assignment], span: Span) -> &[Assignment] {
+    let from = &named[named.partition_point(|own| own.from < span.start)..];
+    &from[..from.partition_point(|own| own.from <= span.end)]
 }
 
 pub fn scope_named(name: &str) -> Option<Scope> {
@@ -125,6 +136,7 @@ fn made_by(node: Node) -> Vec<Assignment> {
         statement: node.id(),
         function: node.ancestors().find(|outer| outer.as_function().is_some()).map(Node::id),
         from,
+        is_shared: false,
     };
     let target = || node.child(Role::Target).and_then(variable);
     let named = |names: &[&str], value: Value| -> Vec<Assignment> {

@@ -11,6 +11,9 @@ use super::{
     written::Written,
 };
 
+/// Each link of a builder looks at the later ones, but at no more than this many.
+const LONGEST_CHAIN: usize = 64;
+
 impl<'a> Analysis<'a> {
     /// `on` is `None` in the base model and in files that models include.
     pub(super) fn in_model_call(
@@ -88,20 +91,20 @@ impl<'a> Analysis<'a> {
 
     /// The models that this call's query reads, with what later links of its chain add.
     fn joined(&self, bound: Bound, on: &ModelType) -> Joined {
-        let later = std::iter::successors(Some(bound.call), |call| call.next_in_chain());
+        let later = std::iter::successors(Some(bound.call), |call| call.next_in_chain()).take(LONGEST_CHAIN);
         let built =
             later.clone().map_while(|call| self.model_of(call.node()).filter(|own| own.shape == Shape::Builder));
         let mut joined = match built.last().as_ref().or(Some(on)).filter(|own| own.shape == Shape::Builder) {
             Some(own) => Joined { models: own.models(), aliases: Vec::new(), certain: own.columns_known },
             None => Joined::only(&on.name, true),
         };
-        let in_later = later.skip(1).filter_map(|call| call.named("include"));
+        let in_later = later.clone().skip(1).filter_map(|call| call.named("include"));
         bound.get("include").into_iter().chain(in_later).for_each(|include| self.join(&mut joined, include));
         if let Some(select) = bound.get("select").map(Written::of) {
             joined.certain &= !select.is_computed();
             joined.aliases = sql::aliases(&select.text);
         }
-        joined.certain &= !bound.call.has_hidden_arguments();
+        joined.certain &= !bound.call.has_hidden_arguments() && later.count() < LONGEST_CHAIN;
         joined
     }
 

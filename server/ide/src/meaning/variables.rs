@@ -3,11 +3,11 @@
 use std::{collections::HashSet, rc::Rc};
 
 use project::index::{Controller, Definition, FileKind, Place, Source};
-use syntax::{Kind, Node};
+use syntax::{Kind, Node, Span};
 
 use super::{
     Analysis, Renderer, Type,
-    assignments::{Assignment, Assignments, Scope, Value, variable},
+    assignments::{Assignment, Assignments, Scope, Value, made_within, variable},
     renderers,
 };
 
@@ -21,8 +21,8 @@ pub struct Binding {
     pub is_default: bool,
 }
 
-/// Chooses variables by name.
-type Wanted<'w> = &'w dyn Fn(&str) -> bool;
+/// The name of one variable, or `None` for all.
+type Wanted<'w> = Option<&'w str>;
 
 impl Analysis<'_> {
     fn assignments(&self) -> &Assignments {
@@ -37,16 +37,22 @@ impl Analysis<'_> {
     pub fn bindings(&self, node: Node) -> Vec<Binding> {
         let Some((scope, name, span)) = variable(node) else { return Vec::new() };
         let named = self.assignments().named(name);
+        // A long controller sets the same name in every action, and only this one counts.
+        let outermost = node.ancestors().filter(|outer| outer.as_function().is_some()).last();
+        let outermost = outermost.filter(|_| node.enclosing_function().is_some());
+        let parameters = made_within(named, Span::default());
+        let others = made_within(&named[parameters.len()..], outermost.unwrap_or(self.source.root()).span());
+        let named = || parameters.iter().chain(others);
         let in_reach = |own: &&Assignment| self.reaches(own, node);
         let is_local = match scope {
-            Scope::Unwritten => named.iter().filter(in_reach).any(|own| own.scope == Scope::Local),
+            Scope::Unwritten => named().filter(in_reach).any(|own| own.scope == Scope::Local),
             scope => scope == Scope::Local,
         };
-        let is_it = |own: &&Assignment| self.assignments().is_shared(own, self.source) != is_local;
-        if let Some(itself) = named.iter().find(|own| own.span == span && own.value != Value::Default) {
+        let is_it = |own: &&Assignment| own.is_shared != is_local;
+        if let Some(itself) = named().find(|own| own.span == span && own.value != Value::Default) {
             return vec![self.binding(itself)];
         }
-        let candidates: Vec<_> = named.iter().filter(in_reach).filter(is_it).collect();
+        let candidates: Vec<_> = named().filter(in_reach).filter(is_it).collect();
         let around = |own: &Assignment, test: &dyn Fn(Node) -> bool| {
             self.source.node(own.statement).is_some_and(|statement| statement.ancestors().chain([statement]).any(test))
         };
@@ -76,7 +82,7 @@ impl Analysis<'_> {
         let own =
             self.assignments().all().iter().filter(|own| self.reaches(own, node) && own.from <= node.span().start);
         let mut bindings: Vec<_> = own.rev().map(|own| self.binding(own)).collect();
-        bindings.extend(self.arriving(node, &|_| true));
+        bindings.extend(self.arriving(node, None));
         bindings.sort_by_key(|binding| binding.holds.is_none());
         let mut seen = HashSet::new();
         bindings.retain(|binding| seen.insert(binding.name.to_lowercase()));
@@ -111,7 +117,7 @@ impl Analysis<'_> {
             return known.clone();
         }
         self.inflow.borrow_mut().insert(key.clone(), Rc::new([]));
-        let bindings: Rc<[Binding]> = self.arriving(node, &|other| other.eq_ignore_ascii_case(name)).into();
+        let bindings: Rc<[Binding]> = self.arriving(node, Some(name)).into();
         self.inflow.borrow_mut().insert(key, bindings.clone());
         bindings
     }
@@ -135,10 +141,8 @@ impl Analysis<'_> {
             }
         }
         // Any other function of the component may have run before, such as a spec's `beforeAll`.
-        let elsewhere = |own: &&Assignment| {
-            wanted(&own.name) && !self.reaches(own, node) && self.assignments().is_shared(own, self.source)
-        };
-        let bindings = self.assignments().all().iter().filter(elsewhere).map(|own| self.binding(own));
+        let elsewhere = |own: &&Assignment| own.is_shared && !self.reaches(own, node);
+        let bindings = self.assignments().wanted(wanted).iter().filter(elsewhere).map(|own| self.binding(own));
         bindings.map(|own| Binding { holds: own.holds.map(|holds| holds.certain_if(false)), ..own }).collect()
     }
 
@@ -152,7 +156,8 @@ impl Analysis<'_> {
                 let read = |other: &Analysis| {
                     let Some(call) = source.node(*call) else { return Vec::new() };
                     let arguments = call.arguments().filter(|_| *is_direct).filter_map(|argument| {
-                        let name = argument.name().filter(|name| wanted(name))?;
+                        let name =
+                            argument.name().filter(|name| wanted.is_none_or(|it| it.eq_ignore_ascii_case(name)))?;
                         let is_option =
                             ["partial", "layout", "cache", "query", "template"].iter().any(|own| argument.is(own));
                         let place = source.place(argument.name_span().filter(|_| !is_option)?);
@@ -164,13 +169,10 @@ impl Analysis<'_> {
                         })
                     });
                     let is_set = |own: &&Assignment| {
-                        other.is_template()
-                            && wanted(&own.name)
-                            && own.function.is_none()
-                            && own.from <= call.span().start
+                        other.is_template() && own.function.is_none() && own.from <= call.span().start
                     };
                     arguments
-                        .chain(other.assignments().all().iter().filter(is_set).map(|own| other.binding(own)))
+                        .chain(other.assignments().wanted(wanted).iter().filter(is_set).map(|own| other.binding(own)))
                         .collect()
                 };
                 self.within(&source, read).unwrap_or_default()
@@ -203,10 +205,8 @@ impl Analysis<'_> {
 
     fn shared_in(&self, source: &Source, function: Node, wanted: Wanted) -> Vec<Binding> {
         let assignments = Assignments::of(self.snapshot, source);
-        let is_set = |own: &&Assignment| {
-            function.span().contains(own.span) && wanted(&own.name) && assignments.is_shared(own, source)
-        };
-        let set: Vec<_> = assignments.all().iter().filter(is_set).collect();
+        let near = wanted.map_or(assignments.all(), |name| made_within(assignments.named(name), function.span()));
+        let set: Vec<_> = near.iter().filter(|own| own.is_shared && function.span().contains(own.span)).collect();
         let read = |analysis: &Analysis| set.iter().rev().map(|own| analysis.binding(own)).collect();
         if set.is_empty() || std::ptr::eq(source, self.source) {
             return read(self);

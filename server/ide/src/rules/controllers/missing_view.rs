@@ -1,3 +1,5 @@
+use std::{cell::LazyCell, collections::HashSet};
+
 use project::index::{Controller, Definition};
 
 use super::responses;
@@ -23,12 +25,13 @@ fn check(check: &Check, found: &mut Findings) {
     if !controller.complete || !controller.class.complete || !controller.formats.is_empty() || check.is_base() {
         return;
     }
+    let used = LazyCell::new(|| used_functions(check, controller));
     for action in controller.actions().filter(|action| action.source.path == check.source.path) {
         let (name, function) = (action.name(), action.function());
         if check.has_view(&controller.name, name)
             || !check.is_reachable(&controller.name, name)
             || !check.api.named(name).is_empty()
-            || is_helper(check, controller, action)
+            || is_helper(check, controller, action, |name| used.contains(&name.to_lowercase()))
             || responses::may_respond(check, controller, function)
             || responses::filter_always_responds(check, controller, name)
         {
@@ -42,21 +45,25 @@ fn check(check: &Check, found: &mut Findings) {
 }
 
 /// A function that is public by oversight, and is not meant to be requested.
-fn is_helper(check: &Check, controller: &Controller, action: &Definition) -> bool {
-    let (name, function) = (action.name(), action.function());
-    let mentions = |node: Node| match node.as_str() {
-        Some(list) => node.argument_of().is_some_and(|(call, argument, _)| {
-            is_one_of(call.name(), "filters verifies usesLayout")
-                && !argument.is("only")
-                && !argument.is("except")
-                && list.list_items().iter().any(|(item, _)| item.eq_ignore_ascii_case(name))
-        }),
-        None => node.as_call().is_some_and(|call| call.is_on_self() && call.is_named(name)),
-    };
+fn is_helper(check: &Check, controller: &Controller, action: &Definition, is_used: impl Fn(&str) -> bool) -> bool {
+    let is_routed = check.snapshot.routes().to_action(&controller.name, action.name()).next().is_some();
+    !is_routed && (super::takes_or_gives_values(action.function()) || is_used(action.name()))
+}
+
+/// The names, in lower case, that the controller and its views call or list as a filter or a handler.
+fn used_functions(check: &Check, controller: &Controller) -> HashSet<String> {
     let mut users = check.snapshot.templates_of(&controller.name);
     users.extend(controller.class.lineage.iter().map(|path| path.to_string()));
-    let is_routed = check.snapshot.routes().to_action(&controller.name, name).next().is_some();
-    let is_used =
-        || users.iter().filter_map(|path| check.snapshot.source(path)).any(|it| it.root().descendants().any(mentions));
-    !is_routed && (super::takes_or_gives_values(function) || is_used())
+    let mut used = HashSet::new();
+    for source in users.iter().filter_map(|path| check.snapshot.source(path)) {
+        for call in source.calls() {
+            used.extend(call.is_on_self().then(|| call.name().to_lowercase()));
+            if is_one_of(call.name(), "filters verifies usesLayout") {
+                let lists = call.arguments().filter(|it| !it.is("only") && !it.is("except"));
+                let items = lists.filter_map(|it| it.value().as_str()).flat_map(|list| list.list_items());
+                used.extend(items.map(|(item, _)| item.to_lowercase()));
+            }
+        }
+    }
+    used
 }

@@ -1,3 +1,5 @@
+use std::collections::HashMap;
+
 use super::sql;
 use crate::rules::prelude::*;
 
@@ -29,11 +31,16 @@ fn check(check: &Check, found: &mut Findings) {
         Some([scope, _]) if is_one_of(scope, "arguments") => node.ancestors().any(|outer| handlers.contains(&outer)),
         _ => false,
     };
+    let mut verdicts = HashMap::new();
+    let mut is_checked = |value: Node| {
+        let key = (value.enclosing_function().map(|function| function.id()), value.text().to_lowercase());
+        *verdicts.entry(key).or_insert_with(|| is_checked(check, value))
+    };
     for clause in sql::clauses(check, "where").into_iter().filter(|_| check.kind != FileKind::Test) {
         for part in computed_parts(clause) {
             let origins: Vec<_> = sql::origins(part).into_iter().flat_map(computed_parts).collect();
             let Some(origin) = origins.into_iter().find(|origin| is_from_outside(*origin)) else { continue };
-            if !is_checked(check, part) && !is_checked(check, origin) {
+            if !is_checked(part) && !is_checked(origin) {
                 let way_out = if check.major >= 4 {
                     "Use `where(property, value)`."
                 } else {

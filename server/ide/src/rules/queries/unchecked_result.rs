@@ -1,4 +1,7 @@
+use std::collections::{HashMap, HashSet};
+
 use project::index::Place;
+use syntax::Span;
 
 use crate::{meaning::Shape, rules::prelude::*};
 
@@ -21,7 +24,10 @@ const MESSAGE: &str = "is `false` when no record is found, and this then throws.
 fn check(check: &Check, found: &mut Findings) {
     let receivers =
         check.source.root().descendants().filter(|node| check.runs_in_controller() && node.role() == Role::Receiver);
-    let mut reported: Vec<Place> = Vec::new();
+    // A later use in the same function has no fewer tests before it, so the first one decides.
+    let mut judged: HashSet<(Place, Span)> = HashSet::new();
+    let mut reported = HashSet::new();
+    let mut tested_privately = HashMap::new();
     for value in receivers.filter(|value| !value.is_in_try()) {
         let is_guarded = check.source.text()[value.span().end as usize..].starts_with("?.")
             || value.ancestors().any(|outer| outer.is_named("?:") || outer.is_named("isNull"));
@@ -35,21 +41,29 @@ fn check(check: &Check, found: &mut Findings) {
             continue;
         }
         let Some(binding) = check.bindings(value).into_iter().find(|binding| !binding.is_default) else { continue };
+        let here = value.enclosing_function().map_or(check.source.root(), |function| function.node());
+        if !judged.insert((binding.place.clone(), here.span())) {
+            continue;
+        }
         let Some(source) = check.snapshot.last_good(&binding.place.path) else { continue };
         let target = source.node_at(binding.place.span.start as usize);
         let Some(assignment) = target.ancestors().find(|node| node.kind() == Kind::Assign) else { continue };
         let is_test = |node: Node| is_test(node, value.name());
-        let here = value.enclosing_function().map_or(check.source.root(), |function| function.node());
         let is_tested_here = here.descendants().any(|node| node.span().start < value.span().start && is_test(node));
         // Elsewhere: by the function that found it, or by a filter or a helper.
-        let is_tested_before = || {
-            let runs_before = |function: &syntax::Function| match assignment.enclosing_function() == Some(*function) {
-                true => !check.owns(&binding.place) || function.span() != here.span(),
-                false => function.access() == syntax::Access::Private,
-            };
-            let class = &check.controller().class;
-            let inherited = class.definitions.iter().filter(|it| it.source.path != source.path).map(|it| it.function());
-            source.functions().filter(runs_before).chain(inherited).any(|function| function.descendants().any(is_test))
+        let mut is_tested_before = || {
+            let finder = assignment.enclosing_function();
+            let tests = |function: &syntax::Function| function.descendants().any(is_test);
+            let key = (source.path.clone(), value.name().to_lowercase());
+            let (private, inherited) = tested_privately.entry(key).or_insert_with(|| {
+                let private = source.functions().filter(|it| it.access() == syntax::Access::Private).filter(tests);
+                let class = &check.controller().class;
+                let mut inherited = class.definitions.iter().filter(|it| it.source.path != source.path);
+                (Vec::from_iter(private.map(|it| it.span())), inherited.any(|it| tests(&it.function())))
+            });
+            *inherited
+                || private.iter().any(|span| finder.is_none_or(|it| it.span() != *span))
+                || finder.is_some_and(|it| (!check.owns(&binding.place) || it.span() != here.span()) && tests(&it))
         };
         let is_unchecked =
             uses_request(assignment) && !checks_existence(assignment) && !is_tested_here && !is_tested_before();
@@ -58,7 +72,7 @@ fn check(check: &Check, found: &mut Findings) {
             && !matches!(check.kind, FileKind::Partial { .. } | FileKind::Layout { .. })
         {
             found.add(value.span(), format!("`{}` {MESSAGE}", value.name())).related(&binding.place, "The finder");
-            reported.push(binding.place);
+            reported.insert(binding.place);
         }
     }
 }

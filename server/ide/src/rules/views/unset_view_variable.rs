@@ -1,3 +1,5 @@
+use std::{cell::LazyCell, collections::HashSet};
+
 use project::index::Place;
 
 use crate::{
@@ -24,15 +26,23 @@ pub const RULE: Rule = Rule {
     ..Rule::DEFAULT
 };
 
+const MOST_SUGGESTIONS: usize = 20;
+
 fn check(check: &Check, found: &mut Findings) {
     if !matches!(check.kind, FileKind::View { .. } | FileKind::Partial { .. }) {
         return;
     }
-    let mut seen = std::collections::HashSet::new();
+    let optional = LazyCell::new(|| optional_names(check));
+    let is_opaque = LazyCell::new(|| sets_unknown_names(check));
+    let mut seen = HashSet::new();
     for mention in check.certain_mentions().filter(|mention| mention.target == Target::Variable) {
         let name = mention.name.as_str();
         // A `cfparam` throws first, and the first read shows what the value was needed for.
-        if !is_unset(check, mention) || !seen.insert((name.to_lowercase(), is_param(mention.node))) {
+        if !is_unset(check, mention)
+            || !seen.insert((name.to_lowercase(), is_param(mention.node)))
+            || optional.contains(&name.to_lowercase())
+            || Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned])
+        {
             continue;
         }
         if let Some(place) = kept_local(check, name) {
@@ -44,8 +54,10 @@ fn check(check: &Check, found: &mut Findings) {
         }
         let is_a_page =
             matches!(&check.kind, FileKind::View { action, .. } if check.controller().action(action).is_some());
-        if is_a_page && !may_be_set(check, name) && !sets_unknown_names(check) {
-            let visible = check.variables_at(mention.node);
+        if is_a_page && !may_be_set(check, name) && !*is_opaque {
+            // Each suggestion reads every variable of the view.
+            let visible =
+                if found.all.len() < MOST_SUGGESTIONS { check.variables_at(mention.node) } else { Vec::new() };
             let meant = one_slip_from(name, visible.iter().filter(|it| !it.is_default).map(|it| it.name.as_str()));
             found
                 .add(mention.span, format!("Neither this view's action nor its filters set `{name}`."))
@@ -60,16 +72,6 @@ fn is_param(name: Node) -> bool {
 
 fn is_unset(check: &Check, mention: &Mention) -> bool {
     let (name, node) = (&mention.name, mention.node);
-    let is_optional = |other: Node| {
-        let names_it = other.constant().is_some_and(|it| it.split('.').any(|part| is_one_of(part, name)));
-        let is_tested = other
-            .argument_of()
-            .is_some_and(|(call, ..)| is_one_of(call.name(), "isDefined structKeyExists keyExists isNull"));
-        let has_default =
-            other.ancestors().nth(1).is_some_and(|tag| tag.is_named("param") && tag.attribute("default").is_some());
-        let has_fallback = other.role() == Role::Left && other.parent().is_some_and(|it| it.is_named("?:"));
-        (names_it && (is_tested || has_default)) || (other.is_named(name) && (is_tested || has_fallback))
-    };
     let loops =
         node.ancestors().filter(|outer| outer.kind() != Kind::Pair && outer.attribute("query").is_some()).count();
     let is_in_unknown_rows = || {
@@ -86,8 +88,24 @@ fn is_unset(check: &Check, mention: &Mention) -> bool {
         && check.api.named(name).is_empty()
         && check.controller().complete
         && !is_in_unknown_rows()
-        && !check.source.root().descendants().any(is_optional)
-        && !Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned])
+}
+
+/// The names, in lower case, that the view gives a default or asks about.
+fn optional_names(check: &Check) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for node in check.source.root().descendants() {
+        let is_tested = node
+            .argument_of()
+            .is_some_and(|(call, ..)| is_one_of(call.name(), "isDefined structKeyExists keyExists isNull"));
+        let has_default =
+            node.ancestors().nth(1).is_some_and(|tag| tag.is_named("param") && tag.attribute("default").is_some());
+        let has_fallback = node.role() == Role::Left && node.parent().is_some_and(|it| it.is_named("?:"));
+        if let Some(path) = (is_tested || has_default).then(|| node.constant()).flatten() {
+            names.extend(path.split('.').map(str::to_lowercase));
+        }
+        names.extend((is_tested || has_fallback).then(|| node.name().to_lowercase()));
+    }
+    names
 }
 
 /// Whether another action sets it before rendering this view, while the view's own action keeps it to itself.

@@ -2,6 +2,9 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
+/// Each one makes another route as long as the pattern, so a pattern with more is left unread.
+pub const MOST_OPTIONAL_PARTS: usize = 100;
+
 /// One leading slash, none trailing or doubled, and none before a dot.
 pub fn normalize(pattern: &str) -> String {
     let segments: Vec<&str> = pattern.split('/').filter(|segment| !segment.is_empty()).collect();

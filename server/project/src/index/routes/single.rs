@@ -165,6 +165,10 @@ impl Mapper<'_> {
         let (written, globs) = pattern::without_globs(&written);
         let globs = globs.into_iter().map(|name| (name, ".*".into()));
         let constraints: Vec<_> = globs.chain(draft.constraints).chain(frame.constraints.iter().cloned()).collect();
+        if written.matches('(').count() > pattern::MOST_OPTIONAL_PARTS {
+            self.routes.complete = false;
+            return;
+        }
         let Some(patterns) = pattern::expand(&frame.full_pattern(&written)) else {
             return self.refuse("optional parts of a pattern must be nested", &origin.place);
         };
