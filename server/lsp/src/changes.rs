@@ -58,10 +58,17 @@ impl Changes {
             let (news, app) = (self.news.clone(), app.clone());
             Watch::new(move || news.disk_changed(&app)).inspect_err(complain).ok()
         });
-        let is_caught_up = watch.as_mut().is_some_and(Watch::catch_up);
+        let is_caught_up = watch.as_mut().is_some_and(|watch| watch.catch_up() && !watch.has_lost(app));
         let is_stale = lock(&self.news.stale).remove(app) || !is_caught_up;
         watch.take_if(|watch| is_stale && watch.extend(app).inspect_err(complain).is_err());
         is_stale
+    }
+
+    /// Also watches the app's files outside the usual folders.
+    pub fn watch_files(&self, app: &App, files: &[String]) {
+        if let Some(watch) = lock(&self.watches).get_mut(app) {
+            watch.take_if(|watch| watch.extend_to(app, files).inspect_err(complain).is_err());
+        }
     }
 }
 

@@ -75,6 +75,7 @@ impl Session {
         self.workspace.with_index(app, |index| {
             if self.changes.take_staleness(app) {
                 index.refresh();
+                self.changes.watch_files(app, &index.snapshot().files());
             }
             index.snapshot()
         })

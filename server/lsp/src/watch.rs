@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{Config, ErrorKind, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use project::App;
 
 /// The folders at an app's top that hold source, in either layout.
@@ -35,9 +35,15 @@ impl Watch {
             let Ok(event) = event else { return on_change() };
             if marker.as_ref().is_some_and(|marker| event.paths.contains(marker)) {
                 _ = mark.send(());
-            } else if event.need_rescan() || event.paths.iter().any(|path| is_source(path)) {
-                // A folder that is made anew must be watched anew.
-                folders.lock().unwrap_or_else(PoisonError::into_inner).retain(|own| !event.paths.contains(own));
+                return;
+            }
+            // A folder that is made anew must be watched anew, with all that is in it.
+            let mut folders = folders.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_lost = |own: &PathBuf| event.paths.iter().any(|path| own.starts_with(path));
+            if folders.extract_if(is_lost).count() > 0
+                || event.need_rescan()
+                || event.paths.iter().any(|path| is_source(path))
+            {
                 on_change();
             }
         };
@@ -48,15 +54,44 @@ impl Watch {
 
     /// Watches the folders that are not yet watched.
     pub fn extend(&mut self, app: &App) -> notify::Result<()> {
+        if self.has_lost(app) {
+            self.watched.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        }
         let shallow = [app.root().to_owned(), app.absolute("vendor")].map(|path| (path, RecursiveMode::NonRecursive));
         let deep = SOURCE_FOLDERS.map(|name| (app.absolute(name), RecursiveMode::Recursive));
-        for (folder, mode) in shallow.into_iter().chain(deep).filter(|(folder, _)| folder.is_dir()) {
-            let is_new = self.watched.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.clone());
-            if is_new {
-                self.watcher.watch(&folder, mode)?;
+        self.add(shallow.into_iter().chain(deep))
+    }
+
+    /// Watches the other folders that hold any of these files, but not what lies below: `public` may be huge.
+    pub fn extend_to(&mut self, app: &App, files: &[String]) -> notify::Result<()> {
+        let is_covered = |path: &str| path.split_once('/').is_none_or(|(top, _)| SOURCE_FOLDERS.contains(&top));
+        let folders = files.iter().filter(|path| !is_covered(path)).filter_map(|path| path.rsplit_once('/'));
+        self.add(folders.map(|(folder, _)| (app.absolute(folder), RecursiveMode::NonRecursive)))
+    }
+
+    fn add(&mut self, folders: impl Iterator<Item = (PathBuf, RecursiveMode)>) -> notify::Result<()> {
+        for (folder, mode) in folders {
+            if !self.covers(&folder) && folder.is_dir() {
+                self.watched.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.clone());
+                match self.watcher.watch(&folder, mode) {
+                    // A checkout may remove a folder at any moment. It is watched when it comes back.
+                    Err(error) if matches!(error.kind, ErrorKind::PathNotFound) => {
+                        self.watched.lock().unwrap_or_else(PoisonError::into_inner).remove(&folder);
+                    }
+                    outcome => outcome?,
+                }
             }
         }
         Ok(())
+    }
+
+    /// Whether the app was removed, even if it is there again. Its top is not reported while a process stands in it.
+    pub fn has_lost(&self, app: &App) -> bool {
+        !SOURCE_FOLDERS.iter().any(|name| self.covers(&app.absolute(name)))
+    }
+
+    fn covers(&self, folder: &Path) -> bool {
+        self.watched.lock().unwrap_or_else(PoisonError::into_inner).contains(folder)
     }
 
     /// Waits until the changes made so far have been reported, where that can be known. False if they may not be.
