@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::read_text;
 
 /// Opening and closing marks: CommandBox's, the Wheels CLI's and Lucee's.
@@ -41,7 +43,13 @@ impl Variables {
     }
 
     fn load(&mut self, path: &Path) {
-        for line in read_text(path).unwrap_or_default().lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+        let text = read_text(path).unwrap_or_default();
+        // Wheels also takes a JSON object.
+        if let Ok(Value::Object(entries)) = serde_json::from_str(&text) {
+            let plain = |value: Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+            return self.values.extend(entries.into_iter().map(|(name, value)| (name, plain(value))));
+        }
+        for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
             let Some((name, value)) = line.strip_prefix("export ").unwrap_or(line).split_once('=') else { continue };
             let value = value.trim();
             let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
@@ -113,6 +121,14 @@ mod tests {
     fn knows_each_tools_spelling() {
         let text = "${A} ${a} #env:A# {env:A} ${B:x} ${B:-y} #env:B:-z# ${B:} {project} #project:path# {host}";
         assert_eq!(with("1").expand(text).unwrap(), "1 1 1 1 x y z  /app /app {host}");
+    }
+
+    #[test]
+    fn the_file_may_be_json() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::write(root.path().join(".env"), r#"{"DB_PASSWORD": "a=b#c", "PORT": 81}"#).unwrap();
+        let variables = Variables::read(root.path(), std::iter::empty());
+        assert_eq!((variables.secrets(), variables.get("PORT")), (vec!["a=b#c".into()], Some("81")));
     }
 
     proptest! {
