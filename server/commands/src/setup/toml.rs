@@ -40,8 +40,8 @@ impl<'a> Toml<'a> {
         let header = table.span().filter(|_| !table.is_implicit() && !table.is_dotted()).map(|header| {
             let start = line_start(self.text, header.start);
             // The blank line above goes with it.
-            let blank = ["\r\n\r\n", "\n\n"].into_iter().find(|blank| self.text[..start].ends_with(blank));
-            start - blank.map_or(0, |blank| blank.len() / 2)..end_of_line(header.start)
+            let blank = ["\n\r\n", "\n\n"].into_iter().find(|blank| self.text[..start].ends_with(blank));
+            start - blank.map_or(0, |blank| blank.len() - 1)..end_of_line(header.start)
         });
         header.into_iter().chain(table.iter().flat_map(|(_, item)| self.lines_of(item))).collect()
     }
