@@ -22,6 +22,7 @@ mod migrate;
 mod packages;
 mod parity;
 mod reference;
+mod reliability;
 mod reports;
 mod rules_reference;
 mod scaffold;

@@ -13,6 +13,8 @@ mod models;
 mod queries;
 mod routes;
 mod suppression;
+#[cfg(test)]
+mod tests;
 mod upgrades;
 mod usage;
 mod views;
