@@ -49,7 +49,7 @@ impl Variables {
             let plain = |value: Value| value.as_str().map_or_else(|| value.to_string(), String::from);
             return self.values.extend(entries.into_iter().map(|(name, value)| (name, plain(value))));
         }
-        for line in text.lines().map(str::trim).filter(|line| !line.starts_with('#')) {
+        for line in text.split(['\r', '\n']).map(str::trim).filter(|line| !line.starts_with('#')) {
             let Some((name, value)) = line.strip_prefix("export ").unwrap_or(line).split_once('=') else { continue };
             let value = value.trim();
             let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));

@@ -56,7 +56,9 @@ impl Address {
         ports.extend(variables.get("PORT").map(String::from));
         let mut addresses = Vec::new();
         // CommandBox takes `host:port` too, and 0 for a port of its own choice.
-        for port in ports.iter().filter_map(|port| port.rsplit(':').next()?.trim().parse::<u16>().ok()) {
+        let number = |port: &str| port.rsplit(':').next()?.trim_end_matches(".0").parse::<u16>().ok();
+        // A comment may follow it in `.env`.
+        for port in ports.iter().filter_map(|port| number(port.split_whitespace().next()?)) {
             let address = Self::parse(&format!("http://127.0.0.1:{port}"), subpath)?;
             if port > 0 && !addresses.contains(&address) {
                 addresses.push(address);
@@ -130,6 +132,11 @@ mod tests {
 
     #[test]
     fn ports_come_from_the_apps_files_alone() {
+        let odd = [("lucee.json", r#"{"port": 41001.0}"#), (".env", "A=1\rPORT=41002 # see: docs\r")];
+        assert_eq!(
+            found(&odd, None, None),
+            found(&[("lucee.json", r#"{"port": 41001}"#), (".env", "PORT=41002")], None, None)
+        );
         assert_eq!(found(&[(".env", "DB_PORT=5432\n# PORT=1\n"), ("lucee.json", "{}")], None, None), "");
         let files = [
             ("lucee.json", "\u{feff}{\"port\": 41001, \"host\": \"example.com\"} // local"),
