@@ -78,8 +78,8 @@ fn a_file_beyond_the_limits_is_named_and_the_rest_is_checked() {
     let findings = report["findings"].as_array().unwrap().iter();
     let found: Vec<_> = findings.map(|it| (it["path"].as_str().unwrap(), it["rule"].as_str().unwrap())).collect();
     let unreadable = |path| (path, "unreadable-code");
-    let views = [unreadable(VIEW), unreadable("app/views/posts/show.cfm")];
-    assert_eq!(found, [[unreadable("app/models/Deep.cfc"), (MODEL, "missing-parent")], views].concat());
+    let others = [unreadable(VIEW), unreadable("app/views/posts/show.cfm"), (ROUTES, "invalid-route")];
+    assert_eq!(found, [[unreadable("app/models/Deep.cfc"), (MODEL, "missing-parent")].as_slice(), &others].concat());
     assert_eq!(app.json(&["routes"], 0)["complete"], false);
     assert_eq!(app.json(&["inspect", "model", "Post"], 0)["models"][0]["complete"], false);
 }

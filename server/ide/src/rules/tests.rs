@@ -117,3 +117,20 @@ fn no_clause_panics() {
         prop_assert!(index.snapshot().parses("app/controllers/Pages.cfc") && findings(&index.snapshot()).is_ok());
     });
 }
+
+#[test]
+fn no_damaged_string_panics() {
+    let fixture = Fixture::blog(MORE);
+    let damage = (prop::bool::weighted(0.15), "[é İ,.()/*'\\[\\]-]{0,2}", 0..4usize);
+    proptest!(config(20), |(damages in prop::collection::vec(damage, 100))| {
+        let (mut index, mut damages) = (Index::new(fixture.snapshot.app().clone()), damages.iter().cycle());
+        for source in fixture.snapshot.sources(&fixture.snapshot.files()) {
+            let mut parts: Vec<String> = source.text().split('"').map(String::from).collect();
+            for (string, (_, text, kept)) in parts.iter_mut().skip(1).step_by(2).zip(&mut damages).filter(|(_, it)| it.0) {
+                string.replace_range(string.len().min(*kept).., text);
+            }
+            index.set_buffer(&source.path, &parts.join("\""));
+        }
+        prop_assert!(findings(&index.snapshot()).is_ok());
+    });
+}

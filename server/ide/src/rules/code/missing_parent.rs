@@ -43,7 +43,11 @@ fn check(check: &Check, found: &mut Findings) {
                 .add(span, format!("`{name}` is not in this folder, so it is not found. Extend `{full}`."))
                 .fix(Fix::safe(format!("Extend `{full}`")).replace(span, full));
         }
-        _ => {
+        Some(_) => {
+            let message = format!("`{name}` is this component itself, and there is no other of that name to extend.");
+            found.add(span, message).lower_unless(false, Severity::Warning);
+        }
+        None => {
             let meant = if base.ends_with(&format!(".{name}")) { Some(base) } else { nearest(&name, [base]) };
             let meant = meant.filter(|base| !name.eq_ignore_ascii_case(base));
             let finding = found.add(span, format!("There is no component `{name}`."));

@@ -1,4 +1,4 @@
-use project::index::RouteProblemKind;
+use project::index::{Resolved, RouteProblemKind};
 
 use crate::rules::prelude::*;
 
@@ -29,6 +29,12 @@ fn check(check: &Check, found: &mut Findings) {
                 _ = found.add(problem.place.span, format!("Wheels throws here: {reason}."))
             }
             _ => {}
+        }
+    }
+    for template in check.source.includes().filter(|it| check.kind == FileKind::Routes && !it.is_conditional()) {
+        let included = template.constant().map(|name| check.snapshot.resolve_path(&check.source.path, &name));
+        if included == Some(Resolved::File(check.source.path.to_string())) {
+            found.add(content_span(template), "This file includes itself, which never ends.");
         }
     }
     let is_single = |call: &Call| check.kind == FileKind::Routes && is_one_of(call.name(), "get post put patch delete");

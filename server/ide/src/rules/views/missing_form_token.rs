@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use crate::rules::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,19 +18,22 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let text = if check.is_template() { check.source.text().to_ascii_lowercase() } else { return };
-    for (at, _) in text.match_indices("<form ").filter(|_| !text.contains("<script")) {
+    if text.contains("<script") {
+        return;
+    }
+    let is_always_demanded = LazyCell::new(|| is_always_demanded(check));
+    for (at, _) in text.match_indices("<form ") {
         let Some((tag, body)) = text[at..].split_once("</form").and_then(|(form, _)| form.split_once('>')) else {
             continue;
         };
         let has_any = |text: &str, words: &str| words.split(' ').any(|word| text.contains(word));
-        let node = check.source.node_at(at + 1);
         if tag.replace(['"', '\''], "").contains("method=post")
             && !has_any(tag, "// hx- data- submit id= <cf")
             && !has_any(body, "token csrf include hx-")
-            && node.kind() == Kind::Text
+            && *is_always_demanded
+            && check.source.node_at(at + 1).kind() == Kind::Text
             && text[..at].rfind("<!--") <= text[..at].rfind("-->")
             && !calls_helper(check, at..at + tag.len() + body.len())
-            && is_always_demanded(check)
         {
             let message = "This form posts no authenticity token, so Wheels refuses it. \
                            Use `startFormTag`, or add `authenticityTokenField()`.";

@@ -34,6 +34,7 @@ fn check(check: &Check, found: &mut Findings) {
     }
     let optional = LazyCell::new(|| optional_names(check));
     let is_opaque = LazyCell::new(|| sets_unknown_names(check));
+    let has_includes = LazyCell::new(|| check.source.includes().next().is_some());
     let mut seen = HashSet::new();
     for mention in check.certain_mentions().filter(|mention| mention.target == Target::Variable) {
         let name = mention.name.as_str();
@@ -54,7 +55,7 @@ fn check(check: &Check, found: &mut Findings) {
         }
         let is_a_page =
             matches!(&check.kind, FileKind::View { action, .. } if check.controller().action(action).is_some());
-        if is_a_page && !may_be_set(check, name) && !*is_opaque {
+        if is_a_page && !may_be_set(check, name, *has_includes) && !*is_opaque {
             // Each suggestion reads every variable of the view.
             let visible =
                 if found.all.len() < MOST_SUGGESTIONS { check.variables_at(mention.node) } else { Vec::new() };
@@ -133,7 +134,7 @@ fn is_local(node: Node, name: &str) -> bool {
 }
 
 /// Whether code that is not followed to this view could set the name.
-fn may_be_set(check: &Check, name: &str) -> bool {
+fn may_be_set(check: &Check, name: &str, has_includes: bool) -> bool {
     let controller = check.controller();
     let is_logic = |kind: &FileKind| !matches!(kind, FileKind::Test | FileKind::Migration | FileKind::Model(_));
     let is_shared =
@@ -167,7 +168,7 @@ fn may_be_set(check: &Check, name: &str) -> bool {
     };
     let sources = controller.class.lineage.iter().filter_map(|path| check.snapshot.last_good(path));
     let is_plain = controller.filters.iter().all(is_listed_well)
-        && check.source.includes().next().is_none()
+        && !has_includes
         && !sources.into_iter().any(|source| source.root().descendants().any(obscures));
     !is_plain && usage::anywhere(check.snapshot, name, &[Use::Assigned], is_logic)
 }
