@@ -19,7 +19,8 @@ fn a_spec_offers_its_case_suite_and_file() {
     let (sandbox, path) = (Sandbox::blog(), "tests/specs/models/PostSpec.cfc");
     let mut editor = Editor::start(&sandbox);
     let actions = actions_at(&mut editor, path, 9);
-    assert_eq!(titles(&actions), ["Run case \"needs a title\"", "Run suite \"Post\"", "Run spec PostSpec.cfc"]);
+    let runs = ["Run case \"needs a title\"", "Run suite \"Post\"", "Run spec PostSpec.cfc"];
+    assert_eq!(titles(&actions), [runs.as_slice(), &["Go to model Post.cfc"]].concat());
     assert_eq!(actions[0]["command"]["arguments"], json!([{ "filter": format!("{path}:9"), "root": sandbox.root }]));
 
     let lenses = editor.request("textDocument/codeLens", json!({ "textDocument": { "uri": editor.uri(path) } }));
