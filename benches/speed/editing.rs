@@ -10,6 +10,8 @@ use crate::{
 };
 
 const TIMED_EDITS: usize = 300;
+/// A column, a model, a route, a method and a function.
+const COMPLETED_AFTER: [&str; 5] = ["order=\"", "model(\"", "route=\"", ").", "; "];
 const FURTHER_EDITS: usize = 10_000;
 
 /// 95th percentiles.
@@ -59,8 +61,8 @@ impl<'a> Typist<'a> {
     pub fn latency(&mut self) -> Latency {
         let sample = |_| {
             let (diagnostics, text) = (self.edit(), self.text());
-            let requests = [("completion", "order=\""), ("hover", "model(\""), ("definition", "model(\"")];
-            let [completion, hover, definition] = requests.map(|(method, after)| self.ask(method, after));
+            let completion = self.ask("completion", COMPLETED_AFTER[self.version % COMPLETED_AFTER.len()]);
+            let [hover, definition] = ["hover", "definition"].map(|method| self.ask(method, "model(\""));
             [time(|| drop(syntax::parse(&text))), diagnostics, completion, hover, definition]
         };
         let samples: Vec<[f64; 5]> = (0..TIMED_EDITS).map(sample).collect();

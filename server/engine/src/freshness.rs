@@ -16,21 +16,33 @@ pub fn sha256(bytes: &[u8]) -> String {
 
 /// The content that each CFML file had at each of its modification times. Lucee may hold a class for any of them.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
-pub struct History(BTreeMap<String, String>);
+pub struct History(BTreeMap<String, Version>);
+
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Version {
+    content: String,
+    /// See [`status_changed`].
+    status_changed: Option<(i64, i64)>,
+}
 
 impl History {
-    pub fn scan(roots: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        Self(roots.into_iter().flat_map(|root| Self::scan_one(root.as_ref()).0).collect())
+    pub fn scan(&self, roots: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        Self(roots.into_iter().flat_map(|root| self.scan_one(root.as_ref()).0).collect())
     }
 
-    fn scan_one(root: &Path) -> Self {
+    fn scan_one(&self, root: &Path) -> Self {
         let mut walk = WalkBuilder::new(root);
         walk.standard_filters(false).hidden(true).follow_links(true);
         walk.filter_entry(|entry| entry.file_name() != "node_modules" && !entry.path().ends_with("wheels/tests"));
         let versions = walk.build().flatten().filter(|entry| is_cfml(entry.path())).filter_map(|entry| {
-            let modified = entry.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
-            let content = sha256(&fs::read(entry.path()).ok()?);
-            Some((format!("{}@{}", entry.path().display(), modified.as_millis()), content[..16].to_owned()))
+            let metadata = entry.metadata().ok()?;
+            let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
+            let key = format!("{}@{}", entry.path().display(), modified.as_millis());
+            let status_changed = status_changed(&metadata);
+            let known =
+                self.0.get(&key).filter(|known| status_changed.is_some() && known.status_changed == status_changed);
+            let read = || Some(Version { content: sha256(&fs::read(entry.path()).ok()?)[..16].into(), status_changed });
+            Some((key, known.cloned().or_else(read)?))
         });
         Self(versions.collect())
     }
@@ -38,13 +50,27 @@ impl History {
     /// Adds what is on disk now. If a file changed and kept its time, starts afresh and returns false: the classes
     /// that Lucee compiled can no longer be trusted.
     pub fn absorb(&mut self, now: Self) -> bool {
-        let consistent = now.0.iter().all(|(key, content)| self.0.get(key).is_none_or(|known| known == content));
+        let consistent =
+            now.0.iter().all(|(key, now)| self.0.get(key).is_none_or(|known| known.content == now.content));
         if !consistent {
             self.0.clear();
         }
         self.0.extend(now.0);
         consistent
     }
+}
+
+/// A time that every write moves and no program can set back, once it is too old for another write to repeat it.
+#[cfg(unix)]
+fn status_changed(metadata: &fs::Metadata) -> Option<(i64, i64)> {
+    use std::os::unix::fs::MetadataExt;
+    let now = i64::try_from(UNIX_EPOCH.elapsed().ok()?.as_secs()).ok()?;
+    (now - metadata.ctime() > 2).then(|| (metadata.ctime(), metadata.ctime_nsec()))
+}
+
+#[cfg(not(unix))]
+fn status_changed(_: &fs::Metadata) -> Option<(i64, i64)> {
+    None
 }
 
 fn is_cfml(path: &Path) -> bool {
@@ -90,7 +116,7 @@ mod tests {
             [("a", 1, true), ("a", 1, true), ("b", 2, true), ("c", 1, false), ("c", 1, true)]
         {
             save(&file, text, seconds);
-            assert_eq!(history.absorb(History::scan([root.path()])), consistent, "{text} at {seconds}");
+            assert_eq!(history.absorb(history.scan([root.path()])), consistent, "{text} at {seconds}");
         }
     }
 

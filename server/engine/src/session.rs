@@ -60,7 +60,7 @@ impl<'a> Session<'a> {
             .and_then(|json| serde_json::from_slice(&json).ok())
             .unwrap_or_default();
         let sources = settings.app.iter().map(|app| &app.root).chain(&settings.other_sources);
-        let classes_are_good = history.absorb(History::scan(sources));
+        let classes_are_good = history.absorb(history.scan(sources));
         let fingerprint = fingerprint(settings);
         let launch = match find_idle(&folder, watch)? {
             Some(launch) if classes_are_good && launch.fingerprint == fingerprint => launch,
@@ -158,6 +158,7 @@ impl<'a> Session<'a> {
         let mut line = Vec::new();
         let mut cancelled_at = None;
         let mut job_is_gone = false;
+        let started = Instant::now();
         loop {
             messages.read_until(b'\n', &mut line).at(&path)?;
             if line.ends_with(b"\n") {
@@ -186,7 +187,8 @@ impl<'a> Session<'a> {
             }
             // The app's code can close the response early, so the end of the request alone proves nothing.
             job_is_gone = request.is_finished() && !self.launch.ask(true).is_some_and(|answer| answer.busy);
-            thread::sleep(POLL_INTERVAL);
+            // Most jobs are short, and a whole interval would be a large part of them.
+            thread::sleep(POLL_INTERVAL.min(started.elapsed() / 50).max(Duration::from_millis(1)));
         }
     }
 }

@@ -14,8 +14,10 @@ pub fn completion(source: &Source, position: Position) -> CompletionResponse {
     let typed = HalfTyped::at(&source.file, source.offset(position));
     let mut found = completion::completions(&source.snapshot, &typed);
     built_ins(source).inspect(|lucee| lucee.complete(&typed, &mut found));
+    let is_incomplete = found.narrow(typed.source.text().get(found.span.range()).unwrap_or_default());
     let range = source.range(found.span);
-    CompletionResponse::Array(found.items.into_iter().enumerate().map(|(rank, own)| item(own, rank, range)).collect())
+    let items: Vec<_> = found.items.into_iter().enumerate().map(|(rank, own)| item(own, rank, range)).collect();
+    if is_incomplete { CompletionResponse::List(CompletionList { is_incomplete, items }) } else { items.into() }
 }
 
 pub fn hover(source: &Source, position: Position) -> Option<Hover> {

@@ -14,8 +14,9 @@ fn helps(editor: &mut Editor) -> [bool; 4] {
         let params = json!({ "textDocument": { "uri": editor.uri(VIEW) }, "position": position });
         editor.request(&format!("textDocument/{method}"), params)
     };
-    let inserts =
-        |items: Value, text: &str| items.as_array().unwrap().iter().any(|item| item["textEdit"]["newText"] == text);
+    let inserts = |list: Value, text: &str| {
+        list.get("items").unwrap_or(&list).as_array().unwrap().iter().any(|item| item["textEdit"]["newText"] == text)
+    };
     let (hover, help) = (at("hover", 0, 14), at("signatureHelp", 0, 25));
     [
         hover["contents"]["value"].as_str().is_some_and(|text| text.contains("functions/left.html")),

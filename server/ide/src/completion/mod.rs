@@ -1,8 +1,9 @@
-//! Completion of names in code and in strings. The editor does the filtering.
+//! Completion of names in code and in strings.
 
 mod arguments;
 mod choices;
 mod code;
+mod shortlist;
 mod strings;
 #[cfg(test)]
 mod tests;
@@ -56,6 +57,16 @@ pub struct Completions {
     pub items: Vec<Completion>,
     /// Whether any function could be called here, CFML's own too.
     pub takes_any_function: bool,
+    was_narrowed: bool,
+}
+
+impl Completions {
+    /// Leaves out of a long list what does not fit `begun`. Returns whether other text could bring other items.
+    pub fn narrow(&mut self, begun: &str) -> bool {
+        let is_partial = self.was_narrowed || (self.items.len() > shortlist::SHORT && !begun.is_empty());
+        self.items = shortlist::shortlist(std::mem::take(&mut self.items), begun, |item| &item.label);
+        is_partial
+    }
 }
 
 pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
@@ -69,7 +80,9 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
             let mentions = analysis.mentions_at(typed.offset + 1);
             let is_part = |target: &Target| matches!(target, Target::Column { clause: Clause::Finder, .. });
             (start, found.items) = match mentions.iter().find(|own| holds_word(own.span) && !is_part(&own.target)) {
-                Some(mention) => (mention.span.start, strings::candidates(&analysis, mention, typed.offset)),
+                Some(mention) => {
+                    (mention.span.start, strings::candidates(&analysis, mention, typed.offset, &mut found.was_narrowed))
+                }
                 None => (node.span().start + 1, choices::words(&analysis, node).unwrap_or_default()),
             };
         }

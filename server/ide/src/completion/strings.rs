@@ -5,7 +5,7 @@ use project::{
     inflect::uncapitalize,
 };
 
-use super::{Completion, CompletionKind::*, code};
+use super::{Completion, CompletionKind::*, code, shortlist::shortlist};
 use crate::{
     describe,
     meaning::{Analysis, Clause, Mention, Target},
@@ -13,8 +13,15 @@ use crate::{
 
 const RESOURCE_ACTIONS: [&str; 7] = ["index", "new", "create", "show", "edit", "update", "delete"];
 
-pub fn candidates(analysis: &Analysis, mention: &Mention, offset: usize) -> Vec<Completion> {
-    let snapshot = analysis.snapshot;
+/// Models and routes can be thousands, so they are narrowed before they are described.
+pub fn candidates(analysis: &Analysis, mention: &Mention, offset: usize, was_narrowed: &mut bool) -> Vec<Completion> {
+    let (snapshot, begun) = (analysis.snapshot, &analysis.source.text()[mention.span.start as usize..offset]);
+    let mut narrow = |names: Vec<&str>| {
+        let all = names.len();
+        let kept = shortlist(names, begun, |name| name);
+        *was_narrowed = kept.len() < all;
+        kept.into_iter().map(String::from).collect::<Vec<_>>()
+    };
     let (function, parameter) = mention
         .argument
         .as_ref()
@@ -24,13 +31,15 @@ pub fn candidates(analysis: &Analysis, mention: &Mention, offset: usize) -> Vec<
             let item = |name: &String| {
                 Completion::new(Component, name, snapshot.model(name).table.clone().unwrap_or_default())
             };
-            snapshot.model_names().iter().map(item).collect()
+            narrow(snapshot.model_names().iter().map(String::as_str).collect()).iter().map(item).collect()
         }
         Target::Route => {
             let routes = snapshot.routes();
-            let named =
-                describe::without_format_twins(routes.all.iter()).into_iter().filter(|own| !own.name.is_empty());
-            named.map(|own| Completion::new(Route, &own.name, describe::route(own))).collect()
+            let item = |name: &String| {
+                let route = *describe::without_format_twins(routes.named(name)).first()?;
+                Some(Completion::new(Route, name, describe::route(route)))
+            };
+            narrow(routes.names().collect()).iter().filter_map(item).collect()
         }
         Target::Controller { package } => {
             let in_package = |name: String| {
@@ -106,7 +115,7 @@ pub fn candidates(analysis: &Analysis, mention: &Mention, offset: usize) -> Vec<
         Target::File { .. }
             if mention.node.parent().and_then(syntax::Node::parent).is_some_and(|own| own.is_named("include")) =>
         {
-            includable(analysis, &analysis.source.text()[mention.span.start as usize..offset])
+            includable(analysis, begun)
         }
         Target::RouteKey { .. } | Target::File { .. } | Target::Function => Vec::new(),
     }

@@ -99,16 +99,22 @@ impl Analysis<'_> {
     }
 
     pub fn callee(&self, call: Call) -> Callee<'_> {
-        match self.callees.borrow().get(&call.id()) {
-            Some(Kept::Framework(position)) => return Callee::Framework(&self.api.functions[*position]),
-            Some(Kept::Other(callee)) => return callee.clone(),
-            None => {}
-        }
-        self.surface(call.receiver()).map_or(Callee::Unknown, |surface| self.callee_of(call, &surface))
+        let find = || Some(self.callee_of(call, &*self.surface(call.receiver())?));
+        self.kept_callee(call).or_else(find).unwrap_or(Callee::Unknown)
+    }
+
+    pub(super) fn kept_callee(&self, call: Call) -> Option<Callee<'_>> {
+        Some(match self.callees.borrow().get(&call.id())? {
+            Kept::Framework(position) => Callee::Framework(&self.api.functions[*position]),
+            Kept::Other(callee) => callee.clone(),
+        })
     }
 
     /// The same for a call whose receiver's surface is at hand.
     pub(super) fn callee_of(&self, call: Call, surface: &Surface) -> Callee<'_> {
+        if let Some(callee) = self.kept_callee(call) {
+            return callee;
+        }
         let callee = self.callee_on(surface, call.name());
         let kept = match callee.clone() {
             Callee::Framework(function) => Kept::Framework(self.api.position(function)),
@@ -123,7 +129,7 @@ impl Analysis<'_> {
 
     pub fn callee_on(&self, surface: &Surface, name: &str) -> Callee<'_> {
         let in_plugin = || {
-            let mixins = self.snapshot.mixins();
+            let mixins = self.mixins.get_or_init(|| self.snapshot.mixins());
             mixins.for_target(surface.mixins?).find(|definition| definition.function().is_named(name)).cloned()
         };
         let own = surface.classes.iter().find_map(|class| class.function(name)).cloned().or_else(in_plugin);

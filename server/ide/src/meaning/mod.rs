@@ -31,9 +31,9 @@ use std::{
 pub(crate) use arguments::Bound;
 pub use callee::{Callee, Surface};
 pub use mention::{Clause, Mention, MethodRole, Target};
-use project::index::{Api, Class, Controller, FileKind, Snapshot, Source};
-pub(crate) use renderers::parents;
+use project::index::{Api, Class, Controller, FileKind, Mixins, Snapshot, Source};
 pub use renderers::{Renderer, renderers};
+pub(crate) use renderers::{parents, prepare};
 use syntax::NodeId;
 pub use types::{ModelType, Shape, Type};
 pub use variables::Binding;
@@ -52,6 +52,7 @@ pub struct Analysis<'a> {
     pub api: Arc<Api>,
     owner: OnceCell<Option<Owner>>,
     assignments: OnceCell<Arc<assignments::Assignments>>,
+    mixins: OnceCell<Arc<Mixins>>,
     classes: OnceCell<Vec<Arc<Class>>>,
     own_surface: OnceCell<Rc<Surface>>,
     callees: RefCell<ByNode<callee::Kept>>,
@@ -79,6 +80,7 @@ impl<'a> Analysis<'a> {
             api: snapshot.api(),
             owner: OnceCell::new(),
             assignments: OnceCell::new(),
+            mixins: OnceCell::new(),
             classes: OnceCell::new(),
             own_surface: OnceCell::new(),
             callees: RefCell::default(),

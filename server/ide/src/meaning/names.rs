@@ -17,7 +17,7 @@ impl<'a> Analysis<'a> {
     /// Every name in the file, in order. Comments and page text have none.
     pub fn mentions(&self) -> Vec<Mention<'a>> {
         let mut mentions: Vec<_> = self.source.root().descendants().flat_map(|node| self.mentions_of(node)).collect();
-        mentions.sort_by_key(|mention| mention.span);
+        mentions.sort_by_cached_key(|mention| mention.span);
         mentions
     }
 

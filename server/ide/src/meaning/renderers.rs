@@ -38,6 +38,11 @@ struct Ancestors(Vec<Arc<str>>);
 #[derive(PartialEq)]
 pub struct Parents(pub HashSet<Arc<str>>);
 
+/// Works out what the analysis of nearly every file needs, so that the threads do not each do so.
+pub fn prepare(snapshot: &Snapshot) {
+    rayon::join(|| parents(snapshot), || callers(snapshot));
+}
+
 pub fn parents(snapshot: &Snapshot) -> Arc<Parents> {
     snapshot.derive_stable("", |snapshot, _| {
         let config = snapshot.config();

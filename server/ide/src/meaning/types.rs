@@ -174,7 +174,7 @@ impl Analysis<'_> {
 
     fn result_of(&self, call: Call) -> Option<Type> {
         let surface = self.surface(call.receiver())?;
-        let callee = self.callee_on(&surface, call.name());
+        let callee = self.kept_callee(call).unwrap_or_else(|| self.callee_on(&surface, call.name()));
         let first = |name| call.argument(name, 0).and_then(Node::constant);
         let function = match &callee {
             Callee::Framework(function) => function,

@@ -17,6 +17,8 @@ pub struct Check<'a> {
     pub major: u32,
     pub is_upgrade: bool,
     mentions: OnceCell<Vec<Mention<'a>>>,
+    /// Each with its function's position in the API.
+    direct_calls: OnceCell<Vec<(Call<'a>, usize)>>,
     controllers: OnceCell<Vec<Arc<Controller>>>,
 }
 
@@ -37,6 +39,7 @@ impl<'a> Check<'a> {
             is_upgrade: upgrade_to.is_some(),
             config,
             mentions: OnceCell::new(),
+            direct_calls: OnceCell::new(),
             controllers: OnceCell::new(),
         }
     }
@@ -102,21 +105,24 @@ impl<'a> Check<'a> {
     }
 
     /// The calls that surely reach a documented function of the framework with their own arguments.
-    pub fn direct_calls(&self) -> Vec<Bound<'a, '_>> {
+    pub fn direct_calls(&self) -> impl Iterator<Item = Bound<'a, '_>> {
+        let calls = self.direct_calls.get_or_init(|| self.find_direct_calls());
+        calls.iter().map(|&(call, position)| Bound { call, function: &self.api.functions[position], by_position: true })
+    }
+
+    fn find_direct_calls(&self) -> Vec<(Call<'a>, usize)> {
+        let is_known = self.trusts_api() && self.snapshot.mixins().complete;
         let bind = |call: Call<'a>| {
-            let (function, by_position) = self.receiver_of_arguments(call).filter(|(_, is_direct)| *is_direct)?;
+            let (function, _) = self.receiver_of_arguments(call).filter(|(_, is_direct)| *is_direct)?;
             let is_sure = match call.receiver().filter(|_| !call.is_on_self()) {
                 Some(receiver) => self.type_of(receiver)?.into_model().is_none_or(|on| on.certain),
                 None => self.kind != FileKind::Test && self.classes().iter().all(|class| class.complete),
             };
             let is_for_tests = matches!(function.scope, ApiScope::Expectation | ApiScope::TestClient);
-            (is_sure && !is_for_tests && !self.is_expected_to_fail(call.node())).then_some(Bound {
-                call,
-                function,
-                by_position,
-            })
+            (is_sure && !is_for_tests && !self.is_expected_to_fail(call.node()))
+                .then(|| (call, self.api.position(function)))
         };
-        self.source.calls().filter(|_| self.trusts_api() && self.snapshot.mixins().complete).filter_map(bind).collect()
+        self.source.calls().filter(|_| is_known).filter_map(bind).collect()
     }
 
     /// Whether the call is one of those that set up a model or a controller.

@@ -63,10 +63,12 @@ impl<'a> Checker<'a> {
 
     /// Checks on all cores. Files that do not exist are left out.
     pub fn files(&self, paths: &[String]) -> Vec<Checked> {
-        // Asked for first, so that the threads do not each work them out.
-        self.snapshot.config();
-        rayon::join(|| (self.snapshot.api(), self.snapshot.routes()), || self.snapshot.preload(paths));
-        rayon::join(|| self.snapshot.schema(), || crate::meaning::parents(self.snapshot));
+        // Asked for first, so that the threads do not each work them out. A few files may need only some of it.
+        if paths.len() > 8 {
+            self.snapshot.config();
+            rayon::join(|| (self.snapshot.api(), self.snapshot.routes()), || self.snapshot.preload(paths));
+            rayon::join(|| self.snapshot.schema(), || crate::meaning::prepare(self.snapshot));
+        }
         paths.par_iter().filter_map(|path| self.file(path)).collect()
     }
 

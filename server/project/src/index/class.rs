@@ -12,7 +12,7 @@ use crate::{Folder, Layout};
 pub struct Definition {
     pub source: Arc<Source>,
     node: NodeId,
-    name_hash: u32,
+    name_hash: u64,
     /// 0 in the component itself or its includes, 1 in its parent, and so on.
     pub level: usize,
 }
@@ -78,9 +78,10 @@ impl Class {
     }
 }
 
-/// The same for any letter case.
-fn name_hash(name: &str) -> u32 {
-    name.bytes().fold(0, |hash, byte| hash.wrapping_mul(31).wrapping_add((byte | 32).into()))
+/// FNV-1a, and the same for any letter case.
+pub(super) fn name_hash(name: &str) -> u64 {
+    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3);
+    name.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
 }
 
 /// Where a path or a component's name leads.

@@ -43,6 +43,8 @@ pub(super) struct Entry {
 pub(super) struct Derived {
     entries: FastMap<Key, Entry>,
     readers: FastMap<Key, HashSet<Key, RandomState>>,
+    /// The entries that are not yet among the `readers`, which only a change needs.
+    new: Vec<Key>,
     /// Dropped values whose readers are kept for as long as they may come out the same.
     doubtful: Vec<(Key, Recheck)>,
 }
@@ -53,14 +55,17 @@ impl Derived {
     }
 
     pub fn insert(&mut self, key: Key, entry: Entry) {
-        for &input in &*entry.inputs {
-            self.readers.entry(input).or_default().insert(key);
-        }
+        self.new.push(key);
         self.entries.insert(key, entry);
     }
 
     /// Drops every value that rests on one of these inputs, directly or through another.
     pub fn invalidate(&mut self, mut changed: Vec<Key>) {
+        for key in std::mem::take(&mut self.new) {
+            for &input in &*self.entries[&key].inputs {
+                self.readers.entry(input).or_default().insert(key);
+            }
+        }
         while let Some(input) = changed.pop() {
             for key in self.readers.remove(&input).unwrap_or_default() {
                 let Some(entry) = self.entries.remove(&key) else { continue };

@@ -56,8 +56,9 @@ impl Snapshot {
 
     /// The helper files that a controller and its views see: its own, then the shared one.
     pub fn helpers(&self, controller: &str) -> Vec<Arc<Class>> {
-        let paths =
-            ["helpers", "/helpers"].into_iter().filter_map(|name| self.find(&self.template_path(controller, name)));
+        let views = &self.config().views;
+        let folders = [format!("{views}/{}", controller.replace('.', "/")), views.clone()];
+        let paths = folders.into_iter().filter_map(|folder| self.find(&(folder + "/helpers.cfm")));
         paths.map(|path| self.class(&path)).collect()
     }
 

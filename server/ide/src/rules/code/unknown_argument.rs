@@ -39,7 +39,7 @@ const HABITS: [(&str, &str); 13] = [
 ];
 
 fn check(check: &Check, found: &mut Findings) {
-    check.direct_calls().into_iter().for_each(|bound| refused_or_surplus(check, bound, found));
+    check.direct_calls().for_each(|bound| refused_or_surplus(check, bound, found));
     let has_names = |call: &Call| call.arguments().any(|argument| !argument.is_positional());
     for call in check.source.calls().filter(has_names).filter(|_| check.trusts_api()) {
         let Some((function, is_direct)) = check.receiver_of_arguments(call) else { continue };

@@ -18,7 +18,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    for bound in check.direct_calls().into_iter().filter(|bound| bound.function.name == "findAll") {
+    for bound in check.direct_calls().filter(|bound| bound.function.name == "findAll") {
         let size = bound.call.arguments().find(|argument| argument.is("perPage")).and_then(|it| it.name_span());
         let has_page = bound.get("page").is_some() || bound.call.has_hidden_arguments();
         if let Some(span) = size.filter(|_| !has_page && !check.changes_default("findAll", "page")) {

@@ -3,11 +3,11 @@
 mod cache;
 mod read;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::Snapshot;
+use super::{Snapshot, class::name_hash, derived::FastMap};
 
 /// What a function is called on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -116,6 +116,18 @@ pub struct Api {
     /// Whether this was read whole from the app's own Wheels. Otherwise a missing name proves nothing.
     #[serde(default)]
     pub complete: bool,
+    #[serde(skip)]
+    by_name: ByName,
+}
+
+/// The position of the first function of each name, by its hash. It is filled at first use.
+#[derive(Debug, Clone, Default, Eq)]
+struct ByName(OnceLock<FastMap<u64, usize>>);
+
+impl PartialEq for ByName {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Api {
@@ -130,14 +142,11 @@ impl Api {
     }
 
     pub fn named(&self, name: &str) -> &[ApiFunction] {
-        let order = |function: &ApiFunction| {
-            function
-                .name
-                .bytes()
-                .map(|byte| byte.to_ascii_lowercase())
-                .cmp(name.bytes().map(|byte| byte.to_ascii_lowercase()))
-        };
-        let from = &self.functions[self.functions.partition_point(|function| order(function).is_lt())..];
+        let first = self.by_name.0.get_or_init(|| {
+            let positions = self.functions.iter().enumerate().rev();
+            positions.map(|(position, function)| (name_hash(&function.name), position)).collect()
+        });
+        let from = first.get(&name_hash(name)).map_or(&[][..], |&position| &self.functions[position..]);
         &from[..from.iter().take_while(|function| function.name.eq_ignore_ascii_case(name)).count()]
     }
 
