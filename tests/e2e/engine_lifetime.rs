@@ -3,13 +3,11 @@
 use std::{
     net::TcpStream,
     process::{Child, Stdio},
-    thread,
-    time::{Duration, Instant},
 };
 
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox, program};
+use crate::support::{Run, Sandbox, program, wait_until};
 
 /// The sample app with just enough of `vendor/wheels` for the engine to start. Its `config/app.cfm` runs for real.
 fn app_before_wheels() -> Sandbox {
@@ -23,25 +21,16 @@ fn engine(app: &Sandbox) -> Value {
 }
 
 #[track_caller]
-fn wait_until(what: &str, happened: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(180);
-    while !happened() {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        thread::sleep(Duration::from_millis(50));
-    }
-}
-
-#[track_caller]
 fn wait_for_exit(engine: &Value) {
     let port = engine["port"].as_u64().unwrap() as u16;
-    wait_until("the engine exits", || TcpStream::connect(("127.0.0.1", port)).is_err());
+    wait_until(|| TcpStream::connect(("127.0.0.1", port)).is_err());
 }
 
 /// Starts a command, and returns once `path`, which it runs, is in an endless loop.
 fn hang(app: &Sandbox, path: &str, wrap: fn(&str) -> String, arguments: &[&str]) -> Child {
     app.write(path, wrap("fileWrite(expandPath('/../looping'), ''); while (true) { sleep(10); }"));
     let client = app.command(arguments).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    wait_until("the loop is reached", || app.root.join("looping").exists());
+    wait_until(|| app.root.join("looping").exists());
     client
 }
 
@@ -138,7 +127,7 @@ fn a_killed_client_ends_its_test_but_not_its_migration() {
     let slow = "fileWrite(expandPath('/../reached'), ''); while (fileExists(expandPath('/../reached'))) { sleep(10); }";
     app.write("app/migrator/migrations/001_slow.cfc", migration(slow));
     let mut client = app.command(&["migrate"]).stdout(Stdio::null()).spawn().unwrap();
-    wait_until("the migration runs", || app.root.join("reached").exists());
+    wait_until(|| app.root.join("reached").exists());
     client.kill().unwrap();
     client.wait().unwrap();
     std::fs::remove_file(app.root.join("reached")).unwrap();

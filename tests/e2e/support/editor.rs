@@ -1,7 +1,7 @@
 //! A plain LSP client, for checking the wire. Whole flows are tested in a real editor.
 
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{BufRead, BufReader, Write},
     process::{Child, ChildStdin, Stdio},
     sync::mpsc::{self, Receiver},
     thread,
@@ -139,5 +139,7 @@ fn read_message(output: &mut impl BufRead) -> Option<Value> {
     let headers: Vec<String> =
         output.by_ref().lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let length = headers.iter().find_map(|header| header.strip_prefix("Content-Length: ")?.parse().ok())?;
-    serde_json::from_reader(output.take(length)).ok()
+    let mut body = vec![0; length];
+    output.read_exact(&mut body).ok()?;
+    serde_json::from_slice(&body).ok()
 }

@@ -6,7 +6,7 @@ use syntax::{Kind, Node, Role, Span};
 use super::{BuiltIns, given, label, markdown, parameters, tag_name_at, unfinished_tag};
 use crate::{
     HalfTyped,
-    completion::{Completion, CompletionKind, Completions},
+    completion::{Completion, CompletionKind, Completions, fits},
 };
 
 impl BuiltIns<'_> {
@@ -55,7 +55,9 @@ impl BuiltIns<'_> {
             _ => Vec::new(),
         };
         if takes_any_function {
-            items.extend(entries(self.0.callable_functions().map(Entry::Function)));
+            let begun = &typed.source.text()[start as usize..typed.offset];
+            let fitting = self.0.callable_functions().filter(|function| fits(function.spelling(), begun));
+            items.extend(entries(fitting.map(Entry::Function)));
         }
         Some((start, items))
     }

@@ -6,22 +6,22 @@ use project::{
 };
 use syntax::Node;
 
-use super::{Completion, CompletionKind};
+use super::{Completion, CompletionKind, fits};
 use crate::{
     describe,
     meaning::{Analysis, Shape, Surface},
     signature::Signature,
 };
 
-pub fn bare_names(analysis: &Analysis, node: Node) -> Vec<Completion> {
+pub fn bare_names(analysis: &Analysis, node: Node, begun: &str) -> Vec<Completion> {
     let mut items: Vec<_> = analysis.rows_at(node).iter().flat_map(|on| properties(analysis, &on.models())).collect();
     items.extend(variables(analysis, node));
     items.extend(analysis.source.functions().map(declared));
-    items.extend(analysis.surface(None).iter().flat_map(|surface| functions(analysis, surface, true)));
+    items.extend(analysis.surface(None).iter().flat_map(|surface| functions(analysis, surface, true, begun)));
     items
 }
 
-pub fn members(analysis: &Analysis, receiver: Node) -> Vec<Completion> {
+pub fn members(analysis: &Analysis, receiver: Node, begun: &str) -> Vec<Completion> {
     if ["local", "arguments", "variables"].iter().any(|scope| receiver.is_identifier(scope)) {
         let function = receiver.enclosing_function().filter(|_| !receiver.is_named("variables"));
         let mut bindings = analysis.variables_at(receiver);
@@ -48,7 +48,9 @@ pub fn members(analysis: &Analysis, receiver: Node) -> Vec<Completion> {
         _ => {}
     }
     let is_own = receiver.is_identifier("this") || receiver.is_identifier("super");
-    items.extend(analysis.surface(Some(receiver)).iter().flat_map(|surface| functions(analysis, surface, is_own)));
+    items.extend(
+        analysis.surface(Some(receiver)).iter().flat_map(|surface| functions(analysis, surface, is_own, begun)),
+    );
     items
 }
 
@@ -123,8 +125,8 @@ pub fn framework_function(own: &ApiFunction) -> Completion {
     }
 }
 
-/// Private functions are offered only `from_inside`.
-fn functions(analysis: &Analysis, surface: &Surface, from_inside: bool) -> Vec<Completion> {
+/// Private functions are offered only `from_inside`. Of the hundreds that Wheels adds, only those that fit `begun`.
+fn functions(analysis: &Analysis, surface: &Surface, from_inside: bool, begun: &str) -> Vec<Completion> {
     let is_callable = |own: &&Definition| (from_inside || own.is_public()) && !own.function().is_named("config");
     let own = surface.classes.iter().flat_map(|class| class.functions()).filter(is_callable);
     let mut items: Vec<_> = own.map(app_function).collect();
@@ -142,7 +144,8 @@ fn functions(analysis: &Analysis, surface: &Surface, from_inside: bool) -> Vec<C
     };
     let is_hook = |own: &ApiFunction| ["onMissingMethod", "onDIcomplete"].contains(&own.name.as_str());
     let offered = analysis.api.functions.iter().filter(|own| surface.offers(own) && !is_hook(own)).filter(suits);
-    let reached = offered.filter_map(|own| analysis.framework_function(surface, &own.name));
+    let reached =
+        offered.filter(|own| fits(&own.name, begun)).filter_map(|own| analysis.framework_function(surface, &own.name));
     items.extend(reached.map(framework_function));
 
     if let Some(on) = &surface.model {
@@ -153,7 +156,9 @@ fn functions(analysis: &Analysis, surface: &Surface, from_inside: bool) -> Vec<C
             MethodKind::Finder(..) => on.shape == Shape::Class,
             _ => is_object,
         };
-        for method in model.dynamic_methods().into_iter().filter(|method| suits(&method.kind)) {
+        for method in
+            model.dynamic_methods().into_iter().filter(|method| suits(&method.kind) && fits(&method.name, begun))
+        {
             items.push(Completion::new(
                 CompletionKind::Function,
                 &method.name,

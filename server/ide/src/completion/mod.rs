@@ -11,6 +11,7 @@ mod tests;
 use std::collections::HashSet;
 
 use project::index::Snapshot;
+pub(crate) use shortlist::fits;
 use syntax::{Kind, Span};
 
 use crate::{
@@ -75,6 +76,7 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
     let holds_word = |span: Span| span.start as usize <= typed.offset && typed.offset < span.end as usize;
     let mut found = Completions::default();
     let mut start = node.name_span().start;
+    let begun = typed.source.text().get(start as usize..typed.offset).unwrap_or_default();
     match node.kind() {
         Kind::String => {
             let mentions = analysis.mentions_at(typed.offset + 1);
@@ -101,9 +103,9 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
         }
         Kind::Identifier | Kind::Member | Kind::Call => match node.child(syntax::Role::Receiver) {
             Some(receiver) => {
-                let begun = &typed.source.text()[start as usize..typed.offset];
                 found.items = code::longer_finders(&analysis, receiver, begun).unwrap_or_default();
-                found.items.extend(code::members(&analysis, receiver));
+                found.items.extend(code::members(&analysis, receiver, begun));
+                found.was_narrowed = !begun.is_empty();
             }
             None => {
                 let as_argument =
@@ -112,7 +114,8 @@ pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
                 // CFML does not let a positional argument follow a named one.
                 let is_name = as_argument.is_some_and(|(call, ..)| call.arguments().any(|own| !own.is_positional()));
                 found.takes_any_function = !is_name;
-                found.items.extend((!is_name).then(|| code::bare_names(&analysis, node)).into_iter().flatten());
+                found.items.extend((!is_name).then(|| code::bare_names(&analysis, node, begun)).into_iter().flatten());
+                found.was_narrowed = !is_name && !begun.is_empty();
             }
         },
         _ => {}

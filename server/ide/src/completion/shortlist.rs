@@ -3,15 +3,18 @@
 /// A list of this length is sent whole, and a longer one is cut to it once something is typed.
 pub const SHORT: usize = 100;
 
-/// The items that hold the letters of `begun` in order, those that start with it first.
+/// Whether the name holds the letters of `begun`, in order.
+pub fn fits(name: &str, begun: &str) -> bool {
+    let mut letters = name.bytes();
+    begun.bytes().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
+}
+
+/// The items that fit, those that start with `begun` first.
 pub fn shortlist<T>(mut items: Vec<T>, begun: &str, name: impl Fn(&T) -> &str) -> Vec<T> {
     if items.len() <= SHORT || begun.is_empty() {
         return items;
     }
-    items.retain(|item| {
-        let mut letters = name(item).bytes();
-        begun.bytes().all(|wanted| letters.any(|letter| letter.eq_ignore_ascii_case(&wanted)))
-    });
+    items.retain(|item| fits(name(item), begun));
     items.sort_by_cached_key(|item| !name(item).get(..begun.len()).is_some_and(|own| own.eq_ignore_ascii_case(begun)));
     items.truncate(SHORT);
     items

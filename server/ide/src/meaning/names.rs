@@ -10,8 +10,11 @@ use super::{
     written::Written,
 };
 
-const SCOPES: &str = "application arguments attributes caller cfcatch cgi client cookie form local params request server \
-    session static super this thread url variables";
+#[rustfmt::skip]
+const SCOPES: &[&str] = &[
+    "application", "arguments", "attributes", "caller", "cfcatch", "cgi", "client", "cookie", "form", "local", "params",
+    "request", "server", "session", "static", "super", "this", "thread", "url", "variables",
+];
 
 impl<'a> Analysis<'a> {
     /// Every name in the file, in order. Comments and page text have none.
@@ -79,7 +82,7 @@ impl<'a> Analysis<'a> {
         let mention = |target| Mention::new(node, node.name(), node.name_span(), target);
         let column = |on: &ModelType| Target::Column { models: on.models(), clause: Clause::Member };
         if let Some((scope, name, _)) = variable(node) {
-            if scope == Scope::Unwritten && SCOPES.split_whitespace().any(|own| own.eq_ignore_ascii_case(name)) {
+            if scope == Scope::Unwritten && SCOPES.iter().any(|own| own.eq_ignore_ascii_case(name)) {
                 return None;
             }
             let rows = if node.role() == Role::Target { Vec::new() } else { self.rows_at(node) };

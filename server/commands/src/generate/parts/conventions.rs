@@ -3,10 +3,11 @@
 use std::{cell::OnceCell, sync::Arc};
 
 use project::{
-    App,
+    App, MigrationFile,
     index::{Api, ApiScope, Config, Controller, Index, Model, Snapshot, Table},
     plan::{Action, Change, Plan},
 };
+use rayon::prelude::*;
 
 use crate::generate::attribute::{Attribute, Type};
 
@@ -89,11 +90,12 @@ impl Conventions {
 
     /// `words` are in lower case.
     pub fn any_migration_mentions(&self, words: &[&str]) -> bool {
-        let mut texts = self.app().migration_files().into_iter().filter_map(|file| self.app().read(&file.path).ok());
-        texts.any(|file| {
-            let text = file.text().to_ascii_lowercase();
+        let app = self.app();
+        let mentions = |migration: &MigrationFile| {
+            let text = app.read(&migration.path).map(|file| file.text().to_ascii_lowercase()).unwrap_or_default();
             words.iter().any(|word| text.contains(word))
-        })
+        };
+        app.migration_files().par_iter().with_min_len(128).any(mentions)
     }
 
     pub fn column_name(&self, attribute: &Attribute) -> String {
