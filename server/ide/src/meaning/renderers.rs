@@ -6,6 +6,7 @@ use std::{
 };
 
 use project::index::{FileKind, LayoutChoice, Resolved, Snapshot};
+use rayon::prelude::*;
 use syntax::NodeId;
 
 use super::Owner;
@@ -79,10 +80,10 @@ fn callers(snapshot: &Snapshot) -> Arc<Callers> {
         let config = snapshot.config();
         let folders = config.controllers.iter().chain([&config.views]);
         let files: Vec<String> = folders.flat_map(|folder| snapshot.files_under(folder)).collect();
-        snapshot.preload(&files);
+        let templates: Vec<_> = files.par_iter().map(|path| snapshot.derive_stable(path, named)).collect();
         let mut callers = HashMap::<_, Vec<_>>::new();
-        for path in files {
-            for template in &snapshot.derive_stable(&path, named).0 {
+        for (path, named) in files.iter().zip(templates) {
+            for template in &named.0 {
                 callers.entry(template.clone()).or_default().push(path.clone());
             }
         }

@@ -19,6 +19,7 @@ pub struct Check<'a> {
     mentions: OnceCell<Vec<Mention<'a>>>,
     /// Each with its function's position in the API.
     direct_calls: OnceCell<Vec<(Call<'a>, usize)>>,
+    query_calls: OnceCell<Vec<Call<'a>>>,
     controllers: OnceCell<Vec<Arc<Controller>>>,
 }
 
@@ -40,6 +41,7 @@ impl<'a> Check<'a> {
             config,
             mentions: OnceCell::new(),
             direct_calls: OnceCell::new(),
+            query_calls: OnceCell::new(),
             controllers: OnceCell::new(),
         }
     }
@@ -123,6 +125,16 @@ impl<'a> Check<'a> {
                 .then(|| (call, self.api.position(function)))
         };
         self.source.calls().filter(|_| is_known).filter_map(bind).collect()
+    }
+
+    /// The calls that may take a clause of a query.
+    pub fn query_calls(&self) -> &[Call<'a>] {
+        let may_query = |call: &Call| {
+            let scope = self.receiver_of_arguments(*call).map(|(function, _)| function.scope);
+            matches!(scope, Some(ApiScope::Model | ApiScope::QueryBuilder))
+                || call.name().get(..4).is_some_and(|start| start.eq_ignore_ascii_case("find"))
+        };
+        self.query_calls.get_or_init(|| self.source.calls().filter(may_query).collect())
     }
 
     /// Whether the call is one of those that set up a model or a controller.

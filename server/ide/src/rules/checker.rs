@@ -66,8 +66,10 @@ impl<'a> Checker<'a> {
         // Asked for first, so that the threads do not each work them out. A few files may need only some of it.
         if paths.len() > 8 {
             self.snapshot.config();
-            rayon::join(|| (self.snapshot.api(), self.snapshot.routes()), || self.snapshot.preload(paths));
-            rayon::join(|| self.snapshot.schema(), || crate::meaning::prepare(self.snapshot));
+            let snapshot = self.snapshot;
+            let app_wide = || (snapshot.api(), lucee::Reference::embedded(), snapshot.routes(), snapshot.schema());
+            rayon::join(app_wide, || snapshot.preload(paths));
+            crate::meaning::prepare(snapshot);
         }
         paths.par_iter().filter_map(|path| self.file(path)).collect()
     }

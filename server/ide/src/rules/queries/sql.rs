@@ -57,7 +57,7 @@ impl<'a> Sql<'a> {
 /// The values that reach a finder as `where`, `order`, `select` or `group`: directly, through a variable, or from a scope.
 pub fn clauses<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
     let mut values = Vec::new();
-    for call in check.source.calls() {
+    for &call in check.query_calls() {
         let is_alone = || call.arguments().count() == 1;
         values.extend(match check.receiver_of_arguments(call) {
             Some((function, _)) if function.scope == ApiScope::QueryBuilder => match (clause, function.name.as_str()) {

@@ -24,7 +24,7 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let reads = check.source.root().descendants().filter(|it| it.kind() == Kind::Member && it.role() != Role::Target);
-    for member in reads.filter(|member| !member.is_in_try() && !check.is_expected_to_fail(*member)) {
+    for member in reads {
         let Some(holder) = member.child(Role::Receiver).filter(|it| !it.is_identifier("this")) else { continue };
         let Some(on) = check.model_of(holder).filter(|on| on.certain) else { continue };
         if matches!(on.shape, Shape::Class | Shape::Builder | Shape::Array) {
@@ -34,7 +34,9 @@ fn check(check: &Check, found: &mut Findings) {
         let message = not_included(check, &on, &model, member)
             .or_else(|| needless_prefix(check, &on, member.name()))
             .or_else(|| not_selected(check, &on, holder, member.name()));
-        if let Some(message) = message.filter(|_| !may_be_added(check, &model, holder, member.name())) {
+        if let Some(message) = message.filter(|_| !member.is_in_try() && !check.is_expected_to_fail(member))
+            && !may_be_added(check, &model, holder, member.name())
+        {
             let finding = found.add(member.name_span(), message);
             check.bindings(holder).iter().find(|it| !it.is_default).map(|it| finding.related(&it.place, "Loaded here"));
         }
@@ -60,9 +62,12 @@ fn not_included(check: &Check, on: &ModelType, model: &Model, member: Node) -> O
 
 /// An included column gets its model's name in front only when an earlier model has a column of that name.
 fn needless_prefix(check: &Check, on: &ModelType, name: &str) -> Option<String> {
+    if on.is_object() || !on.columns_known {
+        return None;
+    }
     let models: Vec<_> = on.models().iter().map(|name| check.snapshot.model(name)).collect();
     let count = |name: &str| models.iter().filter(|model| model.property(name).is_some()).count();
-    if on.is_object() || !on.columns_known || !models.iter().all(|model| model.complete) || count(name) > 0 {
+    if !models.iter().all(|model| model.complete) || count(name) > 0 {
         return None;
     }
     let unprefixed = |model: &Arc<Model>| {
