@@ -93,7 +93,7 @@ pub fn warm_test(sandbox: &Sandbox) -> (f64, f64) {
     let test = |_| {
         let mut report = json!(null);
         let total = time(|| report = sandbox.json(&["test", "PostSpec"], 0));
-        (total, report["engineMs"].as_f64().unwrap())
+        (total, report["engineDurationMs"].as_f64().unwrap())
     };
     let (totals, engines): (Vec<_>, Vec<_>) = (0..20).map(test).collect::<Vec<_>>().into_iter().skip(9).unzip();
     sandbox.run(&["engine", "stop"]).expect(0);

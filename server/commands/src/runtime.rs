@@ -155,6 +155,11 @@ fn failed_at(what: &str, problem: Problem) -> Error {
 fn thrown(what: &str, app: &App, exception: &Exception) -> Error {
     let message = message(app, exception);
     match place(app, exception, None) {
+        Some((path, line)) if exception.kind == "Wheels.TableNotFound" => {
+            let mut error = failed_at(what, Problem { path, line, message });
+            error.hint = "Run `migrate`, or write a migration that creates the table.".into();
+            error
+        }
         Some((path, line)) => failed_at(what, Problem { path, line, message }),
         None if exception.kind == "WheelsLsp.InvalidSeed" => {
             Error::new(Code::Failed, message, "No row was kept. Write valid ones with seedOnce() in app/db/seeds.cfm.")

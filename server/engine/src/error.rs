@@ -86,7 +86,10 @@ pub struct Frame {
 
 impl std::fmt::Display for Exception {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let (message, detail) = (self.message.trim(), self.detail.trim());
+        // Wheels words its own errors for its error page.
+        let plain = |text: &str| if self.kind.starts_with("Wheels.") { text.replace("<br>", " ") } else { text.into() };
+        let (message, detail) = (plain(&self.message), plain(&self.detail));
+        let (message, detail) = (message.trim(), detail.trim());
         match (message, detail) {
             ("", "") => f.write_str(&self.kind),
             ("", _) => f.write_str(detail),

@@ -42,7 +42,7 @@ impl Verb for Fix {
     const POSITIONALS: &'static [&'static str] = &["targets"];
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("target", "targets"), ("path", "targets"), ("paths", "targets"), ("rule", "rules")];
-    const EXAMPLE: &'static [&'static str] = &["--rule=mixed-arguments"];
+    const EXAMPLE: &'static [&'static str] = &["--rules=mixed-arguments"];
     type Output = Changes;
 
     fn run(self, context: &Context) -> Result<Changes> {

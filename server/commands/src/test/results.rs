@@ -16,7 +16,7 @@ pub struct Results {
     /// The versions that reached the test database first.
     pub migrated: Vec<String>,
     /// How much of the time was the engine's own.
-    #[serde(rename = "engineMs", skip_serializing_if = "Option::is_none")]
+    #[serde(rename = "engineDurationMs", skip_serializing_if = "Option::is_none")]
     pub engine_ms: Option<u64>,
     /// Why the filter found nothing.
     #[serde(skip)]
