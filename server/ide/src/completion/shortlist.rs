@@ -1,7 +1,8 @@
 //! Cuts a long list down to what fits the text typed so far. The editor asks again as that text grows.
 
-/// A list of this length is sent whole, and a longer one is cut to it once something is typed.
+/// A list of this length is sent whole. A longer one is cut to the best few once something is typed.
 pub const SHORT: usize = 100;
+const BEST: usize = 50;
 
 /// Whether the name holds the letters of `begun`, in order.
 pub fn fits(name: &str, begun: &str) -> bool {
@@ -16,7 +17,7 @@ pub fn shortlist<T>(mut items: Vec<T>, begun: &str, name: impl Fn(&T) -> &str) -
     }
     items.retain(|item| fits(name(item), begun));
     items.sort_by_cached_key(|item| !name(item).get(..begun.len()).is_some_and(|own| own.eq_ignore_ascii_case(begun)));
-    items.truncate(SHORT);
+    items.truncate(BEST);
     items
 }
 
