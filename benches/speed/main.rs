@@ -20,7 +20,7 @@ use project::{
     App,
     index::{FileKind, Snapshot},
 };
-use support::{BINARY, Sandbox, copy_folder};
+use support::{Sandbox, copy_folder};
 
 const EDITED: [&str; 3] = ["controller", "model", "view"];
 
@@ -41,11 +41,9 @@ fn main() {
     };
     if let Some(peer) = peer {
         heading(&format!("Against `{peer}`"));
-        let [ours, theirs] = [BINARY, &peer].map(|program| one_shot::common_jobs(&sandbox, program));
-        for (job, (ours, theirs)) in
-            ["`generate model`", "MCP `tools/list`", "`analyze`"].iter().zip(ours.iter().zip(theirs))
-        {
-            row(job, *ours, theirs, "ms", 1.0);
+        let jobs = ["`generate model`", "MCP `tools/list`", "`analyze`"];
+        for (job, [ours, theirs]) in jobs.iter().zip(one_shot::common_jobs(&sandbox, &peer)) {
+            row(job, ours, theirs, "ms", 1.0);
         }
     }
 }

@@ -49,10 +49,10 @@ pub fn start_up(sandbox: &Sandbox) -> StartUp {
     StartUp { version, generate, list_tools }
 }
 
-/// Generating, listing tools and analysing, which the official CLI spells as we do.
-pub fn common_jobs(sandbox: &Sandbox, program: &str) -> [f64; 3] {
-    let mut analyze = || run(sandbox, program, &["analyze"]);
-    medians(5, [&mut || generate(sandbox, program), &mut || list_tools(sandbox, program), &mut analyze])
+/// Our time and the peer's for generating, listing tools and analysing, which the official CLI spells as we do.
+pub fn common_jobs(sandbox: &Sandbox, peer: &str) -> [[f64; 2]; 3] {
+    let analyze = |sandbox: &Sandbox, program: &str| run(sandbox, program, &["analyze"]);
+    [generate, list_tools, analyze].map(|job| medians(11, [&mut || job(sandbox, BINARY), &mut || job(sandbox, peer)]))
 }
 
 pub struct Analysis {
