@@ -26,7 +26,7 @@ fn call(sandbox: &Sandbox, command: &Command, verb: &VerbEntry, surface: Surface
     }
 }
 
-/// Hides what differs from run to run: long numbers, such as a new migration's version, and durations.
+/// Hides what differs from run to run: numbers, such as a new migration's version, durations, and a request's tokens.
 fn comparable(value: &Value) -> Value {
     match value {
         Value::Object(entries) => {
@@ -34,7 +34,11 @@ fn comparable(value: &Value) -> Value {
             stable.map(|(key, value)| (key.clone(), comparable(value))).collect()
         }
         Value::Array(items) => items.iter().map(comparable).collect(),
-        Value::String(text) => text.replace(|letter: char| letter.is_ascii_digit(), "").into(),
+        Value::String(text) => {
+            let stable =
+                text.split_inclusive('\n').filter(|line| !line.contains("cfid=") && !line.contains("csrf-token"));
+            stable.flat_map(str::chars).filter(|letter| !letter.is_ascii_digit()).collect::<String>().into()
+        }
         other => other.clone(),
     }
 }
