@@ -118,8 +118,15 @@ component {
 
 	function send(required string kind, required any value) {
 		lock name="wheelsLspMessages" timeout=60 {
-			fileAppend(path & ".messages", serializeJSON({"#kind#": value}) & chr(10), "utf-8");
+			fileAppend(path & ".messages", wellFormed(serializeJSON({"#kind#": value})) & chr(10), "utf-8");
 		}
+	}
+
+	/** Replaces half of a surrogate pair, as `left()` leaves of an emoji, which the client could not read. */
+	private string function wellFormed(required string json) {
+		// Afterwards, each backslash starts an escape.
+		var escaped = replace(json, "\\", "\u005c", "all");
+		return escaped.replaceAll("(?i)\\ud[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..)\\ud[c-f]..", "\\ufffd");
 	}
 
 	/** Ends the job with one of the client's known errors. `reason` is a variant of `Refusal` in error.rs. */

@@ -6,6 +6,8 @@ use std::io::{Read, Write};
 use std::net::TcpStream;
 
 use engine::{Error, Job, Scope, Session, Settings, Watch, compile, running_engines};
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 /// Says that it started, then does as it is told.
 #[derive(serde::Serialize)]
@@ -29,6 +31,47 @@ impl Job for Misbehave {
     fn scope(&self) -> Scope {
         Scope::Plain
     }
+}
+
+/// Sends each text, given as UTF-16 units, back as an event.
+#[derive(serde::Serialize)]
+struct Echo {
+    texts: Vec<Vec<u16>>,
+}
+
+impl Job for Echo {
+    const SOURCE: &'static str = r#"component {
+        function perform(job, input) {
+            for (var units in input.texts) job.emit({"text": units.reduce((text, unit) => text & chr(unit), "")});
+            return true;
+        }
+    }"#;
+    type Event = serde_json::Value;
+    type Output = bool;
+
+    fn scope(&self) -> Scope {
+        Scope::Plain
+    }
+}
+
+/// CFML's strings can hold half of a surrogate pair, as after `left()` on an emoji.
+fn any_text_arrives_as_an_event(session: &Session) {
+    let awkward = ["\\", "\"", "\n", "\r", "\u{1b}", "\u{2028}", "😀", "ud83d", "\\ude00", "1e5", "true", "#"];
+    let piece = prop_oneof![
+        prop::sample::select(awkward.to_vec()).prop_map(|text| text.encode_utf16().collect()),
+        prop_oneof![0xd800..=0xdfff_u16, 1..=u16::MAX].prop_map(|unit| vec![unit]),
+    ];
+    let text = prop::collection::vec(piece, 0..8).prop_map(|pieces| pieces.concat());
+    let config =
+        ProptestConfig { cases: 4, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() };
+    let outcome = TestRunner::new(config).run(&prop::collection::vec(text, 1..500), |texts| {
+        let expected: Vec<_> = texts.iter().map(|units| String::from_utf16_lossy(units)).collect();
+        let mut received = Vec::new();
+        session.run(&Echo { texts }, |event| received.push(event["text"].clone()))?;
+        prop_assert_eq!(received, expected);
+        Ok(())
+    });
+    outcome.unwrap();
 }
 
 /// One test, because each engine costs seconds to start. It exits by itself once its folder is gone.
@@ -65,6 +108,7 @@ fn compiles_files_and_survives_what_a_job_does() {
     let watch = Watch { progress: &|_| {}, cancelled: &|| cancel.get() };
     let session = Session::open(&Settings::new(home.path()), watch).unwrap();
     assert_eq!(running_engines(home.path())[0].pid, running.pid, "the engine is shared");
+    any_text_arrives_as_an_event(&session);
     let thrown = session.run(&Misbehave { how: "throw" }, |event| assert_eq!(event["text"], "é ☃")).unwrap_err();
     assert_eq!(thrown.to_string(), "no *** at jdbc:x://u:***@h/d?password=***&a=1");
     assert!(matches!(session.run(&Misbehave { how: "abort" }, |_| {}), Err(Error::Aborted)));
