@@ -3,7 +3,7 @@
 use std::{fmt::Write as _, io::Write, sync::Arc, time::Duration};
 
 use anstyle::AnsiColor;
-use commands::{Command, Error, Progress, Report, Style, Surface};
+use commands::{Command, Error, Progress, Report, Style, Surface, Text};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::{Launch, grammar};
@@ -19,16 +19,22 @@ pub fn print_report(report: &Report, json: bool) -> u8 {
         _ = writeln!(std::io::stdout(), "{:#}", report.json());
         return report.exit_code();
     }
+    let (output, for_people) = match (&report.remarks, &report.error) {
+        (None, Some(_)) => (None, Some(&report.text)),
+        (remarks, _) => (Some(&report.text), remarks.as_ref()),
+    };
+    output.inspect(|text| _ = print(&styled(text)));
+    for_people.inspect(|text| _ = anstream::stderr().write_all(styled(text).as_bytes()));
+    report.exit_code()
+}
+
+fn styled(text: &Text) -> String {
     let mut styled = String::new();
-    for (style, text) in report.text.spans() {
+    for (style, text) in text.spans() {
         let style = ansi(style);
         _ = write!(styled, "{style}{text}{style:#}");
     }
-    match report.error {
-        Some(_) => _ = anstream::stderr().write_all(styled.as_bytes()),
-        None => _ = print(&styled),
-    }
-    report.exit_code()
+    styled
 }
 
 fn ansi(style: Style) -> anstyle::Style {

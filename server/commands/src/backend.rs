@@ -47,7 +47,7 @@ impl<'a> Backend<'a> {
         let server = Address::all(app.root(), &hints).and_then(|mut addresses| {
             addresses.retain(|address| unavailable.is_none() || address.is_taken());
             let is_production = own.text("environment").is_some_and(|name| name.eq_ignore_ascii_case("production"));
-            if is_production && !addresses.is_empty() && !context.has_consent() {
+            if is_production && !addresses.is_empty() && !context.consents_to_anything() {
                 return Err(Refusal::Production.into());
             }
             DevServer::open(settings, &addresses, &hints, watch)

@@ -29,6 +29,7 @@ mod setup;
 mod template;
 mod test;
 mod trace;
+mod trash;
 
 pub use drop_in::{Catalog, DropInTool, DropIns};
 pub use engine::LUCEE_VERSION;
@@ -38,6 +39,7 @@ pub use registry::{
     binder::{Arguments, usage},
     changes::Changes,
     command::Command,
+    consent::Shown,
     context::{Caller, Context, Progress, app_home, home},
     error::{Code, Error, Result},
     field::{Field, Kind},
@@ -80,5 +82,6 @@ pub static COMMANDS: &[Command] = &[
     lucee_docs::TAG,
     lucee_docs::SEARCH,
     setup::COMMAND,
+    trash::COMMAND,
     private_engine::COMMAND,
 ];

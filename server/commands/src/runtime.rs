@@ -61,7 +61,7 @@ fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<Settings> 
     settings.app = app.map(|app| engine::App {
         root: app.root().to_owned(),
         web_root: app.web_root(),
-        allow_production: context.has_consent(),
+        allow_production: context.consents_to_anything(),
     });
     Ok(settings)
 }

@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use commands::{Arguments, Caller, Code, Command, Report, Surface};
+use commands::{Arguments, Caller, Code, Command, Report, Shown, Surface};
 use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 use tower_lsp_server::{
@@ -76,10 +76,10 @@ impl Job {
         let title = format!("Wheels {}", self.command.name);
         let session = self.session.clone();
         let indicator = Indicator::begin(&session, token, title, self.cancelled.clone()).await;
-        let mut report = self.call(&indicator).await;
-        if error_code(&report) == Some(Code::NeedsConsent) && self.user_agrees(&report).await {
+        let mut report = self.call(&indicator, None).await;
+        while error_code(&report) == Some(Code::NeedsConsent) && self.user_agrees(&report).await {
             self.arguments.insert("yes".into(), true.into());
-            report = self.call(&indicator).await;
+            report = self.call(&indicator, Some(report.shown.unwrap_or_default())).await;
         }
         indicator.end(report.summary.clone()).await;
         if !matches!(error_code(&report), Some(Code::NeedsConsent | Code::Cancelled)) {
@@ -88,13 +88,14 @@ impl Job {
         report
     }
 
-    async fn call(&self, indicator: &Indicator<'_>) -> Report {
+    async fn call(&self, indicator: &Indicator<'_>, answers: Option<Shown>) -> Report {
         let (report_progress, mut progress) = mpsc::unbounded_channel();
         let caller = {
             let state = self.session.state();
             let directory = state.folders.first().cloned().unwrap_or_else(|| env::current_dir().unwrap_or_default());
             Caller {
                 unsaved: state.documents.unsaved(),
+                answers,
                 cancelled: self.cancelled.clone(),
                 on_progress: Arc::new(move |progress| _ = report_progress.send(progress)),
                 ..Caller::new(Surface::Lsp, directory)
@@ -129,7 +130,7 @@ impl Job {
         let message: Vec<&str> =
             [&report.summary].into_iter().chain(hint).chain(&report.warnings).map(String::as_str).collect();
         if !self.manner.is_quiet {
-            client.log_message(MessageType::INFO, report.text.plain()).await;
+            client.log_message(MessageType::INFO, report.whole_text()).await;
             client
                 .show_message(if report.ok { MessageType::INFO } else { MessageType::ERROR }, message.join(" "))
                 .await;

@@ -27,7 +27,7 @@ pub fn result(report: Report) -> Result<CallToolResult, ErrorData> {
     if report.error.as_ref().is_some_and(|error| error.code == Code::Internal) {
         return Err(internal_error(report.summary));
     }
-    let content = vec![ContentBlock::text(report.text.plain())];
+    let content = vec![ContentBlock::text(report.whole_text())];
     let mut result = if report.ok { CallToolResult::success(content) } else { CallToolResult::error(content) };
     result.structured_content = (!report.text_only).then(|| report.json());
     Ok(result)

@@ -45,10 +45,9 @@ impl Verb for Reset {
                 (true, Some(_)) => ledger.emptied().latest()?,
                 (true, None) => [ledger.to("0")?, ledger.emptied().latest()?].concat(),
             };
-            if !context.has_consent() {
-                let preview = Migrated { planned: steps, ..Migrated::new(&ledger, Vec::new()) };
-                return Err(Error::needs_consent(question(&ledger, tables.as_deref(), seeds)).with(preview));
-            }
+            let preview = Migrated { planned: steps.clone(), ..Migrated::new(&ledger, Vec::new()) };
+            let question = Error::needs_consent(question(&ledger, tables.as_deref(), seeds));
+            context.require_consent(question.with(preview), &steps)?;
             let mut dropped = Vec::new();
             if self.drop && tables.is_some() {
                 dropped = runtime.run(&DropTables { dry_run: false })?.tables.unwrap_or_default();

@@ -68,13 +68,14 @@ impl Verb for Deploy {
         let program = program::find()?;
         let mut arguments = [vec!["deploy".into()], action.words.clone(), self.options()].concat();
         let line = format!("wheels {}", arguments.join(" "));
+        if matches!(action.reach, Reach::Changes) {
+            let question = Error::needs_consent(format!("This would run `{line}`, which changes your hosts."));
+            context.require_consent(question, ())?;
+        }
         match action.reach {
             _ if context.is_dry_run() => arguments.push(action.dry_run_flag()?),
-            Reach::Changes if !context.has_consent() => {
-                return Err(Error::needs_consent(format!("This would run `{line}`, which changes your hosts.")));
-            }
             _ if action.words[0] == "remove" => arguments.push("--confirm".into()),
-            _ if action.words[0] == "init" && context.has_consent() => {
+            _ if action.words[0] == "init" && context.consents_to_anything() => {
                 context.warn("`deploy init` never overwrites here. To start again, delete its files first.");
             }
             _ => {}

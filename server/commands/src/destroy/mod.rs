@@ -54,7 +54,7 @@ impl Verb for Destroy {
             removal.remove(&target)?;
             referrers = removal.referrers();
             folders = removal.own_folders();
-            if context.has_consent() || context.is_dry_run() { Ok(()) } else { Err(refusal(plan, &referrers)) }
+            context.require_consent_to_files(refusal(plan, &referrers), plan)
         })?;
         if !context.is_dry_run() {
             // This fails, as it should, for a folder that still holds something.

@@ -16,11 +16,11 @@ fn migrate(context: &Context, plan: impl FnOnce(&Ledger) -> Result<Vec<Step>>) -
         let ledger = development_ledger(runtime)?;
         let steps = plan(&ledger)?;
         let preview = || Migrated { planned: steps.clone(), ..Migrated::new(&ledger, Vec::new()) };
+        if steps.iter().any(|step| step.action != Action::Up) {
+            context.require_consent(Error::needs_consent(question(&ledger, &steps)).with(preview()), &steps)?;
+        }
         if context.is_dry_run() {
             return Ok(preview());
-        }
-        if !context.has_consent() && steps.iter().any(|step| step.action != Action::Up) {
-            return Err(Error::needs_consent(question(&ledger, &steps)).with(preview()));
         }
         apply(runtime, Database::Development, &ledger, &steps)
     })

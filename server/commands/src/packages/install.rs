@@ -118,6 +118,10 @@ impl Swap {
         })
     }
 
+    fn without_contents(&self) -> Self {
+        Self { name: self.name.clone(), from: self.from.clone(), to: self.to.clone(), contents: Default::default() }
+    }
+
     fn in_words(&self, past: bool) -> String {
         let (present, done, rest) = match (&self.from, &self.to) {
             (Some(from), Some(to)) => ("replace", "replaced", format!("{from} with {to}")),
@@ -143,12 +147,16 @@ fn swap(context: &Context, packages: Vec<Swap>) -> Result<Swapped> {
         |plan: &mut Plan| packages.iter().try_for_each(|it| installed::replace(plan, app, &it.name, &it.contents));
     // The diff of a whole package helps nobody.
     let without_diffs = |changes: Changes| changes.with_masked_diffs(|_| String::new());
-    if packages.iter().any(|swap| swap.from.is_some()) && !context.has_consent() && !context.is_dry_run() {
+    if packages.iter().any(|swap| swap.from.is_some()) {
         let mut plan = Plan::new(app.root());
         make(&mut plan)?;
-        let preview = Swapped { packages, changes: without_diffs(Changes::preview(&plan)), is_done: false };
+        let preview = Swapped {
+            packages: packages.iter().map(Swap::without_contents).collect(),
+            changes: without_diffs(Changes::preview(&plan)),
+            is_done: false,
+        };
         let what = format!("This would {}. The old files go to the trash.", preview.in_words());
-        return Err(Error::needs_consent(what).with(preview));
+        context.require_consent_to_files(Error::needs_consent(what).with(preview), &plan)?;
     }
     let changes = without_diffs(context.change_app(make)?);
     let is_done = !context.is_dry_run();

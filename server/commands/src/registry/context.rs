@@ -12,7 +12,8 @@ use std::{
 use project::App;
 use serde_json::Value;
 
-use crate::{Code, Effect, Error, Result, Surface, Workspace};
+use super::consent::Consent;
+use crate::{Code, Effect, Error, Output, Report, Result, Shown, Surface, Workspace};
 
 /// What a front end tells the registry about one call.
 #[derive(Clone)]
@@ -26,6 +27,8 @@ pub struct Caller {
     pub unsaved: Vec<PathBuf>,
     /// The most bytes that the text, and the JSON, may have.
     pub size_limit: Option<usize>,
+    /// The question that this call answers, if the front end asked it itself.
+    pub answers: Option<Shown>,
     pub cancelled: Arc<AtomicBool>,
     pub on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
 }
@@ -38,6 +41,7 @@ impl Caller {
             root: None,
             unsaved: Vec::new(),
             size_limit: None,
+            answers: None,
             cancelled: Arc::default(),
             on_progress: Arc::new(|_| {}),
         }
@@ -68,10 +72,11 @@ pub struct Context<'a> {
     pub(super) root: Option<PathBuf>,
     pub(super) dry_run: bool,
     pub(super) effect: Effect,
-    pub(super) consented: bool,
+    pub(super) consent: Consent,
     pub(super) backend: Option<project::BackendChoice>,
     pub(super) app: OnceLock<App>,
     pub(super) warnings: Mutex<Vec<String>>,
+    pub(super) addenda: Mutex<Vec<Report>>,
 }
 
 impl Context<'_> {
@@ -115,11 +120,6 @@ impl Context<'_> {
         self.dry_run
     }
 
-    /// Whether `yes` was given. Without it, a verb that needs it returns [`Error::needs_consent`].
-    pub fn has_consent(&self) -> bool {
-        self.consented
-    }
-
     /// The one that the arguments ask for.
     pub fn backend(&self) -> Option<project::BackendChoice> {
         self.backend
@@ -132,6 +132,12 @@ impl Context<'_> {
     /// Adds a warning to the report, whatever the verb's result.
     pub fn warn(&self, warning: impl Into<String>) {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner).push(warning.into());
+    }
+
+    /// Adds keys and lines to the report, whatever the verb's result.
+    pub fn attach(&self, addendum: impl Output) {
+        let addendum = Report::of(addendum, self.caller.size_limit.map(|limit| limit / 4));
+        self.addenda.lock().unwrap_or_else(PoisonError::into_inner).push(addendum);
     }
 
     pub fn progress(&self, message: impl Into<String>) {

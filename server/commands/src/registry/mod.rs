@@ -3,6 +3,7 @@
 pub mod binder;
 pub mod changes;
 pub mod command;
+pub mod consent;
 pub mod context;
 pub mod error;
 pub mod field;

@@ -4,7 +4,7 @@ use project::App;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::{Error, Style, Text};
+use crate::{Error, Shown, Style, Text};
 
 /// What a verb returns. It serialises to an object, whose keys are a public contract.
 pub trait Output: Serialize {
@@ -28,6 +28,11 @@ pub trait Output: Serialize {
         text.line(Style::Plain, self.summary());
     }
 
+    /// Whether the text is for a program, such as XML. Nothing is then added to it.
+    fn is_document(&self) -> bool {
+        false
+    }
+
     /// Failures with a place, which an editor shows as diagnostics.
     fn problems(&self) -> Vec<Problem> {
         Vec::new()
@@ -49,6 +54,8 @@ pub struct Report {
     pub ok: bool,
     pub summary: String,
     pub text: Text,
+    /// Lines for people, when `text` is a document.
+    pub remarks: Option<Text>,
     pub text_only: bool,
     pub problems: Vec<Problem>,
     /// What the reader should know besides the result.
@@ -56,6 +63,8 @@ pub struct Report {
     pub error: Option<Error>,
     /// The app that the verb worked on.
     pub app: Option<App>,
+    /// The plans that a question or a dry run showed.
+    pub shown: Option<Shown>,
     data: Map<String, Value>,
 }
 
@@ -74,11 +83,18 @@ impl Report {
         let mut text = Text::default();
         output.write(&mut text);
         let (ok, summary, problems) = (output.ok(), output.summary(), output.problems());
-        Self { ok, summary, text, text_only: O::TEXT_ONLY, problems, data, ..Self::default() }
+        let remarks = output.is_document().then(Text::default);
+        Self { ok, summary, text, remarks, text_only: O::TEXT_ONLY, problems, data, ..Self::default() }
     }
 
     pub fn exit_code(&self) -> u8 {
         self.error.as_ref().map_or(u8::from(!self.ok), |error| error.code.exit_code())
+    }
+
+    /// The text and the remarks, for a front end with one place to show them.
+    pub fn whole_text(&self) -> String {
+        let parts = [&self.text].into_iter().chain(&self.remarks).map(Text::plain);
+        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
     }
 
     pub fn json(&self) -> Value {
@@ -95,8 +111,21 @@ impl Report {
     }
 
     pub(super) fn warn(&mut self, warning: String) {
-        self.text.span(Style::Warning, "warning: ").line(Style::Plain, &warning);
+        self.for_people().span(Style::Warning, "warning: ").line(Style::Plain, &warning);
         self.warnings.push(warning);
+    }
+
+    /// Its lines come first, so that the verb's own summary stays the last.
+    pub(super) fn attach(&mut self, addendum: Self) {
+        let own = std::mem::replace(self.for_people(), addendum.text);
+        for (style, text) in own.spans() {
+            self.for_people().span(style, text);
+        }
+        self.data.extend(addendum.data);
+    }
+
+    fn for_people(&mut self) -> &mut Text {
+        self.remarks.as_mut().unwrap_or(&mut self.text)
     }
 
     fn size(&self) -> usize {
@@ -138,8 +167,8 @@ fn shorten_largest<'a>(values: impl Iterator<Item = &'a mut Value>) -> bool {
 impl From<Error> for Report {
     fn from(mut error: Error) -> Self {
         let mut details = error.details.take().map(|details| *details).unwrap_or_default();
-        details.text.span(Style::Bad, "error: ").line(Style::Plain, &error.message);
-        details.text.span(Style::Faint, "hint: ").line(Style::Plain, &error.hint);
+        details.for_people().span(Style::Bad, "error: ").line(Style::Plain, &error.message);
+        details.for_people().span(Style::Faint, "hint: ").line(Style::Plain, &error.hint);
         Self { ok: false, summary: error.message.clone(), text_only: false, error: Some(error), ..details }
     }
 }

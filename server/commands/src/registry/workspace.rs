@@ -13,13 +13,17 @@ use project::{
     index::{Index, Snapshot},
 };
 
-use super::binder::{self, Invocation};
+use super::{
+    binder::{self, Invocation},
+    consent::{Consent, OpenQuestions},
+};
 use crate::{Arguments, Caller, Code, Command, Context, Effect, Error, Report, Result};
 
 /// What lives as long as the process does, across calls.
 #[derive(Default)]
 pub struct Workspace {
     indexes: Mutex<HashMap<App, Index>>,
+    open_questions: OpenQuestions,
 }
 
 impl Workspace {
@@ -38,29 +42,48 @@ impl Workspace {
     }
 
     pub fn call(&self, command: &Command, arguments: Arguments, caller: &Caller) -> Report {
-        guarded(|| Ok(self.run(binder::bind(command, arguments, caller.surface)?, caller))).unwrap_or_else(Report::from)
+        guarded(|| Ok(self.run(command, binder::bind(command, arguments, caller.surface)?, caller)))
+            .unwrap_or_else(Report::from)
     }
 
     /// `root` is the one that the arguments name.
-    pub(crate) fn context<'a>(&'a self, caller: &'a Caller, root: Option<PathBuf>, consented: bool) -> Context<'a> {
+    pub(crate) fn context<'a>(&'a self, caller: &'a Caller, root: Option<PathBuf>, says_yes: bool) -> Context<'a> {
         // Some clients pass `${workspaceFolder}` on without filling it in.
         let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
-        let root = root.map(|root| caller.directory.join(root));
-        let (effect, app, warnings) = (Effect::Reads, OnceLock::new(), Mutex::default());
-        Context { workspace: self, caller, root, dry_run: false, effect, consented, backend: None, app, warnings }
+        Context {
+            workspace: self,
+            caller,
+            root: root.map(|root| caller.directory.join(root)),
+            dry_run: false,
+            effect: Effect::Reads,
+            consent: Consent::new(says_yes, None),
+            backend: None,
+            app: OnceLock::new(),
+            warnings: Mutex::default(),
+            addenda: Mutex::default(),
+        }
     }
 
-    fn run(&self, invocation: Invocation, caller: &Caller) -> Report {
+    fn run(&self, command: &Command, invocation: Invocation, caller: &Caller) -> Report {
         let Invocation { verb, input, root, dry_run, consented, backend } = invocation;
-        let context = Context { dry_run, backend, effect: verb.effect, ..self.context(caller, root, consented) };
+        let call = OpenQuestions::key(&command.name_with(verb), &input);
+        let consent = Consent::new(consented, caller.answers.clone().or_else(|| self.open_questions.get(call)));
+        let context = Context { dry_run, backend, consent, effect: verb.effect, ..self.context(caller, root, false) };
 
         let mut report = (verb.run)(input, &context).unwrap_or_else(Report::from);
+        let is_question = dry_run || report.error.as_ref().is_some_and(|error| error.code == Code::NeedsConsent);
+        report.shown = context.consent.shown().filter(|_| is_question);
+        // A call that failed before it had a plan leaves the question open.
+        if context.consent.shown().is_some() || report.ok {
+            self.open_questions.set(call, report.shown.clone());
+        }
         if let Some(app) = context.app.get().filter(|_| verb.effect.runs_cfml()) {
             let unseen: Vec<_> = caller.unsaved.iter().filter_map(|path| app.relative(path)).collect();
             if !unseen.is_empty() {
                 report.warn(format!("Unsaved edits were not seen in {}.", unseen.join(", ")));
             }
         }
+        context.addenda.into_inner().unwrap_or_default().into_iter().for_each(|addendum| report.attach(addendum));
         context.warnings.into_inner().unwrap_or_default().into_iter().for_each(|warning| report.warn(warning));
         report.app = context.app.into_inner();
         report

@@ -44,7 +44,7 @@ impl Verb for Request {
     fn run(self, context: &Context) -> Result<Answer> {
         let request = self.for_http()?;
         let app = context.app()?;
-        if !request.is_safe() && !context.has_consent() {
+        if !request.is_safe() && !context.consents_to_anything() {
             let what = format!("{} {} may change the app's data.", request.method, request.target);
             return Err(Error::needs_consent(what));
         }

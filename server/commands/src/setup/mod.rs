@@ -1,5 +1,6 @@
 //! `setup`: adds the MCP server to the project files that agents and editors read.
 
+mod arguments;
 mod client;
 mod connections;
 mod entry;
@@ -7,8 +8,10 @@ mod json;
 mod mask;
 mod merge;
 mod outcome;
+mod place;
 mod probe;
 mod program;
+mod secret;
 mod toml;
 
 use std::{fs, path::Path};
@@ -29,7 +32,7 @@ pub const COMMAND: Command =
     Command::new("setup", "Connect coding agents to this app's MCP server.", &[verb::<Setup>()]);
 
 /// Connect coding agents to this app's MCP server. It adds one entry to each client's project file, leaves the rest
-/// of the file as it is, and then starts the server as written there.
+/// of the file as it is, and then starts the server to see that it answers.
 #[derive(Deserialize, JsonSchema)]
 struct Setup {
     /// By default Claude Code, OpenCode, and the others that the project shows signs of.
@@ -60,41 +63,46 @@ impl Verb for Setup {
             (false, false) => Goal::Connect,
         };
         let root = context.app()?.root();
-        let (clients, program) = (Client::chosen(&self.clients, root), Program::for_this_user()?);
-        let masked = |changes: Changes| changes.with_masked_diffs(|diff| mask::values_of_others(diff, &program.name));
+        let (clients, program) = (Client::chosen(&self.clients, root), Program::for_app(root)?);
 
         let mut merge = Merge::default();
         let mut planned = Plan::new(root);
+        let mut make_plan = |plan: &mut Plan| -> Result<()> {
+            merge = Merge::plan(plan, &clients, &program, goal)?;
+            if !merge.rivals.is_empty() && goal != Goal::Check {
+                let what = format!("This replaces another `wheels` server in {}.", merge.rivals.join(", "));
+                let question = Error::needs_consent(what).with(mask::in_diffs(Changes::preview(plan), plan));
+                context.require_consent_to_files(question, plan)?;
+            }
+            planned = plan.clone();
+            Ok(())
+        };
         let writes = goal != Goal::Check && !context.is_dry_run();
         let changes = if writes {
             context.change_app(|plan| {
-                merge = Merge::plan(plan, &clients, &program, goal)?;
-                if !merge.rivals.is_empty() && !context.has_consent() {
-                    let what = format!("This replaces another `wheels` server in {}.", merge.rivals.join(", "));
-                    return Err(Error::needs_consent(what).with(masked(Changes::preview(plan))));
-                }
-                planned = plan.clone();
+                make_plan(plan)?;
                 if goal == Goal::Connect { program.install() } else { Ok(()) }
             })?
         } else {
-            merge = Merge::plan(&mut planned, &clients, &program, goal)?;
-            Changes::preview(&planned)
+            let mut plan = Plan::new(root);
+            make_plan(&mut plan)?;
+            Changes::preview(&plan)
         };
         if writes {
             remove_emptied_folders(&planned);
         }
 
-        let starts = goal == Goal::Check || writes && goal == Goal::Connect;
-        let tools = probe::tools_of_all(&program.name, if starts { &merge.argument_lists } else { &[] }, root);
+        let starts = merge.names_program && (goal == Goal::Check || writes);
+        let tools = if starts { probe::tools(&program, root) } else { Ok(Vec::new()) };
         let mut touched = planned.changes().iter().filter(|change| !matches!(change.action, Action::Skip(_)));
         Ok(Outcome {
             has_changes: touched.next().is_some(),
-            changes: masked(changes),
+            changes: mask::in_diffs(changes, &planned),
             tools: tools.clone().unwrap_or_default(),
             start_failure: tools.err(),
             problems: merge.problems,
             command: program.name,
-            is_user_copy: program.is_user_copy,
+            names_user_copy: program.is_user_copy && merge.names_program,
             clients,
             goal,
             writes,

@@ -94,7 +94,7 @@ impl Test {
             return Err(Error::bad_input(message, "Leave one of the two out."));
         }
         match self.test_db {
-            Some(false) if context.has_consent() => Ok(Database::Development),
+            Some(false) if context.consents_to_anything() => Ok(Database::Development),
             Some(false) => {
                 Err(Error::needs_consent("The specs would run on the development database, and may change it."))
             }
