@@ -1,6 +1,7 @@
 //! Writes a plan to disk: all of it, or none. All that takes time or space comes first, and then only renames.
 
 use std::{
+    collections::HashMap,
     fs,
     io::{self, Write},
     path::{Path, PathBuf},
@@ -9,15 +10,18 @@ use std::{
 use super::{
     Action, AppLock, Change, Plan, PlanError,
     journal::{Content, Journal, Step},
+    rights, trash,
 };
 
 impl Plan {
     /// Returns the trash folder, if a file was copied there.
     pub fn apply(&self, lock: &AppLock) -> Result<Option<PathBuf>, PlanError> {
         self.changes.iter().try_for_each(|change| self.verify(change))?;
-        let id = jiff::Timestamp::now().strftime("%Y%m%d-%H%M%S-%6f").to_string();
-        let trash = self.fill_trash(&lock.folder.join("trash").join(&id))?;
-        let journal = self.stage(lock, id)?;
+        self.refuse_rival_edits()?;
+        let id = trash::new_id();
+        let trash = Self::trash_folder(lock, &id);
+        let prepared = self.fill_trash(&trash).and_then(|is_filled| Ok((is_filled, self.stage(lock, id)?)));
+        let (is_filled, journal) = prepared.inspect_err(|_| _ = fs::remove_dir_all(&trash))?;
         for step in 0..journal.steps.len() {
             if let Err(error) = journal.perform(step) {
                 // If undoing fails too, the journal stays open and the next command tries again.
@@ -28,7 +32,7 @@ impl Plan {
             }
         }
         journal.close(lock);
-        Ok(trash)
+        Ok(is_filled.then_some(trash))
     }
 
     fn verify(&self, change: &Change) -> Result<(), PlanError> {
@@ -44,18 +48,32 @@ impl Plan {
         if !real(&path).zip(real(&self.root)).is_some_and(|(path, root)| path.starts_with(root)) {
             return Err(PlanError::Outside(change.path.clone()));
         }
-        if as_planned { Ok(()) } else { Err(PlanError::Stale(change.path.clone())) }
+        if !as_planned {
+            return Err(PlanError::Stale(change.path.clone()));
+        }
+        // A rename asks only the folder, so it would get past the file's own permissions.
+        if change.rewritten().is_some() && rights::is_read_only(&path) {
+            let cause = io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only");
+            return Err(PlanError::io(&change.path)(cause));
+        }
+        Ok(())
     }
 
-    fn fill_trash(&self, folder: &Path) -> Result<Option<PathBuf>, PlanError> {
-        let mut trash = None;
+    /// Through a link, two paths can be one file, and then the later edit would wipe out the earlier one.
+    fn refuse_rival_edits(&self) -> Result<(), PlanError> {
+        let mut seen = HashMap::new();
         for change in &self.changes {
-            let (Action::Replace { before, .. } | Action::Delete(before)) = &change.action else { continue };
-            let copy = trash.insert(folder.to_owned()).join(&change.path);
-            let made = fs::create_dir_all(copy.parent().unwrap_or(folder));
-            made.and_then(|()| fs::write(&copy, before)).map_err(PlanError::io(&copy))?;
+            let Some(after) = change.rewritten() else { continue };
+            let file = dunce::canonicalize(self.root.join(&change.path)).map_err(PlanError::io(&change.path))?;
+            if let Some((other_path, other_after)) = seen.insert(file, (&change.path, after))
+                && *other_path != change.path
+                && other_after != after
+            {
+                let cause = format!("a link makes it the same file as {other_path}, which needs a different change");
+                return Err(PlanError::io(&change.path)(io::Error::other(cause)));
+            }
         }
-        Ok(trash)
+        Ok(())
     }
 
     /// Opens the journal, and writes every draft and backup. No file of the app changes yet.
@@ -96,26 +114,50 @@ impl Plan {
 
     fn stage_step(&self, journal: &Journal, step: usize, action: &Action) -> io::Result<()> {
         let (path, draft) = (self.root.join(journal.steps[step].path()), journal.draft(step));
-        fs::create_dir_all(path.parent().unwrap_or(&self.root))?;
+        create_folder(path.parent().unwrap_or(&self.root))?;
         match action {
-            Action::Create(content) => fs::File::create_new(draft)?.write_all(content),
+            Action::Create(content) => {
+                fs::File::create_new(&draft)?.write_all(content)?;
+                rights::give_to_owner_of_folder(&draft);
+                Ok(())
+            }
             Action::CopyFolder(source) => copy_folder(source, &draft),
-            Action::Edit { after, .. } | Action::Replace { after, .. } => {
-                fs::copy(&path, journal.backup(step))?;
-                let mut file = fs::File::create_new(draft)?;
-                file.set_permissions(fs::metadata(path)?.permissions())?;
-                file.write_all(after)
+            Action::Edit { before, after } | Action::Replace { before, after } => {
+                rights::write_like(&path, &journal.backup(step), before)?;
+                rights::write_like(&path, &draft, after)
             }
             Action::Delete(_) | Action::MoveFrom(_) | Action::Skip(_) => Ok(()),
         }
     }
 }
 
+impl Change {
+    /// The new content of a file that exists, if it differs from the old.
+    fn rewritten(&self) -> Option<&[u8]> {
+        match &self.action {
+            Action::Edit { before, after } | Action::Replace { before, after } if before != after => Some(after),
+            _ => None,
+        }
+    }
+}
+
+fn create_folder(folder: &Path) -> io::Result<()> {
+    let missing: Vec<_> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
+    fs::create_dir_all(folder)?;
+    missing.into_iter().rev().for_each(rights::give_to_owner_of_folder);
+    Ok(())
+}
+
 fn copy_folder(source: &Path, target: &Path) -> io::Result<()> {
     for entry in ignore::WalkBuilder::new(source).standard_filters(false).follow_links(true).build() {
         let entry = entry.map_err(io::Error::other)?;
         let copy = target.join(entry.path().strip_prefix(source).map_err(io::Error::other)?);
-        if entry.path().is_dir() { fs::create_dir_all(copy)? } else { _ = fs::copy(entry.path(), copy)? }
+        if entry.path().is_dir() {
+            fs::create_dir_all(&copy)?
+        } else {
+            _ = fs::copy(entry.path(), &copy)?
+        }
+        rights::give_to_owner_of_folder(&copy);
     }
     Ok(())
 }
@@ -230,6 +272,59 @@ mod tests {
         let trash = plan.apply(&lock).unwrap().unwrap();
         assert_eq!(fs::read_to_string(trash.join("old.cfm")).unwrap(), "old");
         assert_eq!(fs::read_dir(plan.root()).unwrap().count(), 0);
+    }
+
+    #[test]
+    fn a_read_only_file_stops_the_whole_plan() {
+        let (_folder, plan, lock) = five_steps();
+        let before = tree(&plan);
+        let mut permissions = fs::metadata(plan.root().join("other.cfm")).unwrap().permissions();
+        permissions.set_readonly(true);
+        fs::set_permissions(plan.root().join("other.cfm"), permissions).unwrap();
+
+        assert_eq!(plan.apply(&lock).unwrap_err().to_string(), "other.cfm: the file is read-only");
+        assert_eq!(tree(&plan), before);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn two_different_edits_of_one_file_through_a_link_are_refused() {
+        let (_folder, mut plan, lock) = setting();
+        std::os::unix::fs::symlink("old.cfm", plan.root().join("link.cfm")).unwrap();
+        plan.create("old.cfm", "one", true).unwrap();
+        let mut agreeing = plan.clone();
+        plan.create("link.cfm", "other", true).unwrap();
+        assert!(plan.apply(&lock).unwrap_err().to_string().contains("the same file as old.cfm"));
+
+        agreeing.create("link.cfm", "one", true).unwrap();
+        agreeing.apply(&lock).unwrap();
+        assert_eq!(fs::read_to_string(plan.root().join("link.cfm")).unwrap(), "one");
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn drafts_backups_and_undone_files_have_the_rights_of_their_file() {
+        use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
+
+        let (_folder, plan, lock) = five_steps();
+        let file = plan.root().join("old.cfm");
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
+        // These work only as root, and only on some file systems. The rest of the test holds without them.
+        _ = chown(&file, Some(1234), Some(5678));
+        _ = xattr::set(&file, "user.label", b"mine");
+        let rights = |path: &Path| {
+            let found = fs::metadata(path).unwrap();
+            (found.mode(), found.uid(), found.gid(), xattr::get(path, "user.label").ok())
+        };
+        let before = rights(&file);
+
+        let journal = plan.stage(&lock, "id".into()).unwrap();
+        assert_eq!([rights(&journal.draft(0)), rights(&journal.backup(0))], [before.clone(), before.clone()]);
+        assert_eq!(rights(&lock.folder.join("journal.json")).0 & 0o777, 0o600);
+        journal.perform(0).unwrap();
+        assert_eq!(rights(&file), before);
+        assert!(matches!(lock.recover(plan.root()).unwrap(), Some(Interrupted::Undone(_))));
+        assert_eq!(rights(&file), before);
     }
 
     #[test]

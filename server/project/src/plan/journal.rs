@@ -1,14 +1,15 @@
 //! The steps of a plan, noted before the first one, so that the next process can undo those of one that was killed.
 
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{AppLock, PlanError};
+use super::{AppLock, PlanError, rights};
 
 const FILE: &str = "journal.json";
 
@@ -71,7 +72,8 @@ impl Journal {
     pub fn open(&self, lock: &AppLock) -> Result<(), PlanError> {
         let file = lock.folder.join(FILE);
         let json = serde_json::to_vec(self).map_err(io::Error::from);
-        json.and_then(|json| fs::write(&file, json)).map_err(PlanError::io(&file))
+        _ = fs::remove_file(&file);
+        json.and_then(|json| rights::create_private(&file)?.write_all(&json)).map_err(PlanError::io(&file))
     }
 
     /// Where a step's new content waits. It lies beside its file, as a rename cannot leave the file system.
@@ -91,7 +93,8 @@ impl Journal {
     pub fn perform(&self, step: usize) -> io::Result<()> {
         let path = self.root.join(self.steps[step].path());
         match &self.steps[step] {
-            Step::Write { after: Some(_), .. } => fs::rename(self.draft(step), path),
+            Step::Write { before: Some(_), after: Some(_), .. } => rights::put(&self.draft(step), &path),
+            Step::Write { before: None, after: Some(_), .. } => fs::rename(self.draft(step), path),
             Step::Write { after: None, .. } => fs::rename(path, self.backup(step)),
             Step::Move { from, .. } => fs::rename(self.root.join(from), path),
         }
@@ -100,7 +103,7 @@ impl Journal {
     pub fn undo(&self, step: usize) -> Result<(), PlanError> {
         let path = self.root.join(self.steps[step].path());
         let undone = match &self.steps[step] {
-            Step::Write { before: Some(_), .. } => fs::rename(self.backup(step), path),
+            Step::Write { before: Some(_), .. } => rights::put(&self.backup(step), &path),
             Step::Write { before: None, .. } => fs::rename(path, self.draft(step)),
             Step::Move { from, .. } => fs::rename(path, self.root.join(from)),
         };

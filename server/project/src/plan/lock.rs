@@ -1,13 +1,14 @@
 //! Keeps two processes from changing one app's files at once.
 
 use std::{
-    fs::{self, File, TryLockError},
+    fs::{File, TryLockError},
     path::{Path, PathBuf},
     thread,
     time::{Duration, Instant},
 };
 
 use super::PlanError;
+use crate::home;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
@@ -21,7 +22,7 @@ impl AppLock {
     /// `folder` is the app's per-user folder.
     pub fn acquire(folder: &Path) -> Result<Self, PlanError> {
         let path = folder.join("files.lock");
-        let file = fs::create_dir_all(folder).and_then(|()| File::create(&path)).map_err(PlanError::io(&path))?;
+        let file = home::create_private(folder).and_then(|()| File::create(&path)).map_err(PlanError::io(&path))?;
         let start = Instant::now();
         loop {
             match file.try_lock() {

@@ -3,6 +3,8 @@
 mod apply;
 mod journal;
 mod lock;
+mod rights;
+mod trash;
 
 use std::{
     fs, io,
@@ -11,6 +13,8 @@ use std::{
 
 pub use journal::Interrupted;
 pub use lock::AppLock;
+pub use rights::is_read_only;
+pub use trash::Discarded;
 
 use crate::{
     app::spelt_as_on_disk,
@@ -70,7 +74,7 @@ impl Change {
     /// A unified diff. It is empty where no text changes, and for `.env` files, which hold secrets.
     pub fn diff(&self) -> String {
         let (old_name, before, after): (_, &[u8], &[u8]) = match &self.action {
-            _ if self.path.starts_with(".env") => return String::new(),
+            _ if self.path.split('/').any(|name| name.starts_with(".env")) => return String::new(),
             Action::Create(after) => ("/dev/null".into(), &[], after),
             Action::Edit { before, after } | Action::Replace { before, after } => {
                 (format!("a/{}", self.path), before, after)
@@ -146,7 +150,11 @@ impl Plan {
 
     /// Plans `edits` to `file`, which came from [`Plan::read`].
     pub fn edit(&mut self, path: &str, file: &TextFile, edits: &[TextEdit]) -> Result<(), PlanError> {
-        let edited = file.edited(edits);
+        self.rewrite(path, file, file.edited(edits))
+    }
+
+    /// The same for edits that have been made already.
+    pub fn rewrite(&mut self, path: &str, file: &TextFile, edited: Vec<u8>) -> Result<(), PlanError> {
         match self.changes.iter_mut().find(|change| change.path == path).map(|change| &mut change.action) {
             Some(Action::Create(after) | Action::Edit { after, .. } | Action::Replace { after, .. }) => *after = edited,
             _ => self.push(path.into(), Action::Edit { before: file.bytes().into(), after: edited })?,
