@@ -15,13 +15,20 @@ export async function offerAgentSetup(server: Server, memory: vscode.Memento): P
   const client = server.client;
   if (!client || !vscode.workspace.isTrusted) return;
   const offers = server.apps.map(async ({ root }) => {
-    const mode = vscode.workspace.getConfiguration("wheels", fileIn(root)).get<string>("agentSetup");
+    const mode = chosenMode(root);
     const key = `agentSetup:${mode ?? ""}:${root}`;
     if (mode === "never" || memory.get(key)) return;
     await memory.update(key, true);
     await offer(client, root, mode === "automatic");
   });
   await Promise.all(offers);
+}
+
+/** A project's own settings can switch the offer off, but only the user's can skip the question. */
+function chosenMode(root: string): string | undefined {
+  const settings = vscode.workspace.getConfiguration("wheels", fileIn(root));
+  const mode = settings.get<string>("agentSetup");
+  return mode === "automatic" ? (settings.inspect<string>("agentSetup")?.globalValue ?? "ask") : mode;
 }
 
 async function offer(client: LanguageClient, root: string, isAutomatic: boolean): Promise<void> {

@@ -39,6 +39,11 @@ impl Client {
         Self::ALL.into_iter().filter(is_chosen).collect()
     }
 
+    /// The path of every file that a client reads.
+    pub fn all_paths(root: &Path) -> impl Iterator<Item = &'static str> {
+        Self::ALL.into_iter().flat_map(|client| client.files(root)).map(|file| file.path)
+    }
+
     fn is_used_in(self, root: &Path) -> bool {
         let signs: &[&str] = match self {
             Claude | OpenCode => return true,

@@ -12,19 +12,20 @@ pub enum Connection {
     Absent,
     /// Its entry starts another server, or this one from another place.
     Stale,
-    Unreadable(Problem),
+    /// Its file or its entry cannot be used.
+    Faulty(Problem),
 }
 
 /// The clients that the project is taken to use, by title. Nothing is written or started.
 pub fn connections(root: &Path) -> Result<Vec<(&'static str, Connection)>> {
-    let program = Program::for_this_user()?;
+    let program = Program::for_app(root)?;
     let connection = |client: Client| {
         let (mut to_connect, mut to_remove) = (Plan::new(root), Plan::new(root));
         let mut merge = Merge::plan(&mut to_connect, &[client], &program, Goal::Check)?;
         Merge::plan(&mut to_remove, &[client], &program, Goal::Remove)?;
         let is_current = to_connect.changes().iter().all(|change| matches!(change.action, Action::Skip(_)));
         let connection = match merge.problems.pop() {
-            Some(problem) => Connection::Unreadable(problem),
+            Some(problem) => Connection::Faulty(problem),
             None if is_current => Connection::Connected,
             None if to_remove.changes().is_empty() => Connection::Absent,
             None => Connection::Stale,

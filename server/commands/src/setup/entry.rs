@@ -10,6 +10,8 @@ pub const NAME: &str = "wheels";
 /// A parsed file. Its edits leave every other byte as it is.
 pub trait Document {
     fn entry(&self) -> Option<Value>;
+    /// Where the entry starts, or 0.
+    fn entry_offset(&self) -> usize;
     /// Adds the entry, or replaces the one that is there.
     fn put(&self, entry: &Value) -> Vec<TextEdit>;
     /// Changes only the program of the entry.

@@ -143,6 +143,10 @@ impl Document for Json<'_> {
         Some(jsonc_parser::parse_to_serde_value(self.property()?.value.text(self.text), &JSONC).unwrap_or_default())
     }
 
+    fn entry_offset(&self) -> usize {
+        self.property().map_or(0, |entry| entry.start())
+    }
+
     fn put(&self, entry: &Value) -> Vec<TextEdit> {
         match (&self.root, self.servers(), self.property()) {
             (_, _, Some(property)) => {

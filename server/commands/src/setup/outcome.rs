@@ -17,12 +17,12 @@ pub struct Outcome {
     #[serde(flatten)]
     pub changes: Changes,
     pub clients: Vec<Client>,
-    /// The program that the files name.
+    /// The program that `setup` names in an entry.
     pub command: String,
     /// What the server listed. Empty when it was not started.
     pub tools: Vec<String>,
     #[serde(skip)]
-    pub is_user_copy: bool,
+    pub names_user_copy: bool,
     #[serde(skip)]
     pub goal: Goal,
     #[serde(skip)]
@@ -68,7 +68,7 @@ impl Outcome {
     fn user_copy_notice(&self) -> Option<String> {
         let notice = "wheels-lsp is not on PATH, so the files name a copy that only you have";
         let advice = "Before you commit them, put wheels-lsp on PATH and run setup again.";
-        (self.is_user_copy && self.goal != Goal::Remove).then(|| format!("{notice}, {}. {advice}", self.command))
+        self.names_user_copy.then(|| format!("{notice}, {}. {advice}", self.command))
     }
 }
 

@@ -1,4 +1,6 @@
 //! Starts the server as a client would, and asks for its tools.
+//!
+//! The program, its arguments, its environment and its folder are all ours. Nothing comes from a client's file.
 
 use std::{
     io::{self, BufRead, BufReader, Write},
@@ -11,23 +13,20 @@ use std::{
 
 use serde_json::{Value, json};
 
-use super::client::WORKSPACE_FOLDER;
+use super::{client::ARGUMENTS, program::Program};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// The tools' names, if the server answers to every one of the `argument_lists`.
-pub fn tools_of_all(program: &str, argument_lists: &[Vec<String>], root: &Path) -> Result<Vec<String>, String> {
-    argument_lists.iter().try_fold(Vec::new(), |_, arguments| {
-        tools(program, arguments, root).map_err(|error| {
-            let way_out = format!("Run `{program} mcp wheels --once tools/list`, and check the entry's arguments.");
-            format!("The server does not start as the files have it: {error}. {way_out}")
-        })
+/// The tools' names. The error is the cause and the way out.
+pub fn tools(program: &Program, root: &Path) -> Result<Vec<String>, String> {
+    start_and_ask(&program.file, root).map_err(|error| {
+        format!("The server does not start: {error}. To see why, run `{} mcp wheels --once tools/list`.", program.name)
     })
 }
 
-fn tools(program: &str, arguments: &[String], root: &Path) -> io::Result<Vec<String>> {
+fn start_and_ask(program: &Path, root: &Path) -> io::Result<Vec<String>> {
     let mut server = Command::new(program)
-        .args(arguments.iter().map(|argument| argument.replace(WORKSPACE_FOLDER, &root.to_string_lossy())))
+        .args(ARGUMENTS)
         .current_dir(root)
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

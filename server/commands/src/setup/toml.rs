@@ -57,6 +57,11 @@ impl Document for Toml<'_> {
         Some(entries.map(|(key, item)| (key, value(item))).collect())
     }
 
+    fn entry_offset(&self) -> usize {
+        let start = self.item().and_then(|entry| Some(self.lines_of(entry).first()?.start)).unwrap_or_default();
+        self.text.len() - self.text[start..].trim_start().len()
+    }
+
     fn put(&self, entry: &Value) -> Vec<TextEdit> {
         let gap = match self.text {
             _ if self.text.is_empty() || self.holds_nothing_else() => "",
