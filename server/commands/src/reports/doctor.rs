@@ -8,12 +8,14 @@ use crate::{
     Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
     runtime::engine_home,
     setup::{Connection, connections},
+    trash::Contents,
     verb,
 };
 
 pub const COMMAND: Command = Command::new("doctor", "Check the app's set-up.", &[verb::<Doctor>()]);
 
-/// Check the app's layout, Wheels, datasources, Java, the engine and the agents' set-up. It writes and starts nothing.
+/// Check the app's layout, Wheels, datasources, Java, the engine, the agents' set-up and the trash's size. It
+/// writes and starts nothing.
 #[derive(Deserialize, JsonSchema)]
 struct Doctor {
     /// Also list what is in order.
@@ -65,6 +67,7 @@ impl Verb for Doctor {
         }
         health.engine()?;
         health.agents(&snapshot)?;
+        health.trash(context);
         Ok(health)
     }
 }
@@ -215,13 +218,32 @@ impl Health {
                 Connection::Stale => {
                     self.add("mcp", Status::Warning, format!("The `wheels` entry of {client} is not current."), SET_UP)
                 }
-                Connection::Unreadable(problem) => {
+                Connection::Faulty(problem) => {
                     let message = format!("{}:{}: {}", problem.path, problem.line, problem.message);
-                    self.add("mcp", Status::Warning, message, "Mend that file.");
+                    self.add("mcp", Status::Warning, message, "`wheels-lsp setup --check` says more.");
                 }
             }
         }
         Ok(())
+    }
+
+    fn trash(&mut self, context: &Context) {
+        let (own, all) = match (Contents::read(context, false), Contents::read(context, true)) {
+            (Ok(own), Ok(all)) => (own, all),
+            (Err(error), _) | (_, Err(error)) => {
+                return self.add("trash", Status::Warning, error.message, "Check the permissions there.");
+            }
+        };
+        if own.is_empty() {
+            self.add("trash", Status::Ok, "This app's trash is empty (0 bytes).", "");
+        } else {
+            let message = format!("This app's trash holds {}.", own.amount());
+            self.add("trash", Status::Note, message, "`wheels-lsp trash empty` empties it.");
+        }
+        if all.file_count() > own.file_count() {
+            let message = format!("The trash of all apps holds {}.", all.amount());
+            self.add("trash", Status::Note, message, "`wheels-lsp trash empty --all` empties it.");
+        }
     }
 
     fn count(&self, status: Status) -> usize {
