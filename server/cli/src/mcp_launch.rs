@@ -54,7 +54,7 @@ pub fn grammar() -> clap::Command {
         .subcommand(
             clap::Command::new("lucee")
                 .about("Serve Lucee's reference alone, over standard input and output or HTTP")
-                .arg(http.help("Serve POST /lucee/mcp/ at this port of 127.0.0.1, or at HOST:PORT."))
+                .arg(http.help("Serve POST /lucee/mcp/ at this port of 127.0.0.1, or at HOST:PORT. Drop-in tools need WHEELS_LSP_TOKEN."))
                 .arg(allow_host.requires("http").help("A name, besides localhost, that clients reach the server by."))
                 .arg(tools),
         )

@@ -3,16 +3,22 @@
 mod adapter;
 mod drop_in;
 mod http;
+mod lanes;
+mod limits;
 mod server;
 mod stdio;
 mod tools;
 
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, time::Duration};
 
 use commands::{Caller, Code, DropIns, Error, Report, Surface};
 use serde_json::{Value, json};
 
-use crate::{server::Server, stdio::Stdio};
+use crate::{
+    limits::{MEGABYTE, OUTPUT_PATIENCE, UNREAD_OUTPUT_BYTES},
+    server::Server,
+    stdio::{Output, Stdio},
+};
 
 /// Which server to be. Each way to serve it returns the exit code.
 pub struct Options {
@@ -26,7 +32,13 @@ impl Options {
     /// Serves until standard input ends.
     pub fn serve_stdio(self) -> u8 {
         self.run(async |server| {
-            converse(server.on_lasting_connection(), Stdio::until_input_ends()).await;
+            let output = Output::start();
+            converse(server.on_lasting_connection(), Stdio::until_input_ends(&output)).await;
+            if output.has_overflowed() {
+                let message = format!("The client left over {} MB of output unread.", UNREAD_OUTPUT_BYTES / MEGABYTE);
+                return Err(Error::new(Code::Failed, message, "Read the responses while you send requests."));
+            }
+            output.finish(OUTPUT_PATIENCE);
             Ok(0)
         })
     }
@@ -40,8 +52,10 @@ impl Options {
     pub fn answer_once(self, method: &str, params: Value) -> u8 {
         self.run(async |server| {
             let request = json!({ "jsonrpc": "2.0", "id": "once", "method": method, "params": params });
-            let (transport, response) = Stdio::for_one_request(&request);
+            let output = Output::start();
+            let (transport, response) = Stdio::for_one_request(request, &output);
             converse(server, transport).await;
+            output.finish(Duration::MAX);
             let is_success = |reply: Value| reply["error"].is_null() && reply["result"]["isError"] != true;
             Ok(u8::from(!response.try_recv().is_ok_and(is_success)))
         })

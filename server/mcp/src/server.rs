@@ -1,6 +1,7 @@
 //! Answers MCP requests: calls the registry off the protocol's thread, and relays progress and cancellation.
 
 use std::{
+    pin::pin,
     sync::{Arc, Once, atomic::Ordering},
     time::Duration,
 };
@@ -15,15 +16,24 @@ use rmcp::{
     },
     service::{NotificationContext, RequestContext, SubscriptionContext},
 };
-use tokio::{sync::mpsc, time::sleep};
+use tokio::{
+    sync::{OwnedSemaphorePermit, Semaphore, mpsc},
+    time::sleep,
+};
 
 use crate::{
+    adapter,
     drop_in::{self, Watcher},
+    lanes::{Lane, Lanes},
+    limits::{LOOKUP_BYTES, STREAMS},
     tools::{self, RESULT_BYTES},
 };
 
 /// Some clients give up on a call that is silent for a minute.
 const HEARTBEAT: Duration = Duration::from_secs(3);
+
+/// Progress beyond this much is dropped, for a client that reads it too slowly.
+const PROGRESS_BACKLOG: usize = 1024;
 
 const INSTRUCTIONS: &str = "Tools for apps built on Wheels, the CFML framework. Prefer them to writing boilerplate \
     by hand and to the `wheels` shell command: they need no dev server, see edits at once, and report failures with \
@@ -35,6 +45,8 @@ pub struct Server {
     workspace: Arc<Workspace>,
     caller: Caller,
     drop_ins: Option<Arc<DropIns>>,
+    lanes: Arc<Lanes>,
+    streams: Arc<Semaphore>,
     /// Set where one connection lasts, so that the server can speak first.
     announcing: Option<Arc<Once>>,
 }
@@ -42,7 +54,14 @@ pub struct Server {
 impl Server {
     pub fn new(caller: Caller, drop_ins: Option<DropIns>) -> Self {
         let caller = Caller { size_limit: Some(RESULT_BYTES), ..caller };
-        Self { workspace: Arc::default(), caller, drop_ins: drop_ins.map(Arc::new), announcing: None }
+        Self {
+            workspace: Arc::default(),
+            caller,
+            drop_ins: drop_ins.map(Arc::new),
+            lanes: Arc::new(Lanes::new()),
+            streams: Arc::new(Semaphore::new(STREAMS)),
+            announcing: None,
+        }
     }
 
     pub fn on_lasting_connection(self) -> Self {
@@ -57,6 +76,14 @@ impl Server {
         self.drop_ins.clone().map(Watcher::new)
     }
 
+    /// One of the places for a client that waits to hear of new tools.
+    pub fn open_stream(&self) -> Result<OwnedSemaphorePermit, ErrorData> {
+        self.streams
+            .clone()
+            .try_acquire_owned()
+            .map_err(|_| adapter::busy("too many clients are listening for changes"))
+    }
+
     /// For a client from before `subscriptions/listen`, which is told without asking.
     fn announce_changes(&self, peer: Peer<RoleServer>) {
         let Some(once) = &self.announcing else { return };
@@ -69,6 +96,22 @@ impl Server {
                 }
             });
         });
+    }
+
+    fn lane_for(&self, request: &CallToolRequestParams) -> Result<&Lane, ErrorData> {
+        let too_long =
+            |what| Err(ErrorData::invalid_params(format!("{what} over {} KB. Send less.", LOOKUP_BYTES >> 10), None));
+        if request.name.len() > LOOKUP_BYTES {
+            return too_long("The tool's name is");
+        }
+        let Ok((command, _)) = Command::find(&request.name, self.caller.surface) else {
+            return Ok(if self.has_drop_ins() { &self.lanes.slow } else { &self.lanes.quick });
+        };
+        let is_lookup = command.verbs_on(Surface::LuceeMcp).next().is_some();
+        if is_lookup && serde_json::to_vec(&request.arguments).is_ok_and(|json| json.len() > LOOKUP_BYTES) {
+            return too_long("The arguments of this look-up are");
+        }
+        Ok(self.lanes.of(command, self.caller.surface))
     }
 
     fn call(&self, request: CallToolRequestParams, caller: &Caller) -> Result<CallToolResult, ErrorData> {
@@ -90,28 +133,38 @@ impl Server {
         Err(ErrorData::invalid_params([vec![message], problems].concat().join("\n"), None))
     }
 
-    /// Runs `work` on a thread that may block.
+    /// Runs `work` on a thread that may block, once `lane` has one free.
     async fn relay<T: Send + 'static>(
         &self,
+        lane: &Lane,
         context: RequestContext<RoleServer>,
         work: impl FnOnce(&Self, &Caller) -> T + Send + 'static,
     ) -> Result<T, ErrorData> {
-        let (report_progress, mut progress) = mpsc::unbounded_channel();
+        let ticket = lane.enter()?;
+        let (report_progress, mut progress) = mpsc::channel(PROGRESS_BACKLOG);
         let caller = Caller {
             cancelled: Arc::default(),
-            on_progress: Arc::new(move |progress| _ = report_progress.send(progress.message)),
+            on_progress: Arc::new(move |progress| _ = report_progress.try_send(progress.message)),
             ..self.caller.clone()
         };
         let (server, cancelled) = (self.clone(), caller.cancelled.clone());
-        let mut call = tokio::task::spawn_blocking(move || work(&server, &caller));
+        let mut call = pin!(async move {
+            let turn = ticket.turn().await;
+            tokio::task::spawn_blocking(move || {
+                let _turn = turn;
+                work(&server, &caller)
+            })
+            .await
+        });
 
         let (mut step, mut message) = (0.0, "Working".to_string());
         let outcome = loop {
             tokio::select! {
                 biased;
                 () = context.ct.cancelled() => {
+                    // A call that waits never starts. One that runs keeps its thread until it has noticed.
                     cancelled.store(true, Ordering::Relaxed);
-                    break call.await;
+                    return Err(tools::internal_error("the call was cancelled"));
                 }
                 Some(next) = progress.recv() => message = next,
                 outcome = &mut call => break outcome,
@@ -152,9 +205,8 @@ impl ServerHandler for Server {
             if context.meta.protocol_version().is_none() {
                 self.announce_changes(context.peer.clone());
             }
-            all.extend(
-                self.relay(context, move |server, caller| drop_in::list(&drop_ins, &server.workspace, caller)).await?,
-            );
+            let list = move |server: &Self, caller: &Caller| drop_in::list(&drop_ins, &server.workspace, caller);
+            all.extend(self.relay(&self.lanes.listing, context, list).await?);
         }
         Ok(ListToolsResult::with_all_items(all))
     }
@@ -164,7 +216,9 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        self.relay(context, |server, caller| server.call(request, caller)).await?.map(Into::into)
+        self.relay(self.lane_for(&request)?, context, |server, caller| server.call(request, caller))
+            .await?
+            .map(Into::into)
     }
 
     async fn on_custom_request(
@@ -185,6 +239,7 @@ impl ServerHandler for Server {
 
     async fn listen(&self, context: SubscriptionContext) -> Result<(), ErrorData> {
         let Some(mut watcher) = self.watcher() else { return Ok(()) };
+        let _place = self.open_stream()?;
         loop {
             tokio::select! {
                 () = context.cancelled() => return Ok(()),

@@ -9,6 +9,8 @@ use hyper::{
 };
 use subtle::ConstantTimeEq;
 
+use crate::adapter::Refusal;
+
 const TOKEN_VARIABLE: &str = "WHEELS_LSP_TOKEN";
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -27,9 +29,13 @@ impl Access {
         }
         let token =
             std::env::var(TOKEN_VARIABLE).ok().map(|token| token.trim().to_owned()).filter(|token| !token.is_empty());
-        if has_drop_ins && !allowed_hosts.is_empty() && token.is_none() {
+        // Loopback is no protection: other users, a proxy and any page in a browser can reach it.
+        if has_drop_ins && token.is_none() {
             let hint = format!("Set {TOKEN_VARIABLE} to a long random text, which clients send as a bearer token.");
-            return Err(Error::bad_input("Anyone who reached this server could run your drop-in tools.", hint));
+            return Err(Error::bad_input(
+                "Drop-in tools are on, and without a token anyone who reached this server could run them.",
+                hint,
+            ));
         }
         let mut hosts = Vec::from(LOOPBACK_HOSTS.map(String::from));
         hosts.extend(host_of(&address.to_string()).filter(|_| address.ip().is_loopback()));
@@ -42,17 +48,17 @@ impl Access {
     }
 
     /// `Host` stops DNS rebinding, and `Origin` stops other sites' pages.
-    pub fn check(&self, headers: &HeaderMap) -> Result<(), (StatusCode, &'static str)> {
+    pub fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let is_ours =
             |value: &HeaderValue| value.to_str().ok().and_then(host_of).is_some_and(|host| self.hosts.contains(&host));
         if !headers.contains_key(HOST) || !headers.get_all(HOST).iter().all(is_ours) {
-            return Err((
+            return Err(Refusal::with_status(
                 StatusCode::FORBIDDEN,
                 "this Host is not allowed; the server's --allow-host names those that are",
             ));
         }
         if !headers.get_all(ORIGIN).iter().all(is_ours) {
-            return Err((StatusCode::FORBIDDEN, "this Origin is not allowed"));
+            return Err(Refusal::with_status(StatusCode::FORBIDDEN, "this Origin is not allowed"));
         }
         let Some(token) = &self.token else { return Ok(()) };
         let sent = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -62,7 +68,7 @@ impl Access {
             {
                 Ok(())
             }
-            _ => Err((StatusCode::UNAUTHORIZED, "the bearer token is missing or wrong")),
+            _ => Err(Refusal::with_status(StatusCode::UNAUTHORIZED, "the bearer token is missing or wrong")),
         }
     }
 }

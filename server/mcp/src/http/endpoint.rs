@@ -2,32 +2,33 @@
 
 use std::{convert::Infallible, sync::Arc, time::Duration};
 
-use http_body_util::{BodyExt, Channel, Full, combinators::BoxBody};
+use http_body_util::{BodyExt, Channel, Collected, Full, combinators::BoxBody};
 use hyper::{
     Method, Request, StatusCode,
     body::{Bytes, Incoming},
-    header::{self, HeaderMap, HeaderValue},
+    header::{self, HeaderMap, HeaderName, HeaderValue},
 };
 use rmcp::{
-    model::ErrorCode,
+    model::ErrorData,
     transport::streamable_http_server::{
         StreamableHttpServerConfig, StreamableHttpService, session::never::NeverSessionManager,
     },
 };
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::access::Access;
+use super::{access::Access, body, connections::Connection};
 use crate::{
-    adapter::{self, MAX_MESSAGE_BYTES},
+    adapter::{self, Refusal},
     drop_in::Watcher,
+    limits::{Budget, Share},
     server::Server,
 };
 
 pub const PATH: &str = "/lucee/mcp";
 const JSON: &str = "application/json";
 const EVENT_STREAM: &str = "text/event-stream";
-const BODY_PATIENCE: Duration = Duration::from_secs(60);
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
 
 type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
@@ -35,6 +36,7 @@ type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 pub struct Endpoint {
     server: Server,
     access: Access,
+    budget: Budget,
     protocol: StreamableHttpService<Server, NeverSessionManager>,
 }
 
@@ -50,37 +52,50 @@ impl Endpoint {
         Self {
             server,
             access,
+            budget: Budget::new(),
             protocol: StreamableHttpService::new(move || Ok(shared.clone()), Arc::default(), config),
         }
     }
 
-    pub async fn answer(&self, request: Request<Incoming>) -> Response {
+    pub async fn answer(&self, request: Request<Incoming>, connection: &Arc<Connection>) -> Response {
+        self.try_answer(request, connection).await.unwrap_or_else(refuse)
+    }
+
+    async fn try_answer(&self, request: Request<Incoming>, connection: &Arc<Connection>) -> Result<Response, Refusal> {
         let (head, body) = request.into_parts();
-        if let Err((status, reason)) = self.access.check(&head.headers) {
-            return refusal(status, reason);
-        }
+        self.access.check(&head.headers)?;
         if head.uri.path().trim_end_matches('/') != PATH {
-            return refusal(StatusCode::NOT_FOUND, &format!("the endpoint is POST {PATH}/"));
+            return Err(Refusal::with_status(StatusCode::NOT_FOUND, &format!("the endpoint is POST {PATH}/")));
         }
         if head.method == Method::GET
             && accepts_streams(&head.headers)
             && let Some(watcher) = self.server.watcher()
         {
-            return list_changes(watcher);
+            let place = self.server.open_stream().map_err(Refusal::from)?;
+            return Ok(keeping(list_changes(watcher), (place, connection.answering())));
         }
         if head.method != Method::POST {
-            return refusal(StatusCode::METHOD_NOT_ALLOWED, "only POST is supported");
+            return Err(Refusal::with_status(StatusCode::METHOD_NOT_ALLOWED, "only POST is supported"));
         }
-        let bytes = match timeout(BODY_PATIENCE, read(body)).await {
-            Ok(Ok(Some(bytes))) => bytes,
-            Ok(Ok(None)) => return json(StatusCode::PAYLOAD_TOO_LARGE, &adapter::too_large()),
-            Ok(Err(_)) | Err(_) => return refusal(StatusCode::BAD_REQUEST, "the body did not arrive whole"),
+        let mut share = self.budget.share();
+        let parsed = adapter::parse(&body::read(body, &mut share).await?, &mut share)?;
+        let answering = connection.answering();
+        let response = match parsed {
+            Value::Array(messages) if !messages.is_empty() => {
+                self.answer_batch(head.headers, messages, &mut share).await
+            }
+            message => self.answer_message(head.headers, message).await,
         };
-        match adapter::parse(&bytes) {
-            Ok(Value::Array(messages)) if !messages.is_empty() => self.answer_batch(head.headers, messages).await,
-            Ok(message) => self.answer_message(head.headers, message).await,
-            Err(response) => json(StatusCode::BAD_REQUEST, &response),
+        if response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == EVENT_STREAM) {
+            return Ok(keeping(response, (share, answering)));
         }
+        let (mut head, body) = response.into_parts();
+        let Ok(bytes) = body.collect().await.map(Collected::to_bytes);
+        if is_busy(&bytes) {
+            head.status = StatusCode::SERVICE_UNAVAILABLE;
+            head.headers.extend(required_header(head.status));
+        }
+        Ok(Response::from_parts(head, Full::new(body::holding(bytes, share)).boxed()))
     }
 
     async fn answer_message(&self, mut headers: HeaderMap, mut message: Value) -> Response {
@@ -92,40 +107,60 @@ impl Endpoint {
                 .map(|meta| meta.remove("progressToken"));
         }
         adapter::complete(&mut message);
-        if let Err(response) = adapter::adapt(message.clone()) {
-            return json(StatusCode::BAD_REQUEST, &response);
+        let text = message.to_string();
+        if let Err(refusal) = adapter::adapt(message) {
+            return refuse(refusal);
         }
         headers.insert(header::ACCEPT, HeaderValue::from_static("application/json, text/event-stream"));
         headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(JSON));
         headers.remove(header::CONTENT_LENGTH);
-        let mut request = Request::new(Full::<Bytes>::from(message.to_string()));
+        let mut request = Request::new(Full::<Bytes>::from(text));
         (*request.method_mut(), *request.headers_mut()) = (Method::POST, headers);
         self.protocol.handle(request).await
     }
 
-    async fn answer_batch(&self, mut headers: HeaderMap, messages: Vec<Value>) -> Response {
+    async fn answer_batch(&self, mut headers: HeaderMap, messages: Vec<Value>, share: &mut Share) -> Response {
         headers.remove(header::ACCEPT);
-        let mut responses = Vec::new();
+        let (mut responses, mut has_room) = (Vec::new(), true);
         for message in messages {
-            let Ok(body) = self.answer_message(headers.clone(), message).await.into_body().collect().await;
-            responses.extend(serde_json::from_slice::<Value>(&body.to_bytes()));
+            let response = match message.get("id") {
+                Some(id) if !has_room => refuse(Refusal::out_of_memory(Some(id.clone()))),
+                // It would never end, and so neither would the batch.
+                id if message["method"] == "subscriptions/listen" => {
+                    refuse(Refusal::invalid(id.cloned(), "a batch cannot listen for changes"))
+                }
+                _ => self.answer_message(headers.clone(), message).await,
+            };
+            let Ok(bytes) = response.into_body().collect().await.map(Collected::to_bytes);
+            has_room = has_room && share.grow(bytes.len());
+            responses.extend(serde_json::from_slice::<IgnoredAny>(&bytes).is_ok().then_some(bytes));
         }
         if responses.is_empty() {
             return respond(StatusCode::ACCEPTED, JSON, BoxBody::default());
         }
-        json(StatusCode::OK, &responses.into())
+        respond(StatusCode::OK, JSON, Full::from([b"[", &*responses.join(&b','), b"]"].concat()).boxed())
     }
 }
 
-/// `None` if it is too large. It is still read to its end, or the client would see a reset and not the answer.
-async fn read(mut body: Incoming) -> hyper::Result<Option<Vec<u8>>> {
-    let mut kept = Some(Vec::new());
-    while let Some(frame) = body.frame().await {
-        let data = frame?.into_data().unwrap_or_default();
-        kept = kept.filter(|bytes| bytes.len() + data.len() <= MAX_MESSAGE_BYTES);
-        kept.iter_mut().for_each(|bytes| bytes.extend_from_slice(&data));
+/// A streamed response, which holds on to `kept` until it ends.
+fn keeping(response: Response, kept: impl Send + Sync + 'static) -> Response {
+    response.map(|body| {
+        let holding = body.map_frame(move |frame| {
+            let _kept = &kept;
+            frame
+        });
+        holding.boxed()
+    })
+}
+
+/// Whether a response says that a queue was full. Proxies and clients go by the status, which `rmcp` leaves at 200.
+fn is_busy(response: &[u8]) -> bool {
+    #[derive(Deserialize)]
+    struct Failure {
+        error: ErrorData,
     }
-    Ok(kept)
+
+    serde_json::from_slice::<Failure>(response).is_ok_and(|failure| failure.error.code == adapter::BUSY)
 }
 
 fn accepts_streams(headers: &HeaderMap) -> bool {
@@ -147,20 +182,20 @@ fn list_changes(mut watcher: Watcher) -> Response {
     respond(StatusCode::OK, EVENT_STREAM, body.boxed())
 }
 
-fn refusal(status: StatusCode, reason: &str) -> Response {
-    let mut response =
-        json(status, &adapter::refusal(None, ErrorCode::INVALID_REQUEST, format!("Invalid Request: {reason}")));
-    let required = match status {
-        StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
-        StatusCode::METHOD_NOT_ALLOWED => Some((header::ALLOW, HeaderValue::from_static("POST"))),
-        _ => None,
-    };
-    response.headers_mut().extend(required);
+fn refuse(Refusal { status, response }: Refusal) -> Response {
+    let mut response = respond(status, JSON, Full::from(response.to_string()).boxed());
+    response.headers_mut().extend(required_header(status));
     response
 }
 
-fn json(status: StatusCode, message: &Value) -> Response {
-    respond(status, JSON, Full::from(message.to_string()).boxed())
+fn required_header(status: StatusCode) -> Option<(HeaderName, HeaderValue)> {
+    let (name, value) = match status {
+        StatusCode::UNAUTHORIZED => (header::WWW_AUTHENTICATE, "Bearer"),
+        StatusCode::METHOD_NOT_ALLOWED => (header::ALLOW, "POST"),
+        StatusCode::SERVICE_UNAVAILABLE => (header::RETRY_AFTER, "1"),
+        _ => return None,
+    };
+    Some((name, HeaderValue::from_static(value)))
 }
 
 fn respond(status: StatusCode, content_type: &'static str, body: BoxBody<Bytes, Infallible>) -> Response {
