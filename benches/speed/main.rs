@@ -8,7 +8,7 @@ mod app;
 mod editing;
 mod one_shot;
 #[path = "../../tests/e2e/support/mod.rs"]
-#[expect(dead_code, reason = "shared with the end-to-end tests")]
+#[expect(dead_code, unused_imports, reason = "shared with the end-to-end tests")]
 mod support;
 mod timing;
 
@@ -53,7 +53,8 @@ fn measure_made_up_apps() -> Sandbox {
     heading("1,000 files");
     let small_app = app::generate(1000);
     let (small, small_latencies) = measure(&small_app, true);
-    if let Some(on_wheels) = Sandbox::blog_on_wheels() {
+    if support::needs::find_framework().is_some() && engine::find_java().is_ok() {
+        let on_wheels = Sandbox::blog_on_wheels();
         let (total, engines) = one_shot::warm_test(&on_wheels);
         row("A warm one-spec `test` of the sample blog, against the engine's own time", total, engines, "ms", 1.3);
         copy_folder(&small_app.root, &on_wheels.root);

@@ -18,7 +18,7 @@ const STAY_OFFLINE: [&str; 6] = [
 
 /// Both agents exit with 0 when a server fails, so only their words tell.
 fn check(agent: &str, arguments: &[&str], connected: &str) {
-    let Some(agent) = program(agent) else { return };
+    let agent = program(agent);
     let system = ["/usr/bin", "/bin"].map(Path::new);
     for with_binary in [Path::new(BINARY).parent(), None] {
         let sandbox = Sandbox::blog();
@@ -37,13 +37,13 @@ fn check(agent: &str, arguments: &[&str], connected: &str) {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn claude_code_connects_from_the_root_and_from_a_subfolder() {
     // The setting stands for the approval that a user gives at the first start.
     check("claude", &["--settings", r#"{"enabledMcpjsonServers":["wheels"]}"#], "✔ Connected");
 }
 
-#[test]
+#[apply(test!)]
 fn opencode_connects_from_the_root_and_from_a_subfolder() {
     // After a colour code, which also tells it from "disconnected".
     check("opencode", &[], "mconnected");

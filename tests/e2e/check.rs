@@ -32,7 +32,7 @@ fn analyzed(sandbox: &Sandbox) -> Vec<String> {
     found(&sandbox.json(&["analyze"], 0))
 }
 
-#[test]
+#[apply(test!)]
 fn analyze_fails_only_when_strict_and_validate_only_on_errors() {
     let sandbox = flawed_blog();
     let report = sandbox.json(&["analyze"], 0);
@@ -47,7 +47,7 @@ fn analyze_fails_only_when_strict_and_validate_only_on_errors() {
     assert!(sandbox.run(&["analyze", "--rule=unknown-colum"]).expect(2).stderr.contains("unknown-column"));
 }
 
-#[test]
+#[apply(test!)]
 fn each_format_places_the_finding() {
     let sandbox = flawed_blog();
     let text = sandbox.run(&["analyze", "controllers"]).expect(0).stdout;
@@ -69,7 +69,7 @@ fn each_format_places_the_finding() {
     assert_eq!(run["tool"]["driver"]["rules"].as_array().unwrap().len(), 2);
 }
 
-#[test]
+#[apply(test!)]
 fn analyze_lists_complex_functions_and_files_that_it_cannot_read() {
     let sandbox = Sandbox::blog();
     sandbox.write("app/lib/Maze.cfc", format!("component {{\nfunction walk(a) {{ {} }}\n}}", "if (a) {} ".repeat(10)));
@@ -80,7 +80,7 @@ fn analyze_lists_complex_functions_and_files_that_it_cannot_read() {
     assert_eq!(report["unchecked"], json!(["app/lib/Half.cfc"]));
 }
 
-#[test]
+#[apply(test!)]
 fn an_excerpt_and_a_diff_hide_passwords() {
     let sandbox = Sandbox::blog();
     sandbox.write("config/settings.cfm", "<cfset set(dataSourceName=\"blog\", reloadPassword=\"hunter2\")>");
@@ -90,7 +90,7 @@ fn an_excerpt_and_a_diff_hide_passwords() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn settings_and_comments_change_what_is_reported() {
     let sandbox = flawed_blog();
     sandbox.write("wheels-lsp.toml", "[rules]\nlower-case-direction = \"off\"\nunescaped-output = \"error\"\n");
@@ -105,7 +105,7 @@ fn settings_and_comments_change_what_is_reported() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn a_baseline_hides_old_findings_wherever_they_move() {
     let sandbox = flawed_blog();
     sandbox.json(&["fix", "--baseline"], 0);
@@ -120,7 +120,7 @@ fn a_baseline_hides_old_findings_wherever_they_move() {
     assert!(sandbox.run(&["analyze"]).expect(2).stderr.contains("wheels-lsp-baseline.json:2"));
 }
 
-#[test]
+#[apply(test!)]
 fn fix_makes_the_safe_fixes_unless_asked_for_more() {
     let sandbox = flawed_blog();
     let before = sandbox.files();
@@ -136,7 +136,7 @@ fn fix_makes_the_safe_fixes_unless_asked_for_more() {
     assert!(sandbox.read(SHOW).contains("<h1>#EncodeForHTML(post.title)#</h1>"));
 }
 
-#[test]
+#[apply(test!)]
 fn fix_keeps_encodings_and_line_ends_and_goes_on_once_a_file_parses() {
     let model = |body: &str| {
         format!("// café\ncomponent extends=\"Model\" {{\nfunction config() {{\n{body}\n}}\n}}\n").replace('\n', "\r\n")
@@ -156,7 +156,7 @@ fn fix_keeps_encodings_and_line_ends_and_goes_on_once_a_file_parses() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn each_offer_of_the_generator_makes_what_is_missing() {
     let sandbox = Sandbox::blog();
     let actions = "function latest() {}\nfunction count() { renderText(model(\"Tag\").count() & model(\"Post\").count(where=\"rank = 1\")); }";
@@ -176,9 +176,9 @@ fn each_offer_of_the_generator_makes_what_is_missing() {
     assert_eq!(analyzed(&sandbox), [""; 0]);
 }
 
-#[test]
+#[apply(test!)]
 fn what_the_generators_write_has_no_findings() {
-    let Some(_) = framework() else { return };
+    framework();
     let mut sandbox = Sandbox::empty();
     sandbox.json(&["generate", "app", "shop"], 0);
     sandbox.root.push("shop");
@@ -203,7 +203,7 @@ fn what_the_generators_write_has_no_findings() {
     assert_eq!(analyzed(&sandbox), [""; 0]);
 }
 
-#[test]
+#[apply(test!)]
 fn upgrade_lists_what_breaks_and_fix_mends_the_mechanical_part() {
     let sandbox = Sandbox::with_files(&[
         ("box.json", r#"{"dependencies": {"cfwheels": "2.5.0"}}"#),
@@ -236,7 +236,7 @@ fn upgrade_lists_what_breaks_and_fix_mends_the_mechanical_part() {
     assert_eq!(found(&Sandbox::blog().json(&["upgrade", "--strict"], 0)), [""; 0]);
 }
 
-#[test]
+#[apply(test!)]
 fn an_agent_gets_the_same_report_and_sees_its_own_edits() {
     let sandbox = flawed_blog();
     let mut agent = Agent::start(&sandbox);
@@ -260,7 +260,7 @@ fn shown(editor: &mut Editor, path: &str, rules: &[&str]) -> Value {
     message["params"]["diagnostics"].clone()
 }
 
-#[test]
+#[apply(test!)]
 fn an_editor_shows_findings_while_typing_and_offers_their_fixes() {
     let sandbox = Sandbox::blog();
     let (mut editor, saved) = (Editor::start(&sandbox), sandbox.read(POSTS));
@@ -291,7 +291,7 @@ fn an_editor_shows_findings_while_typing_and_offers_their_fixes() {
     shown(&mut editor, POSTS, &["unreadable-code"]);
 }
 
-#[test]
+#[apply(test!)]
 fn open_files_follow_the_routes_the_migrations_and_the_settings() {
     let (sandbox, routes) = (Sandbox::blog(), "config/routes.cfm");
     let migration = "app/migrator/migrations/20260101120000_create_posts_table.cfc";

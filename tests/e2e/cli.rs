@@ -2,7 +2,7 @@
 
 use crate::support::{BINARY, Run, Sandbox, program};
 
-#[test]
+#[apply(test!)]
 fn help_comes_from_the_registry() {
     let sandbox = Sandbox::empty();
     let overview = sandbox.run(&["--help"]).expect(0).stdout;
@@ -14,9 +14,9 @@ fn help_comes_from_the_registry() {
     assert!(sandbox.run(&["new", "--help"]).stdout.contains("--datasource"));
 }
 
-#[test]
+#[apply(test!)]
 fn a_real_shell_completes_verbs_and_flags() {
-    let Some(bash) = program("bash") else { return };
+    let bash = program("bash");
     let script = r#"source <("$0" completions bash)
         complete_line() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
             "$(complete -p wheels-lsp | cut -d' ' -f2- | grep -o '_wheels[a-z_-]*')" "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"; }
@@ -26,7 +26,7 @@ fn a_real_shell_completes_verbs_and_flags() {
     assert_eq!(run.stdout, "controller\n--belongs-to\n");
 }
 
-#[test]
+#[apply(test!)]
 fn mistakes_exit_2_or_3_with_the_way_out_and_change_nothing() {
     let sandbox = Sandbox::blog();
     let before = sandbox.files();
@@ -47,7 +47,7 @@ fn mistakes_exit_2_or_3_with_the_way_out_and_change_nothing() {
     assert_eq!(sandbox.files(), before);
 }
 
-#[test]
+#[apply(test!)]
 fn the_app_is_found_from_a_subfolder_or_by_root() {
     let (blog, elsewhere) = (Sandbox::blog(), Sandbox::empty());
     let below = Run::of(blog.command(&["g", "view", "posts", "a"]).current_dir(blog.root.join("app/models"))).expect(0);
@@ -56,7 +56,7 @@ fn the_app_is_found_from_a_subfolder_or_by_root() {
     assert!(blog.root.join("app/views/posts/b.cfm").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn colour_is_for_terminals_or_on_request() {
     let (sandbox, arguments) = (Sandbox::blog(), ["generate", "view", "posts", "a", "--dry-run"]);
     assert!(!sandbox.run(&arguments).stdout.contains('\x1b'));
@@ -67,7 +67,7 @@ fn colour_is_for_terminals_or_on_request() {
     );
 }
 
-#[test]
+#[apply(test!)]
 fn bare_mcp_prints_how_to_connect_and_writes_nothing() {
     let sandbox = Sandbox::empty();
     assert!(sandbox.run(&["mcp"]).expect(0).stdout.contains("mcp wheels"));

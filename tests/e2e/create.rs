@@ -9,7 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha512};
 use zip::{ZipWriter, write::SimpleFileOptions};
 
-use crate::support::{Run, Sandbox, checkout, file_server, framework};
+use crate::support::{Run, Sandbox, checkout, file_server, framework, java};
 
 const ARCHIVE: &str = "/v4.0.5/wheels-core-4.0.5.zip";
 /// Enough of Wheels to be taken for it.
@@ -49,9 +49,11 @@ pub fn skeleton(sandbox: &Sandbox, name: &str) {
     download(sandbox, name, &release(archive(&MARKERS), &archive(&MARKERS)), 0);
 }
 
-#[test]
+#[apply(test!)]
 fn a_new_app_passes_its_spec_on_real_wheels() {
-    let (Some(_), mut sandbox) = (framework(), Sandbox::empty()) else { return };
+    framework();
+    java();
+    let mut sandbox = Sandbox::empty();
     let report = sandbox.json(&["create", "app", "my-shop", "--reload-password=s3cret", "--no-open-browser"], 0);
     assert!(!report.to_string().contains("s3cret"));
 
@@ -61,7 +63,7 @@ fn a_new_app_passes_its_spec_on_real_wheels() {
     assert_eq!(sandbox.json(&["test"], 0)["passed"], 1);
 }
 
-#[test]
+#[apply(test!)]
 fn the_release_is_downloaded_once() {
     let sandbox = Sandbox::empty();
     skeleton(&sandbox, "first");
@@ -69,7 +71,7 @@ fn the_release_is_downloaded_once() {
     assert_eq!(sandbox.read("second/vendor/wheels/Model.cfc"), "component {}");
 }
 
-#[test]
+#[apply(test!)]
 fn the_official_install_is_used_before_any_download() {
     let sandbox = Sandbox::empty();
     MARKERS
@@ -79,7 +81,7 @@ fn the_official_install_is_used_before_any_download() {
     assert_eq!(sandbox.read("shop/vendor/wheels/Model.cfc"), "installed");
 }
 
-#[test]
+#[apply(test!)]
 fn inside_an_app_its_wheels_is_copied() {
     let sandbox = Sandbox::blog();
     MARKERS.iter().for_each(|path| sandbox.write(&format!("vendor/{path}"), "the app's"));
@@ -87,7 +89,7 @@ fn inside_an_app_its_wheels_is_copied() {
     assert_eq!(sandbox.read("shop/vendor/wheels/Model.cfc"), "the app's");
 }
 
-#[test]
+#[apply(test!)]
 fn without_a_sound_framework_nothing_is_created() {
     let sandbox = Sandbox::empty();
     let escaping = archive(&["../escaped.cfc", MARKERS[0], MARKERS[1]]);
@@ -105,7 +107,7 @@ fn without_a_sound_framework_nothing_is_created() {
     assert_eq!(sandbox.root.read_dir().unwrap().count(), 0);
 }
 
-#[test]
+#[apply(test!)]
 fn a_bad_name_or_a_used_folder_is_refused() {
     let sandbox = Sandbox::with_files(&[("shop/notes.txt", "mine")]);
     assert_eq!(Run::of(&mut new_app(&sandbox, &["../x"])).expect(2).json()["error"]["code"], "bad_input");
@@ -113,7 +115,7 @@ fn a_bad_name_or_a_used_folder_is_refused() {
     assert_eq!(sandbox.files().len(), 1);
 }
 
-#[test]
+#[apply(test!)]
 fn the_sample_app_starts_like_a_new_one() {
     let sandbox = Sandbox::empty();
     skeleton(&sandbox, "blog");

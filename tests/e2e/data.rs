@@ -140,9 +140,9 @@ fn seeds_and_resets(app: &Sandbox) {
     assert_eq!(posts(app), 0);
 }
 
-#[test]
+#[apply(test!)]
 fn on_sqlite() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     seeds_and_resets(&app);
     check_requests(&app);
 
@@ -164,10 +164,10 @@ fn on_sqlite() {
     assert_eq!(app.json(&["request", "GET", "/"], 1)["problems"][0]["path"], "config/routes.cfm");
 }
 
-#[test]
+#[apply(test!)]
 fn on_postgresql() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
-    let Some(postgres) = Postgres::start(&["blog"]) else { return };
+    let app = Sandbox::blog_on_wheels();
+    let postgres = Postgres::start(&["blog"]);
     postgres.serve_blog(&app);
     postgres.query("blog", "CREATE SCHEMA other; CREATE TABLE other.kept (id INT)");
     seeds_and_resets(&app);
@@ -177,7 +177,7 @@ fn on_postgresql() {
     assert!(!app.run(&["request", "GET", "/echo/tell"]).expect(0).stdout.contains(PASSWORD));
 }
 
-#[test]
+#[apply(test!)]
 fn a_malformed_request_is_refused_before_anything_starts() {
     let app = Sandbox::blog();
     for arguments in [

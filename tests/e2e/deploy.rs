@@ -34,7 +34,7 @@ fn deploy(app: &Sandbox, arguments: &[&str]) -> Command {
     command
 }
 
-#[test]
+#[apply(test!)]
 fn nothing_runs_without_a_verb_and_its_consent() {
     let app = app();
     for (line, code) in [
@@ -62,7 +62,7 @@ fn nothing_runs_without_a_verb_and_its_consent() {
     assert_eq!(Run::of(&mut deploy(&app, &["version", "--json"])).expect(3).json()["error"]["code"], "no_program");
 }
 
-#[test]
+#[apply(test!)]
 fn arguments_arrive_as_a_list_and_output_as_it_is_written() {
     let app = app();
     let output =

@@ -15,7 +15,7 @@ fn without_migrations(sandbox: &Sandbox) -> BTreeMap<PathBuf, Vec<u8>> {
     sandbox.files().into_iter().filter(|(path, _)| !path.starts_with("app/migrator")).collect()
 }
 
-#[test]
+#[apply(test!)]
 fn it_is_the_inverse_of_each_generator() {
     let sandbox = Sandbox::blog();
     let routes = sandbox.read("config/routes.cfm").replace("// CLI-Appends-Here", "// .resources(\"cars\")");
@@ -48,7 +48,7 @@ fn it_is_the_inverse_of_each_generator() {
     assert!(!sandbox.root.join("app/views/cars").exists() && !sandbox.root.join("app/controllers/admin").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn it_shows_the_plan_and_what_still_refers_and_keeps_copies() {
     let sandbox = Sandbox::blog();
     generate(&sandbox, "model Reply post:references");
@@ -71,7 +71,7 @@ fn it_shows_the_plan_and_what_still_refers_and_keeps_copies() {
     assert_eq!(std::fs::read(trash.join(&view)).unwrap(), before[&view]);
 }
 
-#[test]
+#[apply(test!)]
 fn the_table_that_goes_is_the_models_own() {
     let sandbox = Sandbox::blog();
     sandbox.write("app/models/Article.cfc", "component extends='Model' { function config() { table('posts'); } }");
@@ -81,7 +81,7 @@ fn the_table_that_goes_is_the_models_own() {
     assert!(sandbox.read(&migration).contains(r#"dropTable(name="posts")"#));
 }
 
-#[test]
+#[apply(test!)]
 fn base_components_and_what_is_not_there_are_refused() {
     let sandbox = Sandbox::blog();
     sandbox.write("app/views/shared/_menu.cfm", "");

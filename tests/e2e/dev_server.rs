@@ -94,9 +94,9 @@ fn reloads(app: &Sandbox) {
     on_server(app, "reload", 0);
 }
 
-#[test]
+#[apply(test!)]
 fn every_command_works_on_the_apps_own_server() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     add_echo(&app);
     // As in the official templates, the app's folders are found from the page that was asked for.
     app.replace("public/Application.cfc", "this.projectDir & folder", "ExpandPath('../' & folder)");
@@ -148,7 +148,7 @@ fn eager_server() -> (u16, mpsc::Receiver<String>) {
     (port, heads)
 }
 
-#[test]
+#[apply(test!)]
 fn a_server_without_proof_gets_no_password() {
     let (app, (port, heads)) = (Sandbox::blog(), eager_server());
     add_echo(&app);
@@ -171,7 +171,7 @@ fn a_server_without_proof_gets_no_password() {
     assert_eq!(on_server(&app, "reload", 2)["error"]["code"], "needs_consent");
 }
 
-#[test]
+#[apply(test!)]
 fn test_flags_that_cannot_be_honoured_are_refused_with_the_reason() {
     let app = Sandbox::blog();
     assert!(says(&on_server(&app, "test --core", 2), "framework's own suite"));

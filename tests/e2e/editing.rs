@@ -30,9 +30,9 @@ fn places(list: &Value) -> Vec<String> {
     list.as_array().unwrap().iter().map(place).collect()
 }
 
-#[test]
+#[apply(test!)]
 fn neovim_completes_explains_follows_and_renames() {
-    let Some(neovim) = program("nvim") else { return };
+    let neovim = program("nvim");
     let app = Sandbox::blog();
     let mut command = app.inside(neovim);
     command.args(["--headless", "--clean", "-n", "-l"]).arg(checkout().join("tests/clients/editing.lua"));
@@ -43,7 +43,7 @@ fn neovim_completes_explains_follows_and_renames() {
     assert!(!app.root.join("app/views/main/index.cfm").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn each_kind_of_name_has_its_references() {
     let app = pages();
     for (kind, name, expected) in [
@@ -60,7 +60,7 @@ fn each_kind_of_name_has_its_references() {
     assert_eq!(app.json(&["references", "route", "peak"], 2)["error"]["hint"], "Did you mean `peek`?");
 }
 
-#[test]
+#[apply(test!)]
 fn a_rename_changes_only_the_names_and_keeps_the_url() {
     let app = pages();
     let before = app.files();
@@ -83,7 +83,7 @@ fn a_rename_changes_only_the_names_and_keeps_the_url() {
     );
 }
 
-#[test]
+#[apply(test!)]
 fn a_refused_rename_changes_nothing() {
     let app = pages();
     let before = app.files();
@@ -100,7 +100,7 @@ fn a_refused_rename_changes_nothing() {
     assert_eq!(app.files(), before);
 }
 
-#[test]
+#[apply(test!)]
 fn symbols_and_lenses_reach_a_plain_client_which_is_told_that_it_cannot_move_files() {
     let (app, path) = (pages(), "controllers/Pages.cfc");
     let mut editor = Editor::start(&app);

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox, program, wait_until};
+use crate::support::{Run, Sandbox, java, wait_until};
 
 /// The sample app with just enough of `vendor/wheels` for the engine to start. Its `config/app.cfm` runs for real.
 fn app_before_wheels() -> Sandbox {
@@ -34,7 +34,7 @@ fn hang(app: &Sandbox, path: &str, wrap: fn(&str) -> String, arguments: &[&str])
     client
 }
 
-#[test]
+#[apply(test!)]
 fn says_what_is_missing() {
     assert_eq!(Sandbox::empty().json(&["migrate"], 3)["error"]["code"], "no_app");
     assert_eq!(Sandbox::blog().json(&["test"], 3)["error"]["code"], "no_framework");
@@ -48,7 +48,7 @@ fn says_what_is_missing() {
     };
     assert_eq!(Run::of(&mut bare()).expect(3).json()["error"]["code"], "no_java");
 
-    let Some(java) = program("java") else { return };
+    let java = java();
     let java_home = java.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
     // A jar with the right name and the wrong content does not count.
     let jars = app.home().join("engine/jars");
@@ -59,11 +59,11 @@ fn says_what_is_missing() {
     assert!(app.files() == before);
 }
 
-#[test]
+#[apply(test!)]
 fn is_shared_reports_start_up_faults_and_ends_with_a_killed_client() {
-    let Some(_) = program("java") else { return };
+    java();
     let app = app_before_wheels();
-    assert_eq!(app.json(&["engine", "install"], 0)["jars"].as_array().unwrap().len(), 5);
+    assert_eq!(app.json(&["engine", "install"], 0)["jars"].as_array().unwrap().len(), 11);
     assert_eq!(app.json(&["engine", "status"], 0)["running"], false);
 
     app.replace("config/environment.cfm", "\"development\"", "env('STAGE', 'development')");
@@ -90,9 +90,9 @@ fn is_shared_reports_start_up_faults_and_ends_with_a_killed_client() {
     wait_for_exit(&first);
 }
 
-#[test]
+#[apply(test!)]
 fn outlives_its_client_and_exits_when_idle() {
-    let Some(_) = program("java") else { return };
+    java();
     let app = app_before_wheels();
     let mut command = app.command(&["migrate"]);
     command.env("WHEELS_LSP_IDLE_SECONDS", "5");
@@ -110,9 +110,9 @@ fn outlives_its_client_and_exits_when_idle() {
     wait_for_exit(&engine(&app));
 }
 
-#[test]
+#[apply(test!)]
 fn a_killed_client_ends_its_test_but_not_its_migration() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     let spec = |code: &str| format!("component extends='wheels.WheelsTest' {{ function testLoop() {{ {code} }} }}");
     let mut client = hang(&app, "tests/specs/LoopSpec.cfc", spec, &["test", "Loop"]);
     let looping = engine(&app);

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Run, Sandbox, assert_fresh, checkout, editor::Editor, program};
 
-#[test]
+#[apply(test!)]
 fn the_palette_in_the_vs_code_manifest_is_fresh() {
     const MANIFEST: &str = "extension/vscode/package.json";
     let mut manifest: Value = serde_json::from_slice(&fs::read(checkout().join(MANIFEST)).unwrap()).unwrap();
@@ -20,13 +20,13 @@ fn the_palette_in_the_vs_code_manifest_is_fresh() {
     assert_fresh(MANIFEST, &format!("{manifest:#}\n"));
 }
 
-#[test]
+#[apply(test!)]
 fn the_zed_extension_has_the_servers_version() {
     let manifest = fs::read_to_string(checkout().join("extension/zed/extension.toml")).unwrap();
     assert!(manifest.contains(concat!("\nversion = \"", env!("CARGO_PKG_VERSION"), "\"")));
 }
 
-#[test]
+#[apply(test!)]
 fn specs_are_listed_as_a_tree_with_the_filter_that_runs_each() {
     let sandbox = Sandbox::blog();
     let mut editor = Editor::start(&sandbox);
@@ -40,7 +40,7 @@ fn specs_are_listed_as_a_tree_with_the_filter_that_runs_each() {
     assert_eq!(filters, [&format!("{file}:9"), &format!("{file}:4"), file, "tests/specs/models"]);
 }
 
-#[test]
+#[apply(test!)]
 fn an_updated_extension_refreshes_the_user_copy_but_makes_none() {
     let sandbox = Sandbox::blog();
     let copy = sandbox.home().join(format!("bin/wheels-lsp{}", std::env::consts::EXE_SUFFIX));
@@ -54,9 +54,9 @@ fn an_updated_extension_refreshes_the_user_copy_but_makes_none() {
     Run::of(sandbox.inside(&copy).arg("--version")).expect(0);
 }
 
-#[test]
+#[apply(test!)]
 fn the_workflows_pass_actionlint() {
-    let Some(actionlint) = program("actionlint") else { return };
+    let actionlint = program("actionlint");
     let workflows = fs::read_dir(checkout().join(".github/workflows")).unwrap().map(|entry| entry.unwrap().path());
     Run::of(std::process::Command::new(actionlint).args(workflows)).expect(0);
 }

@@ -18,7 +18,7 @@ fn settings(sandbox: &Sandbox, code: &str) {
     sandbox.replace("config/settings.cfm", "// CLI-Appends-Here", code);
 }
 
-#[test]
+#[apply(test!)]
 fn a_table_is_named_as_wheels_will_look_for_it() {
     let sandbox = Sandbox::blog();
     assert!(generate(&sandbox, "model SalesPerson name")[1].ends_with("_create_salespeople_table.cfc"));
@@ -28,7 +28,7 @@ fn a_table_is_named_as_wheels_will_look_for_it() {
     assert!(sandbox.read(&paths[1]).contains(r#"createTable(name="shop_cacti")"#));
 }
 
-#[test]
+#[apply(test!)]
 fn a_key_with_an_underscore_is_spelt_out_on_both_sides() {
     let sandbox = Sandbox::blog();
     settings(&sandbox, "set(useUnderscoreReferenceColumns=true);");
@@ -39,7 +39,7 @@ fn a_key_with_an_underscore_is_spelt_out_on_both_sides() {
     assert!(sandbox.read(&paths[1]).contains(r#"t.integer(columnNames="post_id")"#));
 }
 
-#[test]
+#[apply(test!)]
 fn generators_see_what_the_app_already_has() {
     let sandbox = Sandbox::blog();
     sandbox.write("app/models/Article.cfc", "component extends='Model' { function config() { table('posts'); } }");
@@ -59,7 +59,7 @@ fn generators_see_what_the_app_already_has() {
     assert!(routes.find("namespace") < routes.find("wildcard"), "{routes}");
 }
 
-#[test]
+#[apply(test!)]
 fn versions_are_unique_and_rising_however_fast_the_calls_come() {
     let sandbox = Sandbox::blog();
     let start =
@@ -74,7 +74,7 @@ fn versions_are_unique_and_rising_however_fast_the_calls_come() {
     assert!(generate(&sandbox, "migration Later")[0] > paths[11]);
 }
 
-#[test]
+#[apply(test!)]
 fn an_edit_keeps_the_encoding_and_line_ends() {
     let sandbox = Sandbox::blog();
     let saved_on_windows = |text: &str| -> Vec<u8> {
@@ -87,7 +87,7 @@ fn an_edit_keeps_the_encoding_and_line_ends() {
     assert_eq!(std::fs::read(sandbox.root.join("config/routes.cfm")).unwrap(), saved_on_windows(&expected));
 }
 
-#[test]
+#[apply(test!)]
 fn a_dry_run_shows_the_diff_and_writes_nothing() {
     let sandbox = Sandbox::blog();
     let before = sandbox.files();
@@ -99,7 +99,7 @@ fn a_dry_run_shows_the_diff_and_writes_nothing() {
     assert_eq!(sandbox.files(), before);
 }
 
-#[test]
+#[apply(test!)]
 fn what_would_not_run_or_would_leave_its_folder_is_refused() {
     let sandbox = Sandbox::blog();
     let before = sandbox.files();
@@ -127,7 +127,7 @@ fn what_would_not_run_or_would_leave_its_folder_is_refused() {
     assert_eq!(sandbox.files(), before);
 }
 
-#[test]
+#[apply(test!)]
 fn a_suffix_is_dropped_only_where_it_is_one() {
     let sandbox = Sandbox::blog();
     generate(&sandbox, "model Contest");
@@ -144,7 +144,7 @@ pub fn flat_app() -> Sandbox {
     Sandbox::with_files(&[("config/settings.cfm", ""), ("models/Model.cfc", "component extends='wheels.Model' {}")])
 }
 
-#[test]
+#[apply(test!)]
 fn a_flat_app_gets_the_code_of_wheels_2() {
     let sandbox = flat_app();
     let paths = generate(&sandbox, "model Order state:enum:open,paid:required");

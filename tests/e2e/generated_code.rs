@@ -6,7 +6,7 @@ use crate::{
     create::skeleton,
     generate::{flat_app, generate},
     shop::SHOP,
-    support::{Sandbox, files_in, postgres::Postgres, program},
+    support::{Sandbox, files_in, java, postgres::Postgres},
 };
 
 const EVERY_TYPE: &str = "model OrderItem post:references:required label:string{40}:required:unique body:text \
@@ -51,7 +51,7 @@ fn new_app() -> Sandbox {
     sandbox
 }
 
-#[test]
+#[apply(test!)]
 fn analyze_finds_nothing_in_it() {
     let (models, shop, flat_shop) = (Sandbox::blog(), new_app(), flat_app());
     generate_everything(&models);
@@ -70,9 +70,9 @@ fn analyze_finds_nothing_in_it() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn real_lucee_compiles_all_of_it() {
-    let (Some(_), Some(_)) = (program("java"), program("mvn")) else { return };
+    java();
     let (nested, flat) = (new_app(), flat_app());
     generate_everything(&nested);
     generate_everything(&flat);
@@ -131,17 +131,15 @@ fn runs(sandbox: &Sandbox) {
     assert_eq!(sandbox.json(&["migrate", "to", "0", "--yes"], 0)["reverted"].as_array().unwrap().len(), 8);
 }
 
-#[test]
+#[apply(test!)]
 fn it_runs_on_sqlite() {
-    if let Some(sandbox) = Sandbox::blog_on_wheels() {
-        runs(&sandbox);
-    }
+    runs(&Sandbox::blog_on_wheels());
 }
 
-#[test]
+#[apply(test!)]
 fn it_runs_on_postgresql_with_underscored_keys() {
-    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
-    let Some(server) = Postgres::start(&["blog", "blog_test"]) else { return };
+    let sandbox = Sandbox::blog_on_wheels();
+    let server = Postgres::start(&["blog", "blog_test"]);
     server.serve_blog(&sandbox);
     sandbox.replace("config/settings.cfm", "// CLI-Appends-Here", "set(useUnderscoreReferenceColumns=true);");
     runs(&sandbox);

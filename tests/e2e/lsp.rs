@@ -14,7 +14,7 @@ fn titles(actions: &[Value]) -> Vec<&str> {
     actions.iter().map(|action| action["title"].as_str().unwrap()).collect()
 }
 
-#[test]
+#[apply(test!)]
 fn a_spec_offers_its_case_suite_and_file() {
     let (sandbox, path) = (Sandbox::blog(), "tests/specs/models/PostSpec.cfc");
     let mut editor = Editor::start(&sandbox);
@@ -28,7 +28,7 @@ fn a_spec_offers_its_case_suite_and_file() {
     assert_eq!(lines, [0, 3, 4, 8]);
 }
 
-#[test]
+#[apply(test!)]
 fn a_request_right_after_a_burst_of_edits_sees_them_all() {
     let (sandbox, path) = (Sandbox::blog(), "app/views/posts/new.cfm");
     let mut editor = Editor::start(&sandbox);
@@ -41,7 +41,7 @@ fn a_request_right_after_a_burst_of_edits_sees_them_all() {
     assert_eq!(actions_at(&mut editor, path, 0)[0]["title"], format!("Generate model T{digits}"));
 }
 
-#[test]
+#[apply(test!)]
 fn a_command_shows_progress_and_opens_what_it_created() {
     let sandbox = Sandbox::blog();
     let mut editor = Editor::start(&sandbox);
@@ -54,7 +54,7 @@ fn a_command_shows_progress_and_opens_what_it_created() {
     assert_eq!(shown["params"]["uri"], editor.uri("app/views/posts/edit.cfm"));
 }
 
-#[test]
+#[apply(test!)]
 fn a_file_with_unsaved_edits_is_not_changed() {
     let (sandbox, path) = (Sandbox::blog(), "config/routes.cfm");
     let (mut editor, saved) = (Editor::start(&sandbox), sandbox.read(path));
@@ -70,7 +70,7 @@ fn a_file_with_unsaved_edits_is_not_changed() {
     assert_eq!(sandbox.files(), before);
 }
 
-#[test]
+#[apply(test!)]
 fn what_is_no_file_of_an_app_has_no_actions_and_a_wrong_command_is_an_error() {
     let sandbox = Sandbox::with_files(&[("loose.cfm", "<cfset model('A')>")]);
     let mut editor = Editor::start(&sandbox);
@@ -81,7 +81,7 @@ fn what_is_no_file_of_an_app_has_no_actions_and_a_wrong_command_is_an_error() {
     assert!(editor.response(id)["error"]["message"].as_str().unwrap().contains("`generate`"));
 }
 
-#[test]
+#[apply(test!)]
 fn the_exit_code_tells_whether_shutdown_came_first() {
     let sandbox = Sandbox::empty();
     let mut orderly = Editor::start(&sandbox);
@@ -94,9 +94,9 @@ fn the_exit_code_tells_whether_shutdown_came_first() {
     assert_eq!(vanished.server.wait().unwrap().code(), Some(1));
 }
 
-#[test]
+#[apply(test!)]
 fn losing_data_is_asked_about_and_a_failed_migration_is_shown_on_its_line() {
-    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
+    let sandbox = Sandbox::blog_on_wheels();
     let mut editor = Editor::start(&sandbox);
     editor.open("app/models/Post.cfc", "component extends='Model' {}");
     let migrated = editor.execute("wheels.migrate", json!({}));
@@ -121,9 +121,9 @@ fn losing_data_is_asked_about_and_a_failed_migration_is_shown_on_its_line() {
     editor.wait_for(|message| message["params"]["uri"] == uri && shows_failure(message) == Some(false));
 }
 
-#[test]
+#[apply(test!)]
 fn a_run_is_cancelled_by_its_button_or_by_its_request() {
-    let Some(sandbox) = Sandbox::blog_with_endless_spec() else { return };
+    let sandbox = Sandbox::blog_with_endless_spec();
     let mut editor = Editor::start(&sandbox);
     let start_looping = |editor: &mut Editor, token: &str| {
         _ = std::fs::remove_file(sandbox.root.join("looping"));

@@ -11,7 +11,7 @@ fn send_raw(editor: &mut Editor, body: &str) {
     editor.input.as_mut().unwrap().write_all(frame.as_bytes()).unwrap();
 }
 
-#[test]
+#[apply(test!)]
 fn a_bad_message_is_refused_and_the_next_one_is_answered() {
     let sandbox = Sandbox::blog();
     let mut editor = Editor::start(&sandbox);
@@ -27,7 +27,7 @@ fn a_bad_message_is_refused_and_the_next_one_is_answered() {
     assert!(editor.request("textDocument/codeLens", json!({ "textDocument": document })).is_array());
 }
 
-#[test]
+#[apply(test!)]
 fn a_uri_need_not_be_encoded() {
     let sandbox = Sandbox::blog();
     let mut editor = Editor::start(&sandbox);

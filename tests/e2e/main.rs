@@ -1,5 +1,11 @@
 //! Drives the built binary as users do.
 
+#[macro_use(apply)]
+extern crate macro_rules_attribute;
+
+#[macro_use]
+mod harness;
+
 mod agents;
 mod check;
 mod cli;
@@ -9,6 +15,7 @@ mod deploy;
 mod destroy;
 mod dev_server;
 mod editing;
+mod engine_jobs;
 mod engine_lifetime;
 mod extensions;
 mod generate;
@@ -32,3 +39,7 @@ mod shop;
 mod support;
 mod test_command;
 mod understanding;
+
+fn main() -> std::process::ExitCode {
+    harness::main()
+}

@@ -28,9 +28,9 @@ fn counting_case(expected: u32) -> String {
 }
 
 /// `call` takes a tool's name and arguments, and returns its text and its report.
-fn add_comments(sandbox: &Sandbox, call: impl Fn(&str, Value) -> Option<(String, Value)>) -> Option<()> {
+fn add_comments(sandbox: &Sandbox, call: impl Fn(&str, Value) -> (String, Value)) {
     let model = json!({ "arg1": "model", "arg2": "Comment", "arg3": "postId:integer", "arg4": "author:string", "arg5": "body:text" });
-    let (text, _) = call("generate", model)?;
+    let (text, _) = call("generate", model);
     let lines: Vec<_> = text.lines().collect();
     assert_eq!(lines[0], "  create  app/models/Comment.cfc");
     assert!(
@@ -38,50 +38,49 @@ fn add_comments(sandbox: &Sandbox, call: impl Fn(&str, Value) -> Option<(String,
     );
 
     give_posts_comments(sandbox);
-    assert_eq!(call("migrate", json!({ "arg1": "latest" }))?.1["migrated"].as_array().unwrap().len(), 2);
+    assert_eq!(call("migrate", json!({ "arg1": "latest" })).1["migrated"].as_array().unwrap().len(), 2);
     assert_eq!(
-        call("generate", json!({ "arg1": "test", "arg2": "model", "arg3": "Comment" }))?.1["changes"][0]["path"],
+        call("generate", json!({ "arg1": "test", "arg2": "model", "arg3": "Comment" })).1["changes"][0]["path"],
         SPEC
     );
 
     sandbox.replace(SPEC, "it(", &counting_case(3));
     let line = sandbox.read(SPEC).lines().position(|line| line.contains("commentCount")).unwrap() + 1;
-    let (text, report) = call("test", json!({ "filter": "tests.specs.models" }))?;
+    let (text, report) = call("test", json!({ "filter": "tests.specs.models" }));
     assert!(text.contains(&format!("{SPEC}:{line}")) && text.contains("Expected [3] but received [2]"), "{text}");
     assert_eq!((&report["ok"], &report["failed"]), (&json!(false), &json!(1)));
 
     sandbox.replace(SPEC, "toBe(3)", "toBe(2)");
-    let (_, report) = call("test", json!({ "filter": "tests.specs.models" }))?;
+    let (_, report) = call("test", json!({ "filter": "tests.specs.models" }));
     assert!(report["ok"] == true && report["passed"].as_u64() >= Some(4), "{report}");
-    Some(())
 }
 
-#[test]
+#[apply(test!)]
 fn through_the_official_mcp_client() {
-    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
+    let sandbox = Sandbox::blog_on_wheels();
     add_comments(&sandbox, |name, arguments| {
-        let seen = official_client(&sandbox, "legacy", &json!([{ "name": name, "arguments": arguments }]))?;
+        let seen = official_client(&sandbox, "legacy", &json!([{ "name": name, "arguments": arguments }]));
         let result = &seen["results"][0];
         assert_eq!(result["isError"], result["structuredContent"]["ok"] == false);
-        Some((result["content"][0]["text"].as_str().unwrap().into(), result["structuredContent"].clone()))
+        (result["content"][0]["text"].as_str().unwrap().into(), result["structuredContent"].clone())
     });
 }
 
-#[test]
+#[apply(test!)]
 fn through_the_command_line() {
-    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
+    let sandbox = Sandbox::blog_on_wheels();
     add_comments(&sandbox, |name, arguments| {
         let tokens = arguments.as_object().unwrap().values().map(|token| token.as_str().unwrap());
         let line: Vec<_> = [name].into_iter().chain(tokens).collect();
         // Text and JSON take a run each, so the first must change nothing.
         let preview: &[&str] = if name == "test" { &[] } else { &["--dry-run"] };
         let text = sandbox.run(&[&line, preview].concat()).stdout;
-        Some((text, Run::of(sandbox.command(&line).arg("--json")).json()))
+        (text, Run::of(sandbox.command(&line).arg("--json")).json())
     });
 }
 
 fn in_neovim(sandbox: &Sandbox, steps: &str) {
-    let Some(neovim) = program("nvim") else { return };
+    let neovim = program("nvim");
     give_posts_comments(sandbox);
     let action = "\tfunction comment() {\n\t\tmodel(\"Comment\").create(postId=params.key, author=params.author, body=params.body);\n\t}\n\n\tfunction show";
     sandbox.replace("app/controllers/Posts.cfc", "\tfunction show", action);
@@ -93,14 +92,12 @@ fn in_neovim(sandbox: &Sandbox, steps: &str) {
     assert!(sandbox.read(SPEC).contains("author"));
 }
 
-#[test]
+#[apply(test!)]
 fn through_code_actions_in_neovim() {
-    if let Some(sandbox) = Sandbox::blog_on_wheels() {
-        in_neovim(&sandbox, "all");
-    }
+    in_neovim(&Sandbox::blog_on_wheels(), "all");
 }
 
-#[test]
+#[apply(test!)]
 fn neovim_generates_with_no_wheels() {
     in_neovim(&Sandbox::blog(), "generate");
 }
@@ -114,16 +111,21 @@ fn demo(prepare: impl FnOnce(&mut std::process::Command) -> &mut std::process::C
     run.stdout + &run.stderr
 }
 
-#[test]
+#[apply(test!)]
 #[cfg(unix)]
-fn the_demo_ends_with_passing_specs_or_says_what_it_lacks() {
+fn the_demo_says_what_it_lacks() {
     let without_wheels =
         demo(|demo| demo.env_remove("WHEELS_FRAMEWORK_PATH").env_remove("LUCLI_HOME").env("HOME", "none"));
     assert!(
         without_wheels.contains("Wheels is not installed") && without_wheels.contains("Java 17"),
         "{without_wheels}"
     );
-    if crate::support::framework().is_some() {
-        assert!(demo(|demo| demo).contains("6 passed."));
-    }
+}
+
+#[apply(test!)]
+#[cfg(unix)]
+fn the_demo_ends_with_passing_specs() {
+    crate::support::framework();
+    crate::support::java();
+    assert!(demo(|demo| demo).contains("6 passed."));
 }

@@ -2,27 +2,22 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Run, Sandbox, agent::Agent, checkout, program, skip};
+use crate::support::{BINARY, Run, Sandbox, agent::Agent, checkout, node};
 
 /// Runs `tests/clients/mcp.mjs`: it lists the tools, makes `calls`, and prints all that it got.
-pub fn official_client(sandbox: &Sandbox, era: &str, calls: &Value) -> Option<Value> {
-    let (node, clients) = (program("node")?, checkout().join("tests/clients"));
-    if !clients.join("node_modules").exists() {
-        assert!(std::env::var_os("CI").is_none(), "the MCP clients are not installed");
-        skip("run `npm ci` in tests/clients");
-        return None;
-    }
+pub fn official_client(sandbox: &Sandbox, era: &str, calls: &Value) -> Value {
+    let (node, clients) = (node(), checkout().join("tests/clients"));
     let mut client = sandbox.inside(node);
-    Some(Run::of(client.arg(clients.join("mcp.mjs")).args([BINARY, era, &calls.to_string()])).expect(0).json())
+    Run::of(client.arg(clients.join("mcp.mjs")).args([BINARY, era, &calls.to_string()])).expect(0).json()
 }
 
-#[test]
+#[apply(test!)]
 fn the_official_clients_of_both_eras_list_and_call_the_tools() {
     for (era, version) in [("legacy", "2025-11-25"), ("modern", "2026-07-28")] {
         let sandbox = Sandbox::blog();
         let tag =
             json!({ "name": "generate", "arguments": { "type": "model", "name": "Tag", "attributes": ["label"] } });
-        let Some(seen) = official_client(&sandbox, era, &json!([tag, tag])) else { return };
+        let seen = official_client(&sandbox, era, &json!([tag, tag]));
 
         assert_eq!(seen["version"], version);
         assert!(seen["tools"].as_array().unwrap().iter().any(|tool| tool["name"] == "migrate"));
@@ -33,7 +28,7 @@ fn the_official_clients_of_both_eras_list_and_call_the_tools() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn the_tools_suit_every_client() {
     let response = Sandbox::empty().run(&["mcp", "wheels", "--once", "tools/list"]).expect(0).json();
     assert_eq!(response["id"], "once");
@@ -74,7 +69,7 @@ fn the_tools_suit_every_client() {
     assert_eq!(tools.iter().find(|tool| tool["name"] == "migrate").unwrap()["annotations"]["destructiveHint"], true);
 }
 
-#[test]
+#[apply(test!)]
 fn bad_messages_get_an_error_and_the_server_lives_on() {
     let sandbox = Sandbox::empty();
     let mut agent = Agent::start(&sandbox);
@@ -99,7 +94,7 @@ fn bad_messages_get_an_error_and_the_server_lives_on() {
     assert!(agent.server.wait().unwrap().success());
 }
 
-#[test]
+#[apply(test!)]
 fn a_batch_is_answered_as_one() {
     let sandbox = Sandbox::empty();
     let mut agent = Agent::start(&sandbox);
@@ -108,7 +103,7 @@ fn a_batch_is_answered_as_one() {
     assert_eq!(agent.receive().as_array().unwrap().len(), 2);
 }
 
-#[test]
+#[apply(test!)]
 fn without_an_app_the_server_starts_and_the_result_explains() {
     let sandbox = Sandbox::empty();
     let result = Agent::start(&sandbox).call("generate", json!({ "arg1": "model", "arg2": "Post" }));
@@ -116,7 +111,7 @@ fn without_an_app_the_server_starts_and_the_result_explains() {
     assert!(result["content"][0]["text"].as_str().unwrap().contains("--root"));
 }
 
-#[test]
+#[apply(test!)]
 fn the_root_is_the_given_one_unless_it_is_an_unfilled_variable() {
     let (blog, elsewhere) = (Sandbox::blog(), Sandbox::empty());
     let call = r#"{"name":"generate","arguments":{"arg1":"view","arg2":"posts","arg3":"a","dry_run":true}}"#;
@@ -125,9 +120,9 @@ fn the_root_is_the_given_one_unless_it_is_an_unfilled_variable() {
     elsewhere.run(&["mcp", "wheels", "--once", "tools/call", call]).expect(1);
 }
 
-#[test]
+#[apply(test!)]
 fn a_running_call_reports_progress_and_can_be_cancelled() {
-    let Some(sandbox) = Sandbox::blog_with_endless_spec() else { return };
+    let sandbox = Sandbox::blog_with_endless_spec();
     let mut agent = Agent::start(&sandbox);
     let params = json!({ "name": "test", "arguments": { "filter": "EndlessSpec" }, "_meta": { "progressToken": "p" } });
     agent.send(json!({ "jsonrpc": "2.0", "id": "endless", "method": "tools/call", "params": params }));

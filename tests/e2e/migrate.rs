@@ -32,9 +32,9 @@ fn code(report: &Value) -> &str {
     report["error"]["code"].as_str().unwrap()
 }
 
-#[test]
+#[apply(test!)]
 fn every_verb_on_sqlite() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     let migrate =
         |arguments: &str, exit| app.json(&format!("migrate {arguments}").split(' ').collect::<Vec<_>>(), exit);
     // As text, 1000 sorts before 200.
@@ -118,10 +118,10 @@ fn every_verb_on_sqlite() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn on_postgresql_from_cfconfig() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
-    let Some(server) = Postgres::start(&["blog", "blog_test"]) else { return };
+    let app = Sandbox::blog_on_wheels();
+    let server = Postgres::start(&["blog", "blog_test"]);
     let source = |host: &str, database: &str| {
         json!({"dbdriver": "PostgreSql", "host": host, "port": "${DB_PORT}", "database": database,
                "username": USER, "password": "${DB_LOGIN}"})

@@ -74,7 +74,7 @@ fn packages(app: &Sandbox, registry: &str, line: &str, exit: i32) -> Value {
     Run::of(command.args(line.split(' ')).env("WHEELS_LSP_PACKAGES_URL", registry)).expect(exit).json()
 }
 
-#[test]
+#[apply(test!)]
 fn browses_the_registry() {
     let (app, registry) = (Sandbox::blog(), registry());
     let run = |line, exit| packages(&app, &registry, line, exit);
@@ -92,7 +92,7 @@ fn browses_the_registry() {
     assert_eq!(app.json(&["packages"], 3)["error"]["code"], "no_network");
 }
 
-#[test]
+#[apply(test!)]
 fn swaps_a_package_only_for_one_that_is_whole_and_suits_the_app() {
     let (app, registry) = (Sandbox::blog(), registry());
     let run = |line: &str, exit| packages(&app, &registry, line, exit);
@@ -134,9 +134,9 @@ fn swaps_a_package_only_for_one_that_is_whole_and_suits_the_app() {
     assert!(!app.root.join("vendor/wheels-greeter").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn wheels_loads_what_was_added() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     packages(&app, &registry(), "add wheels-greeter", 0);
     app.write(
         "app/controllers/Hello.cfc",

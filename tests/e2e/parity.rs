@@ -79,7 +79,7 @@ fn check(sandbox: &Sandbox, is_included: impl Fn(&VerbEntry) -> bool) {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn every_verb_is_advertised_where_it_declares_and_nowhere_else() {
     let sandbox = Sandbox::empty();
     let tools = Agent::start(&sandbox).request("tools/list", json!({}))["result"]["tools"].clone();
@@ -99,7 +99,7 @@ fn every_verb_is_advertised_where_it_declares_and_nowhere_else() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn verbs_of_one_command_agree_on_the_type_of_a_key() {
     for command in COMMANDS {
         let shared = command.fields(Surface::Cli);
@@ -110,14 +110,14 @@ fn verbs_of_one_command_agree_on_the_type_of_a_key() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn every_verb_gives_the_same_result_without_wheels() {
     check(&Sandbox::blog(), |_| true);
 }
 
-#[test]
+#[apply(test!)]
 fn verbs_that_run_the_app_give_the_same_result_on_wheels() {
-    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
+    let sandbox = Sandbox::blog_on_wheels();
     sandbox.run(&["migrate"]).expect(0);
     check(&sandbox, |verb| verb.effect.runs_cfml());
 }

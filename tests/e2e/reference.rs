@@ -47,7 +47,7 @@ fn section(command: &Command, verb: &VerbEntry) -> String {
     section + &format!("```sh\n{}\n```\n", command.example_line(verb))
 }
 
-#[test]
+#[apply(test!)]
 fn the_command_reference_is_fresh() {
     let mut page = INTRODUCTION.to_string();
     for command in COMMANDS {

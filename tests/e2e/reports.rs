@@ -16,13 +16,13 @@ fn complaints(report: &Value) -> Vec<String> {
     checks.map(|check| format!("{} {}", check["status"], check["name"]).replace('"', "")).collect()
 }
 
-#[test]
+#[apply(test!)]
 fn doctor_passes_a_whole_app() {
-    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
+    let sandbox = Sandbox::blog_on_wheels();
     assert_eq!(complaints(&sandbox.json(&["doctor"], 0)), [""; 0]);
 }
 
-#[test]
+#[apply(test!)]
 fn doctor_fails_on_what_keeps_the_app_from_starting_and_writes_nothing() {
     let sandbox = Sandbox::blog();
     assert_eq!(complaints(&sandbox.json(&["doctor"], 1)), ["error framework"]);
@@ -53,7 +53,7 @@ fn doctor_fails_on_what_keeps_the_app_from_starting_and_writes_nothing() {
     assert_eq!(sandbox.files(), before);
 }
 
-#[test]
+#[apply(test!)]
 fn info_reads_the_settings_and_not_their_comments() {
     let sandbox = Sandbox::blog();
     sandbox.write(
@@ -68,7 +68,7 @@ fn info_reads_the_settings_and_not_their_comments() {
     assert_eq!(Sandbox::empty().json(&["info"], 3)["error"]["code"], "no_app");
 }
 
-#[test]
+#[apply(test!)]
 fn stats_tells_code_from_comments() {
     let sandbox = Sandbox::blog();
     fs::remove_file(sandbox.root.join("app/models/Model.cfc")).unwrap();
@@ -79,7 +79,7 @@ fn stats_tells_code_from_comments() {
     assert_eq!(report["largest"][0]["name"], "public/Application.cfc");
 }
 
-#[test]
+#[apply(test!)]
 fn notes_come_from_comments_alone() {
     let sandbox = Sandbox::blog();
     let model =

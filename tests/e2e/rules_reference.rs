@@ -44,7 +44,7 @@ fn section(rule: &Rule) -> String {
     section
 }
 
-#[test]
+#[apply(test!)]
 fn the_page_of_rules_is_fresh() {
     let mut page = format!("{INTRODUCTION}\n| Subject | Rules |\n|---|---|\n");
     for (subject, rules) in rules::GROUPS {
@@ -58,7 +58,7 @@ fn the_page_of_rules_is_fresh() {
     assert_fresh("docs/rules.md", &page);
 }
 
-#[test]
+#[apply(test!)]
 fn the_schema_of_the_settings_is_fresh() {
     // TOML editors read draft 7.
     let settings = schemars::generate::SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);

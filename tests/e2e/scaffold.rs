@@ -10,7 +10,7 @@ fn refused(sandbox: &Sandbox, line: &str, cause: &str) {
     assert!(sandbox.files() == before, "{line}");
 }
 
-#[test]
+#[apply(test!)]
 fn an_existing_model_is_scaffolded_from_its_columns_and_gets_the_routes_that_it_lacks() {
     let sandbox = Sandbox::blog();
     refused(&sandbox, "scaffold Post", "app/controllers/Posts.cfc already exists");
@@ -21,7 +21,7 @@ fn an_existing_model_is_scaffolded_from_its_columns_and_gets_the_routes_that_it_
     assert_eq!(sandbox.json(&["trace", "DELETE", "/posts/1"], 0)["match"]["action"], "delete");
 }
 
-#[test]
+#[apply(test!)]
 fn a_plural_means_the_model_that_exists() {
     let sandbox = Sandbox::blog();
     generate(&sandbox, "model SalesPerson name");
@@ -30,7 +30,7 @@ fn a_plural_means_the_model_that_exists() {
     assert!(!paths.iter().any(|path| path.contains("migrations")), "{paths:?}");
 }
 
-#[test]
+#[apply(test!)]
 fn a_form_has_the_models_name_and_the_columns_range() {
     let sandbox = Sandbox::blog();
     generate(&sandbox, "scaffold Client debt:decimal{5,2}");
@@ -39,13 +39,13 @@ fn a_form_has_the_models_name_and_the_columns_range() {
     assert!(sandbox.read("app/controllers/Clients.cfc").contains("params.client :"));
 }
 
-#[test]
+#[apply(test!)]
 fn a_missing_parent_is_pointed_out() {
     let output = Sandbox::blog().run(&["generate", "model", "Node", "parent:references"]).expect(0).stdout;
     assert!(output.contains("no model Parent yet"), "{output}");
 }
 
-#[test]
+#[apply(test!)]
 fn a_model_of_an_older_database_is_described_by_attributes() {
     let sandbox = Sandbox::blog();
     generate(&sandbox, "model Part");
@@ -54,7 +54,7 @@ fn a_model_of_an_older_database_is_described_by_attributes() {
     assert!(sandbox.read("app/views/parts/show.cfm").contains("part.code"));
 }
 
-#[test]
+#[apply(test!)]
 fn a_parent_is_shown_by_a_column_that_it_has() {
     let sandbox = Sandbox::blog();
     generate(&sandbox, "model Bin password size:enum:s,m depth:integer");
@@ -66,7 +66,7 @@ fn a_parent_is_shown_by_a_column_that_it_has() {
     );
 }
 
-#[test]
+#[apply(test!)]
 fn what_would_not_work_is_refused_with_the_reason() {
     let sandbox = Sandbox::blog();
     sandbox.replace(
@@ -95,7 +95,7 @@ fn what_would_not_work_is_refused_with_the_reason() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn a_property_joins_the_generated_files_that_still_have_a_place_for_it() {
     let (grown, direct) = (Sandbox::blog(), Sandbox::blog());
     for line in ["scaffold Car name", "api Car", "property Car sold:boolean post:references pin_token"] {
@@ -119,7 +119,7 @@ fn a_property_joins_the_generated_files_that_still_have_a_place_for_it() {
     assert_eq!(grown.read("app/views/cars/index.cfm"), index);
 }
 
-#[test]
+#[apply(test!)]
 fn the_inverse_is_offered_and_added_on_request() {
     let sandbox = Sandbox::blog();
     let offer = sandbox.json(&["generate", "model", "Reply", "--belongsTo=Post"], 0);
@@ -134,13 +134,13 @@ fn the_inverse_is_offered_and_added_on_request() {
     );
 }
 
-#[test]
+#[apply(test!)]
 fn a_word_that_postgresql_reserves_is_pointed_out() {
     let output = Sandbox::blog().run(&["generate", "model", "Domain", "order:integer"]).expect(0).stdout;
     assert!(output.contains("`order` is a reserved word") && output.contains("information_schema.domains"), "{output}");
 }
 
-#[test]
+#[apply(test!)]
 fn the_projects_templates_are_used_once_they_are_changed() {
     let (sandbox, plain) = (Sandbox::blog(), Sandbox::blog());
     for path in generate(&sandbox, "snippets templates") {
@@ -170,12 +170,9 @@ fn the_projects_templates_are_used_once_they_are_changed() {
     refused(&sandbox, "view posts archive", "app/snippets/ViewContent.txt:2 has the unknown placeholder `{{acton}}`");
 }
 
-#[test]
+#[apply(test!)]
 fn the_official_stock_templates_are_no_customisation() {
-    let Some(stock) = crate::support::framework().map(|wheels| wheels.join("../../app/snippets")) else { return };
-    if !stock.join("ModelContent.txt").exists() {
-        return crate::support::skip("WHEELS_FRAMEWORK_PATH is not inside a checkout of Wheels");
-    }
+    let stock = crate::support::in_wheels_checkout("app/snippets");
     let (sandbox, plain) = (Sandbox::blog(), Sandbox::blog());
     crate::support::copy_folder(&stock, &sandbox.root.join("app/snippets"));
     for (ours, theirs) in generate(&sandbox, "scaffold Car name").iter().zip(generate(&plain, "scaffold Car name")) {

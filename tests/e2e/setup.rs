@@ -29,7 +29,7 @@ fn parsed(sandbox: &Sandbox, path: &str) -> Value {
     serde_json::from_str(&sandbox.read(path)).unwrap()
 }
 
-#[test]
+#[apply(test!)]
 fn takes_the_usual_clients_and_those_that_the_project_shows_signs_of() {
     let sandbox = Sandbox::blog();
     sandbox.write("GEMINI.md", "");
@@ -47,7 +47,7 @@ fn takes_the_usual_clients_and_those_that_the_project_shows_signs_of() {
     assert_eq!(sandbox.files(), written);
 }
 
-#[test]
+#[apply(test!)]
 fn a_dry_run_and_a_check_write_nothing() {
     let sandbox = Sandbox::blog();
     let before = sandbox.files();
@@ -62,7 +62,7 @@ fn a_dry_run_and_a_check_write_nothing() {
     assert!(report(&sandbox, &["cursr"], 2)["error"]["hint"].as_str().unwrap().contains("cursor"));
 }
 
-#[test]
+#[apply(test!)]
 fn merges_and_removes_with_every_other_byte_kept() {
     let sandbox = Sandbox::blog();
     let zed = "\u{feff}{\r\n\t// Mine.\r\n\t\"context_servers\": {\r\n\t\t\"db\": {} // Too.\r\n\t},\r\n}\r\n";
@@ -85,7 +85,7 @@ fn merges_and_removes_with_every_other_byte_kept() {
     assert!(Path::new(removed["trash"].as_str().unwrap()).join(".cursor/mcp.json").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn a_file_that_does_not_parse_is_left_alone_and_the_snippet_is_printed() {
     let sandbox = Sandbox::blog();
     let broken =
@@ -99,7 +99,7 @@ fn a_file_that_does_not_parse_is_left_alone_and_the_snippet_is_printed() {
     assert!(sandbox.root.join(".opencode.json").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn a_file_that_its_client_would_ignore_is_a_failure() {
     let sandbox = Sandbox::blog();
     let utf16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -110,7 +110,7 @@ fn a_file_that_its_client_would_ignore_is_a_failure() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn the_old_endpoint_is_replaced_and_another_server_only_with_consent() {
     let sandbox = Sandbox::blog();
     let old = r#"{"mcp": {"wheels": {"type": "remote", "url": "http://localhost:{PORT}/wheels/mcp"}}}"#;
@@ -138,7 +138,7 @@ fn the_old_endpoint_is_replaced_and_another_server_only_with_consent() {
     assert_eq!(std::fs::read_to_string(trash.join(".mcp.json")).unwrap(), official);
 }
 
-#[test]
+#[apply(test!)]
 fn off_the_path_the_files_name_a_copy_until_the_plain_name_works() {
     let sandbox = Sandbox::blog();
     let off_path = |flags: &[&str]| Run::of(setup(&sandbox, flags).args(["claude", "codex"]).env("PATH", "")).expect(0);
@@ -156,7 +156,7 @@ fn off_the_path_the_files_name_a_copy_until_the_plain_name_works() {
     assert!(sandbox.read(".codex/config.toml").contains("command = \"wheels-lsp\"\n"));
 }
 
-#[test]
+#[apply(test!)]
 fn an_entry_that_does_not_start_is_a_failure() {
     let sandbox = Sandbox::blog();
     report(&sandbox, &["claude"], 0);
@@ -164,7 +164,7 @@ fn an_entry_that_does_not_start_is_a_failure() {
     assert!(report(&sandbox, &["claude", "--check"], 1)["summary"].as_str().unwrap().contains("does not start"));
 }
 
-#[test]
+#[apply(test!)]
 fn other_servers_secrets_stay_out_of_the_result() {
     let sandbox = Sandbox::blog();
     sandbox.write(

@@ -7,7 +7,7 @@ use crate::{
     support::{BINARY, Run, Sandbox, assert_fresh, checkout, files_in, program},
 };
 
-#[test]
+#[apply(test!)]
 fn the_config_templates_are_fresh() {
     for client in CLIENTS {
         let sandbox = Sandbox::blog();
@@ -20,7 +20,7 @@ fn the_config_templates_are_fresh() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn no_template_holds_a_placeholder_that_nothing_fills_or_a_dead_link() {
     let folder = checkout().join("config-templates");
     for path in files_in(&folder) {
@@ -35,9 +35,9 @@ fn no_template_holds_a_placeholder_that_nothing_fills_or_a_dead_link() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn neovim_attaches_with_its_template() {
-    let Some(neovim) = program("nvim") else { return };
+    let neovim = program("nvim");
     let sandbox = Sandbox::blog();
     let script = "dofile(arg[1]) vim.cmd.edit('app/models/Post.cfc')
         assert(vim.wait(240000, function() return #vim.lsp.get_clients({ bufnr = 0 }) > 0 end))

@@ -1,10 +1,10 @@
 //! A shop, from the generators to a real browser and back to nothing, on real Wheels.
 
-use std::{env, path::PathBuf};
+use std::path::PathBuf;
 
 use crate::{
     generate::generate,
-    support::{Run, Sandbox, checkout, dev_server::DevServer, framework, postgres::Postgres, program, skip},
+    support::{Run, Sandbox, checkout, dev_server::DevServer, framework, java, node, postgres::Postgres, program},
 };
 
 pub const SHOP: &[&str] = &[
@@ -32,21 +32,17 @@ const SEEDS: &str = r#"<cfscript>
 </cfscript>"#;
 
 /// A new app named `blog`, which is the name that the PostgreSQL server's datasources have.
-fn new_app() -> Option<Sandbox> {
-    framework()?;
+fn new_app() -> Sandbox {
+    framework();
+    java();
     let mut sandbox = Sandbox::empty();
     sandbox.json(&["generate", "app", "blog"], 0);
     sandbox.root.push("blog");
-    Some(sandbox)
+    sandbox
 }
 
 fn browse(sandbox: &Sandbox, database: &str) {
-    let (Some(node), Some(chromium)) = (program("node"), program("chromium")) else { return };
-    let clients = checkout().join("tests/clients");
-    if !clients.join("node_modules/playwright-core").exists() {
-        assert!(env::var_os("CI").is_none(), "playwright-core is not installed");
-        return skip("run `npm ci` in tests/clients");
-    }
+    let (node, chromium, clients) = (node(), program("chromium"), checkout().join("tests/clients"));
     let screenshots = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("shop").join(database);
     let server = DevServer::start(sandbox);
     Run::of(sandbox.inside(node).arg(clients.join("shop.mjs")).arg(server.url("/")).args([chromium, screenshots]))
@@ -89,17 +85,15 @@ fn comes_and_goes(sandbox: &Sandbox, database: &str) {
     assert_eq!(sandbox.json(&["migrate", "to", "0", "--yes"], 0)["reverted"].as_array().unwrap().len(), 23);
 }
 
-#[test]
+#[apply(test!)]
 fn on_sqlite() {
-    if let Some(sandbox) = new_app() {
-        comes_and_goes(&sandbox, "sqlite");
-    }
+    comes_and_goes(&new_app(), "sqlite");
 }
 
-#[test]
+#[apply(test!)]
 fn on_postgresql() {
-    let Some(sandbox) = new_app() else { return };
-    let Some(server) = Postgres::start(&["blog", "blog_test"]) else { return };
+    let sandbox = new_app();
+    let server = Postgres::start(&["blog", "blog_test"]);
     server.serve_blog(&sandbox);
     comes_and_goes(&sandbox, "postgresql");
 }

@@ -44,7 +44,7 @@ fn outcomes(report: &Value) -> String {
     report["specs"].as_array().unwrap().iter().map(outcome).collect::<Vec<_>>().join(" ")
 }
 
-#[test]
+#[apply(test!)]
 fn a_filter_that_matches_nothing_fails_without_an_engine() {
     let app = Sandbox::blog();
     for filter in ["modles", "../x", "tests/specs/models/PostSpec.cfc:999", "app/models/Post.cfc"] {
@@ -55,9 +55,9 @@ fn a_filter_that_matches_nothing_fails_without_an_engine() {
     assert!(!app.home().join("engine").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn selects_cases_and_reports_their_lines() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     app.write(CART, CART_SPEC);
     app.write("app/models/Post.cfc", "component extends='Model' {\nfunction explode() { throw('boom'); } }");
 
@@ -112,9 +112,9 @@ fn selects_cases_and_reports_their_lines() {
     assert_eq!(outcomes(&app.json(&["test", &path], 1)), "failed:3");
 }
 
-#[test]
+#[apply(test!)]
 fn never_touches_the_development_database() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     let source = |file: &str| json!({"class": "org.sqlite.JDBC", "dsn": format!("jdbc:sqlite:{file}")});
     let configure =
         |sources: Value| app.write("lucee.json", json!({"configuration": {"datasources": sources}}).to_string());

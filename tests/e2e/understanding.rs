@@ -8,7 +8,7 @@ fn column<'a>(rows: &'a Value, key: &str) -> Vec<&'a str> {
     rows.as_array().unwrap().iter().map(|row| row[key].as_str().unwrap()).collect()
 }
 
-#[test]
+#[apply(test!)]
 fn routes_are_listed_with_their_places() {
     let app = Sandbox::blog();
     let report = app.json(&["routes", "posts#show"], 0);
@@ -22,7 +22,7 @@ fn routes_are_listed_with_their_places() {
     assert_eq!(app.json(&["routes"], 0)["complete"], false);
 }
 
-#[test]
+#[apply(test!)]
 fn a_request_is_traced_to_its_templates() {
     let app = Sandbox::blog();
     app.replace(
@@ -44,7 +44,7 @@ fn a_request_is_traced_to_its_templates() {
     assert_eq!(report["steps"][4]["path"], "app/views/posts/_byline.cfm");
 }
 
-#[test]
+#[apply(test!)]
 fn a_miss_names_the_nearest_routes() {
     let app = Sandbox::blog();
     let report = app.json(&["trace", "DELETE", "/posts/1"], 0);
@@ -56,7 +56,7 @@ fn a_miss_names_the_nearest_routes() {
     assert_eq!(app.json(&["trace", "GTE", "/"], 2)["error"]["hint"], "Did you mean `GET`?");
 }
 
-#[test]
+#[apply(test!)]
 fn each_part_of_the_app_can_be_inspected() {
     let app = Sandbox::blog();
     assert_eq!(app.json(&["inspect"], 0)["models"], json!(["Post"]));
@@ -74,7 +74,7 @@ fn each_part_of_the_app_can_be_inspected() {
     app.json(&["inspect", "file", "../outside.cfm"], 2);
 }
 
-#[test]
+#[apply(test!)]
 fn an_agent_sees_its_own_edits_on_the_next_call() {
     let app = Sandbox::blog();
     let mut agent = Agent::start(&app);
@@ -89,7 +89,7 @@ fn an_agent_sees_its_own_edits_on_the_next_call() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn docs_fall_back_to_signatures_without_wheels() {
     let app = Sandbox::blog();
     let report = app.json(&["docs", "HASMANY"], 0);
@@ -101,7 +101,7 @@ fn docs_fall_back_to_signatures_without_wheels() {
     assert_eq!(app.json(&["docs", "hasMnay"], 2)["error"]["hint"], "Did you mean `hasMany`?");
 }
 
-#[test]
+#[apply(test!)]
 fn docs_come_from_the_installed_wheels_and_follow_it() {
     let app = Sandbox::blog();
     app.write("vendor/wheels/Model.cfc", "component {}");
@@ -112,9 +112,9 @@ fn docs_come_from_the_installed_wheels_and_follow_it() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn docs_read_real_wheels() {
-    let Some(app) = Sandbox::blog_on_wheels() else { return };
+    let app = Sandbox::blog_on_wheels();
     let function = &app.json(&["docs", "validatesPresenceOf"], 0)["functions"][0];
     assert_eq!(
         (&function["section"], &function["parameters"][0]["aliases"]),

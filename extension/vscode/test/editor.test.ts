@@ -7,10 +7,9 @@ import * as path from "node:path";
 import { after, before, test } from "node:test";
 
 import { binary, checkout, Editor, env, scratch, until } from "./editor";
+import { framework, needsEditor, needsWheels } from "./needs";
 
 const editor = new Editor();
-const framework = process.env.WHEELS_FRAMEWORK_PATH;
-const needsWheels = !framework && "set WHEELS_FRAMEWORK_PATH to the vendor/wheels folder of a Wheels checkout";
 const blog = sampleApp("my blog");
 const apps = ["shop", "wiki"].map(sampleApp);
 const workspace = path.join(scratch, "two.code-workspace");
@@ -36,7 +35,7 @@ function writeWorkspace(settings: object): void {
 }
 
 function step(name: string, body: () => Promise<void>, skip: string | false = false): void {
-  void test(name, { skip }, async (context) => {
+  void test(name, { skip: needsEditor || skip }, async (context) => {
     if (failed) {
       context.skip("an earlier step failed");
       return;
@@ -62,6 +61,7 @@ async function runTests(label: string): Promise<void> {
 }
 
 before(async () => {
+  if (needsEditor) return;
   if (framework) fs.cpSync(framework, path.join(blog, "vendor/wheels"), { recursive: true, dereference: true });
   await editor.start();
 });
@@ -194,7 +194,7 @@ step("the Testing view lists specs, suites and cases, and follows the disk", asy
 step("a run that cannot start is an error", async () => {
   await runTests("needs a title");
   await editor.testState("needs a title", "error").waitFor();
-}, framework ? "Wheels is installed" : false);
+}, needsWheels ? false : "needs a machine that cannot run Wheels");
 
 step("the palette migrates", async () => {
   await editor.command("Notifications: Clear All Notifications");

@@ -41,6 +41,11 @@ export const env = {
   WHEELS_LSP_SERVER_URL: "none",
 };
 
+const find = (name: string) => which.sync(name, { path: env.PATH, nothrow: true }) ?? undefined;
+export const codeServer = find("code-server");
+export const browser = find("chromium") ?? find("google-chrome");
+export const java = find(path.join(process.env.JAVA_HOME ?? "/", "bin/java")) ?? find("java");
+
 export async function until(what: string, happened: () => boolean | Promise<boolean>): Promise<void> {
   const deadline = Date.now() + PATIENCE;
   while (!(await happened())) {
@@ -73,7 +78,7 @@ export class Editor {
     await until("code-server", () => Boolean((this.address = /listening on (http\S+)/.exec(log)?.[1] ?? "")));
 
     this.browser = await chromium.launch({
-      executablePath: which.sync("chromium", { nothrow: true }) ?? which.sync("google-chrome"),
+      executablePath: browser,
       args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"],
     });
     this.page = await this.browser.newPage({ viewport: { width: 1180, height: 660 } });

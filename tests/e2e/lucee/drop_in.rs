@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::http::Server;
-use crate::support::{Run, Sandbox, agent::Agent, program};
+use crate::support::{Run, Sandbox, agent::Agent, java};
 
 /// In the form that Lucee's MCP extension documents.
 const MY_TOOL: &str = r#"component extends="Tool" {
@@ -58,7 +58,7 @@ fn assert_fails(agent: &mut Agent, tool: &str, code: i32, part: &str) {
     assert!(error["code"] == code && error["message"].as_str().unwrap().contains(part), "{tool}: {error}");
 }
 
-#[test]
+#[apply(test!)]
 fn literal_tools_are_listed_and_their_arguments_checked_without_java() {
     let utf_16: Vec<u8> = format!("\u{feff}{}", tool("wide", "").replace('\n', "\r\n"))
         .encode_utf16()
@@ -99,7 +99,7 @@ fn literal_tools_are_listed_and_their_arguments_checked_without_java() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn only_the_user_can_switch_tools_on() {
     let sandbox = Sandbox::blog();
     sandbox.write("tools/MyTool.cfc", MY_TOOL);
@@ -121,9 +121,9 @@ fn only_the_user_can_switch_tools_on() {
 }
 
 /// One test, because each engine costs seconds to start.
-#[test]
+#[apply(test!)]
 fn tools_run_on_lucee_and_a_faulty_one_affects_only_itself() {
-    let Some(_) = program("java") else { return };
+    java();
     let computed = r#"component extends="Base" {
         function init() { variables.name = lCase("COMPUTED"); variables.inputSchema = {properties: {pageSize: {type: "integer"}}}; }
         function exec(args) { return {content: [{type: "text", text: twice(args.pageSize) & ""}], isError: true, structuredContent: {isOdd: false}}; }
@@ -199,9 +199,9 @@ fn tools_run_on_lucee_and_a_faulty_one_affects_only_itself() {
     assert_eq!(post(json!({ "name": "throws", "_meta": { "progressToken": 1 } })).1["error"]["code"], -32603);
 }
 
-#[test]
+#[apply(test!)]
 fn a_generated_tool_runs_inside_the_app() {
-    let Some(sandbox) = Sandbox::blog_on_wheels() else { return };
+    let sandbox = Sandbox::blog_on_wheels();
     sandbox.run(&["migrate"]).expect(0);
     assert_eq!(sandbox.json(&["generate", "tool", "countPosts"], 0)["changes"][0]["path"], "tools/CountPosts.cfc");
     assert_eq!(sandbox.json(&["generate", "tool", "Migrate"], 2)["error"]["code"], "bad_input");

@@ -27,7 +27,7 @@ fn helps(editor: &mut Editor) -> [bool; 4] {
     ]
 }
 
-#[test]
+#[apply(test!)]
 fn built_ins_are_covered_unless_the_user_or_the_project_says_no() {
     let sandbox = Sandbox::blog();
     assert_eq!(helps(&mut Editor::start(&sandbox)), [true; 4]);

@@ -10,7 +10,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::support::{PATIENCE, Run, Sandbox, checkout, program, skip};
+use crate::support::{PATIENCE, Run, Sandbox, checkout, node};
 
 const PING: &str = r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#;
 
@@ -65,7 +65,7 @@ fn serve(sandbox: &Sandbox, arguments: &[&str]) -> Command {
     command
 }
 
-#[test]
+#[apply(test!)]
 fn bad_requests_get_their_error_and_the_server_stays_up() {
     let sandbox = Sandbox::empty();
     let server = Server::start(&mut serve(&sandbox, &["0"]));
@@ -96,7 +96,7 @@ fn bad_requests_get_their_error_and_the_server_stays_up() {
     assert!(taken.stderr.contains("Cannot listen"), "{}", taken.stderr);
 }
 
-#[test]
+#[apply(test!)]
 fn a_hundred_clients_at_once_each_get_their_own_answer() {
     let sandbox = Sandbox::empty();
     let server = Server::start(&mut serve(&sandbox, &["localhost:0"]));
@@ -119,7 +119,7 @@ fn a_hundred_clients_at_once_each_get_their_own_answer() {
     });
 }
 
-#[test]
+#[apply(test!)]
 fn serving_others_takes_allowed_hosts_and_with_drop_in_tools_a_token() {
     let sandbox = Sandbox::empty();
     let behind_proxy = ["0", "--allow-host", "Docs.example"];
@@ -142,13 +142,9 @@ fn serving_others_takes_allowed_hosts_and_with_drop_in_tools_a_token() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn the_official_clients_of_both_eras_call_tools_and_hear_of_new_ones() {
-    let (Some(node), clients) = (program("node"), checkout().join("tests/clients")) else { return };
-    if !clients.join("node_modules").exists() {
-        assert!(std::env::var_os("CI").is_none(), "the MCP clients are not installed");
-        return skip("run `npm ci` in tests/clients");
-    }
+    let (node, clients) = (node(), checkout().join("tests/clients"));
     for era in ["legacy", "modern"] {
         for over_http in [true, false] {
             let sandbox = Sandbox::empty();

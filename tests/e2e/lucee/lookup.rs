@@ -17,7 +17,7 @@ fn json(sandbox: &Sandbox, arguments: &[&str]) -> Value {
     Run::of(without_lucee(sandbox, arguments).arg("--json")).expect(0).json()
 }
 
-#[test]
+#[apply(test!)]
 fn a_name_is_found_however_it_is_typed() {
     let sandbox = Sandbox::empty();
     for (command, spellings, name) in [
@@ -41,7 +41,7 @@ fn a_name_is_found_however_it_is_typed() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn a_miss_is_no_error_and_points_the_way() {
     let sandbox = Sandbox::empty();
     for (command, name, start) in [
@@ -57,7 +57,7 @@ fn a_miss_is_no_error_and_points_the_way() {
     assert_eq!(sandbox.json(&["get_lucee_tag", " "], 2)["error"]["code"], "bad_input");
 }
 
-#[test]
+#[apply(test!)]
 fn without_a_sound_jar_the_answer_says_how_to_get_descriptions() {
     let sandbox = Sandbox::empty();
     let descriptor = || json(&sandbox, &["get_lucee_function", "left"])["descriptor"].take();
@@ -76,9 +76,9 @@ fn without_a_sound_jar_the_answer_says_how_to_get_descriptions() {
     assert!(descriptor()["note"].as_str().unwrap().contains("cannot be read"));
 }
 
-#[test]
+#[apply(test!)]
 fn with_the_jar_search_reads_descriptions_too() {
-    let Some(_) = crate::support::program("java") else { return };
+    crate::support::java();
     let sandbox = Sandbox::empty();
     sandbox.run(&["engine", "install"]).expect(0);
     let descriptor = sandbox.json(&["get_lucee_tag", "mail"], 0)["descriptor"].take();

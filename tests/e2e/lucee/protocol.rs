@@ -66,7 +66,7 @@ fn check(mut send: impl FnMut(&str) -> Value) {
     assert_eq!(batch.as_array().unwrap().len(), 2);
 }
 
-#[test]
+#[apply(test!)]
 fn over_stdio() {
     let sandbox = Sandbox::empty();
     let mut agent = Agent::with(&sandbox, &["mcp", "lucee"]);
@@ -76,7 +76,7 @@ fn over_stdio() {
     });
 }
 
-#[test]
+#[apply(test!)]
 fn every_descriptor_arrives_whole() {
     let (sandbox, reference) = (Sandbox::empty(), lucee::Reference::embedded());
     // With descriptions, where there is a jar, the largest is over the usual limit of a result.
@@ -88,7 +88,7 @@ fn every_descriptor_arrives_whole() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn over_http_with_or_without_the_last_slash() {
     let sandbox = Sandbox::empty();
     let server = Server::start(&mut sandbox.command(&["mcp", "lucee", "--http", "0"]));

@@ -4,7 +4,7 @@ use engine::{Job, Scope, Session, Settings, Watch};
 use lucee::{Descriptions, Reference};
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, assert_fresh, program};
+use crate::support::{Sandbox, assert_fresh, java};
 
 #[derive(serde::Serialize)]
 struct DumpReference {}
@@ -50,9 +50,9 @@ fn prose(row: &Value) -> Vec<(String, String)> {
     prose
 }
 
-#[test]
+#[apply(test!)]
 fn the_table_is_fresh_and_the_jar_describes_it_as_lucee_does() {
-    let Some(_) = program("java") else { return };
+    java();
     let sandbox = Sandbox::empty();
     let home = sandbox.home().join("engine");
     let mut dump = Session::open(&Settings::new(&home), Watch::NONE).unwrap().run(&DumpReference {}, |()| {}).unwrap();
@@ -66,8 +66,7 @@ fn the_table_is_fresh_and_the_jar_describes_it_as_lucee_does() {
         rows
     });
     if std::env::var_os("UPDATE_GENERATED").is_some() {
-        // What follows needs a build with the new table.
-        return;
+        crate::support::ignore("needs a build with the table that it has just written");
     }
 
     let described = Reference::described(&Descriptions::read(&engine::lucee_jar(&home).unwrap()).unwrap());

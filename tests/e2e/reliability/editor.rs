@@ -20,7 +20,7 @@ fn is_defined(editor: &mut Editor, uri: &str, line: u32) -> bool {
 
 /// Other systems report a change a moment later.
 #[cfg(target_os = "linux")]
-#[test]
+#[apply(test!)]
 fn a_request_right_after_a_write_sees_it_wherever_it_was() {
     let app = Sandbox::blog();
     let routes = |name: &str| format!("<cfscript>mapper().resources('{name}').end();</cfscript>");
@@ -46,7 +46,7 @@ fn a_request_right_after_a_write_sees_it_wherever_it_was() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn each_app_of_a_workspace_has_its_own_findings_which_follow_its_disk() {
     let workspace = Sandbox::empty();
     ["one", "two"].iter().for_each(|app| copy_folder(&checkout().join("tests/apps/blog"), &workspace.root.join(app)));
@@ -67,7 +67,7 @@ fn each_app_of_a_workspace_has_its_own_findings_which_follow_its_disk() {
     expect(&mut editor, "two", false);
 }
 
-#[test]
+#[apply(test!)]
 fn a_uri_of_another_system_or_of_no_file_has_no_answer() {
     let app = Sandbox::blog();
     let mut editor = Editor::start(&app);

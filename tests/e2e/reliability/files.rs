@@ -15,7 +15,7 @@ const SAVED_AS: [fn(&str) -> Vec<u8>; 5] = [
     |text| text.chars().map(|letter| letter as u8).collect(),
 ];
 
-#[test]
+#[apply(test!)]
 fn edits_give_the_same_text_in_any_encoding_and_keep_it() {
     let files = [
         (
@@ -56,7 +56,7 @@ fn edits_give_the_same_text_in_any_encoding_and_keep_it() {
     }
 }
 
-#[test]
+#[apply(test!)]
 fn a_file_beyond_the_limits_is_named_and_the_rest_is_checked() {
     let app = Sandbox::blog();
     app.write(VIEW, "x".repeat(40 << 20));

@@ -17,7 +17,7 @@ fn app_with_long_routes() -> Sandbox {
     app
 }
 
-#[test]
+#[apply(test!)]
 fn a_write_that_fails_changes_nothing() {
     let app = app_with_long_routes();
     let before = app.files();
@@ -26,7 +26,7 @@ fn a_write_that_fails_changes_nothing() {
     assert!(app.files() == before && !app.root.join("app/views/tags").exists());
 }
 
-#[test]
+#[apply(test!)]
 fn the_next_command_clears_up_after_a_killed_one() {
     let app = app_with_long_routes();
     let before = app.files();

@@ -9,7 +9,7 @@ use std::{
 
 use tempfile::TempDir;
 
-use super::{Sandbox, checkout, wait_until};
+use super::{Sandbox, checkout, java, wait_until};
 
 const WEB_XML: &str = "<web-app metadata-complete='true'>
   <servlet>
@@ -45,6 +45,7 @@ pub struct DevServer {
 
 impl DevServer {
     pub fn start(app: &Sandbox) -> Self {
+        let java = java();
         let folder = tempfile::tempdir().unwrap();
         let rewrites = checkout().join("server/commands/src/create/skeleton/rewrite.config");
         for (path, text) in [
@@ -58,8 +59,9 @@ impl DevServer {
         }
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let jars = engine::install(&app.home().join("engine"), engine::Watch::NONE).unwrap();
+        let jars: Vec<_> = jars.class_path().collect();
         let property = |name: &str, path: &Path| format!("-D{name}={}", path.display());
-        let java = Command::new(engine::find_java().unwrap())
+        let java = Command::new(java)
             .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx512m", "-Djava.awt.headless=true"])
             .args(["-Dfile.encoding=UTF-8", "-Dlucee.enable.bundle.download=false", "-Dlucee.admin.enabled=false"])
             .args(["catalina.base", "catalina.home", "java.io.tmpdir"].map(|name| property(name, folder.path())))

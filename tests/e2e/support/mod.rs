@@ -4,16 +4,17 @@ pub mod agent;
 pub mod dev_server;
 pub mod editor;
 pub mod file_server;
+pub mod needs;
 pub mod postgres;
 
 use std::{
     collections::BTreeMap,
     env, fs,
-    io::Write,
     path::{Path, PathBuf},
     process::{Command, Output, Stdio},
 };
 
+pub use needs::{framework, ignore, in_wheels_checkout, java, node, program};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -33,32 +34,6 @@ pub fn wait_until(happened: impl Fn() -> bool) {
 
 pub fn checkout() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-/// Says that a test is skipped, past the harness's capture of output.
-#[expect(clippy::explicit_write, reason = "the harness would capture `eprintln!`")]
-pub fn skip(reason: &str) {
-    let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {reason}").unwrap();
-}
-
-/// The copy of Wheels to test with. Without one, the caller is reported as skipped.
-pub fn framework() -> Option<PathBuf> {
-    let path = env::var_os("WHEELS_FRAMEWORK_PATH").filter(|path| !path.is_empty()).map(PathBuf::from);
-    if path.is_none() {
-        skip("set WHEELS_FRAMEWORK_PATH to the vendor/wheels folder of a Wheels checkout");
-    }
-    path
-}
-
-/// A program on PATH. Without it, the caller is reported as skipped, and fails in CI, which installs them all.
-pub fn program(name: &str) -> Option<PathBuf> {
-    let path = which::which(name).ok();
-    if path.is_none() {
-        assert!(env::var_os("CI").is_none(), "{name} is not on PATH");
-        skip(&format!("put {name} on PATH"));
-    }
-    path
 }
 
 /// A scratch app, in a folder whose name has a space, with a per-user folder of its own.
@@ -89,22 +64,33 @@ impl Sandbox {
         sandbox
     }
 
-    /// The sample app on real Wheels, or `None` and a loud skip.
-    pub fn blog_on_wheels() -> Option<Self> {
-        let (framework, sandbox) = (framework()?, Self::blog());
+    /// The sample app on real Wheels, on a machine that can run it.
+    #[track_caller]
+    pub fn blog_on_wheels() -> Self {
+        let framework = framework();
+        java();
+        let sandbox = Self::blog();
         copy_folder(&framework, &sandbox.root.join("vendor/wheels"));
-        Some(sandbox)
+        sandbox
+    }
+
+    /// Wheels' own `examples/starter-app` as a fresh clone has it, without Wheels.
+    #[track_caller]
+    pub fn starter_app() -> Self {
+        let (example, sandbox) = (in_wheels_checkout("examples/starter-app"), Self::empty());
+        copy_folder(&example, &sandbox.root);
+        sandbox
     }
 
     /// The same with `EndlessSpec`, which creates the file `looping` and then never ends.
-    pub fn blog_with_endless_spec() -> Option<Self> {
-        let sandbox = Self::blog_on_wheels()?;
+    pub fn blog_with_endless_spec() -> Self {
+        let sandbox = Self::blog_on_wheels();
         let case = "it('loops', () => { fileWrite(expandPath('/../looping'), ''); while (true) { sleep(10); } });";
         let spec = format!(
             "component extends='wheels.WheelsTest' {{ function run() {{ describe('a', () => {{ {case} }}); }} }}"
         );
         sandbox.write("tests/specs/EndlessSpec.cfc", spec);
-        Some(sandbox)
+        sandbox
     }
 
     /// The per-user folder.
@@ -126,6 +112,7 @@ impl Sandbox {
     pub fn inside(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("WHEELS_LSP_HOME", self.home()).stdin(Stdio::null());
+        command.envs(needs::find_framework().map(|folder| ("WHEELS_FRAMEWORK_PATH", folder)));
         // No test downloads Wheels, unless it brings its own server.
         command.env("WHEELS_LSP_RELEASES_URL", "no download in tests");
         command.env("WHEELS_LSP_PACKAGES_URL", "no registry in tests");

@@ -16,12 +16,12 @@ pub struct Postgres {
 }
 
 impl Postgres {
-    /// `None` and a loud skip where PostgreSQL is not installed.
-    pub fn start(databases: &[&str]) -> Option<Self> {
+    /// The test is ignored where PostgreSQL is not installed.
+    pub fn start(databases: &[&str]) -> Self {
         // Debian keeps the server's programs off PATH.
         let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
         let initdb = debian.map(|version| version.path().join("bin/initdb")).filter(|path| path.exists()).max();
-        let programs = initdb.or_else(|| program("initdb"))?.parent().unwrap().to_owned();
+        let programs = initdb.unwrap_or_else(|| program("initdb")).parent().unwrap().to_owned();
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let server = Self { port, programs, folder: tempfile::tempdir().unwrap() };
         fs::write(server.folder.path().join("password"), PASSWORD).unwrap();
@@ -29,7 +29,7 @@ impl Postgres {
         let options = format!("-h 127.0.0.1 -p {port} -F -c unix_socket_directories=");
         server.run("pg_ctl", &["start", "-D", "data", "-w", "-l", "log", "-o", &options]);
         databases.iter().for_each(|name| _ = server.query("postgres", &format!("CREATE DATABASE {name}")));
-        Some(server)
+        server
     }
 
     /// Points the sample app at the databases `blog` and `blog_test`.

@@ -9,6 +9,8 @@ use engine::{Error, Job, Scope, Session, Settings, Watch, compile, running_engin
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
+use crate::support::java;
+
 /// Says that it started, then does as it is told.
 #[derive(serde::Serialize)]
 struct Misbehave {
@@ -75,11 +77,9 @@ fn any_text_arrives_as_an_event(session: &Session) {
 }
 
 /// One test, because each engine costs seconds to start. It exits by itself once its folder is gone.
-#[test]
+#[apply(test!)]
 fn compiles_files_and_survives_what_a_job_does() {
-    if let Err(error) = engine::find_java() {
-        return eprintln!("SKIPPED: {error}");
-    }
+    java();
     let home = tempfile::Builder::new().prefix("an engine's & home é ").tempdir().unwrap();
     let sources = [
         ("Good.cfc", "component extends=\"not.Here\" {\n function f() { return missing(); }\n}"),
@@ -105,7 +105,7 @@ fn compiles_files_and_survives_what_a_job_does() {
     }
 
     let cancel = Cell::new(false);
-    let watch = Watch { progress: &|_| {}, cancelled: &|| cancel.get() };
+    let watch = Watch { cancelled: &|| cancel.get(), ..Watch::NONE };
     let session = Session::open(&Settings::new(home.path()), watch).unwrap();
     assert_eq!(running_engines(home.path())[0].pid, running.pid, "the engine is shared");
     any_text_arrives_as_an_event(&session);
