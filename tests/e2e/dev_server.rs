@@ -119,11 +119,20 @@ fn every_command_works_on_the_apps_own_server() {
         assert_eq!(on_server(&other, line, 3)["error"]["code"], "no_server");
     }
 
-    // Without Java, the server is used unasked.
+    // Even without Java, the server is used only when it is chosen.
     app.write("wheels-lsp.toml", "");
-    let without_java = Run::of(app.command(&["db", "version", "--json"]).env("PATH", "").env_remove("JAVA_HOME"));
-    let report = without_java.expect(0).json();
-    assert!(report["version"] == NEXT && says(&report["warnings"], &server.url("")), "{report}");
+    let without_java = |line: &[&str]| Run::of(app.command(line).arg("--json").env("PATH", "").env_remove("JAVA_HOME"));
+    app.json(&["engine", "stop"], 0);
+    for line in [&["migrate"][..], &["test"], &["seed", "--generate"]] {
+        assert_eq!(without_java(line).expect(3).json()["error"]["code"], "no_java");
+    }
+    let report = without_java(&["db", "version", "--backend=server"]).expect(0).json();
+    assert_eq!((&report["version"], &report["database"]["name"]), (&json!(NEXT), &json!("db/development.sqlite")));
+
+    let drop_posts = "component extends='wheels.migrator.Migration' { function up() { dropTable('posts'); } }";
+    app.write("app/migrator/migrations/20270101000000_drop.cfc", drop_posts);
+    assert_eq!(on_server(&app, "migrate --backend=server", 2)["losses"], json!(["posts"]));
+    std::fs::remove_file(app.root.join("app/migrator/migrations/20270101000000_drop.cfc")).unwrap();
 
     let private = on_server(&app, "migrate down --yes", 0);
     assert!(says(&private["warnings"], "wheels-lsp reload"), "{private}");

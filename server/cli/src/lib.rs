@@ -9,10 +9,15 @@ use std::{
     ffi::OsString,
     io::{self, IsTerminal},
     path::PathBuf,
+    sync::{Arc, atomic::AtomicBool},
 };
 
 use commands::{Arguments, Caller, Code, Command, Error, Report, Surface, Workspace};
 pub use mcp_launch::McpChannel;
+use signal_hook::{
+    consts::{SIGINT, SIGTERM},
+    flag,
+};
 
 pub enum Launch {
     /// With this exit code.
@@ -91,10 +96,19 @@ fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
         )
     })?;
     let mut caller = Caller::new(Surface::Cli, directory);
-    if !json {
-        caller.on_progress = output::spinner();
+    caller.on_progress = output::progress(json);
+    if command.verbs.iter().any(|verb| verb.effect.runs_cfml()) {
+        cancel_on_signal(&caller.cancelled);
     }
     let arguments = Arguments::from_tokens(verb.map(String::from).into_iter().chain(tokens));
     // The process ends next, which frees a large index far faster than dropping it.
     Ok(std::mem::ManuallyDrop::new(Workspace::default()).call(command, arguments, &caller))
+}
+
+/// Lets an interrupted run report where it was. A second signal ends the process at once.
+fn cancel_on_signal(cancelled: &Arc<AtomicBool>) {
+    for signal in [SIGINT, SIGTERM] {
+        _ = flag::register_conditional_default(signal, cancelled.clone());
+        _ = flag::register(signal, cancelled.clone());
+    }
 }

@@ -78,10 +78,18 @@ pub fn print_completions(matches: &clap::ArgMatches) -> Launch {
     Launch::Finished(print(&String::from_utf8_lossy(&script).replace("wheels__subcmd__lsp", "wheels__lsp")))
 }
 
-/// Appears at a terminal with the first progress, and goes when it is dropped. Another program's output is printed.
-pub fn spinner() -> Arc<dyn Fn(Progress) + Send + Sync> {
-    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+/// A spinner appears at a terminal with the first progress, and goes when it is dropped. Another program's output is
+/// printed, and so is a wait for another process where there is no spinner.
+pub fn progress(json: bool) -> Arc<dyn Fn(Progress) + Send + Sync> {
+    let spinner = if json { ProgressBar::hidden() } else { ProgressBar::new_spinner() };
+    let spinner = spinner.with_finish(ProgressFinish::AndClear);
     Arc::new(move |progress| {
+        if spinner.is_hidden() && progress.is_blocked {
+            _ = writeln!(std::io::stderr(), "{}", progress.message);
+        }
+        if json {
+            return;
+        }
         if let Some(line) = progress.as_output() {
             print(&format!("{line}\n"));
             return;

@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use engine::{
-    Job, Refusal, Session, Settings, Watch,
+    Activity, Refusal, Session, Settings, Watch,
     dev_server::{self, Address, DevServer, Fault, Hints, URL_VARIABLE},
-    http::Request,
-    jobs::serve_page::Page,
 };
 use project::{BackendChoice, Options};
 
@@ -20,10 +18,11 @@ pub enum Backend<'a> {
     Server(DevServer<'a>),
 }
 
-/// What a verb's own arguments say about the dev server.
+/// What a verb's own arguments say about the back end.
 #[derive(Default)]
 pub struct Wishes {
     pub requires_server: bool,
+    pub needs_new_engine: bool,
     pub subpath: Option<String>,
     pub password: Option<String>,
 }
@@ -32,51 +31,31 @@ impl<'a> Backend<'a> {
     pub fn open(context: &Context, settings: &Settings, wishes: Wishes, watch: Watch<'a>) -> Result<Self> {
         let app = context.app()?;
         let options = options(context)?;
-        let chosen = if wishes.requires_server { Some(BackendChoice::Server) } else { context.backend() };
-        let chosen = chosen.or(options.backend);
-        let unavailable = match chosen {
-            Some(BackendChoice::Server) => None,
-            _ => match require_framework(app).map(|()| Session::open(settings, watch))? {
-                Ok(session) => return Ok(Self::Private(session)),
-                Err(error) if chosen.is_none() && error.is_lack_of_engine() => Some(explain(error, Some(app))),
-                Err(error) => return Err(explain(error, Some(app))),
-            },
-        };
-        let own = project::Settings::of(app);
-        let hints = hints(&own, options, wishes);
-        let server = Address::all(app.root(), &hints).and_then(|mut addresses| {
-            addresses.retain(|address| unavailable.is_none() || address.is_taken());
-            let is_production = own.text("environment").is_some_and(|name| name.eq_ignore_ascii_case("production"));
-            if is_production && !addresses.is_empty() && !context.consents_to_anything() {
-                return Err(Refusal::Production.into());
-            }
-            DevServer::open(settings, &addresses, &hints, watch)
-        });
-        match (server, unavailable) {
-            (Ok(server), Some(lack)) => {
-                context.warn(format!("This ran on the dev server at {}. {}", server.address, lack.message));
-                Ok(Self::Server(server))
-            }
-            (Ok(server), None) => Ok(Self::Server(server)),
-            (Err(engine::Error::DevServer(_)), Some(mut lack)) => {
-                lack.hint += " Or start the app's dev server, which is then used instead.";
-                Err(lack)
-            }
-            (Err(error), _) => Err(explain(error, Some(app))),
+        let explained = |error| explain(error, Some(app));
+        if !wishes.requires_server && context.backend().or(options.backend) != Some(BackendChoice::Server) {
+            require_framework(app)?;
+            return Session::open(settings, watch).map(Self::Private).map_err(explained);
         }
+        let hints = hints(&project::Settings::of(app), options, wishes);
+        let addresses = Address::all(app.root(), &hints).map_err(explained)?;
+        let require_consent =
+            |databases| context.require_consent_to_start(explained(Refusal::Production { databases }.into()));
+        // Where the source tells, not even the proof of the server's identity is sent without consent.
+        let is_production = settings.app.as_ref().is_some_and(|app| app.is_production);
+        if is_production && !addresses.is_empty() {
+            require_consent(Vec::new())?;
+        }
+        let server = DevServer::open(settings, &addresses, &hints, watch).map_err(explained)?;
+        if !is_production && server.is_production() {
+            require_consent(server.database().into_iter().collect())?;
+        }
+        Ok(Self::Server(server))
     }
 
-    pub fn run<J: Job>(&self, job: &J, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, engine::Error> {
+    pub fn activity(&self) -> Activity {
         match self {
-            Self::Private(session) => session.run(job, on_event),
-            Self::Server(server) => job.on_dev_server(server, &mut on_event),
-        }
-    }
-
-    pub fn page(&self, request: Request) -> Result<Page, engine::Error> {
-        match self {
-            Self::Private(session) => session.page(request),
-            Self::Server(server) => server.page(request),
+            Self::Private(session) => session.activity(),
+            Self::Server(server) => Activity { database: server.database(), ..Activity::default() },
         }
     }
 
@@ -105,7 +84,7 @@ impl<'a> Backend<'a> {
     }
 }
 
-fn options(context: &Context) -> Result<Options> {
+pub fn options(context: &Context) -> Result<Options> {
     (*context.snapshot()?.options()).clone().map_err(|invalid| {
         let message = format!("{}:{}: {}", Options::FILE, invalid.place.line, invalid.reason);
         Error::bad_input(message, "Correct that line, and try again.")

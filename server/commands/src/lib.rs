@@ -1,5 +1,6 @@
 //! The registry behind the command line, the MCP server and the language server, and its verbs.
 
+mod activity;
 mod backend;
 mod check;
 mod create;
@@ -11,6 +12,7 @@ mod download;
 mod drop_in;
 mod generate;
 mod inspect;
+mod install;
 mod intents;
 mod lucee_docs;
 mod migrate;
@@ -43,8 +45,8 @@ pub use registry::{
     context::{Caller, Context, Progress, app_home, home},
     error::{Code, Error, Result},
     field::{Field, Kind},
-    report::{Output, Problem, Report},
-    text::{Style, Text, counted},
+    report::{Form, Output, Problem, Report},
+    text::{Style, Text, counted, inert},
     verb::{Effect, Surface, Verb, VerbEntry, verb},
     workspace::{Workspace, guarded},
 };
@@ -56,6 +58,7 @@ pub static COMMANDS: &[Command] = &[
     generate::COMMAND,
     destroy::COMMAND,
     create::COMMAND,
+    install::COMMAND,
     migrate::COMMAND,
     seed::COMMAND,
     db::COMMAND,

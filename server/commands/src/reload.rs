@@ -31,7 +31,7 @@ impl Verb for Reload {
     type Output = Reloaded;
 
     fn run(self, context: &Context) -> Result<Reloaded> {
-        let wishes = Wishes { requires_server: true, password: self.password, subpath: None };
+        let wishes = Wishes { requires_server: true, needs_new_engine: false, password: self.password, subpath: None };
         Runtime::with_wishes(context, wishes, |runtime| {
             let server = runtime.backend.server().expect("the dev server was required");
             server.reload().map_err(|error| explain(error, Some(runtime.app)))?;

@@ -2,13 +2,17 @@
 
 use std::{env, path::PathBuf, time::Duration};
 
-use engine::{Exception, Job, Refusal, Settings, Watch};
+use engine::{
+    Database, Exception, Job, Refusal, Session, Settings, Watch,
+    http::Request,
+    jobs::{migrate::Migrate, serve_page::Page},
+};
 use project::App;
 use serde::Serialize;
 
 use crate::{
-    Code, Context, Error, Output, Problem, Result, Style, Text,
-    backend::{Backend, Wishes, explain_fault},
+    Code, Context, Error, Output, Problem, Result, Style, Text, activity,
+    backend::{Backend, Wishes, explain_fault, options},
     home,
 };
 
@@ -30,10 +34,14 @@ impl Runtime<'_> {
 
     pub fn with_wishes<T>(context: &Context, wishes: Wishes, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
         let app = context.app()?;
-        let settings = &unchecked_settings(context, Some(app))?;
+        let settings =
+            &Settings { needs_new_engine: wishes.needs_new_engine, ..unchecked_settings(context, Some(app))? };
         watching(context, |watch| {
             let backend = Backend::open(context, settings, wishes, watch)?;
-            work(&Runtime { context, app, backend, settings })
+            let runtime = Runtime { context, app, backend, settings };
+            let outcome = work(&runtime);
+            activity::report(context, runtime.backend.activity(), options(context)?.send_mail);
+            outcome
         })
     }
 
@@ -45,7 +53,61 @@ impl Runtime<'_> {
     }
 
     pub fn run<J: Job>(&self, job: &J) -> Result<J::Output> {
-        self.backend.run(job, |_| {}).map_err(|error| explain(error, Some(self.app)))
+        self.follow(job, |_| {}).map_err(|error| explain(error, Some(self.app)))
+    }
+
+    /// For a caller that wants the job's events, or tells its errors apart.
+    pub fn follow<J: Job>(&self, job: &J, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, engine::Error> {
+        match &self.backend {
+            Backend::Private(session) => self.minding_production(session, || session.run(job, &mut on_event)),
+            Backend::Server(server) => job.on_dev_server(server, &mut on_event),
+        }
+    }
+
+    pub fn page(&self, request: Request) -> Result<Page> {
+        let page = match &self.backend {
+            Backend::Private(session) => self.minding_production(session, || session.page(request.clone())),
+            Backend::Server(server) => server.page(request),
+        };
+        page.map_err(|error| explain(error, Some(self.app)))
+    }
+
+    /// Only the engine can word the question about production, so an answer to it is checked after a first attempt.
+    fn minding_production<T>(
+        &self,
+        session: &Session,
+        mut attempt: impl FnMut() -> Result<T, engine::Error>,
+    ) -> Result<T, engine::Error> {
+        match attempt() {
+            Err(engine::Error::Refused(Refusal::Production { databases }))
+                if self.context.require_consent_to_start(production_question(&databases)).is_ok() =>
+            {
+                session.allow_production();
+                attempt()
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// `the SQLite database …`, once a job has reached it.
+    pub fn database_in_words(&self) -> String {
+        self.backend.activity().database.map_or("the app's database".into(), |database| format!("the {database}"))
+    }
+
+    /// For a verb that would change the development database in ways that it cannot list. `what` words the question,
+    /// given the database.
+    pub fn require_consent_to_change(&self, what: impl FnOnce(&str) -> String) -> Result<()> {
+        if self.context.consents_to_anything() {
+            return Ok(());
+        }
+        let look = Migrate { database: Database::Development, steps: Vec::new(), may_drop: None };
+        match self.backend.server().is_none().then(|| self.follow(&look, |_| {})) {
+            Some(Err(error @ engine::Error::Refused(Refusal::Production { .. }))) => {
+                Err(explain(error, Some(self.app)))
+            }
+            // An app need not have a database, and the verb itself will meet any other fault.
+            _ => self.context.require_consent(Error::needs_consent(what(&self.database_in_words())), ()),
+        }
     }
 }
 
@@ -58,9 +120,14 @@ pub fn settings(context: &Context, app: Option<&App>) -> Result<Settings> {
 fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<Settings> {
     let mut settings = Settings::new(engine_home()?);
     settings.idle = idle_time()?.unwrap_or(settings.idle);
-    settings.app = app.map(|app| engine::App {
+    let Some(app) = app else { return Ok(settings) };
+    let environments =
+        [engine::chosen_environment(app.root()), project::Settings::of(app).text("environment").map(String::from)];
+    settings.app = Some(engine::App {
         root: app.root().to_owned(),
         web_root: app.web_root(),
+        is_production: environments.iter().flatten().any(|name| name.eq_ignore_ascii_case("production")),
+        sends_mail: options(context)?.send_mail,
         allow_production: context.consents_to_anything(),
     });
     Ok(settings)
@@ -72,7 +139,11 @@ pub fn engine_home() -> Result<PathBuf> {
 
 /// Lets the engine report to, and be cancelled by, the verb's caller.
 pub fn watching<T>(context: &Context, work: impl FnOnce(Watch) -> T) -> T {
-    work(Watch { progress: &|message| context.progress(message), cancelled: &|| context.is_cancelled() })
+    work(Watch {
+        progress: &|message| context.progress(message),
+        blocked: &|message| context.blocked(message),
+        cancelled: &|| context.is_cancelled(),
+    })
 }
 
 fn idle_time() -> Result<Option<Duration>> {
@@ -91,7 +162,7 @@ pub fn require_framework(app: &App) -> Result<()> {
     let Some(framework) = app.framework() else {
         return missing(
             "Wheels is not installed in this app: it has neither vendor/wheels nor wheels.".into(),
-            "Copy the framework to vendor/wheels, or run `box install` if the app has a box.json.",
+            "Run `wheels-lsp install`.",
         );
     };
     if framework.join("Wirebox.cfc").exists() && app.find("vendor/wirebox").or(app.find("wirebox")).is_none() {
@@ -144,7 +215,7 @@ impl Output for Located {
 /// `path:line` and the message, indented under a heading.
 pub fn write_problem(text: &mut Text, problem: &Problem) {
     text.line(Style::Strong, format!("    {}:{}", problem.path, problem.line));
-    problem.message.lines().for_each(|line| _ = text.line(Style::Plain, format!("    {line}")));
+    text.quotation(Style::Plain, "    ", &problem.message);
 }
 
 fn failed_at(what: &str, problem: Problem) -> Error {
@@ -186,14 +257,10 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
                 Problem { path, line: *line, message: cause.clone() },
             );
         }
-        (Refused(Refusal::Production), _) => {
-            return Error::needs_consent(
-                "This app's environment is `production`, so this command would run on live data.",
-            );
-        }
+        (Refused(Refusal::Production { databases }), _) => return production_question(databases),
         (Refused(refusal), _) => explain_refusal(refusal),
         (DevServer(fault), _) => explain_fault(fault),
-        (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME.".into()),
+        (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME. To use the app's own dev server instead, pass --backend=server.".into()),
         (NoMaven, _) => (Code::NoEngine, "Install Maven, then run `wheels-lsp engine install`.".into()),
         (Fetch(_), _) => {
             (Code::NoEngine, "Check the network and Maven's settings, then run `wheels-lsp engine install`.".into())
@@ -201,14 +268,23 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
         (DamagedJar(_), _) => (Code::NoEngine, "Delete that file, then run `wheels-lsp engine install`.".into()),
         (Launch { log, .. }, _) => (Code::NoEngine, format!("Java's own output is in {}.", log.display())),
         (Stopped { log }, _) => (Code::Failed, format!("Try again. If nobody stopped it, see {}.", log.display())),
+        (OutOfMemory, _) => (Code::Failed, "The engine has 1 GB. Look for a loop or a query that gathers without end.".into()),
         (Aborted, _) => (Code::Failed, "Look for `abort` or `location` in the app's events and configuration.".into()),
-        (NoAnswer(_), _) => (Code::Failed, "Look for an endless loop or a long wait in the app.".into()),
+        (NoAnswer(_) | TimedOut(_), _) => (Code::Failed, "Look for an endless loop or a long wait in the app.".into()),
         (Cancelled, _) => (Code::Cancelled, "Run the command again when you are ready.".into()),
         (Io { .. }, _) => (Code::Failed, "Check the permissions and the free space there.".into()),
         (Protocol(_), _) => (Code::Internal, "Please report it, with the command that you ran.".into()),
         (Exception(_) | ServerConfig { .. }, None) => (Code::Failed, "Fix that, and try again.".into()),
     };
     Error::new(code, error.to_string(), hint)
+}
+
+fn production_question(databases: &[engine::DatabaseName]) -> Error {
+    let names: Vec<_> = databases.iter().map(|database| format!("the {database}")).collect();
+    let place = if names.is_empty() { String::new() } else { format!(", in {}", names.join(" or ")) };
+    Error::needs_consent(format!(
+        "This app's environment is `production`, so this command would run on live data{place}."
+    ))
 }
 
 fn explain_refusal(refusal: &Refusal) -> (Code, String) {
@@ -220,10 +296,16 @@ fn explain_refusal(refusal: &Refusal) -> (Code, String) {
         Refusal::NoTestDatasource { name } => format!("Define `{name}_test` {PLACES}, on a database of its own."),
         Refusal::SharedDatabase { test, .. } => format!("Nothing was run. Give `{test}` a database of its own."),
         Refusal::UnusableDatasource { .. } => "Complete its definition, and try again.".into(),
+        // H2 lets one process at a time open a file.
+        Refusal::DatabaseDown { cause, .. } if cause.contains("Database may be already in use") => {
+            "Stop the server that has the file open, or run this there with --backend=server.".into()
+        }
         Refusal::DatabaseDown { name, .. } => {
             format!("Check that the database is running and exists, and the address and login of `{name}`.")
         }
-        Refusal::Production | Refusal::StartUp { .. } => return (Code::Failed, "Fix that, and try again.".into()),
+        Refusal::Production { .. } | Refusal::StartUp { .. } => {
+            return (Code::Failed, "Fix that, and try again.".into());
+        }
     };
     (Code::NoDatabase, hint)
 }

@@ -9,44 +9,45 @@ component {
 		variables.datasources = new wheelslsp.Datasources(job, app.datasources ?: {});
 
 		app.name = "wheelsLsp_" & options.database;
-		app.datasources = options.database == "test" ? datasources.forTests() : datasources.all();
-		for (var key in ["datasource", "defaultDatasource"]) {
-			// A default datasource written in place has no name, so no test twin.
-			if (options.database == "test" && isStruct(app[key] ?: "")) {
-				structDelete(app, key);
-			}
-		}
+		app.datasources = datasources.visible();
 		// The app's session store may be a shared cache or the development database.
 		app.sessionStorage = "memory";
 		app.sessionCluster = false;
 		app.clientStorage = "memory";
 
+		if (options.mailServers.len() && isNull(app.mailServers) && isNull(app.mails)) {
+			app.mailServers = options.mailServers;
+		}
+
 		variables.ownMappings = duplicate(app.mappings ?: {});
-		if (options.forMigrations) {
-			// With autoMigrateDatabase, starting the app would migrate, even for a dry run. It finds no files here.
-			app.mappings["/app/migrator/migrations"] = server.wheelsLsp.folder & "/empty";
+		if (!request.wheelsLsp.isPage) {
+			// With autoMigrateDatabase, starting the app would migrate unasked. It finds no files here.
+			for (var folder in ["/app/migrator/migrations", "/migrator/migrations"]) {
+				app.mappings[folder] = server.wheelsLsp.folder & "/empty";
+			}
 		}
 		return this;
 	}
 
 	function start() {
-		requireConsent(new wheelslsp.EnvironmentProbe().read(app.env ?: {}));
+		var probe = new wheelslsp.SettingsProbe(app.env ?: {});
+		if (options.isProduction || probe.readEnvironment() == "production") {
+			requireConsent(() => probe.productionDatasource());
+		}
+		if (!options.allowProduction) {
+			job.agent("Connections").forbidInProduction(application);
+		}
+		datasources.registerTwins();
 		try {
 			app.$runAppEvent("onApplicationStart");
 		} catch (any error) {
 			survive(originalOf(error));
 		}
-		job.keepSecret(application.wheels.reloadPassword ?: "");
-		job.keepSecret(application.wheels.dataSourcePassword ?: "");
-		requireConsent(application.wheels.environment);
+		checkSettings(application.wheels);
+		application action="update" mappings=ownMappings;
 
-		if (options.forMigrations) {
-			application action="update" mappings=ownMappings;
-			datasources.requireReachable(application.wheels);
-			return;
-		}
-		if (datasources.isDeclared(application.wheels.dataSourceName)) {
-			datasources.requireReachable(application.wheels);
+		if (options.forMigrations || datasources.isDeclared(application.wheels.dataSourceName)) {
+			job.database = datasources.connect(application.wheels);
 		}
 		if (!options.runsRequestEvents) {
 			return;
@@ -59,21 +60,30 @@ component {
 		}
 	}
 
-	private function requireConsent(required string environment) {
-		if (environment == "production" && !options.allowProduction) {
-			job.refuse("production");
+	private function requireConsent(required function datasourceName) {
+		if (!options.allowProduction) {
+			job.agent("Connections").forbid();
+			job.refuse("production", {"databases": datasources.describe(datasourceName())});
+		}
+	}
+
+	/** Takes in what start-up code has settled, as far as it got. */
+	private function checkSettings(required struct settings) {
+		job.keepSecret(settings.reloadPassword ?: "");
+		job.keepSecret(settings.dataSourcePassword ?: "");
+		datasources.adoptChanges();
+		if (trim(settings.environment ?: "") == "production") {
+			requireConsent(() => settings.dataSourceName ?: "");
 		}
 	}
 
 	/** Start-up code may read a table that a pending migration creates. Any other failure ends the job. */
 	private function survive(required any error) {
-		var settings = application.wheels ?: application["$wheels"] ?: {};
-		job.keepSecret(settings.reloadPassword ?: "");
-		job.keepSecret(settings.dataSourcePassword ?: "");
+		var settings = isNull(application.wheels.environment) ? application["$wheels"] ?: {} : application.wheels;
+		checkSettings(settings);
 		var isAboutData = reFindNoCase("database|sql|TableNotFound|ColumnNotFound|DataSource", error.type) > 0;
 		if (isAboutData && settings.keyExists("dataSourceName")) {
-			requireConsent(settings.environment);
-			datasources.requireReachable(settings);
+			datasources.connect(settings);
 		}
 		if (!isAboutData || !options.forMigrations || isNull(application.wheels.migratorTableName)) {
 			job.refuse("start_up", {"exception": job.describe(error)});

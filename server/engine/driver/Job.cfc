@@ -6,6 +6,8 @@
  */
 component {
 
+	variables.MAX_TEXT_LENGTH = 8000;
+
 	function init(required string path) {
 		variables.path = arguments.path;
 		this.order = deserializeJSON(fileRead(path & ".order", "utf-8"));
@@ -16,12 +18,48 @@ component {
 	}
 
 	function start() {
+		variables.cleaner = new wheelslsp.Cleaner();
+		agent("Isolation").begin(this.order.environment, this.order.sendsMail);
 		componentCacheClear();
+		ctCacheClear();
 		if (isNull(this.order.app)) {
+			agent("Connections").allowAll(false);
 			perform();
-		} else {
-			enterApp(isPage = false);
+			return;
 		}
+		var options = this.order.app;
+		agent("H2").prefer(options.h2Version);
+		// Already for config/app.cfm, which runs before Boot.cfc can have a say.
+		if (options.isProduction && !options.allowProduction) {
+			agent("Connections").forbid();
+		} else if (options.database == "test") {
+			agent("Connections").allowTests();
+		} else {
+			agent("Connections").allowAll(options.forMigrations);
+		}
+		enterApp(isPage = false);
+	}
+
+	/** Leaves nothing for the next job to find. Returns false if only a new JVM can promise that. */
+	boolean function finish() {
+		try {
+			var isClean = cleaner.clean(this, clientIsAlive() ? this.order.threadGraceMillis : 0);
+		} catch (any error) {
+			systemOutput(error, true);
+			var isClean = false;
+		}
+		for (var mail in agent("Mail").messages()) {
+			send("mail", {}.append(mail).append({"subject": shown(mail["subject"]), "body": shown(mail["body"])}));
+		}
+		for (var warning in agent("Isolation").warnings()) {
+			send("warning", shown(warning));
+		}
+		return isClean;
+	}
+
+	/** One of the classes in `agent/`. */
+	function agent(required string name) {
+		return createObject("java", "wheelslsp.agent." & name);
 	}
 
 	/** Runs the job's own component. For a job in an app, the app's Application.cfc calls this once it is up. */
@@ -58,12 +96,15 @@ component {
 
 	/** A server calls the app's onError from outside the request's other events, so that is done here. */
 	function servePage() {
+		agent("Threads").enterPage();
 		try {
 			enterApp(isPage = true);
 		} catch (any error) {
 			tell("onPageError", [error]);
 			var page = getPageContext();
 			page.getConfig().getApplicationListener().onError(page, error.getPageException());
+		} finally {
+			agent("Threads").leavePage();
 		}
 	}
 
@@ -75,28 +116,6 @@ component {
 		// A Lucee internal, without which the app's expandPath("../app") would start from the driver's folder.
 		page.setBase(page.getPageSource("/index.cfm"));
 		page.getConfig().getApplicationListener().onRequest(page, page.getPageSource("/wheelslsp/app/entry.cfm"), nullValue());
-	}
-
-	/** Leaves nothing behind, so that the next job sees new routes, settings, columns and database files. */
-	function cleanUp() {
-		if (isNull(this.order.app)) {
-			return;
-		}
-		for (var step in [() => sessionInvalidate(), () => applicationStop(), () => closeConnections()]) {
-			try {
-				step();
-			} catch (any ignored) {
-				// The app failed before there was anything to end.
-			}
-		}
-	}
-
-	private function closeConnections() {
-		var page = getPageContext();
-		page.getDataSourceManager().release();
-		for (var pool in page.getConfig().getDatasourceConnectionPools().toArray()) {
-			pool.clear();
-		}
 	}
 
 	/** The app may set a timeout of its own at any moment, so long jobs call this before each part. */
@@ -154,8 +173,8 @@ component {
 		var detail = find(chr(9) & "at lucee.", error.detail ?: "") ? "" : error.detail ?: "";
 		return {
 			"type": toString(error.type ?: ""),
-			"message": redact(message),
-			"detail": redact(detail),
+			"message": shown(message),
+			"detail": shown(detail),
 			"frames": frames
 		};
 	}
@@ -168,6 +187,16 @@ component {
 
 	array function keptSecrets() {
 		return secrets;
+	}
+
+	/** The app's text, without secrets and at a length that can be read. */
+	string function shown(required string text) {
+		// With a margin, so that a secret across the cut is still found.
+		var clean = redact(left(text, 2 * MAX_TEXT_LENGTH));
+		if (len(text) <= MAX_TEXT_LENGTH) {
+			return clean;
+		}
+		return left(clean, MAX_TEXT_LENGTH) & "… (cut from #len(text)# characters)";
 	}
 
 	string function redact(required string text) {

@@ -2,6 +2,7 @@
 // The engine's only entrance: a status check, a job, or a page that a running job asks its own app for.
 engine = server.wheelsLsp;
 headers = getHttpRequestData(false).headers;
+createObject("java", "wheelslsp.agent.Leftovers").clearThread(getPageContext());
 
 if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 	// A spec's visit() cannot know the token. The host check keeps web pages out through DNS rebinding.
@@ -32,11 +33,15 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 			job.fail(error);
 		} finally {
 			// Also reached after `abort` and `location`, which nothing can catch.
-			job.cleanUp();
-			engine.lastUsed = getTickCount();
+			isClean = false;
 			try {
-				job.send("end", int(getTickCount() - started));
+				isClean = job.finish();
+				engine.lastUsed = getTickCount();
+				job.send("end", {"millis": int(getTickCount() - started), "exits": !isClean});
 			} finally {
+				if (!isClean) {
+					createObject("java", "java.lang.Runtime").getRuntime().halt(0);
+				}
 				engine.delete("job");
 			}
 		}

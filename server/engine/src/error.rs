@@ -2,8 +2,13 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
+use std::time::Duration;
 
 use serde::Deserialize;
+
+use crate::DatabaseName;
+use crate::datasources::read_text;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -19,6 +24,10 @@ pub enum Error {
     Launch { cause: String, log: PathBuf },
     #[error("The engine stopped in the middle of the work.")]
     Stopped { log: PathBuf },
+    #[error("The app used up the engine's memory.")]
+    OutOfMemory,
+    #[error("It was stopped after {} s.", .0.as_secs())]
+    TimedOut(Duration),
     #[error("{} cannot be read: {cause}", path.display())]
     ServerConfig { path: PathBuf, line: u32, cause: String },
     #[error(transparent)]
@@ -40,9 +49,26 @@ pub enum Error {
 }
 
 impl Error {
-    /// Whether the private engine cannot be had on this machine.
-    pub fn is_lack_of_engine(&self) -> bool {
-        matches!(self, Self::NoJava(_) | Self::NoMaven | Self::Fetch(_) | Self::DamagedJar(_) | Self::Launch { .. })
+    pub(crate) fn unrunnable(java: &Path, error: &io::Error) -> Self {
+        Self::NoJava(format!("{} cannot be run: {error}", java.display()))
+    }
+
+    /// For a JVM that should have come up.
+    pub(crate) fn ended_early(java: &Path, status: ExitStatus, log: PathBuf) -> Self {
+        if read_text(&log).unwrap_or_default().contains("UnsupportedClassVersionError") {
+            return Self::NoJava(format!("{} is older than Java 17.", java.display()));
+        }
+        Self::Launch { cause: format!("{} ended with {status}.", java.display()), log }
+    }
+
+    /// For an engine that vanished during a job.
+    pub(crate) fn stopped(log: PathBuf) -> Self {
+        let last_words = read_text(&log).unwrap_or_default();
+        if last_words.contains("Terminating due to java.lang.OutOfMemoryError") {
+            Self::OutOfMemory
+        } else {
+            Self::Stopped { log }
+        }
     }
 }
 
@@ -50,8 +76,9 @@ impl Error {
 #[derive(Debug, Deserialize, thiserror::Error)]
 #[serde(tag = "reason", rename_all = "snake_case")]
 pub enum Refusal {
+    /// With each database that the job might reach.
     #[error("This app's environment is `production`.")]
-    Production,
+    Production { databases: Vec<DatabaseName> },
     #[error("The app failed to start: {exception}")]
     StartUp { exception: Exception },
     #[error("The app uses the datasource `{name}`, which is not defined.")]

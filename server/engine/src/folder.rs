@@ -3,14 +3,14 @@
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::error::At;
 use crate::freshness::sha256;
 use crate::{Error, Settings, Watch};
 
 /// Where each embedded file goes.
-pub const FILES: [(&str, &str); 14] = [
+pub const FILES: [(&str, &str); 16] = [
     ("conf/server.xml", include_str!("../driver/server/server.xml")),
     ("conf/web.xml", include_str!("../driver/server/web.xml")),
     ("conf/Catalina/localhost/rewrite.config", include_str!("../driver/server/rewrite.config")),
@@ -19,7 +19,9 @@ pub const FILES: [(&str, &str); 14] = [
     ("driver/Job.cfc", include_str!("../driver/Job.cfc")),
     ("driver/Boot.cfc", include_str!("../driver/Boot.cfc")),
     ("driver/Datasources.cfc", include_str!("../driver/Datasources.cfc")),
-    ("driver/EnvironmentProbe.cfc", include_str!("../driver/EnvironmentProbe.cfc")),
+    ("driver/AppDatabase.cfc", include_str!("../driver/AppDatabase.cfc")),
+    ("driver/Cleaner.cfc", include_str!("../driver/Cleaner.cfc")),
+    ("driver/SettingsProbe.cfc", include_str!("../driver/SettingsProbe.cfc")),
     ("driver/app/Application.cfc", include_str!("../driver/app/Application.cfc")),
     ("driver/app/entry.cfm", include_str!("../driver/app/entry.cfm")),
     ("driver/tools/Tool.cfc", TOOL),
@@ -29,8 +31,11 @@ pub const FILES: [(&str, &str); 14] = [
 ];
 const TOOL: &str = include_str!("../driver/tools/Tool.cfc");
 
-/// Emptied at each launch.
-const SCRATCH: [&str; 4] = ["tmp", "jobs", "empty", "driver/copies"];
+/// Emptied at each launch. The last two are Lucee's: pages that `cfcache` kept, and spooled mail and tasks.
+const SCRATCH: [&str; 6] =
+    ["tmp", "jobs", "empty", "driver/copies", "lucee-server/context/cache", "lucee-server/context/remote-client"];
+
+const LUCEE_NOTES: [&str; 2] = ["extensions", "salt"];
 
 #[derive(Debug, Clone)]
 pub struct Folder(PathBuf);
@@ -100,11 +105,13 @@ impl Folder {
         self.configure_lucee(settings)
     }
 
-    /// Lucee keeps its own notes, such as the installed extensions, in the same file.
+    /// Of what is in the file, only Lucee's own notes stay. An app may have saved the rest.
     fn configure_lucee(&self, settings: &Settings) -> Result<(), Error> {
         const CONFIG: &str = "lucee-server/context/.CFConfig.json";
         let existing = fs::read(self.join(CONFIG)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let mut config = existing.filter(Value::is_object).unwrap_or_else(|| json!({}));
+        let mut notes: Map<String, Value> = existing.unwrap_or_default();
+        notes.retain(|key, _| LUCEE_NOTES.contains(&key.as_str()));
+        let mut config = Value::Object(notes);
         let web_root = self.web_root(settings);
         let root = settings.app.as_ref().map_or(&web_root, |app| &app.root);
         config["mode"] = json!("single");
@@ -152,7 +159,7 @@ pub fn lock(path: &Path, waiting: &str, watch: Watch) -> Result<File, Error> {
             Ok(()) => return Ok(file),
             Err(TryLockError::Error(error)) => return Err(error).at(path),
             Err(TryLockError::WouldBlock) => {
-                announcement.take().inspect(|message| (watch.progress)(message));
+                announcement.take().inspect(|message| (watch.blocked)(message));
                 watch.pause()?;
             }
         }

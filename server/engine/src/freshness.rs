@@ -1,8 +1,9 @@
 //! Notices the changes that a running Lucee would miss.
 //!
-//! Lucee recompiles a file when its time or size changes, and a JVM keeps the environment it started with.
+//! Lucee recompiles a file when its time or size changes, and never loads a Java library twice.
 
 use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::time::UNIX_EPOCH;
@@ -10,11 +11,16 @@ use std::time::UNIX_EPOCH;
 use ignore::WalkBuilder;
 use sha2::{Digest, Sha256};
 
+const CFML: [&str; 4] = ["cfc", "cfm", "cfml", "cfs"];
+const JAVA: [&str; 2] = ["jar", "class"];
+/// Other servers keep their compiled classes in `WEB-INF`.
+const FOREIGN_FOLDERS: [&str; 3] = ["node_modules", "wheels/tests", "WEB-INF"];
+
 pub fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The content that each CFML file had at each of its modification times. Lucee may hold a class for any of them.
+/// The content that each file of code had at each of its modification times. Lucee may hold a class for any of them.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 pub struct History(BTreeMap<String, Version>);
 
@@ -33,8 +39,8 @@ impl History {
     fn scan_one(&self, root: &Path) -> Self {
         let mut walk = WalkBuilder::new(root);
         walk.standard_filters(false).hidden(true).follow_links(true);
-        walk.filter_entry(|entry| entry.file_name() != "node_modules" && !entry.path().ends_with("wheels/tests"));
-        let versions = walk.build().flatten().filter(|entry| is_cfml(entry.path())).filter_map(|entry| {
+        walk.filter_entry(|entry| !FOREIGN_FOLDERS.iter().any(|folder| entry.path().ends_with(folder)));
+        let versions = walk.build().flatten().filter(|entry| is_code(entry.path())).filter_map(|entry| {
             let metadata = entry.metadata().ok()?;
             let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
             let key = format!("{}@{}", entry.path().display(), modified.as_millis());
@@ -45,6 +51,15 @@ impl History {
             Some((key, known.cloned().or_else(read)?))
         });
         Self(versions.collect())
+    }
+
+    /// The path and content of each jar and class.
+    pub fn java_libraries(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|(key, version)| {
+            let path = key.rsplit_once('@')?.0;
+            let extension = Path::new(path).extension()?;
+            JAVA.iter().any(|java| extension.eq_ignore_ascii_case(java)).then_some((path, version.content.as_str()))
+        })
     }
 
     /// Adds what is on disk now. If a file changed and kept its time, starts afresh and returns false: the classes
@@ -73,26 +88,9 @@ fn status_changed(_: &fs::Metadata) -> Option<(i64, i64)> {
     None
 }
 
-fn is_cfml(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|found| ["cfc", "cfm", "cfml", "cfs"].iter().any(|ext| found.eq_ignore_ascii_case(ext)))
-}
-
-/// The environment variables that the app's configuration can be seen to depend on. Comparing all of them would
-/// restart the engine each time the editor and a shell take turns.
-pub fn relevant_variables(
-    root: &Path,
-    web_root: &Path,
-    variables: impl Iterator<Item = (String, String)>,
-) -> BTreeMap<String, String> {
-    let mut walk = WalkBuilder::new(root.join("config"));
-    walk.add(web_root.join("Application.cfc")).standard_filters(false);
-    let texts: Vec<String> =
-        walk.build().flatten().filter_map(|entry| crate::datasources::read_text(entry.path())).collect();
-    let words = || texts.iter().flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let words: std::collections::HashSet<&str> = words().filter(|word| word.len() > 1).collect();
-    let is_for_engine = |name: &str| name == "WHEELS_ENV" || name.starts_with("LUCEE_");
-    variables.filter(|(name, _)| is_for_engine(name) || words.contains(name.as_str())).collect()
+fn is_code(path: &Path) -> bool {
+    let is_listed = |found: &OsStr| CFML.iter().chain(&JAVA).any(|extension| found.eq_ignore_ascii_case(extension));
+    path.extension().is_some_and(is_listed)
 }
 
 #[cfg(test)]
@@ -118,15 +116,5 @@ mod tests {
             save(&file, text, seconds);
             assert_eq!(history.absorb(history.scan([root.path()])), consistent, "{text} at {seconds}");
         }
-    }
-
-    #[test]
-    fn variables_count_when_the_configuration_names_them() {
-        let root = tempfile::tempdir().unwrap();
-        fs::create_dir(root.path().join("config")).unwrap();
-        fs::write(root.path().join("config/app.cfm"), "host = server.system.environment.DB_HOST;").unwrap();
-        let all = ["DB_HOST", "DB", "TERM", "WHEELS_ENV"].map(|name| (name.to_owned(), String::new()));
-        let relevant = relevant_variables(root.path(), root.path(), all.into_iter());
-        assert_eq!(relevant.keys().collect::<Vec<_>>(), ["DB_HOST", "WHEELS_ENV"]);
     }
 }

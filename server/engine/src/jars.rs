@@ -12,7 +12,7 @@ use crate::{Error, Watch};
 /// The driver calls a few of Lucee's internals, so a new version needs the whole test suite.
 pub const LUCEE_VERSION: &str = "7.0.2.106-RC";
 const TOMCAT_VERSION: &str = "11.0.29";
-const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies";
+const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy";
 
 struct Jar {
     group: &'static str,
@@ -21,7 +21,7 @@ struct Jar {
     sha256: &'static str,
 }
 
-const JARS: [Jar; 5] = [
+const SERVER: [Jar; 5] = [
     Jar {
         group: "org.lucee",
         artifact: "lucee",
@@ -54,6 +54,82 @@ const JARS: [Jar; 5] = [
     },
 ];
 
+/// The agent changes classes with this.
+const ASM: Jar = Jar {
+    group: "org.ow2.asm",
+    artifact: "asm",
+    version: "9.8",
+    sha256: "876eab6a83daecad5ca67eb9fcabb063c97b5aeb8cf1fca7a989ecde17522051",
+};
+
+/// Compiles the agent.
+const COMPILER: Jar = Jar {
+    group: "org.eclipse.jdt",
+    artifact: "ecj",
+    version: "3.38.0",
+    sha256: "97c566b120009c203a2fc8b291f4a9adbc171cf1ccb70f06f6b4e1828c00ce8e",
+};
+
+/// One release for each of H2's file formats.
+const H2: [Jar; 4] = [
+    Jar {
+        group: "com.h2database",
+        artifact: "h2",
+        version: "1.3.172",
+        sha256: "6ca30e38ccaa0c6f4264ef013327ef9ba5303f4be3d8fdbce0c3ae6451178c1e",
+    },
+    Jar {
+        group: "com.h2database",
+        artifact: "h2",
+        version: "1.4.200",
+        sha256: "3ad9ac4b6aae9cd9d3ac1c447465e1ed06019b851b893dd6a8d76ddb6d85bca6",
+    },
+    Jar {
+        group: "com.h2database",
+        artifact: "h2",
+        version: "2.1.214",
+        sha256: "d623cdc0f61d218cf549a8d09f1c391ff91096116b22e2475475fce4fbe72bd0",
+    },
+    Jar {
+        group: "com.h2database",
+        artifact: "h2",
+        version: "2.3.232",
+        sha256: "8dae62d22db8982c3dcb3826edb9c727c5d302063a67eef7d63d82de401f07d3",
+    },
+];
+
+/// Where the checked jars are.
+pub struct Jars {
+    /// Lucee's first.
+    server: Vec<PathBuf>,
+    pub(crate) asm: PathBuf,
+    pub(crate) compiler: PathBuf,
+    /// By series, such as `1.4`.
+    pub(crate) h2: Vec<(&'static str, PathBuf)>,
+}
+
+impl Jars {
+    /// Fails with the first jar that is missing or damaged.
+    fn find(home: &Path) -> Result<Self, &'static Jar> {
+        let find = |jar: &'static Jar| jar.find(home).ok_or(jar);
+        let series = |jar: &'static Jar| jar.version.rsplit_once('.').map_or(jar.version, |(series, _)| series);
+        Ok(Self {
+            server: SERVER.iter().map(find).collect::<Result<_, _>>()?,
+            asm: find(&ASM)?,
+            compiler: find(&COMPILER)?,
+            h2: H2.iter().map(|jar| Ok((series(jar), find(jar)?))).collect::<Result<_, _>>()?,
+        })
+    }
+
+    pub fn class_path(&self) -> impl Iterator<Item = &PathBuf> {
+        self.server.iter().chain([&self.asm])
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
+        self.class_path().chain([&self.compiler]).chain(self.h2.iter().map(|(_, path)| path))
+    }
+}
+
 impl Jar {
     fn file_name(&self) -> String {
         format!("{}-{}.jar", self.artifact, self.version)
@@ -77,37 +153,33 @@ impl Jar {
     }
 }
 
-fn find_all(home: &Path) -> Option<Vec<PathBuf>> {
-    JARS.iter().map(|jar| jar.find(home)).collect()
-}
-
 /// Whether the engine can start without fetching anything.
 pub fn is_installed(home: &Path) -> bool {
-    find_all(home).is_some()
+    Jars::find(home).is_ok()
 }
 
 /// Lucee's jar, if it is on this machine. Its hash is not checked, so it may be read but not run.
 pub fn lucee_jar(home: &Path) -> Option<PathBuf> {
-    JARS[0].candidates(home).find(|path| path.is_file())
+    SERVER[0].candidates(home).find(|path| path.is_file())
 }
 
-/// The checked jars, Lucee's first, fetched if need be.
-pub fn install(home: &Path, watch: Watch) -> Result<Vec<PathBuf>, Error> {
-    if let Some(jars) = find_all(home) {
+/// Fetches the jars if need be.
+pub fn install(home: &Path, watch: Watch) -> Result<Jars, Error> {
+    if let Ok(jars) = Jars::find(home) {
         return Ok(jars);
     }
     let maven = which::which("mvn").map_err(|_| Error::NoMaven)?;
     let folder = home.join("jars");
     create_private(&folder)?;
     let _lock = lock(&folder.join("lock"), "Waiting for another process to fetch the engine", watch)?;
-    if let Some(jars) = find_all(home) {
+    if let Ok(jars) = Jars::find(home) {
         return Ok(jars);
     }
-    (watch.progress)("Fetching Lucee and Tomcat with Maven (about 85 MB, once)");
+    (watch.progress)("Fetching Lucee, Tomcat and the database drivers with Maven (about 100 MB, once)");
     fetch(&maven, &folder, watch)?;
     let damaged =
         |jar: &Jar| Error::DamagedJar(jar.candidates(home).filter(|path| path.exists()).last().unwrap_or_default());
-    JARS.iter().map(|jar| jar.find(home).ok_or_else(|| damaged(jar))).collect()
+    Jars::find(home).map_err(damaged)
 }
 
 /// Maven knows the user's mirrors, proxies and credentials, so it does the download.
@@ -117,7 +189,7 @@ fn fetch(maven: &Path, folder: &Path, watch: Watch) -> Result<(), Error> {
     let log = File::create(&log_path).at(&log_path)?;
     let mut child = Command::new(maven)
         .args(["--batch-mode", "--quiet", "--update-snapshots", COPY_GOAL])
-        .args(["-DoutputDirectory=.", "-Dmdep.overWriteReleases=true"])
+        .arg("-DoutputDirectory=.")
         .current_dir(folder)
         .stdin(Stdio::null())
         .stdout(log.try_clone().at(&log_path)?)
@@ -140,16 +212,18 @@ fn fetch(maven: &Path, folder: &Path, watch: Watch) -> Result<(), Error> {
     Err(Error::Fetch(format!("it ended with {status}. Its output is in {}.", log_path.display())))
 }
 
+/// The jars are items to copy and not dependencies, of which Maven would keep one release each.
 fn pom() -> String {
-    let dependencies = JARS.map(|Jar { group, artifact, version, .. }| {
+    let item = |Jar { group, artifact, version, .. }: &Jar| {
         format!(
-            "<dependency><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>\
-             <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>"
+            "<artifactItem><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>\
+             <overWrite>true</overWrite></artifactItem>"
         )
-    });
+    };
+    let items: String = SERVER.iter().chain([&ASM, &COMPILER]).chain(&H2).map(item).collect();
     format!(
         "<project><modelVersion>4.0.0</modelVersion><groupId>wheels-lsp</groupId><artifactId>engine</artifactId>\
-         <version>1</version><dependencies>{}</dependencies></project>",
-        dependencies.concat()
+         <version>1</version><build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId>\
+         <configuration><artifactItems>{items}</artifactItems></configuration></plugin></plugins></build></project>"
     )
 }

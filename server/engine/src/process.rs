@@ -9,8 +9,10 @@ use std::{env, io, thread};
 
 use serde::{Deserialize, Serialize};
 
+use crate::agent::{self, Agent};
 use crate::error::At;
 use crate::folder::{self, Folder};
+use crate::jars::Jars;
 use crate::settings::POLL_INTERVAL;
 use crate::{Error, Settings, Watch, find_java, install};
 
@@ -125,6 +127,7 @@ pub fn random_id() -> String {
 pub fn start(settings: &Settings, folder: &Folder, fingerprint: &str, watch: Watch) -> Result<Launch, Error> {
     let java = find_java()?;
     let jars = install(&settings.home, watch)?;
+    let agent = agent::build(&settings.home, &java, &jars, watch)?;
     (watch.progress)("Starting Lucee");
     folder::remove_abandoned(&settings.home);
     folder.prepare(settings)?;
@@ -136,9 +139,9 @@ pub fn start(settings: &Settings, folder: &Folder, fingerprint: &str, watch: Wat
             Launch { id: random_id(), token: random_id(), port, idle_millis, fingerprint: fingerprint.to_owned() };
         let _ = fs::remove_file(folder.join("ready"));
         folder.write(LAUNCH_FILE, &serde_json::to_string(&launch)?)?;
-        let mut child = command(&java, &jars, settings, folder, port)?
+        let mut child = command(&java, &jars, &agent, settings, folder, port)?
             .spawn()
-            .map_err(|error| Error::NoJava(format!("{} cannot be run: {error}", java.display())))?;
+            .map_err(|error| Error::unrunnable(&java, &error))?;
         let outcome = wait_until_ready(&mut child, &launch, folder, &java, watch);
         if outcome.is_err() {
             // An engine that never came up has no watchdog to end it.
@@ -152,12 +155,22 @@ pub fn start(settings: &Settings, folder: &Folder, fingerprint: &str, watch: Wat
     attempt().or_else(|error| if log_of(folder).contains("BindException") { attempt() } else { Err(error) })
 }
 
-fn command(java: &Path, jars: &[PathBuf], settings: &Settings, folder: &Folder, port: u16) -> Result<Command, Error> {
+fn command(
+    java: &Path,
+    jars: &Jars,
+    agent: &Agent,
+    settings: &Settings,
+    folder: &Folder,
+    port: u16,
+) -> Result<Command, Error> {
     let log = File::create(folder.log()).at(&folder.log())?;
-    let class_path = env::join_paths(jars).map_err(io::Error::other).at(&settings.home)?;
+    let class_path = env::join_paths(jars.class_path()).map_err(io::Error::other).at(&settings.home)?;
     let mut command = Command::new(java);
     command
         .args(JVM_OPTIONS)
+        .arg(format!("-Xbootclasspath/a:{}", agent.hooks.display()))
+        .arg(format!("-javaagent:{}", agent.jar.display()))
+        .args(jars.h2.iter().map(|(series, jar)| format!("-Dwheelslsp.h2.{series}={}", jar.display())))
         .arg(format!("-Dcatalina.base={}", folder.path().display()))
         .arg(format!("-Dcatalina.home={}", folder.path().display()))
         // Engines that share a temporary folder collide at their first start.
@@ -208,17 +221,14 @@ fn wait_until_ready(
     java: &Path,
     watch: Watch,
 ) -> Result<(), Error> {
-    let failed = |cause: String| Error::Launch { cause, log: folder.log() };
     let deadline = Instant::now() + START_LIMIT;
     while !(folder.join("ready").exists() && launch.ask(true).is_some()) {
         if let Some(status) = child.try_wait().at(java)? {
-            if log_of(folder).contains("UnsupportedClassVersionError") {
-                return Err(Error::NoJava(format!("{} is older than Java 17.", java.display())));
-            }
-            return Err(failed(format!("{} ended with {status}.", java.display())));
+            return Err(Error::ended_early(java, status, folder.log()));
         }
         if Instant::now() > deadline {
-            return Err(failed(format!("it gave no answer in {} seconds.", START_LIMIT.as_secs())));
+            let cause = format!("it gave no answer in {} seconds.", START_LIMIT.as_secs());
+            return Err(Error::Launch { cause, log: folder.log() });
         }
         watch.pause()?;
     }

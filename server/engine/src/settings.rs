@@ -13,12 +13,15 @@ pub struct Settings {
     pub other_sources: Option<PathBuf>,
     /// How long the engine waits for another job before it exits.
     pub idle: Duration,
+    /// Whether an engine that is running is replaced even if nothing has changed.
+    pub needs_new_engine: bool,
 }
 
 impl Settings {
     /// Settings for plain CFML, with the usual idle time.
     pub fn new(home: impl Into<PathBuf>) -> Self {
-        Self { home: home.into(), app: None, other_sources: None, idle: Duration::from_secs(600) }
+        let idle = Duration::from_secs(600);
+        Self { home: home.into(), app: None, other_sources: None, idle, needs_new_engine: false }
     }
 }
 
@@ -28,6 +31,10 @@ pub struct App {
     pub root: PathBuf,
     /// The folder of `Application.cfc`.
     pub web_root: PathBuf,
+    /// Whether its source or its variables say that its environment is `production`. Running it may still show that.
+    pub is_production: bool,
+    /// Whether its mail is delivered as well as reported.
+    pub sends_mail: bool,
     /// Whether the user agreed to run an app whose environment is `production`.
     pub allow_production: bool,
 }
@@ -37,11 +44,13 @@ pub struct App {
 pub struct Watch<'a> {
     /// Told of each wait that a person would notice.
     pub progress: &'a dyn Fn(&str),
+    /// Told when the work cannot start until another process is done, however long that takes.
+    pub blocked: &'a dyn Fn(&str),
     pub cancelled: &'a dyn Fn() -> bool,
 }
 
 impl Watch<'_> {
-    pub const NONE: Watch<'static> = Watch { progress: &|_| {}, cancelled: &|| false };
+    pub const NONE: Watch<'static> = Watch { progress: &|_| {}, blocked: &|_| {}, cancelled: &|| false };
 
     /// One beat of a polling loop.
     pub(crate) fn pause(&self) -> Result<(), crate::Error> {

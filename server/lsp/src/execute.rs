@@ -127,8 +127,13 @@ impl Job {
     async fn show(&self, report: &Report) {
         let client = &self.session.client;
         let hint = report.error.iter().map(|error| &error.hint);
-        let message: Vec<&str> =
-            [&report.summary].into_iter().chain(hint).chain(&report.warnings).map(String::as_str).collect();
+        let message: Vec<&str> = [&report.summary]
+            .into_iter()
+            .chain(hint)
+            .chain(&report.asides)
+            .chain(&report.warnings)
+            .map(String::as_str)
+            .collect();
         if !self.manner.is_quiet {
             client.log_message(MessageType::INFO, report.whole_text()).await;
             client

@@ -1,6 +1,6 @@
 //! `wheels-lsp.toml`: the choices that a project shares between editors, agents and CI.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -13,10 +13,14 @@ use crate::index::{Place, Snapshot};
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "wheels-lsp.toml")]
 pub struct Options {
-    /// Where CFML runs. By default on the private engine, and on the dev server if that cannot be had.
+    /// Where CFML runs. By default on the private engine.
     pub backend: Option<BackendChoice>,
     /// The dev server, on this machine and with any subpath, if lucee.json, server.json and .env do not name its port.
     pub server_url: Option<String>,
+    /// Whether the private engine delivers the app's mail. By default it only reports it.
+    pub send_mail: bool,
+    /// How long one case of a spec may take. By default 60.
+    pub spec_timeout_seconds: Option<NonZeroU32>,
     /// Whether the editor helps with Lucee's own functions and tags. By default it does.
     pub lucee_built_ins: Option<bool>,
     /// The severity of each rule whose default does not suit the app.

@@ -106,17 +106,37 @@ impl<'a> Editor<'a> {
     pub fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         while !self.received.iter().any(&is_wanted) {
             let Ok(message) = self.messages.recv_timeout(PATIENCE) else { panic!("not among {:#?}", self.received) };
-            if message["method"].is_string() && !message["id"].is_null() {
-                let result = match message["method"].as_str() {
-                    Some("window/showMessageRequest") => json!(self.answer.map(|title| json!({ "title": title }))),
-                    Some("window/showDocument") => json!({ "success": true }),
-                    _ => Value::Null,
-                };
-                self.send(json!({ "id": message["id"], "result": result }));
-            }
-            self.received.push(message);
+            self.receive(message);
         }
         self.received.iter().find(|message| is_wanted(message)).unwrap().clone()
+    }
+
+    /// The next question that the server puts to the user, left for [`Self::reply`] to answer.
+    #[track_caller]
+    pub fn next_question(&mut self) -> Value {
+        loop {
+            let message = self.messages.recv_timeout(PATIENCE).unwrap();
+            if message["method"] == "window/showMessageRequest" {
+                return message;
+            }
+            self.receive(message);
+        }
+    }
+
+    pub fn reply(&mut self, question: &Value, button: &str) {
+        self.send(json!({ "id": question["id"], "result": { "title": button } }));
+    }
+
+    fn receive(&mut self, message: Value) {
+        if message["method"].is_string() && !message["id"].is_null() {
+            let result = match message["method"].as_str() {
+                Some("window/showMessageRequest") => json!(self.answer.map(|title| json!({ "title": title }))),
+                Some("window/showDocument") => json!({ "success": true }),
+                _ => Value::Null,
+            };
+            self.send(json!({ "id": message["id"], "result": result }));
+        }
+        self.received.push(message);
     }
 
     fn send(&mut self, mut message: Value) {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Context, Effect, Error, Output, Problem, Result, Style, Text, Verb, counted,
-    migrate::{self, Ledger, Migrated},
+    migrate::{self, Migrated},
     runtime::Runtime,
     seed::{self, Seeded},
 };
@@ -38,22 +38,25 @@ impl Verb for Reset {
         let seeds = !self.skip_seed && seed::has_files(context.app()?)?;
         Runtime::with(context, |runtime| {
             let mut ledger = migrate::development_ledger(runtime)?;
-            let tables = if self.drop { runtime.run(&DropTables { dry_run: true })?.tables } else { Some(Vec::new()) };
+            let drop_tables = |dry_run| runtime.run(&DropTables { database: Database::Development, dry_run });
+            let tables = if self.drop { drop_tables(true)?.tables } else { Some(Vec::new()) };
             // Planned before anything goes, so that a refusal costs no data.
             let steps = match (self.drop, &tables) {
                 (false, _) => ledger.latest()?,
                 (true, Some(_)) => ledger.emptied().latest()?,
                 (true, None) => [ledger.to("0")?, ledger.emptied().latest()?].concat(),
             };
-            let preview = Migrated { planned: steps.clone(), ..Migrated::new(&ledger, Vec::new()) };
-            let question = Error::needs_consent(question(&ledger, tables.as_deref(), seeds));
-            context.require_consent(question.with(preview), &steps)?;
+            let losses = if self.drop { Vec::new() } else { migrate::foreseen_losses(runtime, &steps)? };
+            let preview =
+                Migrated { planned: steps.clone(), losses: losses.clone(), ..Migrated::new(&ledger, Vec::new()) };
+            let question = Error::needs_consent(question(runtime, tables.as_deref(), &losses, seeds));
+            context.require_consent(question.with(preview), migrate::contents(runtime.app, &steps))?;
             let mut dropped = Vec::new();
             if self.drop && tables.is_some() {
-                dropped = runtime.run(&DropTables { dry_run: false })?.tables.unwrap_or_default();
+                dropped = drop_tables(false)?.tables.unwrap_or_default();
                 ledger = ledger.emptied();
             }
-            let migration = migrate::apply(runtime, Database::Development, &ledger, &steps)?;
+            let migration = migrate::apply_with_consent(runtime, &ledger, &steps, losses)?;
             let mut rebuilt = Rebuilt { migration, dropped, seeded: None };
             if seeds && rebuilt.ok() {
                 match seed::run_files(runtime, None) {
@@ -70,19 +73,22 @@ impl Verb for Reset {
 }
 
 /// Without a list of `tables` to drop, the migrations are reverted instead.
-fn question(ledger: &Ledger, tables: Option<&[String]>, seeds: bool) -> String {
+fn question(runtime: &Runtime, tables: Option<&[String]>, losses: &[String], seeds: bool) -> String {
     let loss = match tables {
+        _ if !losses.is_empty() => migrate::losses_in_words(losses),
         Some([]) => "Nothing is dropped.".into(),
         Some(tables) => format!("First these are dropped, with all their data: {}.", tables.join(", ")),
         None => "First every migration is reverted, and the data in their tables is lost.".into(),
     };
-    format!("This would migrate{} `{}`. {loss}", if seeds { " and seed" } else { "" }, ledger.datasource)
+    format!("This would migrate{} {}. {loss}", if seeds { " and seed" } else { "" }, runtime.database_in_words())
 }
 
 impl Output for Rebuilt {
     fn summary(&self) -> String {
         let dropped = match self.dropped.len() {
-            0 if self.migration.reverted.is_empty() => Some("Dropped nothing.".into()),
+            0 if self.migration.reverted.is_empty() && self.migration.losses.is_empty() => {
+                Some("Dropped nothing.".into())
+            }
             0 => None,
             count => Some(format!("Dropped {}.", counted(count, "table"))),
         };

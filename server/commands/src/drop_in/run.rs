@@ -56,6 +56,7 @@ impl DropIns {
         let is_late = || started.get().is_some_and(|start| start.elapsed() > limit);
         let watch = Watch {
             progress: &|message| context.progress(message),
+            blocked: &|message| context.blocked(message),
             cancelled: &|| context.is_cancelled() || is_late(),
         };
         let outcome = Session::open(&settings, watch)

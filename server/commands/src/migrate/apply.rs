@@ -15,7 +15,7 @@ use crate::{
 };
 
 pub fn read_ledger(runtime: &Runtime, database: Database) -> Result<Ledger, engine::Error> {
-    let mut outcome = runtime.backend.run(&Migrate { database, steps: Vec::new() }, |_| {})?;
+    let mut outcome = runtime.follow(&Migrate { database, steps: Vec::new(), may_drop: None }, |_| {})?;
     if runtime.backend.server().is_some() {
         outcome.allows_down &= project::Settings::of(runtime.app).flag("allowMigrationDown") != Some(false);
     }
@@ -27,13 +27,19 @@ pub fn development_ledger(runtime: &Runtime) -> Result<Ledger> {
 }
 
 /// A step that fails is part of the result, not an error: those before it stay applied.
-pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[Step]) -> Result<Migrated> {
+pub fn apply(
+    runtime: &Runtime,
+    database: Database,
+    before: &Ledger,
+    steps: &[Step],
+    may_drop: Option<Vec<String>>,
+) -> Result<Migrated> {
     let mut taken: Vec<TakenStep> = Vec::new();
     if steps.is_empty() {
         return Ok(Migrated::new(before, taken));
     }
-    let job = Migrate { database, steps: steps.iter().map(for_engine).collect() };
-    let outcome = runtime.backend.run(&job, |event| {
+    let job = Migrate { database, steps: steps.iter().map(for_engine).collect(), may_drop };
+    let outcome = runtime.follow(&job, |event| {
         let step = &steps[taken.len()];
         if event.finished {
             taken.push(TakenStep {
@@ -51,6 +57,7 @@ pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[St
     }
 
     let app = runtime.app;
+    let prevented = outcome.as_ref().map(|outcome| outcome.prevented.clone()).unwrap_or_default();
     let at_start =
         |step: &Step, message: &str| Problem { path: step.subject().into(), line: 1, message: message.into() };
     let (after, failure) = match (outcome, steps.get(taken.len())) {
@@ -88,7 +95,7 @@ pub fn apply(runtime: &Runtime, database: Database, before: &Ledger, steps: &[St
             return Err(error);
         }
     };
-    Ok(Migrated { failure, ..Migrated::new(&after, taken) })
+    Ok(Migrated { failure, prevented, ..Migrated::new(&after, taken) })
 }
 
 fn for_engine(step: &Step) -> job::Step {

@@ -3,7 +3,7 @@
 //! Versions are ordered as numbers, and each is applied or not on its own, whatever lies above it.
 
 use engine::jobs::migrate::Action;
-use project::MigrationFile;
+use project::{App, MigrationFile};
 use serde::Serialize;
 
 use crate::{Code, Error, Result};
@@ -13,6 +13,10 @@ pub struct Ledger {
     pub datasource: String,
     pub product: String,
     pub allows_down: bool,
+    /// Whether no migration has ever run on the database.
+    pub is_new: bool,
+    /// What `test` noted in a test database, or nothing.
+    pub stamp: String,
     /// Rising.
     pub files: Vec<MigrationFile>,
     /// Rising.
@@ -37,6 +41,12 @@ impl Step {
     }
 }
 
+/// What `steps` would run. A migration that is edited after a question is another plan.
+pub fn contents(app: &App, steps: &[Step]) -> Vec<(Action, Option<String>)> {
+    let text = |step: &Step| Some(app.read(step.path.as_deref()?).ok()?.text().to_owned());
+    steps.iter().map(|step| (step.action, text(step))).collect()
+}
+
 /// Orders digits by value, however many there are.
 pub fn rank(version: &str) -> (usize, &str) {
     let digits = version.trim_start_matches('0');
@@ -49,8 +59,15 @@ impl Ledger {
         // Early versions of Wheels begin the table with a row for "nothing applied".
         recorded.retain(|version| version != "0");
         recorded.sort_by(|a, b| rank(a).cmp(&rank(b)));
-        let (datasource, product) = (outcome.datasource.clone(), outcome.product.clone());
-        Self { datasource, product, allows_down: outcome.allows_down, files, recorded }
+        Self {
+            datasource: outcome.datasource.clone(),
+            product: outcome.product.clone(),
+            allows_down: outcome.allows_down,
+            is_new: outcome.is_new,
+            stamp: outcome.stamp.clone(),
+            files,
+            recorded,
+        }
     }
 
     /// The same files beside a database that records nothing.
@@ -70,7 +87,7 @@ impl Ledger {
         self.files.iter().filter(|file| !self.is_recorded(&file.version))
     }
 
-    fn applied(&self) -> impl DoubleEndedIterator<Item = &MigrationFile> {
+    pub fn applied(&self) -> impl DoubleEndedIterator<Item = &MigrationFile> {
         self.files.iter().filter(|file| self.is_recorded(&file.version))
     }
 
@@ -215,7 +232,7 @@ mod tests {
                 product: "SQLite".into(),
                 allows_down: true,
                 recorded,
-                failure: None,
+                ..Default::default()
             },
         )
     }

@@ -4,13 +4,15 @@ mod apply;
 mod doctor;
 mod info;
 mod ledger;
+mod losses;
 mod moves;
 mod outcome;
 mod rename_system_tables;
 
 pub use apply::{apply, development_ledger, read_ledger};
 pub use info::Listing;
-pub use ledger::Ledger;
+pub use ledger::{Ledger, contents};
+pub use losses::{apply_with_consent, foreseen_losses, losses_in_words};
 pub use outcome::Migrated;
 
 use crate::{Command, verb};

@@ -1,12 +1,13 @@
 //! The verbs that change which migrations are applied. They differ only in the steps that they plan.
 
-use engine::{Database, jobs::migrate::Action};
+use engine::jobs::migrate::Action;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    apply::{apply, development_ledger},
-    ledger::{Ledger, Step},
+    apply::development_ledger,
+    ledger::{Ledger, Step, contents},
+    losses::{apply_with_consent, foreseen_losses, losses_in_words},
     outcome::{Migrated, in_words},
 };
 use crate::{Context, Effect, Error, Result, Verb, runtime::Runtime};
@@ -15,27 +16,36 @@ fn migrate(context: &Context, plan: impl FnOnce(&Ledger) -> Result<Vec<Step>>) -
     Runtime::with(context, |runtime| {
         let ledger = development_ledger(runtime)?;
         let steps = plan(&ledger)?;
-        let preview = || Migrated { planned: steps.clone(), ..Migrated::new(&ledger, Vec::new()) };
-        if steps.iter().any(|step| step.action != Action::Up) {
-            context.require_consent(Error::needs_consent(question(&ledger, &steps)).with(preview()), &steps)?;
+        let losses = foreseen_losses(runtime, &steps)?;
+        let preview =
+            || Migrated { planned: steps.clone(), losses: losses.clone(), ..Migrated::new(&ledger, Vec::new()) };
+        if !losses.is_empty() || steps.iter().any(|step| step.action != Action::Up) {
+            let question = Error::needs_consent(question(runtime, &steps, &losses));
+            context.require_consent(question.with(preview()), contents(runtime.app, &steps))?;
         }
         if context.is_dry_run() {
             return Ok(preview());
         }
-        apply(runtime, Database::Development, &ledger, &steps)
+        apply_with_consent(runtime, &ledger, &steps, losses)
     })
 }
 
-fn question(ledger: &Ledger, steps: &[Step]) -> String {
-    let risk = match steps[0].action {
-        Action::Pretend | Action::Forget => "The record would no longer follow from what was run.",
-        _ => "Data in the tables and columns that go is lost.",
-    };
+fn question(runtime: &Runtime, steps: &[Step], losses: &[String]) -> String {
     let subjects: Vec<_> = steps.iter().map(|step| step.subject().rsplit('/').next().unwrap_or_default()).collect();
-    format!("This would {} on `{}`: {}. {risk}", in_words(steps.iter(), false), ledger.datasource, subjects.join(", "))
+    let (actions, database) = (in_words(steps.iter(), false), runtime.database_in_words());
+    let mut sentences = vec![format!("This would {actions} on {database}: {}.", subjects.join(", "))];
+    match steps[0].action {
+        Action::Pretend | Action::Forget => {
+            sentences.push("The record would no longer follow from what was run.".into())
+        }
+        Action::Down | Action::Redo => sentences.push("Data in the tables and columns that go is lost.".into()),
+        Action::Up => {}
+    }
+    sentences.extend((!losses.is_empty()).then(|| losses_in_words(losses)));
+    sentences.join(" ")
 }
 
-/// Apply every pending migration.
+/// Apply every pending migration. Dropping a table or column that holds data needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct Latest {}
 

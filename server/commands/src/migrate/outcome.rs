@@ -21,6 +21,12 @@ pub struct Migrated {
     pub planned: Vec<Step>,
     #[serde(skip)]
     pub failure: Option<(Step, Problem)>,
+    /// The tables and columns that the step which failed was kept from dropping.
+    #[serde(skip)]
+    pub prevented: Vec<String>,
+    /// The tables and columns with data that the steps drop, or would.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub losses: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -33,29 +39,34 @@ pub struct TakenStep {
 
 impl Migrated {
     pub fn new(ledger: &Ledger, steps: Vec<TakenStep>) -> Self {
-        let versions = |action: Action| {
-            let matching = steps.iter().filter(|taken| [action, Action::Redo].contains(&taken.step.action));
-            matching.map(|taken| taken.step.version.clone()).collect()
-        };
         Self {
             datasource: ledger.datasource.clone(),
             version: ledger.version().into(),
-            migrated: versions(Action::Up),
-            reverted: versions(Action::Down),
+            migrated: versions(&steps, Action::Up),
+            reverted: versions(&steps, Action::Down),
             pending: ledger.pending().map(|file| file.version.clone()).collect(),
             orphans: ledger.orphans().cloned().collect(),
             steps,
             planned: Vec::new(),
             failure: None,
+            prevented: Vec::new(),
+            losses: Vec::new(),
         }
+    }
+
+    /// Counts steps that the same command took before these.
+    pub fn prepend(&mut self, earlier: Vec<TakenStep>) {
+        self.steps.splice(..0, earlier);
+        (self.migrated, self.reverted) = (versions(&self.steps, Action::Up), versions(&self.steps, Action::Down));
     }
 
     pub fn write_details(&self, text: &mut Text) {
         for TakenStep { step, output } in &self.steps {
             write_step(text, Style::Good, step.action.name(), step);
-            output.lines().for_each(|line| _ = text.line(Style::Faint, format!("            {line}")));
+            text.quotation(Style::Faint, "            ", output);
         }
         self.planned.iter().for_each(|step| write_step(text, Style::Warning, step.action.name(), step));
+        self.losses.iter().for_each(|name| _ = text.span(Style::Bad, "  drops   ").line(Style::Plain, name));
         if let Some((step, problem)) = &self.failure {
             write_step(text, Style::Bad, "failed", step);
             write_problem(text, problem);
@@ -73,6 +84,11 @@ impl Migrated {
         let pending = if self.pending.is_empty() { "none".into() } else { self.pending.len().to_string() };
         format!("The database is at version {}, with {pending} pending.", self.version)
     }
+}
+
+fn versions(steps: &[TakenStep], action: Action) -> Vec<String> {
+    let matching = steps.iter().filter(|taken| [action, Action::Redo].contains(&taken.step.action));
+    matching.map(|taken| taken.step.version.clone()).collect()
 }
 
 /// `revert 2 migrations and apply 1 migration`, or the same in the past.

@@ -16,7 +16,7 @@ pub struct Installed {
 
 impl Verb for Install {
     const NAME: &'static str = "install";
-    const EFFECT: Effect = Effect::Reads;
+    const EFFECT: Effect = Effect::ManagesEngine;
     const SURFACES: &'static [Surface] = super::SURFACES;
     type Output = Installed;
 
@@ -24,7 +24,7 @@ impl Verb for Install {
         let home = engine_home()?;
         let install = |watch: engine::Watch| engine::find_java().and_then(|_| engine::install(&home, watch));
         let jars = watching(context, install).map_err(|error| explain(error, None))?;
-        Ok(Installed { lucee: engine::LUCEE_VERSION, jars: jars.iter().map(|jar| jar.display().to_string()).collect() })
+        Ok(Installed { lucee: engine::LUCEE_VERSION, jars: jars.all().map(|jar| jar.display().to_string()).collect() })
     }
 }
 

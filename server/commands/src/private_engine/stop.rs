@@ -15,7 +15,7 @@ pub struct Stopped {
 
 impl Verb for Stop {
     const NAME: &'static str = "stop";
-    const EFFECT: Effect = Effect::Reads;
+    const EFFECT: Effect = Effect::ManagesEngine;
     const SURFACES: &'static [Surface] = super::SURFACES;
     type Output = Stopped;
 

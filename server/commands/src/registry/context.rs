@@ -53,12 +53,14 @@ pub struct Progress {
     pub message: String,
     /// A part of the result that is already final, such as one spec's outcome.
     pub partial_result: Option<Value>,
+    /// Whether the verb waits for another process. Even a log should show that.
+    pub is_blocked: bool,
 }
 
 impl Progress {
     /// A line that another program wrote, which a shell shows at once and for good.
     pub fn output(line: &str) -> Self {
-        Self { message: line.into(), partial_result: Some(serde_json::json!({ "output": line })) }
+        Self { message: line.into(), partial_result: Some(serde_json::json!({ "output": line })), is_blocked: false }
     }
 
     pub fn as_output(&self) -> Option<&str> {
@@ -141,7 +143,11 @@ impl Context<'_> {
     }
 
     pub fn progress(&self, message: impl Into<String>) {
-        (self.caller.on_progress)(Progress { message: message.into(), partial_result: None });
+        (self.caller.on_progress)(Progress { message: message.into(), ..Progress::default() });
+    }
+
+    pub fn blocked(&self, message: impl Into<String>) {
+        (self.caller.on_progress)(Progress { message: message.into(), partial_result: None, is_blocked: true });
     }
 }
 

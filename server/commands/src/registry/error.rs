@@ -3,7 +3,7 @@
 use project::{DiscoverError, plan::PlanError};
 use serde::Serialize;
 
-use crate::{Output, Report};
+use crate::{Output, Problem, Report};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -76,6 +76,11 @@ impl Error {
             None => format!("Choose from: {}.", known.join(", ")),
         };
         Self::bad_input(format!("Unknown {kind} `{name}`."), hint)
+    }
+
+    /// The failures with a place that were added with [`Self::with`].
+    pub fn problems(&self) -> &[Problem] {
+        self.details.as_ref().map_or(&[], |details| &details.problems)
     }
 
     /// Adds a result's keys, text and problems, such as what would be lost.

@@ -28,9 +28,8 @@ pub trait Output: Serialize {
         text.line(Style::Plain, self.summary());
     }
 
-    /// Whether the text is for a program, such as XML. Nothing is then added to it.
-    fn is_document(&self) -> bool {
-        false
+    fn form(&self) -> Form {
+        Form::Prose
     }
 
     /// Failures with a place, which an editor shows as diagnostics.
@@ -40,6 +39,17 @@ pub trait Output: Serialize {
 
     /// Drops what matters least. Called on an answer that is too long, before it is cut.
     fn abridge(&mut self) {}
+}
+
+/// Whom an output's text is for.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Form {
+    #[default]
+    Prose,
+    /// A program, as with XML. Lines for people then go to the report's remarks.
+    Document,
+    /// The same, and the document is the whole report as JSON.
+    Json,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -65,6 +75,9 @@ pub struct Report {
     pub app: Option<App>,
     /// The plans that a question or a dry run showed.
     pub shown: Option<Shown>,
+    /// The summaries of what was attached to the verb's own result.
+    pub asides: Vec<String>,
+    form: Form,
     data: Map<String, Value>,
 }
 
@@ -83,8 +96,9 @@ impl Report {
         let mut text = Text::default();
         output.write(&mut text);
         let (ok, summary, problems) = (output.ok(), output.summary(), output.problems());
-        let remarks = output.is_document().then(Text::default);
-        Self { ok, summary, text, remarks, text_only: O::TEXT_ONLY, problems, data, ..Self::default() }
+        let form = output.form();
+        let remarks = (form != Form::Prose).then(Text::default);
+        Self { ok, summary, text, remarks, form, text_only: O::TEXT_ONLY, problems, data, ..Self::default() }
     }
 
     pub fn exit_code(&self) -> u8 {
@@ -122,6 +136,16 @@ impl Report {
             self.for_people().span(style, text);
         }
         self.data.extend(addendum.data);
+        self.asides.extend(Some(addendum.summary).filter(|summary| !summary.is_empty()));
+    }
+
+    /// Called once nothing more will be added.
+    pub(super) fn finish(&mut self) {
+        if self.form == Form::Json {
+            let json = self.json().to_string();
+            self.text = Text::default();
+            self.text.line(Style::Plain, json);
+        }
     }
 
     fn for_people(&mut self) -> &mut Text {

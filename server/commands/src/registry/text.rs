@@ -27,6 +27,13 @@ impl Text {
         self.span(style, text).span(Style::Plain, "\n")
     }
 
+    /// Text that the app wrote, with `margin` before each line.
+    pub fn quotation(&mut self, style: Style, margin: &str, text: &str) {
+        for line in inert(text).lines() {
+            self.line(style, format!("{margin}{line}"));
+        }
+    }
+
     /// Rows in aligned columns, two spaces apart.
     pub fn table<const COLUMNS: usize>(&mut self, heading: [&str; COLUMNS], rows: &[[String; COLUMNS]]) {
         let width =
@@ -50,6 +57,18 @@ impl Text {
     pub fn plain(&self) -> String {
         self.spans().map(|(_, text)| text).collect::<String>().trim_end().into()
     }
+}
+
+/// `text` as neither a terminal nor a CI runner would act on it, and as XML can hold it.
+pub fn inert(text: &str) -> String {
+    let is_unprintable =
+        |letter: char| (letter.is_control() && letter != '\t') || matches!(letter, '\u{fffe}' | '\u{ffff}');
+    let inert_line = |line: &str| {
+        // A runner takes `##[` anywhere in a line for a command, and `::` after any blanks at its start.
+        let line = line.replace(is_unprintable, "\u{fffd}").replace("##[", "## [");
+        if line.trim_start().starts_with("::") { format!("> {line}") } else { line }
+    };
+    text.replace("\r\n", "\n").split(['\n', '\r']).map(inert_line).collect::<Vec<_>>().join("\n")
 }
 
 /// `1 file`, `2 files`.

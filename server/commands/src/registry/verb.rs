@@ -13,6 +13,8 @@ pub enum Effect {
     Reads,
     /// Starts the app to read its database.
     ReadsDatabase,
+    /// Changes the private engine, and nothing of the app.
+    ManagesEngine,
     WritesFiles,
     RunsApp,
     DeletesFiles,
@@ -41,6 +43,7 @@ impl Effect {
         match self {
             Self::Reads => "reads",
             Self::ReadsDatabase => "reads the database",
+            Self::ManagesEngine => "changes the private engine",
             Self::WritesFiles => "writes files",
             Self::RunsApp => "runs the app",
             Self::DeletesFiles => "deletes files",

@@ -85,6 +85,7 @@ impl Workspace {
         }
         context.addenda.into_inner().unwrap_or_default().into_iter().for_each(|addendum| report.attach(addendum));
         context.warnings.into_inner().unwrap_or_default().into_iter().for_each(|warning| report.warn(warning));
+        report.finish();
         report.app = context.app.into_inner();
         report
     }

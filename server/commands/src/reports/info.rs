@@ -52,6 +52,10 @@ impl Verb for Info {
             wheels_installed: app.framework().is_some(),
             layout: if app.layout() == Layout::Nested { "app" } else { "flat" },
             environment: match snapshot.config().settings.get("environment") {
+                // It brings in `.env.production`, whatever the source sets.
+                _ if engine::chosen_environment(app.root()).as_deref() == Some("production") => {
+                    Some("production".into())
+                }
                 Some(Setting::Text(name)) => Some(name.clone()),
                 Some(_) => None,
                 None => Some("development".into()),

@@ -70,6 +70,10 @@ impl Output for Answer {
         }
     }
 
+    fn form(&self) -> crate::Form {
+        crate::Form::Document
+    }
+
     fn ok(&self) -> bool {
         self.status < 400 && self.exception.is_none()
     }

@@ -7,11 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::{Position, Url};
 
-use crate::{
-    Command, Context, Effect, Error, Result, Verb,
-    runtime::{Runtime, explain},
-    verb,
-};
+use crate::{Command, Context, Effect, Error, Result, Verb, runtime::Runtime, verb};
 use answer::Answer;
 
 pub const COMMAND: Command = Command::new("request", "Send one request to the app.", &[verb::<Request>()]);
@@ -44,16 +40,20 @@ impl Verb for Request {
     fn run(self, context: &Context) -> Result<Answer> {
         let request = self.for_http()?;
         let app = context.app()?;
-        if !request.is_safe() && !context.consents_to_anything() {
-            let what = format!("{} {} may change the app's data.", request.method, request.target);
-            return Err(Error::needs_consent(what));
-        }
         if let [only] = self.form.as_slice()
             && only.split('&').skip(1).any(|rest| rest.contains('='))
         {
             context.warn("`form` was sent as one field, with `&` as part of its value. Give each field by itself.");
         }
-        let page = Runtime::with(context, |runtime| runtime.backend.page(request).map_err(|it| explain(it, Some(app))));
+        let page = Runtime::with(context, |runtime| {
+            if !request.is_safe() {
+                let (method, target) = (&request.method, &request.target);
+                runtime.require_consent_to_change(|database| {
+                    format!("{method} {target} may change the data in {database}.")
+                })?;
+            }
+            runtime.page(request)
+        });
         Ok(Answer::new(app, &page?))
     }
 }

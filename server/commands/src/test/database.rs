@@ -1,15 +1,29 @@
 //! The database that the specs are about to use.
 
-use engine::{Database, Refusal};
+use engine::{
+    Database, Refusal,
+    jobs::{drop_tables::DropTables, run_specs::Populate, set_stamp::SetStamp},
+};
 use project::{App, text};
 
+use super::stamp::{Stamp, digest};
 use crate::{
-    Code, Error, Result, migrate,
+    Code, Error, Result,
+    migrate::{self, Ledger},
     runtime::{Runtime, explain},
 };
 
-/// Brings the test database up to date, and returns the versions that it applied.
-pub fn prepare(runtime: &Runtime) -> Result<Vec<String>> {
+#[derive(Default)]
+pub struct Prepared {
+    /// The versions that were applied.
+    pub migrated: Vec<String>,
+    /// Whether the database was emptied first.
+    pub is_rebuilt: bool,
+    pub populate: Option<Populate>,
+}
+
+/// Makes the test database what the migrations now say. With `fresh`, it is built anew in any case.
+pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
     if let Some(server) = runtime.backend.server() {
         if !runner_switches_database(runtime.app) {
             return Err(Error::new(
@@ -18,20 +32,94 @@ pub fn prepare(runtime: &Runtime) -> Result<Vec<String>> {
                 "Use --backend=private, or accept that with --no-test-db --yes.",
             ));
         }
-        return server.migrate_test_database().map_err(|error| explain(error, Some(runtime.app)));
+        let migrated = server.migrate_test_database().map_err(|error| explain(error, Some(runtime.app)))?;
+        return Ok(Prepared { migrated, ..Prepared::default() });
     }
-    let ledger = match migrate::read_ledger(runtime, Database::Test) {
+    let mut ledger = match migrate::read_ledger(runtime, Database::Test) {
         Ok(ledger) => ledger,
         // An app may have no database at all.
         Err(engine::Error::Refused(Refusal::NoDatasource { .. })) if runtime.app.migration_files().is_empty() => {
-            return Ok(Vec::new());
+            return Ok(Prepared::default());
         }
         Err(error) => return Err(explain(error, Some(runtime.app))),
     };
-    let outcome = migrate::apply(runtime, Database::Test, &ledger, &ledger.latest()?)?;
-    let Some((step, _)) = &outcome.failure else { return Ok(outcome.migrated) };
-    let message = format!("No spec ran, because migration {} failed on the test database.", step.version);
-    Err(Error::new(Code::Failed, message, "Fix the migration, and try again.").with(outcome))
+    let found = Stamp::of(&ledger);
+    if ledger.files.is_empty() && found.is_none() && !fresh {
+        // With no migrations to follow, tests/populate.cfm is all that sets the database up.
+        return Ok(Prepared { populate: ledger.is_new.then_some(Populate { stamp: None }), ..Prepared::default() });
+    }
+
+    let mut stamp = found.clone().map_or_else(|| adopt(runtime, &ledger), Ok)?;
+    let is_rebuilt = fresh || is_outdated(runtime.app, &ledger, &stamp);
+    if is_rebuilt {
+        empty(runtime, &ledger, &stamp, fresh)?;
+        ledger = ledger.emptied();
+        (stamp.is_disposable, stamp.is_populated) = (true, false);
+    }
+    let outcome = migrate::apply(runtime, Database::Test, &ledger, &ledger.latest()?, None)?;
+    stamp.digest = match outcome.failure {
+        // Some databases keep the first half of a migration that failed.
+        Some(_) if stamp.is_disposable => String::new(),
+        _ => digest(runtime.app, |version| !outcome.pending.iter().any(|pending| pending == version)),
+    };
+    if is_rebuilt || found.as_ref() != Some(&stamp) {
+        runtime.run(&SetStamp { stamp: stamp.to_text() })?;
+    }
+    if let Some((step, _)) = &outcome.failure {
+        let message = format!("No spec ran, because migration {} failed on the test database.", step.version);
+        return Err(Error::new(Code::Failed, message, "Fix the migration, and try again.").with(outcome));
+    }
+    let populated = Stamp { is_populated: true, ..stamp.clone() };
+    let populate = (!stamp.is_populated).then(|| Populate { stamp: Some(populated.to_text()) });
+    Ok(Prepared { migrated: outcome.migrated, is_rebuilt, populate })
+}
+
+/// The stamp for a database that has none. It is taken to match the migrations that it records.
+fn adopt(runtime: &Runtime, ledger: &Ledger) -> Result<Stamp> {
+    let schema = runtime.context.snapshot()?.schema();
+    let is_explained = |table: &String| !ledger.is_new && schema.table(table).is_some_and(|table| table.complete);
+    Ok(Stamp {
+        is_disposable: own_tables(runtime)?.is_some_and(|tables| tables.iter().all(is_explained)),
+        is_populated: !ledger.is_new,
+        digest: digest(runtime.app, |version| ledger.is_recorded(version)),
+    })
+}
+
+/// `None` for a kind of database whose tables cannot be listed.
+fn own_tables(runtime: &Runtime) -> Result<Option<Vec<String>>> {
+    let listing = runtime.run(&DropTables { database: Database::Test, dry_run: true })?;
+    Ok(listing.tables.map(|tables| tables.into_iter().filter(|name| !listing.bookkeeping.contains(name)).collect()))
+}
+
+/// Whether applying the pending migrations would not give what applying them all to an empty database gives.
+fn is_outdated(app: &App, ledger: &Ledger, stamp: &Stamp) -> bool {
+    let newest_applied = ledger.applied().next_back().map(|file| file.number());
+    let is_out_of_order = ledger.pending().next().is_some_and(|oldest| Some(oldest.number()) < newest_applied);
+    stamp.digest != digest(app, |version| ledger.is_recorded(version)) || (stamp.is_disposable && is_out_of_order)
+}
+
+fn empty(runtime: &Runtime, ledger: &Ledger, stamp: &Stamp, fresh: bool) -> Result<()> {
+    if !stamp.is_disposable {
+        let tables = own_tables(runtime)?.map_or("those of its migrations".into(), |tables| tables.join(", "));
+        let cause = if fresh { "" } else { "A migration or tests/populate.cfm has changed. " };
+        let mut question = Error::needs_consent(format!(
+            "{cause}This would rebuild {}, which the migrations alone did not make. These tables would be dropped: {tables}.",
+            runtime.database_in_words()
+        ));
+        if !fresh {
+            question.hint += " To keep the database as it is, drop its table `wheels_lsp_stamp`.";
+        }
+        runtime.context.require_consent(question, ())?;
+    }
+    runtime.context.progress("Rebuilding the test database");
+    if runtime.run(&DropTables { database: Database::Test, dry_run: false })?.tables.is_some() {
+        return Ok(());
+    }
+    let reverted = migrate::apply(runtime, Database::Test, ledger, &ledger.to("0")?, None)?;
+    let Some((step, _)) = &reverted.failure else { return Ok(()) };
+    let message =
+        format!("No spec ran, because migration {} could not be reverted on the test database.", step.version);
+    Err(Error::new(Code::Failed, message, "Empty that database by hand, and try again.").with(reverted))
 }
 
 /// Only the runner of Wheels 4 does, and the app's tests/runner.cfm replaces that unless it includes it.

@@ -5,20 +5,26 @@ mod reporters;
 mod results;
 mod run;
 mod select;
+mod stamp;
 
-use engine::Database;
+use std::{num::NonZeroU32, time::Duration};
+
+use engine::{Database, jobs::run_specs::RunSpecs};
 use project::BackendChoice;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
     Command, Context, Effect, Error, Result, Verb,
-    backend::Wishes,
+    backend::{self, Wishes},
     runtime::{Runtime, explain},
     verb,
 };
+use database::Prepared;
 use reporters::{Presentation, Reporter};
 use results::Results;
+
+const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
 
 pub const COMMAND: Command = Command::new("test", "Run the app's specs on its test database.", &[verb::<Test>()]);
 
@@ -37,6 +43,11 @@ struct Test {
     /// Add a GitHub Actions annotation for each failure.
     #[serde(default)]
     ci: bool,
+    /// Start a new engine, and rebuild the test database from the migrations.
+    #[serde(default)]
+    fresh: bool,
+    /// The seconds that one case may take. By default 60.
+    timeout: Option<u32>,
     /// False uses the development database. Needs consent.
     test_db: Option<bool>,
     /// Refuse unless the database is of this kind.
@@ -57,32 +68,67 @@ impl Verb for Test {
     type Output = Results;
 
     fn run(self, context: &Context) -> Result<Results> {
-        let database = self.database(context)?;
         let presentation = Presentation { reporter: self.reporter, verbose: self.verbose, ci: self.ci };
-        let filter = self.filter.as_deref().unwrap_or_default().trim();
-        let files = match select::select(context.app()?, &context.caller().directory, filter)? {
-            Ok(files) => files,
-            Err(no_match) => return Ok(Results { no_match: Some(no_match), ..Results::new(Vec::new(), presentation) }),
-        };
-        let wishes = Wishes { requires_server: self.base_path.is_some(), subpath: self.base_path, password: None };
-        Runtime::with_wishes(context, wishes, |runtime| {
-            self.db.as_deref().map(|kind| database::require_kind(runtime, database, kind)).transpose()?;
-            let migrated = if database == Database::Test { database::prepare(runtime)? } else { Vec::new() };
-            let mut specs = Vec::new();
-            let outcome = run::run(runtime, database, &files, &mut specs);
-            let results =
-                Results { migrated, engine_ms: runtime.backend.job_millis(), ..Results::new(specs, presentation) };
-            match outcome {
-                Ok(()) => Ok(results),
-                Err(error) if results.specs.is_empty() => Err(explain(error, Some(runtime.app))),
-                Err(error) => Err(explain(error, Some(runtime.app)).with(results)),
+        let mut results = Results::new(presentation);
+        match self.run_into(context, &mut results) {
+            Ok(()) => Ok(results),
+            Err(error) if results.specs.is_empty() && presentation.is_for_people() => Err(error),
+            // A program that reads only the report must also learn that the run failed.
+            Err(error) => {
+                let places = error.problems().iter().map(|it| format!("\n{}:{}: {}", it.path, it.line, it.message));
+                results.cut_off = Some(places.fold(error.message.clone(), |message, place| message + &place));
+                Err(error.with(results))
             }
-        })
+        }
     }
 }
 
 impl Test {
-    fn database(&self, context: &Context) -> Result<Database> {
+    fn run_into(self, context: &Context, results: &mut Results) -> Result<()> {
+        self.refuse_contradictions(context)?;
+        let database = if self.test_db == Some(false) { Database::Development } else { Database::Test };
+        let filter = self.filter.as_deref().unwrap_or_default().trim();
+        let files = match select::select(context.app()?, &context.caller().directory, filter)? {
+            Ok(files) => files,
+            Err(no_match) => {
+                results.no_match = Some(no_match);
+                return Ok(());
+            }
+        };
+        let seconds = self.timeout.or(backend::options(context)?.spec_timeout_seconds.map(NonZeroU32::get));
+        let time_limit = Duration::from_secs(seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into());
+        let wishes = Wishes {
+            requires_server: self.base_path.is_some(),
+            needs_new_engine: self.fresh,
+            subpath: self.base_path,
+            password: None,
+        };
+        Runtime::with_wishes(context, wishes, |runtime| {
+            if self.fresh && runtime.backend.server().is_some() {
+                return Err(Error::bad_input(
+                    "A dev server cannot start afresh for one run.",
+                    "Use --backend=private.",
+                ));
+            }
+            if database == Database::Development {
+                runtime.require_consent_to_change(|name| {
+                    format!("The specs would run on {name}, which is the development database, and may change it.")
+                })?;
+            }
+            self.db.as_deref().map(|kind| database::require_kind(runtime, database, kind)).transpose()?;
+            let Prepared { migrated, is_rebuilt, populate } = match database {
+                Database::Test => database::prepare(runtime, self.fresh)?,
+                Database::Development => Prepared::default(),
+            };
+            (results.migrated, results.rebuilt) = (migrated, is_rebuilt);
+            let job = RunSpecs { database, files: Vec::new(), time_limit, populate };
+            let outcome = run::run(runtime, job, &files, results);
+            results.engine_ms = runtime.backend.job_millis();
+            outcome.map_err(|error| explain(error, Some(runtime.app)))
+        })
+    }
+
+    fn refuse_contradictions(&self, context: &Context) -> Result<()> {
         if self.core {
             return Err(Error::bad_input(
                 "`core` is the framework's own suite, which needs the databases and set-up of a Wheels checkout.",
@@ -93,12 +139,9 @@ impl Test {
             let message = "`base_path` is a dev server's subpath, and the private engine has none.";
             return Err(Error::bad_input(message, "Leave one of the two out."));
         }
-        match self.test_db {
-            Some(false) if context.consents_to_anything() => Ok(Database::Development),
-            Some(false) => {
-                Err(Error::needs_consent("The specs would run on the development database, and may change it."))
-            }
-            _ => Ok(Database::Test),
+        if self.timeout == Some(0) {
+            return Err(Error::bad_input("`timeout` is 0, so no case could run.", "Give a number of seconds above 0."));
         }
+        Ok(())
     }
 }

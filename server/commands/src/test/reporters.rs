@@ -9,7 +9,10 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::results::{Results, Spec};
-use crate::{Output, Problem, Style, Text, counted, runtime::write_problem};
+use crate::{Form, Output, Problem, Style, Text, counted, inert, runtime::write_problem};
+
+/// The case that stands for a failure of the run itself.
+const WHOLE_RUN: &str = "the specs run to their end";
 
 #[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -31,16 +34,31 @@ pub struct Presentation {
 }
 
 impl Presentation {
+    pub fn form(self) -> Form {
+        match self.reporter {
+            Reporter::Text | Reporter::Simple => Form::Prose,
+            Reporter::Tap | Reporter::Junit => Form::Document,
+            Reporter::Json => Form::Json,
+        }
+    }
+
+    pub fn is_for_people(self) -> bool {
+        self.form() == Form::Prose
+    }
+
     pub fn write(self, results: &Results, text: &mut Text) {
         match self.reporter {
             Reporter::Text | Reporter::Simple => self.write_for_people(results, text),
-            Reporter::Json => _ = text.line(Style::Plain, as_json(results)),
+            Reporter::Json => {}
             Reporter::Tap => _ = text.span(Style::Plain, as_tap(results)),
             Reporter::Junit => _ = text.span(Style::Plain, as_junit(results)),
         }
     }
 
     fn write_for_people(self, results: &Results, text: &mut Text) {
+        if results.rebuilt {
+            text.line(Style::Faint, "Emptied the test database, to build it anew.");
+        }
         if !results.migrated.is_empty() {
             text.line(
                 Style::Faint,
@@ -70,34 +88,33 @@ fn annotation(spec: &Spec, problem: &Problem) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let (file, title) = (property(&problem.path), property(&spec.full_name()));
-    format!("::error file={file},line={},title={title}::{}", problem.line, data(&problem.message))
+    format!("::error file={file},line={},title={title}::{}", problem.line, data(&inert(&problem.message)))
 }
 
-fn as_json(results: &Results) -> String {
-    let mut object = json!({ "ok": results.ok(), "summary": results.summary() });
-    if let (Some(object), serde_json::Value::Object(keys)) = (object.as_object_mut(), json!(results)) {
-        object.extend(keys);
-    }
-    object.to_string()
+/// Why the run as a whole has failed, whatever its cases say.
+fn failure_of_run(results: &Results) -> Option<String> {
+    results.cut_off.clone().or_else(|| results.nothing_ran().then(|| results.summary())).map(|cause| inert(&cause))
 }
 
 fn as_tap(results: &Results) -> String {
-    let mut tap = format!("TAP version 13\n1..{}\n", results.specs.len());
+    let failure = failure_of_run(results);
+    let count = results.specs.len() + usize::from(failure.is_some());
+    let mut tap = format!("TAP version 13\n1..{count}\n");
     for (number, spec) in (1..).zip(&results.specs) {
-        let name = spec.full_name().replace('\\', "\\\\").replace('#', "\\#").replace(['\r', '\n'], " ");
+        let name = spec.full_name().replace('\\', "\\\\").replace('#', "\\#");
         tap += &match (spec.problem(), spec.status) {
             // JSON strings are YAML too.
             (Some(Problem { path, line, message }), _) => format!(
                 "not ok {number} - {name}\n  ---\n  message: {}\n  at: {}\n  ...\n",
-                json!(message),
+                json!(inert(&message)),
                 json!(format!("{path}:{line}"))
             ),
             (None, Status::Skipped) => format!("ok {number} - {name} # SKIP\n"),
             (None, _) => format!("ok {number} - {name}\n"),
         };
     }
-    if results.nothing_ran() {
-        tap += &format!("Bail out! {}\n", results.summary());
+    if let Some(cause) = failure {
+        tap += &format!("not ok {count} - {WHOLE_RUN}\nBail out! {}\n", cause.replace('\n', " "));
     }
     tap
 }
@@ -109,12 +126,12 @@ fn as_junit(results: &Results) -> String {
         suite.add_test_cases(file.iter().map(junit_case));
         report.add_test_suite(suite);
     }
-    if results.nothing_ran() {
+    if let Some(cause) = failure_of_run(results) {
         // A reader of the file alone must not take it for a pass.
         let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
-        status.set_message(results.summary());
+        status.set_message(cause);
         let mut suite = TestSuite::new("wheels-lsp test");
-        suite.add_test_case(TestCase::new("at least one spec runs", status));
+        suite.add_test_case(TestCase::new(WHOLE_RUN, status));
         report.add_test_suite(suite);
     }
     report.to_string().expect("XML can always be written to memory")
@@ -128,6 +145,7 @@ fn junit_case(spec: &Spec) -> TestCase {
         Status::Errored => TestCaseStatus::non_success(NonSuccessKind::Error),
     };
     if let Some(Problem { path, line, message }) = spec.problem() {
+        let message = inert(&message);
         status.set_description(format!("{path}:{line}\n{message}")).set_message(message);
     }
     let mut case = TestCase::new(spec.full_name(), status);
@@ -153,8 +171,9 @@ mod tests {
             duration_ms: 3,
         };
         let mut text = Text::default();
-        Results::new(statuses.iter().map(spec).collect(), Presentation { reporter, verbose: false, ci: true })
-            .write(&mut text);
+        let mut results = Results::new(Presentation { reporter, verbose: false, ci: true });
+        statuses.iter().for_each(|status| results.add(spec(status)));
+        results.write(&mut text);
         text.plain()
     }
 
@@ -173,18 +192,14 @@ mod tests {
             "{junit}"
         );
 
-        let annotation = "::error file=tests/specs/CartSpec.cfc,line=7,title=Cart%3A a%2Cb > is <1> # SKIP%0Aok 9::\
+        let annotation = "::error file=tests/specs/CartSpec.cfc,line=7,title=Cart%3A a%2Cb > is <1> # SKIP ok 9::\
                           Expected \"1\" & 5%25%0Abut no";
         assert!(printed(Reporter::Text, &statuses).lines().any(|line| line == annotation));
-
-        let json: serde_json::Value = printed(Reporter::Json, &statuses).parse().unwrap();
-        assert_eq!((&json["ok"], &json["specs"][0]["declaredLine"]), (&json!(false), &json!(5)));
     }
 
     #[test]
     fn no_form_passes_a_run_of_nothing() {
         assert!(printed(Reporter::Tap, &[Status::Skipped]).contains("Bail out!"));
         assert!(printed(Reporter::Junit, &[]).contains("errors=\"1\""));
-        assert!(printed(Reporter::Json, &[]).starts_with(r#"{"ok":false"#));
     }
 }

@@ -4,9 +4,9 @@ use engine::jobs::run_specs::Status;
 use serde::Serialize;
 
 use super::reporters::Presentation;
-use crate::{Output, Problem, Text};
+use crate::{Form, Output, Problem, Text, inert};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Results {
     pub passed: usize,
     pub failed: usize,
@@ -15,12 +15,17 @@ pub struct Results {
     pub specs: Vec<Spec>,
     /// The versions that reached the test database first.
     pub migrated: Vec<String>,
+    /// Whether that database was emptied before them.
+    pub rebuilt: bool,
     /// How much of the time was the engine's own.
     #[serde(rename = "engineDurationMs", skip_serializing_if = "Option::is_none")]
     pub engine_ms: Option<u64>,
     /// Why the filter found nothing.
     #[serde(skip)]
     pub no_match: Option<String>,
+    /// Why the run did not reach its end.
+    #[serde(skip)]
+    pub cut_off: Option<String>,
     #[serde(skip)]
     pub presentation: Presentation,
 }
@@ -42,8 +47,10 @@ pub struct Spec {
 }
 
 impl Spec {
+    /// On one line.
     pub fn full_name(&self) -> String {
-        self.suites.iter().chain([&self.name]).map(String::as_str).collect::<Vec<_>>().join(" > ")
+        let titles: Vec<_> = self.suites.iter().chain([&self.name]).map(String::as_str).collect();
+        inert(&titles.join(" > ").replace(['\r', '\n'], " "))
     }
 
     pub fn problem(&self) -> Option<Problem> {
@@ -57,20 +64,18 @@ impl Spec {
 }
 
 impl Results {
-    pub fn new(specs: Vec<Spec>, presentation: Presentation) -> Self {
-        let [passed, failed, errored, skipped] = [Status::Passed, Status::Failed, Status::Errored, Status::Skipped]
-            .map(|status| specs.iter().filter(|spec| spec.status == status).count());
-        Self {
-            passed,
-            failed,
-            errored,
-            skipped,
-            specs,
-            migrated: Vec::new(),
-            engine_ms: None,
-            no_match: None,
-            presentation,
-        }
+    pub fn new(presentation: Presentation) -> Self {
+        Self { presentation, ..Self::default() }
+    }
+
+    pub fn add(&mut self, spec: Spec) {
+        *match spec.status {
+            Status::Passed => &mut self.passed,
+            Status::Failed => &mut self.failed,
+            Status::Errored => &mut self.errored,
+            Status::Skipped => &mut self.skipped,
+        } += 1;
+        self.specs.push(spec);
     }
 
     pub fn nothing_ran(&self) -> bool {
@@ -82,7 +87,7 @@ impl Output for Results {
     const HOW_TO_NARROW: &'static str = "Pass a `filter`: a folder, a spec, or `path:line`.";
 
     fn summary(&self) -> String {
-        if let Some(reason) = &self.no_match {
+        if let Some(reason) = self.no_match.as_ref().or(self.cut_off.as_ref().filter(|_| self.nothing_ran())) {
             return reason.clone();
         }
         match (self.nothing_ran(), self.skipped) {
@@ -98,7 +103,11 @@ impl Output for Results {
     }
 
     fn ok(&self) -> bool {
-        self.passed > 0 && self.failed + self.errored == 0
+        self.passed > 0 && self.failed + self.errored == 0 && self.cut_off.is_none()
+    }
+
+    fn form(&self) -> Form {
+        self.presentation.form()
     }
 
     fn write(&self, text: &mut Text) {

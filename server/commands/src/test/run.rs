@@ -1,14 +1,14 @@
 //! Turns the engine's events into results with places in the app.
 
 use engine::{
-    Database, Exception,
+    Exception,
     jobs::run_specs::{Case, RunSpecs, SpecEvent, SpecFile, Status},
 };
 use ide::specs::{SpecItem, SpecKind};
 use project::App;
 
 use super::{
-    results::Spec,
+    results::{Results, Spec},
     select::{Selected, without_extension},
 };
 use crate::{
@@ -16,22 +16,24 @@ use crate::{
     runtime::{self, Runtime},
 };
 
-/// Adds to `specs` as cases end, so that an interrupted run keeps what it had.
+/// Runs `job` on `files`. It adds to `results` as cases end, so that an interrupted run keeps what it had.
 pub fn run(
     runtime: &Runtime,
-    database: Database,
+    mut job: RunSpecs,
     mut files: &[Selected],
-    specs: &mut Vec<Spec>,
+    results: &mut Results,
 ) -> Result<(), engine::Error> {
     let mut record = |spec: Spec| {
         let message = format!("{}: {}", spec.status.name(), spec.full_name());
-        (runtime.context.caller().on_progress)(Progress { message, partial_result: serde_json::to_value(&spec).ok() });
-        specs.push(spec);
+        let partial_result = serde_json::to_value(&spec).ok();
+        (runtime.context.caller().on_progress)(Progress { message, partial_result, is_blocked: false });
+        results.add(spec);
     };
     while !files.is_empty() {
         let mut started = 0;
         let mut running = None;
-        let outcome = runtime.backend.run(&job(database, files), |event| match event {
+        job.files = files.iter().map(for_engine).collect();
+        let outcome = runtime.follow(&job, |event| match event {
             SpecEvent::FileStarted => {
                 runtime.context.progress(format!("Running {}", files[started].path));
                 (started, running) = (started + 1, None);
@@ -50,23 +52,36 @@ pub fn run(
                 });
             }
         });
-        // `abort` cannot be caught, so the files after the one that called it need a new request.
-        if !matches!(outcome, Err(engine::Error::Aborted)) || started == 0 {
-            return outcome.map(drop);
+        let error = match outcome {
+            Err(error) if started > 0 => error,
+            ended => return ended.map(drop),
+        };
+        let (cause, ends_run) = interruption(&error);
+        record(Spec { message: Some(cause), ..errored(&files[started - 1], running) });
+        if ends_run {
+            return Err(error);
         }
-        let message = "It ended the request with `abort` or a redirect, so the rest of its file did not run.";
-        record(Spec { message: Some(message.into()), ..errored(&files[started - 1], running) });
-        files = &files[started..];
+        (files, job.populate) = (&files[started..], None);
     }
     Ok(())
 }
 
-fn job(database: Database, files: &[Selected]) -> RunSpecs {
-    let file = |file: &Selected| SpecFile {
-        component: without_extension(&file.path).replace('/', "."),
-        only: file.only.clone(),
+/// What to say of the case that was running when the job ended early, and whether the later files are given up too.
+fn interruption(error: &engine::Error) -> (String, bool) {
+    let cause = match error {
+        engine::Error::Aborted => "It ended the request with `abort` or a redirect".into(),
+        engine::Error::OutOfMemory => "It ran out of memory, by filling the engine's heap".into(),
+        engine::Error::TimedOut(limit) => {
+            format!("It was stopped at its time limit of {} s, which --timeout sets", limit.as_secs())
+        }
+        engine::Error::Cancelled => return ("The run was cancelled here.".into(), true),
+        other => return (other.to_string(), true),
     };
-    RunSpecs { database, files: files.iter().map(file).collect() }
+    (format!("{cause}, so the rest of its file did not run."), false)
+}
+
+fn for_engine(file: &Selected) -> SpecFile {
+    SpecFile { component: without_extension(&file.path).replace('/', "."), only: file.only.clone() }
 }
 
 /// Finds a case that has no line by its titles. `None` if it then lies outside what was asked for.

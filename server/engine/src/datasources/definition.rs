@@ -13,7 +13,8 @@ struct Driver {
     port: &'static str,
 }
 
-const DRIVERS: [Driver; 4] = [
+const DRIVERS: [Driver; 5] = [
+    Driver { names: &["h2"], class: "org.h2.Driver", url: "jdbc:h2:{path}{database}", port: "" },
     Driver { names: &["sqlite"], class: "org.sqlite.JDBC", url: "jdbc:sqlite:{database}", port: "" },
     Driver {
         names: &["postgresql", "postgres"],
@@ -38,6 +39,23 @@ const DRIVERS: [Driver; 4] = [
 impl Driver {
     fn speaks(&self, url: &str) -> bool {
         self.url.split(':').take(2).eq(url.split(':').take(2))
+    }
+
+    /// CFConfig leaves the database out of some drivers' URLs, and has it in a key beside them. The login would then
+    /// reach its default database.
+    fn with_database(&self, url: &str) -> String {
+        let Some((scheme, address)) = url.split_once("://") else { return url.into() };
+        let (server, options) = address.split_at(address.find(['?', ';']).unwrap_or(address.len()));
+        let names_database = |option: &str| {
+            let key = option.split('=').next().unwrap_or_default().trim();
+            key.eq_ignore_ascii_case("database") || key.eq_ignore_ascii_case("databaseName")
+        };
+        let server = server.trim_end_matches('/');
+        if server.contains('/') || options.split(['?', ';', '&']).any(names_database) {
+            return url.into();
+        }
+        let database = self.url.split_once("{port}").map_or("", |(_, database)| database);
+        format!("{scheme}://{server}{database}{options}")
     }
 }
 
@@ -66,13 +84,17 @@ pub fn for_lucee(declared: &Value, variables: &Variables) -> Result<Value, Strin
     });
     let mut url = written_url
         .or(driver.map(|driver| driver.url.to_owned()))
-        .ok_or("it has neither a `dsn` nor a `dbdriver` for SQLite, PostgreSQL, MySQL or SQL Server.")?;
-    for (name, default) in [("host", "localhost"), ("port", driver.map_or("", |driver| driver.port)), ("database", "")]
+        .ok_or("it has neither a `dsn` nor a `dbdriver` for SQLite, H2, PostgreSQL, MySQL or SQL Server.")?;
+    if let Some(driver) = driver.filter(|_| field("database").is_ok_and(|name| name.is_some())) {
+        url = driver.with_database(&url);
+    }
+    for (name, default) in
+        [("host", "localhost"), ("port", driver.map_or("", |driver| driver.port)), ("database", ""), ("path", "")]
     {
         url = url.replace(&format!("{{{name}}}"), field(name)?.as_deref().unwrap_or(default));
     }
     if let Some(custom) = field("custom")? {
-        url += &match (url.starts_with("jdbc:sqlserver:"), url.contains('?')) {
+        url += &match (url.starts_with("jdbc:sqlserver:") || url.starts_with("jdbc:h2:"), url.contains('?')) {
             (true, _) => format!(";{}", custom.replace('&', ";")),
             (false, true) => format!("&{custom}"),
             (false, false) => format!("?{custom}"),
@@ -109,6 +131,23 @@ mod tests {
         let sql_server = json!({"dbdriver": "MSSQL", "host": "h", "database": "d", "custom": {"a": true, "b": "2"}});
         assert_eq!(url(sql_server).unwrap(), "jdbc:sqlserver://h:1433;databaseName=d;a=true;b=2");
         assert_eq!(url(json!({"dsn": "jdbc:sqlite:{project}/a.db"})).unwrap(), "jdbc:sqlite:/no such app/a.db");
+    }
+
+    #[test]
+    fn a_database_beside_the_url_is_the_one_that_is_reached() {
+        for (dsn, expected) in [
+            ("jdbc:sqlserver://{host}:{port}", "jdbc:sqlserver://h:1433;databaseName=d"),
+            (
+                "jdbc:sqlserver://h\\SQLEXPRESS;encrypt=false",
+                "jdbc:sqlserver://h\\SQLEXPRESS;databaseName=d;encrypt=false",
+            ),
+            ("jdbc:sqlserver://{host};DatabaseName=own", "jdbc:sqlserver://h;DatabaseName=own"),
+            ("jdbc:mysql://{host}:{port}/?a=1", "jdbc:mysql://h:3306/d?a=1"),
+            ("jdbc:postgresql://{host}", "jdbc:postgresql://h/d"),
+            ("jdbc:postgresql://{host}/own", "jdbc:postgresql://h/own"),
+        ] {
+            assert_eq!(url(json!({"dsn": dsn, "host": "h", "database": "d"})).unwrap(), expected);
+        }
     }
 
     #[test]

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::Error;
-pub use variables::{Variables, process_variables};
+pub use variables::{Variables, chosen_environment, process_variables};
 
 #[derive(Default)]
 pub struct ServerConfig {
@@ -22,6 +22,10 @@ pub struct ServerConfig {
     pub unusable: BTreeMap<String, String>,
     /// Values that must not appear in any message.
     pub secrets: Vec<String>,
+    /// In the form that `this.mailServers` takes.
+    pub(crate) mail_servers: Vec<Value>,
+    /// The release of H2 that the app's server installs, or nothing.
+    pub(crate) h2_version: String,
 }
 
 impl ServerConfig {
@@ -31,9 +35,15 @@ impl ServerConfig {
 
     fn read_with(root: &Path, variables: &Variables) -> Result<Self, Error> {
         let mut config = Self { secrets: variables.secrets(), ..Self::default() };
+        config.h2_version = h2_version(root, variables).unwrap_or_default();
         for path in config_files(root) {
             let json = read_json(&path)?;
             let section = member(&json, "configuration").unwrap_or(&json);
+            if let Some(servers) = member(section, "mailServers").and_then(Value::as_array) {
+                config.mail_servers = servers.iter().map(|server| mail_server(server, variables)).collect();
+                let passwords = config.mail_servers.iter().filter_map(|server| server["password"].as_str());
+                config.secrets.extend(passwords.filter(|password| !password.is_empty()).map(String::from));
+            }
             for (name, declared) in member(section, "datasources").and_then(Value::as_object).into_iter().flatten() {
                 let Ok(name) = variables.expand(name) else { continue };
                 config.datasources.remove(&name);
@@ -48,6 +58,27 @@ impl ServerConfig {
         }
         Ok(config)
     }
+}
+
+fn mail_server(declared: &Value, variables: &Variables) -> Value {
+    let keys = [("smtp", "host"), ("host", "host")].into_iter();
+    let keys = keys.chain(["port", "username", "password", "tls", "ssl"].map(|key| (key, key)));
+    let expanded = |value: &Value| match value {
+        Value::String(text) => variables.expand(text).ok().map(Value::from),
+        other => Some(other.clone()),
+    };
+    keys.filter_map(|(written, key)| Some((key, expanded(member(declared, written)?)?))).collect()
+}
+
+/// From Lucee's list of extensions, whose entries are like `ID;name=H2;version=1.3.172`.
+fn h2_version(root: &Path, variables: &Variables) -> Option<String> {
+    const VARIABLE: &str = "LUCEE_EXTENSIONS";
+    const H2_EXTENSION: &str = "465E1E35-2425-4F4E-8B3FAB638BD7280A";
+    let server = file_named(root, "server.json").and_then(|path| read_json(&path).ok()).unwrap_or_default();
+    let in_server = member(&server, "env").and_then(|env| member(env, VARIABLE)?.as_str());
+    let mut extensions = in_server.into_iter().chain(variables.get(VARIABLE)).flat_map(|list| list.split(','));
+    let h2 = extensions.find(|extension| extension.to_uppercase().contains(H2_EXTENSION))?;
+    h2.split(';').find_map(|part| part.trim().strip_prefix("version=")).map(String::from)
 }
 
 /// The files that exist. A later one wins.

@@ -21,6 +21,16 @@ pub fn process_variables() -> impl Iterator<Item = (String, String)> {
     std::env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
 }
 
+/// The environment that `WHEELS_ENV` names. Apps differ on whether `.env` or the process wins, so `production` in
+/// either counts.
+pub fn chosen_environment(root: &Path) -> Option<String> {
+    let in_process =
+        process_variables().find(|(name, _)| name.eq_ignore_ascii_case("WHEELS_ENV")).map(|(_, value)| value);
+    let in_process = in_process.filter(|name| name.trim().eq_ignore_ascii_case("production"));
+    let name = in_process.or_else(|| Variables::of(root).get("WHEELS_ENV").map(String::from))?;
+    Some(name.trim().to_lowercase())
+}
+
 impl Variables {
     pub fn of(root: &Path) -> Self {
         Self::read(root, process_variables())

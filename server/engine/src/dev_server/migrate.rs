@@ -53,7 +53,14 @@ pub fn take(server: &DevServer, steps: &[Step], on_event: &mut dyn FnMut(StepEve
     }
     // The bridge answers only in development, where reverting is on unless the app's settings say otherwise.
     let Record { datasource, product, recorded, .. } = record;
-    Ok(Outcome { datasource, product, allows_down: true, recorded: Vec::from_iter(recorded), failure })
+    Ok(Outcome {
+        datasource,
+        product,
+        allows_down: true,
+        recorded: Vec::from_iter(recorded),
+        failure,
+        ..Outcome::default()
+    })
 }
 
 fn read(server: &DevServer) -> Result<Record, Error> {

@@ -12,6 +12,7 @@ pub(crate) mod seed;
 pub(crate) mod specs;
 mod visitor;
 
+use std::cell::Cell;
 use std::fs::File;
 use std::time::Duration;
 
@@ -19,7 +20,7 @@ use crate::datasources::Variables;
 use crate::folder::Folder;
 use crate::http::{self, Request, Response};
 use crate::jobs::serve_page::Page;
-use crate::{App, Error, Refusal, Secrets, Settings, Watch};
+use crate::{App, DatabaseName, Error, Secrets, Settings, Watch};
 pub use address::{Address, URL_VARIABLE};
 use probe::Status;
 use visitor::Visitor;
@@ -72,6 +73,7 @@ pub struct DevServer<'a> {
     watch: Watch<'a>,
     /// As of the moment it was found. `None` if the app was not working.
     status: Option<Status>,
+    is_testing: Cell<bool>,
     _lock: File,
 }
 
@@ -88,15 +90,24 @@ impl<'a> DevServer<'a> {
         let password = hints.password.clone().or_else(from_variables).unwrap_or_default();
         let mut secrets = Secrets::of(&app.root);
         secrets.add(&password);
-        let mut server = Self { address, app, password, secrets, watch, status: None, _lock: lock };
+        let mut server =
+            Self { address, app, password, secrets, watch, status: None, is_testing: Cell::new(false), _lock: lock };
         server.status = match server.probe() {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             status => status.ok(),
         };
-        if server.status.as_ref().is_some_and(Status::is_production) && !server.app.allow_production {
-            return Err(Refusal::Production.into());
-        }
         Ok(server)
+    }
+
+    pub fn is_production(&self) -> bool {
+        self.status.as_ref().is_some_and(Status::is_production)
+    }
+
+    /// The database of the app's own datasource, as far as the server tells.
+    pub fn database(&self) -> Option<DatabaseName> {
+        let status = self.status.as_ref()?;
+        let name = if self.is_testing.get() { &status.test_database } else { &status.database };
+        Some(name.clone()?.relative_to(&self.app.root))
     }
 
     /// `request`'s target is below the app's subpath.

@@ -11,6 +11,41 @@ function addressOf(required struct datasource) {
 	return arrayToList(parts);
 }
 
+// Lucee knows every datasource's URL. Other engines tell only of those that the app declares.
+function urlOf(required string name, required struct datasources) {
+	try {
+		return getPageContext().getDataSource(name).getConnectionStringTranslated();
+	} catch (any unknown) {
+		var declared = structKeyExists(datasources, name) ? datasources[name] : {};
+		return structKeyExists(declared, "url") ? declared.url : "";
+	}
+}
+
+function describe(required string address) {
+	var kinds = {sqlite: "SQLite", h2: "H2", postgresql: "PostgreSQL", mysql: "MySQL", sqlserver: "SQL Server"};
+	var protocol = listGetAt(address, 2, ":");
+	var description = {"kind": structKeyExists(kinds, protocol) ? kinds[protocol] : protocol};
+	var location = listFirst(reReplaceNoCase(address, "^jdbc:\w+:(file:|.*@)?", ""), "?;");
+	if (find("//", address)) {
+		description["host"] = listFirst(location, "/");
+		location = reFindNoCase(";database(Name)?=", address) ? reReplaceNoCase(address, "^.*;database(Name)?=([^;]*).*$", "\2") : listRest(reReplace(location, "^/+", ""), "/");
+	}
+	description["name"] = location;
+	return description;
+}
+
+function hasRows(required string table) {
+	var options = {datasource: settings.dataSourceName, maxRows: 1};
+	if (len(settings.dataSourceUserName)) {
+		structAppend(options, {username: settings.dataSourceUserName, password: settings.dataSourcePassword});
+	}
+	try {
+		return reFind("^[\w.]+$", table) && queryExecute("SELECT 1 FROM #table#", [], options).recordCount;
+	} catch (database missing) {
+		return false;
+	}
+}
+
 function migrateTestDatabase() {
 	var migrations = settings.migrator.getAvailableMigrations();
 	var pending = [];
@@ -40,10 +75,18 @@ if (url.task == "status") {
 	metadata = getApplicationMetadata();
 	datasources = structKeyExists(metadata, "datasources") ? metadata.datasources : {};
 	answer = {"start": settings.wheelsLspStart, "environment": settings.environment, "datasource": name, "twin": "missing"};
+	addresses = {"database": urlOf(name, datasources), "testDatabase": urlOf(name & "_test", datasources)};
+	for (key in addresses) {
+		if (listLen(addresses[key], ":") > 2) {
+			answer[key] = describe(addresses[key]);
+		}
+	}
 	if (structKeyExists(datasources, name & "_test")) {
 		isShared = structKeyExists(datasources, name) && addressOf(datasources[name]) == addressOf(datasources[name & "_test"]);
 		answer["twin"] = isShared ? "shared" : "separate";
 	}
+} else if (url.task == "tablesWithRows") {
+	answer = arrayFilter(listToArray(url.tables), hasRows);
 } else if (url.task == "token") {
 	csrf = createObject("component", structKeyExists(application, "wo") ? "wheels.controller.csrf" : "wheels.Controller");
 	answer = {"token": csrf.$generateAuthenticityToken()};

@@ -1,20 +1,26 @@
 //! Asks the running app, through a page of our own, what the bridge does not tell.
 
+use std::collections::BTreeSet;
+
+use regex_lite::Regex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::bridge::WORK_LIMIT;
 use super::{DevServer, Fault, Visitor};
 use crate::http::{Request, Response};
-use crate::{Error, Refusal};
+use crate::{DatabaseName, Error, Refusal, http};
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Status {
     /// Differs for each start of the app.
     pub start: String,
     environment: String,
     datasource: String,
     twin: Twin,
+    pub database: Option<DatabaseName>,
+    pub test_database: Option<DatabaseName>,
 }
 
 /// The datasource `<name>_test`.
@@ -67,6 +73,21 @@ impl DevServer<'_> {
         self.ask::<serde::de::IgnoredAny>("forgetModels").map(drop)
     }
 
+    /// The tables with rows that `statements` drop, or drop a part of, under their present name or a later one.
+    pub(crate) fn tables_at_risk(&self, statements: &[String]) -> Result<Vec<String>, Error> {
+        let pattern = |text| Regex::new(text).expect("a valid pattern");
+        let removal = pattern(r"(?i)\bdrop\s+(table|column)\b|\brename\s+to\b");
+        let table = pattern(r#"(?i)\btable\s+(?:if\s+exists\s+)?["`\[]?([\w.]+)"#);
+        if !statements.iter().any(|sql| sql.to_lowercase().contains("drop") && removal.is_match(sql)) {
+            return Ok(Vec::new());
+        }
+        let removals = statements.iter().filter(|sql| removal.is_match(sql));
+        let tables: BTreeSet<_> =
+            removals.flat_map(|sql| table.captures_iter(sql).map(|it| it[1].to_owned())).collect();
+        let query = http::encode([("tables", Vec::from_iter(tables).join(",").as_str())]);
+        Ok(self.ask(&format!("tablesWithRows&{query}"))?.0)
+    }
+
     /// With the `Cookie` header of its session.
     pub(super) fn csrf_token(&self) -> Result<(String, String), Error> {
         let (Token { token }, response) = self.ask("token")?;
@@ -82,7 +103,7 @@ impl DevServer<'_> {
             Twin::Shared => {
                 return Err(Refusal::SharedDatabase { test: format!("{name}_test"), development: name }.into());
             }
-            Twin::Separate => {}
+            Twin::Separate => self.is_testing.set(true),
         }
         let (TestMigration { pending, log }, _) = self.ask("migrateTests")?;
         match super::migrate::error_in(&self.secrets.redact(&log)) {

@@ -10,19 +10,24 @@ component extends="wheels.Migrator" {
 		variables.job = arguments.job;
 		variables.wheelsSettings = application.wheels;
 		var outcome = {"datasource": wheelsSettings.dataSourceName, "allowsDown": wheelsSettings.allowMigrationDown ? true : false};
-		outcome["product"] = request.wheelsLsp.databaseProduct;
+		outcome["product"] = job.database.product;
 
 		recordedVersions();
-		if (job.order.app.database == "test" && !hasTable(wheelsSettings.migratorTableName)) {
-			// Outlives this job, so that a new database is still populated after a first migration that failed.
-			fileWrite(server.wheelsLsp.folder & "/populate-due", "");
+		outcome["isNew"] = !job.database.hasTable(wheelsSettings.migratorTableName);
+		if (job.order.app.database == "test") {
+			outcome["stamp"] = job.database.stamp();
 		}
+		variables.dataGuard = job.agent("DataGuard");
 		if (input.steps.len()) {
 			createTrackingTables();
 		}
 		for (var step in input.steps) {
 			if (job.isCancelled()) {
 				break;
+			}
+			// Whoever agreed to revert a migration agreed to lose what it made.
+			if (step.action == "up" && !isNull(input.mayDrop)) {
+				dataGuard.watch(input.mayDrop);
 			}
 			job.liftTimeout();
 			job.emit({"finished": false, "output": ""});
@@ -32,8 +37,10 @@ component extends="wheels.Migrator" {
 				outcome["failure"] = job.describe(error);
 				break;
 			}
-			job.emit({"finished": true, "output": job.redact(request.$wheelsMigrationOutput)});
+			job.emit({"finished": true, "output": job.shown(request.$wheelsMigrationOutput)});
 		}
+		outcome["prevented"] = dataGuard.prevented();
+		dataGuard.end();
 		outcome["recorded"] = recordedVersions();
 		return outcome;
 	}
@@ -70,30 +77,17 @@ component extends="wheels.Migrator" {
 			$detectSystemTables(appKey = "wheels");
 		}
 		var table = wheelsSettings.migratorTableName;
-		if (hasTable(table)) {
+		if (job.database.hasTable(table)) {
 			var level = wheelsSettings.keyExists("migrationLevel") ? " WHERE core_level = #val(wheelsSettings.migrationLevel)#" : "";
 			return versionsIn(table & level);
 		}
 		// The table of Wheels 2, which later versions take over at their first migration.
-		return hasTable("migratorversions") ? versionsIn("migratorversions") : [];
+		return job.database.hasTable("migratorversions") ? versionsIn("migratorversions") : [];
 	}
 
 	private array function versionsIn(required string source) {
 		var rows = $query(datasource = wheelsSettings.dataSourceName, sql = "SELECT version FROM #source#");
 		return queryColumnData(rows, "version").map((version) => toString(version));
-	}
-
-	private boolean function hasTable(required string table) {
-		try {
-			$query(datasource = wheelsSettings.dataSourceName, sql = "SELECT 1 FROM #table# WHERE 1 = 0");
-			return true;
-		} catch (database error) {
-			// A table that is locked or forbidden is not missing, and must not look like "nothing applied".
-			if (reFindNoCase("SQLITE_(BUSY|LOCKED|NOTADB|CORRUPT)|denied", error.message)) {
-				job.refuse("database_down", {"name": wheelsSettings.dataSourceName, "cause": job.redact(error.message)});
-			}
-			return false;
-		}
 	}
 
 	private function createTrackingTables() {

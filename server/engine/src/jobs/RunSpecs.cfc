@@ -4,7 +4,9 @@ component {
 	boolean function perform(required job, required struct input) {
 		variables.job = arguments.job;
 		variables.unitRun = {started: false};
-		populate();
+		if (!isNull(input.populate)) {
+			populate(input.populate);
+		}
 		for (var file in input.files) {
 			job.liftTimeout();
 			job.emit({"kind": "file_started"});
@@ -25,15 +27,13 @@ component {
 	}
 
 	/** As Wheels' own runner does, includes tests/populate.cfm once for each new test database. */
-	private function populate() {
-		var marker = server.wheelsLsp.folder & "/populate-due";
-		if (job.order.app.database != "test" || !fileExists(marker)) {
-			return;
-		}
+	private function populate(required struct order) {
 		if (application.keyExists("wo") && fileExists(expandPath("/tests/populate.cfm"))) {
 			application.wo.$include(template = "/tests/populate.cfm");
 		}
-		fileDelete(marker);
+		if (!isNull(order.stamp)) {
+			job.database.setStamp(order.stamp);
+		}
 	}
 
 	private function runFile(required struct file) {
@@ -63,18 +63,16 @@ component {
 	}
 
 	private function reportStart(required struct testCase) {
-		job.emit({"kind": "case_started", "suites": testCase.suites, "name": testCase.name, "line": testCase.line});
+		job.emit(eventAbout(testCase, "case_started"));
+	}
+
+	private struct function eventAbout(required struct testCase, required string kind) {
+		var suites = testCase.suites.map((title) => job.shown(title));
+		return {"kind": kind, "suites": suites, "name": job.shown(testCase.name), "line": testCase.line};
 	}
 
 	private function report(required struct testCase, required string status, numeric millis = 0, any error = {}) {
-		var event = {
-			"kind": "case_finished",
-			"suites": testCase.suites,
-			"name": testCase.name,
-			"line": testCase.line,
-			"status": status,
-			"millis": int(millis)
-		};
+		var event = eventAbout(testCase, "case_finished").append({"status": status, "millis": int(millis)});
 		if (!structIsEmpty(error)) {
 			event["exception"] = job.describe(error);
 		}

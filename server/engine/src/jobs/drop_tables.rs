@@ -1,21 +1,26 @@
-//! Empties the development database, in one transaction.
+//! Empties a database, in one transaction where the database can.
 
 use serde::{Deserialize, Serialize};
 
 use crate::dev_server::DevServer;
 use crate::{Database, Error, Job, Scope};
 
+/// A test database also loses its types, sequences and routines.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct DropTables {
+    pub database: Database,
     pub dry_run: bool,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 pub struct Outcome {
     /// The tables and views that went, or would. `None`, with nothing dropped, on a dev server and for a database
-    /// other than SQLite and PostgreSQL.
+    /// other than SQLite, PostgreSQL, MySQL and H2.
     pub tables: Option<Vec<String>>,
+    /// Those of them that the migrator and this program keep for themselves.
+    pub bookkeeping: Vec<String>,
 }
 
 impl Job for DropTables {
@@ -24,10 +29,10 @@ impl Job for DropTables {
     type Output = Outcome;
 
     fn scope(&self) -> Scope {
-        Scope::Migrations(Database::Development)
+        Scope::Migrations(self.database)
     }
 
     fn on_dev_server(&self, _: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
-        Ok(Outcome { tables: None })
+        Ok(Outcome::default())
     }
 }

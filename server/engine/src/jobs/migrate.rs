@@ -6,9 +6,14 @@ use crate::dev_server::{self, DevServer};
 use crate::{Database, Error, Exception, Job, Scope};
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Migrate {
     pub database: Database,
     pub steps: Vec<Step>,
+    /// The only tables and columns with data, as `table` or `table.column`, that applying a migration may drop.
+    /// `None` allows any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub may_drop: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -52,8 +57,8 @@ pub struct StepEvent {
     pub output: String,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Outcome {
     pub datasource: String,
     /// The kind of database, such as `PostgreSQL`.
@@ -64,6 +69,12 @@ pub struct Outcome {
     pub recorded: Vec<String>,
     /// What the last step to start threw. Those after it were not tried.
     pub failure: Option<Exception>,
+    /// What that step was kept from dropping, if that is why it threw.
+    pub prevented: Vec<String>,
+    /// Whether no migration had ever run on the database before this job.
+    pub is_new: bool,
+    /// What [`super::set_stamp::SetStamp`] last left in a test database, or nothing.
+    pub stamp: String,
 }
 
 impl Job for Migrate {

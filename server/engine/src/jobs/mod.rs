@@ -2,12 +2,16 @@
 
 pub mod compile;
 pub mod drop_tables;
+pub mod find_losses;
 pub mod migrate;
 pub mod rename_system_tables;
 pub mod run_specs;
 pub mod run_tool;
 pub mod seed;
 pub mod serve_page;
+pub mod set_stamp;
+
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,7 +20,7 @@ use crate::Error;
 use crate::dev_server::{DevServer, Fault};
 
 /// The job, as JSON, is the `input` of its component's `perform(job, input)`, whose return value is the `Output`.
-/// `job` is `driver/Job.cfc`: `job.emit(...)` sends an `Event`, and app text must pass through `job.redact(...)`.
+/// `job` is `driver/Job.cfc`: `job.emit(...)` sends an `Event`, and app text must pass through `job.shown(...)`.
 pub trait Job: Serialize {
     /// The CFML component.
     const SOURCE: &'static str;
@@ -35,6 +39,11 @@ pub trait Job: Serialize {
         true
     }
 
+    /// How long the job may be silent after this event, before the engine is stopped.
+    fn time_limit_after(&self, _: &Self::Event) -> Option<Duration> {
+        None
+    }
+
     /// The same work, as far as the official bridge can do it.
     fn on_dev_server(&self, _: &DevServer, _: &mut dyn FnMut(Self::Event)) -> Result<Self::Output, Error> {
         Err(Fault::Unsupported("A dev server cannot do this.".into()).into())
@@ -48,10 +57,19 @@ pub enum Scope {
     Plain,
     /// The app, freshly started, at the point where a request would reach its controller.
     App(Database),
-    /// The app, started without migrating itself and even if its start-up code misses a table. No request events run.
+    /// The app, started even if its start-up code misses a table. No request events run.
     Migrations(Database),
     /// The app, freshly started. Its request events are left to the pages that it serves.
     Pages(Database),
+}
+
+impl Scope {
+    pub(crate) fn database(self) -> Option<Database> {
+        match self {
+            Self::Plain => None,
+            Self::App(database) | Self::Migrations(database) | Self::Pages(database) => Some(database),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -59,6 +77,6 @@ pub enum Scope {
 pub enum Database {
     /// The datasources as the app declares them.
     Development,
-    /// Every name leads to its `_test` twin, and no other datasource exists.
+    /// Every connection leads to a `_test` twin, or is refused.
     Test,
 }

@@ -1,14 +1,32 @@
 //! Runs TestBox and RocketUnit files.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use crate::dev_server::{self, DevServer};
 use crate::{Database, Error, Exception, Job, Scope};
 
+/// Between cases, Lucee may be compiling the test framework, so a short limit does not apply there.
+const LEAST_TIME_BETWEEN_CASES: Duration = Duration::from_secs(60);
+
 #[derive(Serialize)]
 pub struct RunSpecs {
     pub database: Database,
     pub files: Vec<SpecFile>,
+    /// For each case.
+    #[serde(skip)]
+    pub time_limit: Duration,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub populate: Option<Populate>,
+}
+
+/// Runs `tests/populate.cfm` before the files.
+#[derive(Clone, Serialize)]
+pub struct Populate {
+    /// Left in the database once that has worked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -87,6 +105,13 @@ impl Job for RunSpecs {
 
     fn scope(&self) -> Scope {
         Scope::App(self.database)
+    }
+
+    fn time_limit_after(&self, event: &SpecEvent) -> Option<Duration> {
+        Some(match event {
+            SpecEvent::CaseStarted(_) => self.time_limit,
+            _ => self.time_limit.max(LEAST_TIME_BETWEEN_CASES),
+        })
     }
 
     fn on_dev_server(&self, server: &DevServer, on_event: &mut dyn FnMut(SpecEvent)) -> Result<Self::Output, Error> {

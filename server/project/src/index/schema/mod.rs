@@ -1,6 +1,7 @@
 //! The database as the migrations leave it.
 
 mod builder;
+mod removals;
 mod replay;
 mod sql;
 

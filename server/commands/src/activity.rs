@@ -1,0 +1,66 @@
+//! What every verb that runs the app also reports: the database that it reached, and the mail that the app wrote.
+
+use engine::{DatabaseName, Mail};
+use serde::Serialize;
+
+use crate::{Context, Output, Style, Text, counted};
+
+/// Further ones are in the JSON alone.
+const MAILS_IN_TEXT: usize = 10;
+
+#[derive(Serialize)]
+struct Reached {
+    database: Option<DatabaseName>,
+    mail: Vec<Letter>,
+}
+
+#[derive(Serialize)]
+struct Letter {
+    #[serde(flatten)]
+    mail: Mail,
+    /// Whether it was handed to the app's mail server.
+    sent: bool,
+}
+
+pub fn report(context: &Context, activity: engine::Activity, sent: bool) {
+    let mut warned = Vec::new();
+    for warning in activity.warnings {
+        if !warned.contains(&warning) {
+            context.warn(&warning);
+            warned.push(warning);
+        }
+    }
+    let mail = activity.mail.into_iter().map(|mail| Letter { mail, sent }).collect();
+    context.attach(Reached { database: activity.database, mail });
+}
+
+impl Reached {
+    fn database_in_words(&self) -> Option<String> {
+        self.database.as_ref().map(|database| format!("Using the {database}."))
+    }
+
+    fn mail_in_words(&self) -> Option<String> {
+        let count = counted(self.mail.len(), "message");
+        Some(match self.mail.first()?.sent {
+            true => format!("Mail: handed {count} to the app's mail server."),
+            false => format!("Mail: captured {count}, and sent none."),
+        })
+    }
+}
+
+impl Output for Reached {
+    const HOW_TO_NARROW: &'static str = "Run the same command in a shell, with --json, for all the mail.";
+
+    fn summary(&self) -> String {
+        self.database_in_words().into_iter().chain(self.mail_in_words()).collect::<Vec<_>>().join(" ")
+    }
+
+    fn write(&self, text: &mut Text) {
+        self.database_in_words().map(|line| text.line(Style::Faint, line));
+        self.mail_in_words().map(|line| text.line(Style::Plain, line));
+        for Letter { mail, .. } in self.mail.iter().take(MAILS_IN_TEXT) {
+            let recipients: Vec<_> = mail.to.iter().chain(&mail.cc).chain(&mail.bcc).map(String::as_str).collect();
+            text.quotation(Style::Plain, "  to ", &format!("{}: {}", recipients.join(", "), mail.subject));
+        }
+    }
+}

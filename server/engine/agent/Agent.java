@@ -1,0 +1,53 @@
+package wheelslsp.agent;
+
+import java.lang.instrument.Instrumentation;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import wheelslsp.agent.Weaver.Target;
+
+/**
+ * Stands between the app and what outlives a job: databases, mail servers, the scheduler and the JVM's own state.
+ *
+ * Settings cannot do that, because an app can replace any of them while it runs.
+ */
+public final class Agent {
+    private static final String SMTP = "/mail/smtp/SMTPTransport";
+    private static final String CONNECT = "(Ljava/lang/String;Ljava/util/Properties;)Ljava/sql/Connection;";
+    private static final String CONNECT_AS_USER = "(Ljava/lang/String;Ljava/lang/String;)Ljava/sql/Connection;";
+
+    private static final List<Target> TARGETS = List.of(
+            Target.mentioning(CONNECT, "connect" + CONNECT, Connections::connect),
+            Target.mentioning(CONNECT_AS_USER, "getConnection(", Connections::connectThroughDataSource),
+            Target.in("org/sqlite/core/NativeDB", "prepare(", Connections::attach),
+            Target.in("org/sqlite/core/NativeDB", "_exec(", Connections::attach),
+            Target.in("org/h2/store/FileLock", "save()", H2::keepUnlocked),
+            Target.in("java/lang/System", "getenv(", Environment::getenv),
+            Target.in("java/lang/ProcessBuilder", "environment()", Environment::passOn),
+            Target.in("java/lang/ProcessBuilder", "start()", Environment::passOn),
+            Target.in("java/lang/ProcessBuilder", "start()", Threads::noteProcess),
+            Target.in("java/lang/Thread", "start()", Threads::noteThread),
+            Target.in("java/lang/System", "setProperty(", Leftovers::noteProperty),
+            Target.in("java/lang/System", "clearProperty(", Leftovers::noteProperty),
+            Target.in("lucee/runtime/component/StaticStruct", "setInit(", Leftovers::noteStaticScope),
+            Target.in("lucee/runtime/cache/ram/RamCache", "put(", Leftovers::noteCache),
+            Target.in("lucee/runtime/net/smtp/SMTPClient", "send(", Mail::sendAtOnce),
+            Target.in(SMTP, "protocolConnect(", Mail.answering(true)),
+            Target.in(SMTP, "isConnected(", Mail.answering(false)),
+            Target.in(SMTP, "close(", Mail.answering(null)),
+            Target.in(SMTP, "sendMessage(", Mail::capture),
+            Target.in("lucee/runtime/schedule/SchedulerImpl", "addTask(", Schedules::noteScheduler),
+            Target.in("lucee/runtime/schedule/SchedulerImpl", "execute(", Schedules::decline),
+            Target.in("lucee/runtime/schedule/ScheduleTaskImpl", "startIfNecessary(", Schedules::skip),
+            Target.in("lucee/runtime/config/ConfigAdmin", "updateScheduledTask(", Schedules::skip),
+            Target.in("lucee/runtime/config/ConfigAdmin", "pauseScheduledTask(", Schedules::skip),
+            Target.in("lucee/runtime/config/ConfigAdmin", "removeScheduledTask(", Schedules::skip),
+            Target.in("lucee/runtime/spooler/SpoolerEngineImpl", "add(", Schedules::decline));
+
+    public static void premain(String options, Instrumentation instrumentation) throws Exception {
+        CappedLog.install();
+        Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(Agent.class.getModule()));
+        instrumentation.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
+        Weaver.install(instrumentation, TARGETS, System.class, Thread.class, ProcessBuilder.class);
+    }
+}

@@ -1,0 +1,195 @@
+package wheelslsp.agent;
+
+import static java.wheelslsp.Hooks.PROCEED;
+
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.regex.Pattern;
+import javax.sql.DataSource;
+
+/** Decides where each database connection goes, at the moment that any JDBC driver is asked for one. */
+public final class Connections {
+    private enum Access { NONE, TESTS, ALL }
+
+    /** A test database, and the development database that it stands in for, if that is known. */
+    private record Twin(DatabaseAddress development, DatabaseAddress test, String url, String user, String password) {}
+
+    private static final Pattern ATTACH = Pattern.compile("(?i)attach");
+
+    private static volatile Access access = Access.NONE;
+    private static volatile boolean watchesDrops;
+    /** The app's `application` scope, if the user has not agreed to production. */
+    private static volatile Map<?, ?> unconfirmedApp;
+    private static final List<Twin> twins = new CopyOnWriteArrayList<>();
+    private static final Set<Connection> opened = ConcurrentHashMap.newKeySet();
+    private static final ThreadLocal<Boolean> isOpening = ThreadLocal.withInitial(() -> false);
+
+    public static void allowAll(boolean forMigrations) {
+        access = Access.ALL;
+        watchesDrops = forMigrations;
+    }
+
+    public static void allowTests() {
+        access = Access.TESTS;
+        watchesDrops = false;
+    }
+
+    public static void forbid() {
+        access = Access.NONE;
+    }
+
+    /** Start-up code can switch to production at any point. */
+    public static void forbidInProduction(Map<?, ?> applicationScope) {
+        unconfirmedApp = applicationScope;
+    }
+
+    /** `developmentUrl` is empty if that datasource is unusable. */
+    public static void addTwin(String developmentUrl, String url, String user, String password) {
+        twins.add(new Twin(DatabaseAddress.of(developmentUrl), DatabaseAddress.of(url), url, user, password));
+    }
+
+    static boolean isOpening() {
+        return isOpening.get();
+    }
+
+    static Object connect(Object self, Object[] arguments) throws Exception {
+        String url = (String) arguments[0];
+        if (isOpening() || !(self instanceof Driver driver) || url == null || !driver.acceptsURL(url)) {
+            return PROCEED;
+        }
+        DatabaseAddress address = DatabaseAddress.of(url);
+        // Lucee runs queries of queries on this one.
+        if (address.isInMemory() && address.kind().equals("hsqldb")) {
+            return PROCEED;
+        }
+        Properties login = arguments[1] == null ? new Properties() : (Properties) ((Properties) arguments[1]).clone();
+        Connection connection = isAllowed(address) ? open(() -> driver.connect(url, login)) : redirect(driver, address, login);
+        return watchesDrops && connection != null ? DataGuard.wrap(connection, address) : connection;
+    }
+
+    private static Connection redirect(Driver driver, DatabaseAddress address, Properties login) throws Exception {
+        for (Twin twin : twins) {
+            if (access == Access.TESTS && !isInProduction() && twin.development.isSameAs(address) && driver.acceptsURL(twin.url)) {
+                Properties twinLogin = new Properties();
+                twinLogin.put("user", twin.user.isEmpty() ? login.getProperty("user", "") : twin.user);
+                twinLogin.put("password", twin.user.isEmpty() ? login.getProperty("password", "") : twin.password);
+                return open(() -> driver.connect(twin.url, twinLogin));
+            }
+        }
+        throw refusal(address);
+    }
+
+    /** A `javax.sql.DataSource` need not go through its driver, and tells its address only once it is connected. */
+    static Object connectThroughDataSource(Object self, Object[] arguments) throws Exception {
+        boolean isStandardCall = arguments.length == 0 || arguments.length == 2;
+        if (isOpening() || !(self instanceof DataSource source) || !isStandardCall) {
+            return PROCEED;
+        }
+        Connection connection = open(() -> arguments.length == 0
+                ? source.getConnection()
+                : source.getConnection((String) arguments[0], (String) arguments[1]));
+        DatabaseAddress address = DatabaseAddress.of(connection.getMetaData().getURL());
+        if (!isAllowed(address)) {
+            connection.close();
+            throw refusal(address);
+        }
+        return connection;
+    }
+
+    /** SQLite's `ATTACH` opens a second database without the driver. */
+    static Object attach(Object database, Object[] arguments) throws SQLException {
+        if (access != Access.TESTS || !ATTACH.matcher((String) arguments[0]).find()) {
+            return PROCEED;
+        }
+        SqlTokens tokens = new SqlTokens((String) arguments[0]);
+        for (boolean startsStatement = true; !tokens.isAtEnd(); startsStatement = tokens.take(";")) {
+            if (startsStatement && tokens.take("attach")) {
+                tokens.take("database");
+                String file = tokens.string();
+                // A name that is computed or bound could be any file.
+                DatabaseAddress address = DatabaseAddress.of("jdbc:sqlite:" + (tokens.take("as") ? file : "(computed)"));
+                if (!isAllowed(address)) {
+                    throw refusal(address);
+                }
+            } else if (!tokens.isAtAny(Set.of(";"))) {
+                tokens.skip();
+            }
+        }
+        return PROCEED;
+    }
+
+    private static boolean isAllowed(DatabaseAddress address) {
+        if (access == Access.NONE || isInProduction()) {
+            return false;
+        }
+        if (access == Access.ALL || address.isInMemory() || address.isScratch()) {
+            return true;
+        }
+        return twins.stream().anyMatch(twin -> twin.test.isSameAs(address));
+    }
+
+    private static boolean isInProduction() {
+        Map<?, ?> app = unconfirmedApp;
+        // Wheels keeps its settings under the first name while it starts.
+        for (String key : List.of("$wheels", "wheels")) {
+            if (app != null && app.get(key) instanceof Map<?, ?> settings && settings.get("environment") instanceof String name) {
+                return name.trim().equalsIgnoreCase("production");
+            }
+        }
+        return false;
+    }
+
+    private static SQLException refusal(DatabaseAddress address) {
+        if (access != Access.TESTS || isInProduction()) {
+            return new SQLException("No connection to " + address + " is allowed at this point.");
+        }
+        String reason = "Tests may not connect to " + address + ", because it has no test twin. Declare it as a datasource in "
+                + "config/app.cfm, beside one whose name ends in `_test`.";
+        // The app may well catch the exception.
+        Isolation.warn(reason);
+        return new SQLException(reason);
+    }
+
+    private static Connection open(Callable<Connection> opener) throws Exception {
+        isOpening.set(true);
+        try {
+            Connection connection = opener.call();
+            if (connection != null) {
+                opened.add(connection);
+            }
+            return connection;
+        } finally {
+            isOpening.set(false);
+        }
+    }
+
+    /** Also those that the app opened by itself, which would keep their locks and transactions. */
+    static void closeAll() {
+        forbid();
+        for (Connection connection : opened) {
+            try {
+                connection.close();
+            } catch (SQLException alreadyBroken) {
+                // It holds nothing any more.
+            }
+        }
+        opened.clear();
+        twins.clear();
+        unconfirmedApp = null;
+        DataGuard.end();
+        isOpening.set(true);
+        try {
+            H2.shutDownAll();
+        } finally {
+            isOpening.set(false);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package wheelslsp.agent;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The start and the end of a job, as the driver announces them. */
+public final class Isolation {
+    private static final int MAX_WARNINGS = 20;
+    private static final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
+
+    public static void begin(List<?> environment, boolean sendsMail) {
+        warnings.clear();
+        Environment.set(environment);
+        Mail.begin(sendsMail);
+        Threads.begin();
+    }
+
+    /**
+     * Ends what the job left running, after waiting `graceMillis` for it.
+     *
+     * Returns false if something would not end, so that the JVM must.
+     */
+    public static boolean stopWork(long graceMillis) throws InterruptedException {
+        Threads.await(graceMillis);
+        Connections.forbid();
+        return Threads.stop();
+    }
+
+    public static void forgetState() throws ReflectiveOperationException {
+        Connections.closeAll();
+        Schedules.clear();
+        Leftovers.clear();
+    }
+
+    static void warn(String warning) {
+        if (warnings.size() < MAX_WARNINGS) {
+            warnings.add(warning);
+        }
+    }
+
+    public static List<String> warnings() {
+        return new ArrayList<>(warnings);
+    }
+}

@@ -1,0 +1,48 @@
+package wheelslsp.agent;
+
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.stream.Stream;
+
+/** Reaches classes that the agent cannot link against, since Lucee loads them in bundles of its own. */
+final class Reflection {
+    static Object get(Object owner, String name) throws ReflectiveOperationException {
+        return field(owner.getClass(), name).get(owner);
+    }
+
+    static void set(Object owner, String name, Object value) throws ReflectiveOperationException {
+        field(owner.getClass(), name).set(owner, value);
+    }
+
+    static Field field(Class<?> owner, String name) throws NoSuchFieldException {
+        Field field = owner.getDeclaredField(name);
+        field.setAccessible(true);
+        return field;
+    }
+
+    /** Calls the first public method of that name that takes this many arguments. */
+    static Object call(Object owner, String name, Object... arguments) throws ReflectiveOperationException {
+        for (Method method : owner.getClass().getMethods()) {
+            if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
+                method.setAccessible(true);
+                return method.invoke(owner, arguments);
+            }
+        }
+        throw new NoSuchMethodException(owner.getClass().getName() + "." + name);
+    }
+
+    /** Whether the intercepted method runs because CFML called Java by itself, and not for Lucee's own purposes. */
+    static boolean isCalledFromCfml() {
+        return StackWalker.getInstance().walk(frames -> passesThroughJavaCall(frames.map(it -> it.getClassName())));
+    }
+
+    private static boolean passesThroughJavaCall(Stream<String> classes) {
+        return classes.takeWhile(name -> !isCfml(name))
+                .anyMatch(name -> name.startsWith("lucee.runtime.reflection.") || name.endsWith(".SystemPropStruct"));
+    }
+
+    /** Lucee ends the name of each class that it compiles a page to with this. */
+    static boolean isCfml(String className) {
+        return className.endsWith("$cf");
+    }
+}

@@ -1,0 +1,171 @@
+package wheelslsp.agent;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.nio.charset.StandardCharsets;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.List;
+import java.wheelslsp.Hooks;
+import java.wheelslsp.Hooks.Interceptor;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Type;
+
+/** Makes chosen methods ask an interceptor before they run their own code. */
+final class Weaver implements ClassFileTransformer {
+    private static final String HOOKS = "java/wheelslsp/Hooks";
+    private static final String OBJECT = "java/lang/Object";
+    /** Where a class file has the low byte of its major version. */
+    private static final int VERSION_OFFSET = 7;
+
+    /** `method` is the start of a method's name and descriptor. */
+    record Target(String classSuffix, String mention, String method, Interceptor interceptor) {
+        /** A suffix, because a library may be packaged under several names. */
+        static Target in(String classSuffix, String method, Interceptor interceptor) {
+            return new Target(classSuffix, null, method, interceptor);
+        }
+
+        /** In any class outside Java's own whose bytes hold `mention`. */
+        static Target mentioning(String mention, String method, Interceptor interceptor) {
+            return new Target(null, mention, method, interceptor);
+        }
+    }
+
+    private final List<Target> targets;
+
+    private Weaver(List<Target> targets) {
+        this.targets = targets;
+    }
+
+    static void install(Instrumentation instrumentation, List<Target> targets, Class<?>... alreadyLoaded)
+            throws UnmodifiableClassException {
+        Hooks.interceptors = targets.stream().map(Target::interceptor).toArray(Interceptor[]::new);
+        instrumentation.addTransformer(new Weaver(targets), true);
+        instrumentation.retransformClasses(alreadyLoaded);
+    }
+
+    @Override
+    public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
+        if (name == null || name.startsWith("org/objectweb/asm/") || name.startsWith("wheelslsp/agent/")) {
+            return null;
+        }
+        String text = loader == null || name.startsWith("java/") ? "" : new String(bytes, StandardCharsets.ISO_8859_1);
+        List<Target> matching = new ArrayList<>();
+        for (Target target : targets) {
+            if (target.mention == null ? name.endsWith(target.classSuffix) : text.contains(target.mention)) {
+                matching.add(target);
+            }
+        }
+        try {
+            return matching.isEmpty() ? null : weave(bytes.clone(), matching);
+        } catch (RuntimeException error) {
+            error.printStackTrace();
+            // The JVM would load the class unguarded. This it cannot load at all.
+            return new byte[1];
+        }
+    }
+
+    private byte[] weave(byte[] bytes, List<Target> matching) {
+        // ASM refuses a version newer than itself, although nothing that is changed here depends on it.
+        byte version = bytes[VERSION_OFFSET];
+        bytes[VERSION_OFFSET] = (byte) Math.min(version, V17);
+        ClassReader reader = new ClassReader(bytes);
+        ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+        reader.accept(new ClassVisitor(ASM9, writer) {
+            @Override
+            public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
+                MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
+                for (Target target : matching) {
+                    if ((name + type).startsWith(target.method)) {
+                        method = new Prologue(method, targets.indexOf(target), access, type, version >= V1_6);
+                    }
+                }
+                return method;
+            }
+        }, 0);
+        byte[] woven = writer.toByteArray();
+        woven[VERSION_OFFSET] = version;
+        return woven;
+    }
+
+    /** `result = Hooks.enter(index, this, arguments); if (result != PROCEED) return result;` */
+    private static final class Prologue extends MethodVisitor {
+        private final int index;
+        private final boolean isStatic;
+        private final Type type;
+        private final boolean hasFrames;
+
+        Prologue(MethodVisitor next, int index, int access, String descriptor, boolean hasFrames) {
+            super(ASM9, next);
+            this.index = index;
+            this.isStatic = (access & ACC_STATIC) != 0;
+            this.type = Type.getMethodType(descriptor);
+            this.hasFrames = hasFrames;
+        }
+
+        @Override
+        public void visitCode() {
+            super.visitCode();
+            visitIntInsn(SIPUSH, index);
+            if (isStatic) {
+                visitInsn(ACONST_NULL);
+            } else {
+                visitVarInsn(ALOAD, 0);
+            }
+            pushArguments();
+            visitMethodInsn(INVOKESTATIC, HOOKS, "enter", "(ILjava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;", false);
+            Label proceed = new Label();
+            visitInsn(DUP);
+            visitFieldInsn(GETSTATIC, HOOKS, "PROCEED", "Ljava/lang/Object;");
+            visitJumpInsn(IF_ACMPEQ, proceed);
+            returnResult();
+            visitLabel(proceed);
+            if (hasFrames) {
+                visitFrame(F_SAME1, 0, null, 1, new Object[] {OBJECT});
+            }
+            visitInsn(POP);
+        }
+
+        /** No interceptor needs a primitive argument, so those stay null. */
+        private void pushArguments() {
+            Type[] arguments = type.getArgumentTypes();
+            visitIntInsn(SIPUSH, arguments.length);
+            visitTypeInsn(ANEWARRAY, OBJECT);
+            int slot = isStatic ? 0 : 1;
+            for (int position = 0; position < arguments.length; position++) {
+                if (arguments[position].getSort() >= Type.ARRAY) {
+                    visitInsn(DUP);
+                    visitIntInsn(SIPUSH, position);
+                    visitVarInsn(ALOAD, slot);
+                    visitInsn(AASTORE);
+                }
+                slot += arguments[position].getSize();
+            }
+        }
+
+        private void returnResult() {
+            Type result = type.getReturnType();
+            switch (result.getSort()) {
+                case Type.VOID -> visitInsn(POP);
+                case Type.BOOLEAN -> {
+                    visitTypeInsn(CHECKCAST, "java/lang/Boolean");
+                    visitMethodInsn(INVOKEVIRTUAL, "java/lang/Boolean", "booleanValue", "()Z", false);
+                }
+                case Type.OBJECT -> visitTypeInsn(CHECKCAST, result.getInternalName());
+                case Type.INT -> {
+                    visitTypeInsn(CHECKCAST, "java/lang/Integer");
+                    visitMethodInsn(INVOKEVIRTUAL, "java/lang/Integer", "intValue", "()I", false);
+                }
+                default -> throw new IllegalArgumentException("An intercepted method cannot return " + result);
+            }
+            visitInsn(result.getOpcode(IRETURN));
+        }
+    }
+}

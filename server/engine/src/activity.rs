@@ -1,0 +1,55 @@
+//! What the app touched during a client's turn, beside each job's own result.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default)]
+pub struct Activity {
+    /// The one that the app's own datasource last led to.
+    pub database: Option<DatabaseName>,
+    pub mail: Vec<Mail>,
+    pub warnings: Vec<String>,
+}
+
+/// Enough to tell one database from another, and no secret.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DatabaseName {
+    /// Such as `PostgreSQL`.
+    pub kind: String,
+    /// With its port. `None` for a database in a file.
+    pub host: Option<String>,
+    /// Or the file's path.
+    pub name: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mail {
+    pub from: String,
+    pub to: Vec<String>,
+    pub cc: Vec<String>,
+    pub bcc: Vec<String>,
+    pub subject: String,
+    /// Its first text part.
+    pub body: String,
+    /// Their file names.
+    pub attachments: Vec<String>,
+}
+
+impl DatabaseName {
+    /// Names a file inside the app as every result does.
+    pub(crate) fn relative_to(mut self, root: &Path) -> Self {
+        if let Ok(inside) = Path::new(&self.name).strip_prefix(root) {
+            self.name = inside.to_string_lossy().replace('\\', "/");
+        }
+        self
+    }
+}
+
+impl fmt::Display for DatabaseName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} database `{}`", self.kind, self.name)?;
+        self.host.iter().try_for_each(|host| write!(f, " on {host}"))
+    }
+}
