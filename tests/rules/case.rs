@@ -5,6 +5,9 @@ use std::{collections::BTreeSet, fs, path::Path};
 use ide::rules::{Checker, Finding};
 use project::{App, index::Index, text::TextFile};
 
+/// Each rule with a kind of fix that it gave.
+pub type Fixed = BTreeSet<(&'static str, &'static str)>;
+
 #[derive(Clone, Default)]
 pub struct Case {
     /// Paths with their whole text.
@@ -73,15 +76,15 @@ impl Case {
         checker.files(&checker.paths()).into_iter().flat_map(|file| file.findings).collect()
     }
 
-    /// What is found, after checking that CRLF gives the same and that each fix works. `fixed` collects their rules.
-    pub fn findings(&self, fixed: &mut BTreeSet<&'static str>) -> Vec<Finding> {
+    /// What is found, after checking that CRLF gives the same and that each fix works. `fixed` collects them.
+    pub fn findings(&self, fixed: &mut Fixed) -> Vec<Finding> {
         let findings = self.with_index("\n", |index| self.findings_in(&index));
         self.with_index("\r\n", |mut index| {
             let with_crlf = self.findings_in(&index);
             assert_eq!(described(&with_crlf), described(&findings), "with CRLF");
             for finding in with_crlf.iter().filter(|finding| finding.fix.is_some()) {
                 self.assert_fix_works(&mut index, finding, &with_crlf);
-                fixed.insert(finding.rule);
+                fixed.insert((finding.rule, kind_of_fix(finding)));
             }
         });
         findings
@@ -105,6 +108,10 @@ impl Case {
         };
         assert!(count(&after) < count(before), "{context}\nand leaves {:#?}", described(&after));
     }
+}
+
+pub fn kind_of_fix(finding: &Finding) -> &'static str {
+    finding.fix.as_ref().map_or("none", |fix| if fix.safe { "safe" } else { "likely" })
 }
 
 /// `path:line: severity: rule`, sorted.

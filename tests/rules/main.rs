@@ -3,12 +3,13 @@
 //! In a suite, each `##` section is one case. A fenced block is code for the place that follows `cfml` on its fence
 //! (see [`Case::add`]). A line that must be reported has a comment with `error: rule`, `warning: rule` or `hint: rule`,
 //! and nothing else may be found. `Wheels: 3.0.0` and `Upgrade: 4` on lines of their own set the versions.
+//! The comment may go on with `fix: safe`, `fix: likely` or `fix: none`.
 
 mod case;
 
 use std::{collections::BTreeSet, fs};
 
-use case::{Case, base, described, folder};
+use case::{Case, Fixed, base, described, folder, kind_of_fix};
 use ide::rules::{self, Rule, Runs};
 
 fn example(rule: &Rule, code: &str) -> Case {
@@ -20,7 +21,7 @@ fn example(rule: &Rule, code: &str) -> Case {
     case
 }
 
-fn run_examples(fixed: &mut BTreeSet<&'static str>) -> Vec<String> {
+fn run_examples(fixed: &mut Fixed) -> Vec<String> {
     let mut failures = Vec::new();
     for rule in rules::all().filter(|rule| !rule.example.wrong.is_empty()) {
         let found = example(rule, rule.example.wrong).findings(fixed);
@@ -61,13 +62,28 @@ fn expected(case: &Case) -> Vec<String> {
     lines
 }
 
-fn run_suites(fixed: &mut BTreeSet<&'static str>) -> Vec<String> {
+fn wrong_fixes(case: &Case, findings: &[rules::Finding]) -> Vec<String> {
+    let mut wrong = Vec::new();
+    for finding in findings {
+        let line = finding.source.place(finding.span).line as usize;
+        let text = case.files.iter().find(|(path, _)| *path == *finding.source.path).map_or("", |(_, text)| text);
+        let marked = text.lines().nth(line - 1).and_then(|line| line.split_once(" fix: ")?.1.split(' ').next());
+        if marked.is_some_and(|kind| kind != kind_of_fix(finding)) {
+            wrong.push(format!("{}:{line}: the fix is {}", finding.source.path, kind_of_fix(finding)));
+        }
+    }
+    wrong
+}
+
+fn run_suites(fixed: &mut Fixed) -> Vec<String> {
     let mut failures = Vec::new();
     let files = fs::read_dir(folder()).unwrap().map(|entry| entry.unwrap().path());
     for path in files.filter(|path| path.extension().is_some_and(|extension| extension == "md")) {
         for section in fs::read_to_string(&path).unwrap().replace("\r\n", "\n").split("\n## ").skip(1) {
             let case = case_in(section);
             let findings = case.findings(fixed);
+            let title = section.lines().next().unwrap();
+            failures.extend(wrong_fixes(&case, &findings).iter().map(|wrong| format!("{title}: {wrong}")));
             let (found, wanted) = (described(&findings), expected(&case));
             if found != wanted {
                 let missing: Vec<_> = wanted.iter().filter(|line| !found.contains(line)).collect();
@@ -79,7 +95,7 @@ fn run_suites(fixed: &mut BTreeSet<&'static str>) -> Vec<String> {
                     .filter(is_extra)
                     .map(|it| (described(std::slice::from_ref(it)), &it.message))
                     .collect();
-                failures.push(format!("{}: missing {missing:#?}, found {extra:?}", section.lines().next().unwrap()));
+                failures.push(format!("{title}: missing {missing:#?}, found {extra:?}"));
             }
         }
     }
@@ -98,8 +114,18 @@ fn examples_and_suites_hold_and_every_fix_works() {
         code.contains("Fix::") || code.contains(".suggest(")
     };
     let with_fix = rules::GROUPS.iter().flat_map(|(group, rules)| rules.iter().filter(|rule| has_fix(group, rule)));
-    let untested: Vec<_> = with_fix.map(|rule| rule.name).filter(|name| !fixed.contains(name)).collect();
+    let untested: Vec<_> =
+        with_fix.map(|rule| rule.name).filter(|name| fixed.iter().all(|(rule, _)| rule != name)).collect();
     assert!(untested.is_empty(), "no case applies the fix of {untested:?}");
+
+    // Whoever gives a rule a safe fix must say in the docs why it changes nothing that works.
+    let docs = fs::read_to_string(folder().join("../../docs/checking.md")).unwrap();
+    let table = docs.split("### Safe fixes").nth(1).unwrap().split("\n#").next().unwrap();
+    let listed: BTreeSet<_> = table.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next()).collect();
+    assert_eq!(
+        fixed.iter().filter(|(_, kind)| *kind == "safe").map(|(rule, _)| *rule).collect::<BTreeSet<_>>(),
+        listed
+    );
 }
 
 #[test]

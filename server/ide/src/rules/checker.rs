@@ -10,7 +10,7 @@ use project::{
 use rayon::prelude::*;
 use syntax::Span;
 
-use super::{Baseline, Check, Finding, Findings, Rule, Runs, Severity, suppression};
+use super::{Baseline, Check, Finding, Findings, Rule, Runs, Severity, safety, suppression};
 
 pub struct Checker<'a> {
     snapshot: &'a Snapshot,
@@ -104,6 +104,7 @@ impl<'a> Checker<'a> {
         findings.dedup_by_key(|finding| (finding.span, finding.rule));
         let suppressions = suppression::all_in(&source);
         findings.retain(|finding| !suppressions.iter().any(|suppression| suppression.covers(finding)));
+        findings.iter_mut().for_each(|finding| safety::demote_by_place(&check, finding));
         drop(check);
         Some(Checked { source, findings, baselined: 0 })
     }

@@ -49,13 +49,15 @@ pub struct Finding {
 pub struct Fix {
     pub title: String,
     pub edits: Vec<TextEdit>,
-    /// Whether the edit is the only thing that the code can have meant.
+    /// Whether it can be applied unread: see [`Fix::safe`].
     pub safe: bool,
     /// The file to edit, when it is not that of the finding.
     pub elsewhere: Option<Arc<Source>>,
 }
 
 impl Fix {
+    /// A fix that changes nothing which works today. Either the code does the same afterwards, or it was sure to
+    /// throw and can have meant only one thing. Code that is ignored, or gives a wrong result, works in this sense.
     pub(super) fn safe(title: impl Into<String>) -> Self {
         Self { title: title.into(), edits: Vec::new(), safe: true, elsewhere: None }
     }
@@ -63,6 +65,17 @@ impl Fix {
     /// A fix that someone should look at.
     pub(super) fn likely(title: impl Into<String>) -> Self {
         Self { safe: false, ..Self::safe(title) }
+    }
+
+    pub(super) fn safe_if(is_safe: bool, title: impl Into<String>) -> Self {
+        Self { safe: is_safe, ..Self::safe(title) }
+    }
+
+    /// Whether two fixes to one file cannot be applied together.
+    pub fn touches(&self, other: &Self) -> bool {
+        let touch =
+            |one: &TextEdit, other: &TextEdit| one.range.start <= other.range.end && other.range.start <= one.range.end;
+        self.edits.iter().any(|edit| other.edits.iter().any(|others| touch(edit, others)))
     }
 
     pub(super) fn replace(mut self, span: Span, text: impl Into<String>) -> Self {
@@ -137,14 +150,11 @@ impl Findings<'_> {
 
 /// The edits of as many of these fixes to one file as do not touch each other, and the number of those fixes.
 pub fn compatible_edits<'a>(fixes: impl IntoIterator<Item = &'a Fix>) -> (Vec<TextEdit>, usize) {
-    let (mut edits, mut count) = (Vec::<TextEdit>::new(), 0);
+    let mut taken: Vec<&Fix> = Vec::new();
     for fix in fixes {
-        let touch =
-            |one: &TextEdit, other: &TextEdit| one.range.start <= other.range.end && other.range.start <= one.range.end;
-        if !fix.edits.iter().any(|edit| edits.iter().any(|taken| touch(edit, taken))) {
-            edits.extend(fix.edits.iter().cloned());
-            count += 1;
+        if !taken.iter().any(|other| fix.touches(other)) {
+            taken.push(fix);
         }
     }
-    (edits, count)
+    (taken.iter().flat_map(|fix| fix.edits.iter().cloned()).collect(), taken.len())
 }

@@ -12,6 +12,7 @@ mod migrations;
 mod models;
 mod queries;
 mod routes;
+mod safety;
 mod suppression;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use check::Check;
 pub use checker::{Checked, Checker};
 use finding::Findings;
 pub use finding::{Finding, Fix, Severity, compatible_edits};
+pub use safety::is_part_of_a_migration;
 
 /// The rules by subject.
 pub const GROUPS: &[(&str, &[Rule])] = &[

@@ -20,6 +20,10 @@ pub enum Use {
     Read,
     /// An item of a list in a string.
     Quoted,
+    /// Called on something, which a private function cannot be.
+    CalledOn,
+    /// The value of an argument or an entry named `action`.
+    Linked,
 }
 
 /// The hashes of each use with its name, sorted.
@@ -86,6 +90,10 @@ pub fn anywhere(snapshot: &Snapshot, name: &str, ways: &[Use], counts: impl Fn(&
     })
 }
 
+fn is_own_scope(node: Node) -> bool {
+    node.is_identifier("variables") || node.is_identifier("super")
+}
+
 fn uses(node: Node) -> Vec<(Use, String)> {
     let one = |how| vec![(how, node.name().to_owned())];
     match node.kind() {
@@ -95,7 +103,12 @@ fn uses(node: Node) -> Vec<(Use, String)> {
             node.path().unwrap_or(vec![node.name()]).into_iter().map(|name| (Use::Assigned, name.into())).collect()
         }
         Kind::Member => one(Use::Read),
-        Kind::Pair => one(Use::Key),
+        Kind::Call if node.child(Role::Receiver).is_some_and(|on| !is_own_scope(on)) => one(Use::CalledOn),
+        Kind::Pair => {
+            let action = node.child(Role::Value).filter(|_| node.is_named("action")).and_then(Node::constant);
+            // Wheels runs `signOut` for `sign-out`.
+            one(Use::Key).into_iter().chain(action.map(|name| (Use::Linked, name.replace('-', "")))).collect()
+        }
         Kind::String if node.text().len() < 500 => {
             let text = node.as_str().map(|string| string.value()).unwrap_or_default();
             let names = text.split(',').filter_map(|item| item.trim().rsplit(['.', ' ']).next());

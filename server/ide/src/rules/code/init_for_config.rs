@@ -33,7 +33,10 @@ fn check(check: &Check, found: &mut Findings) {
     }
     let on_super = |call: &Call| call.is_named("init") && call.receiver().is_some_and(|it| it.is_identifier("super"));
     let names = init.calls().filter(on_super).map(|call| call.name_span()).chain([init.name_span()]);
+    // Only on an upgrade do the declarations run already, and then any other caller would lose its function.
+    let is_called = check.source.calls().any(|call| call.is_named("init") && call.is_on_self() && !on_super(&call));
+    let fix = Fix::safe_if(check.is_upgrade && !is_called, "Rename to `config`");
     found
         .add(init.name_span(), format!("Wheels {} runs `config()`, so this never runs.", check.major))
-        .fix(names.fold(Fix::safe("Rename to `config`"), |fix, name| fix.replace(name, "config")));
+        .fix(names.fold(fix, |fix, name| fix.replace(name, "config")));
 }

@@ -17,11 +17,29 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     let hashes = if check.source.has_errors() { lone_hashes(check) } else { entities(check) };
     // One alone would leave the file broken, so each finding's fix mends them all.
-    let fix = hashes.iter().fold(Fix::safe("Double each lone `#`"), |fix, &at| fix.insert(at as u32, "#"));
+    let fix = Fix::safe_if(hashes.iter().all(|&at| is_surely_a_character(check, at)), "Double each lone `#`");
+    let fix = hashes.iter().fold(fix, |fix, &at| fix.insert(at as u32, "#"));
     for &at in &hashes {
         let message = "This `#` opens an expression that never closes, so the file does not compile. Write `##`.";
         found.add(Span::new(at, at + 1), message).fix(fix.clone());
     }
+}
+
+/// Before a name, the closing `#` may be what is missing, as in `#post.title`.
+fn is_surely_a_character(check: &Check, at: usize) -> bool {
+    let (before, after) = (&check.source.text()[..at], &check.source.text()[at + 1..]);
+    let rest = after.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+    let word = &after[..after.len() - rest.len()];
+    let is_entity =
+        before.ends_with('&') && word.starts_with(['x', 'X']) && is_hex(&word[1..]) && rest.starts_with(';');
+    let is_colour = matches!(word.len(), 3 | 6 | 8) && is_hex(word) && !rest.starts_with('.');
+    let is_route_target =
+        check.kind == FileKind::Routes && before.ends_with(char::is_alphanumeric) && rest.starts_with(['"', '\'']);
+    !word.starts_with(|c: char| c.is_alphabetic() || c == '_') || is_entity || is_colour || is_route_target
+}
+
+fn is_hex(text: &str) -> bool {
+    text.chars().all(|c| c.is_ascii_hexdigit())
 }
 
 /// The parser takes `&#39;` for HTML, but inside `<cfoutput>` CFML does not.

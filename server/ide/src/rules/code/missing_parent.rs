@@ -39,9 +39,11 @@ fn check(check: &Check, found: &mut Findings) {
     match folders.iter().find_map(|folder| check.snapshot.find(&format!("{folder}/{name}.cfc"))) {
         Some(path) if path != *check.source.path => {
             let full = format!("app.{}", path.trim_start_matches("app/").trim_end_matches(".cfc").replace('/', "."));
+            // Wheels 1 has no mapping `app`.
+            let fix = Fix::safe_if(check.major >= 2 && check.knows_major(), format!("Extend `{full}`"));
             found
                 .add(span, format!("`{name}` is not in this folder, so it is not found. Extend `{full}`."))
-                .fix(Fix::safe(format!("Extend `{full}`")).replace(span, full));
+                .fix(fix.replace(span, full));
         }
         Some(_) => {
             let message = format!("`{name}` is this component itself, and there is no other of that name to extend.");

@@ -51,15 +51,18 @@ fn start_of(call: Node, argument: Span) -> u32 {
     argument.start - own.trim_start().len() as u32
 }
 
+/// `findOrCreateBy` would store an argument `value` as a property.
+fn takes_value(call: Call) -> bool {
+    project::index::Model::finder(call.name()).is_some_and(|(form, _)| is_one_of(form, "findOneBy findAllBy"))
+}
+
 fn parameters(check: &Check, node: Node) -> Vec<String> {
     let Some(call) = node.as_call() else { return Vec::new() };
     let of = |function: &project::index::ApiFunction| function.parameters.iter().map(|it| it.name.clone()).collect();
     match check.callee(call) {
         Callee::App(definition) => definition.function().parameters().map(|it| it.name().to_owned()).collect(),
         Callee::Framework(function) => of(function),
-        _ if call.name().to_lowercase().contains("by") && check.receiver_of_arguments(call).is_some() => {
-            vec!["value".into()]
-        }
+        Callee::Finder(..) | Callee::Dynamic(..) if takes_value(call) => vec!["value".into()],
         _ if call.receiver().is_none() => {
             let built_in = lucee::Reference::embedded().function(call.name());
             built_in.into_iter().flat_map(|function| &function.arguments).map(|it| it.name.clone()).collect()

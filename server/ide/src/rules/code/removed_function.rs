@@ -38,10 +38,14 @@ fn check(check: &Check, found: &mut Findings) {
         };
         if is_on_wheels && is_gone {
             let advice = new.map_or_else(String::from, |new| format!("Use `{new}`."));
+            // The name alone may be that of another object's method, and only the first parameter kept its place.
+            let is_sure = call.is_on_self() || call.receiver().is_some_and(|on| check.model_of(on).is_some());
+            let is_safe = is_sure && (call.positional(1).is_none() || *old == "renderPage");
+            let change = |new| Fix::safe_if(is_safe, format!("Change to `{new}`")).replace(call.name_span(), new);
             found
                 .add(call.name_span(), format!("Wheels {} has no `{old}`. {advice}", check.major))
                 .lower_unless(check.api.complete || check.is_upgrade, Severity::Warning)
-                .fix(new.ok().map(|new| Fix::safe(format!("Change to `{new}`")).replace(call.name_span(), new)));
+                .fix(new.ok().map(change));
         }
     }
 }

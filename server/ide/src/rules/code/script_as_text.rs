@@ -29,7 +29,7 @@ fn check(check: &Check, found: &mut Findings) {
         let start = text.span().end as usize - text.text().trim_start().len();
         let at = start + first.span().start as usize - "<cfscript>".len();
         let word = first.text().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-        let wrap = Fix::safe("Wrap in `<cfscript>`")
+        let wrap = Fix::likely("Wrap in `<cfscript>`")
             .insert(start as u32, "<cfscript>\n")
             .insert((start + code.len()) as u32, "\n</cfscript>");
         found.add(Span::new(at, at + word.len()), "This script is outside `<cfscript>`, so it never runs.").fix(wrap);

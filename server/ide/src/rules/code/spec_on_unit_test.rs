@@ -24,6 +24,6 @@ fn check(check: &Check, found: &mut Findings) {
     if check.major >= 3 {
         let base = if check.major == 3 { "wheels.Testbox" } else { "wheels.WheelsTest" };
         finding.message += &format!(" Extend `{base}`.");
-        finding.fix(Fix::safe(format!("Extend `{base}`")).replace(span, base));
+        finding.fix(Fix::likely(format!("Extend `{base}`")).replace(span, base));
     }
 }

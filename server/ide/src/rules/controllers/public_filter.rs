@@ -1,6 +1,9 @@
 use syntax::Function;
 
-use crate::rules::prelude::*;
+use crate::rules::{
+    prelude::*,
+    usage::{self, Use},
+};
 
 pub const RULE: Rule = Rule {
     name: "public-filter",
@@ -26,22 +29,27 @@ fn check(check: &Check, found: &mut Findings) {
             let is_also_an_action = check.has_view(&controller.name, &name.text)
                 || check.snapshot.routes().to_action(&controller.name, &name.text).next().is_some();
             if !is_also_an_action {
-                let message =
-                    format!("The filter `{}` is public, so a URL can run it. Make it private.", action.name());
+                let is_needed = usage::anywhere(check.snapshot, &name.text, &[Use::Linked, Use::CalledOn], |_| true);
+                let way_out = match is_needed {
+                    true => {
+                        "Other code links to that name or calls it, so give the filter a private function of its own."
+                    }
+                    false => "Make it private.",
+                };
+                let message = format!("The filter `{}` is public, so a URL can run it. {way_out}", action.name());
                 found
                     .add(action.function().name_span(), message)
                     .lower_unless(check.is_reachable(&controller.name, &name.text), Severity::Hint)
                     .related(&name.place, "Used as a filter")
-                    .fix(make_private(check, action.function()));
+                    .fix((!is_needed).then(|| make_private(action.function())));
             }
         }
     }
 }
 
-fn make_private(check: &Check, function: Function) -> Fix {
-    // A private function cannot be called on `this`, or from outside.
-    let is_called = |call: Call| call.is_named(function.name()) && call.receiver().is_some();
-    let fix = Fix { safe: !check.source.calls().any(is_called), ..Fix::safe("Make it private") };
+fn make_private(function: Function) -> Fix {
+    // Never safe: even without a route to it, `?controller=a&action=b` runs it today.
+    let fix = Fix::likely("Make it private");
     match function.attribute("access") {
         Some(access) => fix.replace(content_span(access), "private"),
         None if function.text().starts_with('<') => {

@@ -31,6 +31,6 @@ fn check(check: &Check, found: &mut Findings) {
             .add(span, format!("Wheels {} ignores `{ignored}`. The argument is `{read}`.", check.major))
             .lower_unless(!is_default, Severity::Hint)
             .lower_unless(check.knows_major(), Severity::Warning)
-            .fix(Fix::safe(format!("Change to `{read}`")).replace(span, read));
+            .fix(Fix::safe_if(check.is_upgrade, format!("Change to `{read}`")).replace(span, read));
     }
 }

@@ -25,7 +25,7 @@ fn check(check: &Check, found: &mut Findings) {
                 found
                     .add(span, "SQLite and SQL Server have no `NOW()`. Write `CURRENT_TIMESTAMP`.")
                     .lower_unless(database != Database::Unknown, Severity::Warning)
-                    .fix(Fix::safe("Write `CURRENT_TIMESTAMP`").replace(span, "CURRENT_TIMESTAMP"));
+                    .fix(Fix::likely("Write `CURRENT_TIMESTAMP`").replace(span, "CURRENT_TIMESTAMP"));
             }
         }
     }

@@ -30,8 +30,6 @@ fn check(check: &Check, found: &mut Findings) {
             "nullify" => Some("removeAll"),
             _ => None,
         };
-        let finding = found.add(content_span(value), message);
-        finding.suggest(&written, same.or(nearest(&written, CHOICES)));
-        finding.fix.iter_mut().for_each(|fix| fix.safe = same.is_some());
+        found.add(content_span(value), message).suggest(&written, same.or(nearest(&written, CHOICES)));
     }
 }

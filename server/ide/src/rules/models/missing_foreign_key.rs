@@ -59,7 +59,7 @@ fn check(check: &Check, found: &mut Findings) {
 fn name_the_key(check: &Check, association: &Association, column: &str) -> Option<Fix> {
     let (call, ..) = check.source.node_at(association.name.place.span.start as usize).argument_of()?;
     let last = call.arguments().last().filter(|_| association.foreign_key.len() == 1 && !association.polymorphic)?;
-    let fix = Fix::safe(format!("Pass `foreignKey=\"{column}\"`"))
+    let fix = Fix::likely(format!("Pass `foreignKey=\"{column}\"`"))
         .insert(last.span().end, format!(", foreignKey=\"{column}\""));
     match call.arguments().filter(|argument| argument.is_positional()).count() {
         0 => Some(fix),

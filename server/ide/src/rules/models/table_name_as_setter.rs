@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     for call in check.framework_calls("tableName").filter(|_| matches!(check.kind, FileKind::Model(_))) {
         if let Some(argument) = call.arguments().next() {
-            let fix = Fix::safe("Change to `table`").replace(call.name_span(), "table");
+            let fix = Fix::likely("Change to `table`").replace(call.name_span(), "table");
             found
                 .add(call.name_span(), "`tableName` does not set the table. Use `table`.")
                 .fix((argument.is_positional() || argument.is("name")).then_some(fix));

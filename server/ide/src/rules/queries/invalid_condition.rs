@@ -26,7 +26,7 @@ fn check(check: &Check, found: &mut Findings) {
         let code = &clause.code;
         for (at, _) in code.match_indices("&&") {
             let span = clause.span(at..at + 2);
-            let fix = Fix::safe("Write `AND`").replace(span, "AND");
+            let fix = Fix::likely("Write `AND`").replace(span, "AND");
             let is_spaced = code[..at].ends_with(' ') && code[at + 2..].starts_with(' ');
             found
                 .add(span, "Wheels does not read `&&` as joining two conditions. Write `AND`.")
@@ -45,7 +45,8 @@ fn check(check: &Check, found: &mut Findings) {
             let finding = if value == "NULL" && matches!(sign, "=" | "!=" | "<>") {
                 let (span, meant) =
                     (clause.span(sign_at..range.end), if sign == "=" { "IS NULL" } else { "IS NOT NULL" });
-                let fix = Fix::safe(format!("Write `{meant}`")).replace(span, format!("{}{meant}", gap(code, sign_at)));
+                let fix =
+                    Fix::likely(format!("Write `{meant}`")).replace(span, format!("{}{meant}", gap(code, sign_at)));
                 found.add(span, format!("`{sign} NULL` is true of no row. Write `{meant}`.")).fix(fix)
             } else if let Some(way_out) = way_out(value).filter(|_| name.starts_with(char::is_alphabetic)) {
                 found.add(clause.span(range), format!("Wheels cannot read `{value}` as a value, and throws. {way_out}"))

@@ -25,10 +25,12 @@ fn check(check: &Check, found: &mut Findings) {
             let span = order.span(item.start + text.len() - direction.len()..item.start + text.len());
             let is_direction = !column.trim().is_empty() || is_builder_direction(check, span);
             if matters && is_direction && direction != upper {
+                // Where the query runs today, its rows would come in another order.
+                let fix = Fix::safe_if(upper == "ASC", format!("Write `{upper}`"));
                 found
                     .add(span, format!("Wheels does not read `{direction}` as a direction. Write `{upper}`."))
                     .lower_unless(!check.is_past_4_0(), Severity::Hint)
-                    .fix(Fix::safe(format!("Write `{upper}`")).replace(span, upper));
+                    .fix(fix.replace(span, upper));
             }
         }
     }

@@ -20,10 +20,12 @@ fn check(check: &Check, found: &mut Findings) {
             let text = &select.code[item.clone()];
             if let Some(at) = text.rfind(" as ").filter(|_| !text.contains('.') && !text.contains(" AS ")) {
                 let span = select.span(item.start + at..item.start + at + " as ".len());
+                // With this setting Wheels may leave the column out, and the query runs.
+                let throws = check.config.settings.get("throwOnColumnNotFound").is_none();
                 found
                     .add(span, "Wheels 4 does not read `as` as naming a column, and throws. Write `AS`.")
                     .lower_unless(!check.is_past_4_0(), Severity::Hint)
-                    .fix(Fix::safe("Write `AS`").replace(span, "AS"));
+                    .fix(Fix::safe_if(throws, "Write `AS`").replace(span, "AS"));
             }
         }
     }
@@ -44,7 +46,7 @@ fn check(check: &Check, found: &mut Findings) {
                 found
                     .add(span, format!("Wheels does not read `{word}` as joining two conditions. Write `{upper}`."))
                     .lower_unless(!check.is_past_4_0(), Severity::Hint)
-                    .fix(Fix::safe(format!("Write `{upper}`")).replace(span, upper));
+                    .fix(Fix::likely(format!("Write `{upper}`")).replace(span, upper));
             }
         }
     }

@@ -48,7 +48,7 @@ fn check(check: &Check, found: &mut Findings) {
     for call in check.source.calls().filter(is_resource) {
         let Some((name, closure)) = call.positional(0).zip(call.positional(1)) else { continue };
         if closure.kind() == Kind::Closure {
-            let fix = Fix::safe("Pass it as `callback`")
+            let fix = Fix::likely("Pass it as `callback`")
                 .insert(name.span().start, "name=")
                 .insert(closure.span().start, "callback=");
             let message = "The second argument is `nested`, so this closure never runs. Pass `name` and `callback`.";

@@ -24,9 +24,12 @@ fn check(check: &Check, found: &mut Findings) {
         } else if node.is_named("wirebox")
             && node.child(Role::Receiver).is_some_and(|it| it.is_identifier("application"))
         {
+            // The new injector lacks most of WireBox's methods, and an assignment would replace it.
+            let is_lookup = node.role() == Role::Receiver && node.parent().is_some_and(|it| it.is_named("getInstance"));
+            let fix = Fix::safe_if(is_lookup, "Change to `wheelsdi`").replace(node.name_span(), "wheelsdi");
             found
                 .add(node.name_span(), "In Wheels 4 the injector is `application.wheelsdi`.")
-                .fix(Fix::safe("Change to `wheelsdi`").replace(node.name_span(), "wheelsdi"));
+                .fix((node.role() != Role::Target).then_some(fix));
         }
     }
 }

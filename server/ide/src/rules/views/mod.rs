@@ -1,5 +1,6 @@
 //! Mistakes in views, partials and layouts.
 
+mod encoder;
 mod layout_without_content;
 mod missing_form_token;
 mod missing_template;

@@ -60,8 +60,10 @@ fn check<'a>(check: &Check<'a>, found: &mut Findings) {
         };
         // A fallback must stay inside the call, or a missing value would throw.
         let span = printed.parent().filter(|parent| parent.is_named("?:")).unwrap_or(printed).span();
-        let fix = Fix::likely("Wrap in `EncodeForHTML`").insert(span.start, "EncodeForHTML(").insert(span.end, ")");
-        found.add(value.span(), format!("`{}` {what}, and is printed without `EncodeForHTML`.", value.text())).fix(fix);
+        let encoder = super::encoder::after(&check.source.text()[..span.start as usize]);
+        let fix =
+            Fix::likely(format!("Wrap in `{encoder}`")).insert(span.start, format!("{encoder}(")).insert(span.end, ")");
+        found.add(value.span(), format!("`{}` {what}, and is printed without `{encoder}`.", value.text())).fix(fix);
     }
 }
 

@@ -29,15 +29,58 @@ fn check(check: &Check, found: &mut Findings) {
                 continue;
             };
             next += length + 1;
-            if !is_quoted(&check.source.text()[..start + open]) {
+            if !is_quoted(&check.source.text()[..start + open]) && !is_in_unread_cfml(&text[..open]) {
                 let span = Span::new(start + open, start + next);
-                let wrap = Fix::likely("Wrap in `<cfoutput>`")
-                    .insert(span.start, "<cfoutput>")
-                    .insert(span.end, "</cfoutput>");
-                found.add(span, "This is outside `<cfoutput>`, so the page shows it as it is written.").fix(wrap);
+                let message = "This is outside `<cfoutput>`, so the page shows it as it is written.";
+                found.add(span, message).fix(print(check, span));
             }
         }
     }
+}
+
+/// Inside `<script>` and `<style>` the parser can leave a CFML comment or tag in the page's text.
+fn is_in_unread_cfml(before: &str) -> bool {
+    let before = before.to_ascii_lowercase();
+    let is_open = |open, close| before.matches(open).count() > before.matches(close).count();
+    is_open("<!---", "--->") || is_open("<cfoutput", "</cfoutput")
+}
+
+/// Wheels' helpers that give markup and have no argument `encode` to show it.
+const GIVE_MARKUP: &str = "includeContent includePartial includeLayout contentForLayout renderPartial \
+                           renderView authenticityTokenField csrfMetaTags endFormTag vitePreloadTag viteScriptTag viteStyleTag";
+
+const ENCODERS: &str = "h hAttr encodeFor encodeForHTML encodeForHTMLAttribute encodeForJavaScript encodeForCSS \
+                        encodeForURL encodeForXML encodeForXMLAttribute htmlEditFormat htmlCodeFormat xmlFormat \
+                        jsStringFormat urlEncodedFormat esapiEncode";
+
+/// A value that never reached the page must not arrive there as markup.
+fn print(check: &Check, span: Span) -> Option<Fix> {
+    let code = syntax::parse(&format!("<cfscript>x = {};</cfscript>", span.of(check.source.text()).trim_matches('#')));
+    let value = code.root().children().next()?.child(Role::Value)?;
+    let is_ready = match value.as_call().filter(|call| call.is_on_self()) {
+        Some(call) if is_one_of(call.name(), ENCODERS) || is_one_of(call.name(), GIVE_MARKUP) => true,
+        Some(call) => match check.api.function(check.kind.scopes(), call.name()) {
+            Some(helper) => helper.parameter("encode").is_some(),
+            None if lucee::Reference::embedded().function(call.name()).is_some() && !call.is_named("serializeJSON") => {
+                false
+            }
+            // Only its author knows whether the result is text, markup or code.
+            None => return None,
+        },
+        None => value.kind() == Kind::Member && is_one_of(value.name(), "recordCount currentRow"),
+    };
+    if is_ready {
+        return Some(
+            Fix::likely("Wrap in `<cfoutput>`").insert(span.start, "<cfoutput>").insert(span.end, "</cfoutput>"),
+        );
+    }
+    // A view such as `show.json.cfm` is no HTML.
+    let is_html = check.source.path.rsplit('/').next()?.matches('.').count() == 1;
+    let encoder = super::encoder::after(&check.source.text()[..span.start as usize]);
+    let fix = Fix::likely(format!("Wrap in `<cfoutput>` and `{encoder}`"))
+        .replace(Span { end: span.start + 1, ..span }, format!("<cfoutput>#{encoder}("))
+        .replace(Span { start: span.end - 1, ..span }, ")#</cfoutput>");
+    is_html.then_some(fix)
 }
 
 /// The length of the variable or call at the start of the text, if a `#` closes it.
