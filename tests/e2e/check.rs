@@ -17,7 +17,7 @@ const WARNING: &str = "app/views/posts/show.cfm:2 warning unescaped-output";
 /// The blog with one error, which has a safe fix, and one warning, which has a likely one.
 fn flawed_blog() -> Sandbox {
     let sandbox = Sandbox::blog();
-    sandbox.replace(POSTS, "DESC", "desc");
+    sandbox.replace(POSTS, "createdAt DESC", "posts.id asc");
     sandbox.replace(SHOW, "EncodeForHtml(post.title)", "post.title");
     sandbox
 }
@@ -37,10 +37,14 @@ fn analyze_fails_only_when_strict_and_validate_only_on_errors() {
     let sandbox = flawed_blog();
     let report = sandbox.json(&["analyze"], 0);
     assert_eq!(found(&report), [ERROR, WARNING]);
-    assert_eq!((&report["findings"][0]["column"], &report["findings"][0]["fixable"]), (&json!(50), &json!(true)));
+    assert_eq!((&report["findings"][0]["column"], &report["findings"][0]["fixable"]), (&json!(49), &json!(true)));
     assert_eq!(found(&sandbox.json(&["analyze", "views", "--strict"], 1)), [WARNING]);
     assert_eq!(found(&sandbox.json(&["analyze", POSTS], 0)), [ERROR]);
     assert_eq!(found(&sandbox.json(&["analyze", "--rule=unescaped-output"], 0)), [WARNING]);
+    let lists = ["analyze", "views,controllers", "--rules=unescaped-output,lower-case-direction"];
+    assert_eq!(found(&sandbox.json(&lists, 0)), [ERROR, WARNING]);
+    assert!(sandbox.run(&["fix", "--rules=lone-hash,unknown-colum"]).expect(2).stderr.contains("`unknown-colum`"));
+    sandbox.run(&["fix", "--rules=,"]).expect(2);
     assert_eq!(found(&sandbox.json(&["validate"], 1)), [ERROR]);
     assert_eq!(found(&sandbox.json(&["validate", "views"], 0)), [""; 0]);
     assert!(sandbox.run(&["analyze", "modles"]).expect(2).stderr.contains("models"));
@@ -51,13 +55,13 @@ fn analyze_fails_only_when_strict_and_validate_only_on_errors() {
 fn each_format_places_the_finding() {
     let sandbox = flawed_blog();
     let text = sandbox.run(&["analyze", "controllers"]).expect(0).stdout;
-    assert!(text.contains("--> app/controllers/Posts.cfc:4:50") && text.contains(" ^^^^\n"), "{text}");
+    assert!(text.contains("--> app/controllers/Posts.cfc:4:49") && text.contains(" ^^^\n"), "{text}");
     assert_eq!(sandbox.run(&["analyze", "--format=json"]).expect(0).json(), sandbox.json(&["analyze"], 0));
 
     // GitHub's paths start at the repository, which here is the folder above the app.
     fs::create_dir(sandbox.root.join("../.git")).unwrap();
     let github = sandbox.run(&["validate", "--format=github"]).expect(1).stdout;
-    let place = "file=my blog/app/controllers/Posts.cfc,line=4,endLine=4,col=50,endColumn=54";
+    let place = "file=my blog/app/controllers/Posts.cfc,line=4,endLine=4,col=49,endColumn=52";
     assert!(github.starts_with(&format!("::error {place},title=lower-case-direction::Wheels")), "{github}");
 
     let sarif = sandbox.run(&["analyze", "--format=sarif"]).expect(0).json();
@@ -243,8 +247,8 @@ fn an_agent_gets_the_same_report_and_sees_its_own_edits() {
     assert_eq!(agent.call("analyze", json!({}))["structuredContent"], sandbox.json(&["analyze"], 0));
     let failed = agent.call("validate", json!({}));
     assert_eq!(failed["isError"], true);
-    assert!(failed["content"][0]["text"].as_str().unwrap().contains("Posts.cfc:4:50: error[lower-case-direction]"));
-    sandbox.replace(POSTS, "desc", "DESC");
+    assert!(failed["content"][0]["text"].as_str().unwrap().contains("Posts.cfc:4:49: error[lower-case-direction]"));
+    sandbox.replace(POSTS, "asc", "ASC");
     assert_eq!(agent.call("validate", json!({}))["structuredContent"]["ok"], true);
 }
 
@@ -267,9 +271,9 @@ fn an_editor_shows_findings_while_typing_and_offers_their_fixes() {
     editor.open(POSTS, &saved);
     editor.change(
         POSTS,
-        json!({ "text": saved.replace("posts = ", "/*😀*/ posts = ").replace("createdAt DESC", "titel desc") }),
+        json!({ "text": saved.replace("posts = ", "/*😀*/ posts = ").replace("createdAt DESC", "titel desc, posts.id asc") }),
     );
-    let diagnostics = shown(&mut editor, POSTS, &["unknown-column", "lower-case-direction"]);
+    let diagnostics = shown(&mut editor, POSTS, &["unknown-column", "lower-case-direction", "lower-case-direction"]);
     let range = &diagnostics[0]["range"];
     assert_eq!(range["start"], json!({ "line": 3, "character": 46 }));
     assert!(diagnostics[0]["relatedInformation"][0]["location"]["uri"].as_str().unwrap().ends_with("posts_table.cfc"));
@@ -285,7 +289,9 @@ fn an_editor_shows_findings_while_typing_and_offers_their_fixes() {
     let (quick, all) = (actions("quickfix"), actions("source.fixAll"));
     assert_eq!(quick[0]["edit"]["changes"][&uri], json!([{ "range": range, "newText": "title" }]));
     assert_eq!(quick[1]["command"]["arguments"][0]["attributes"], json!(["titel:string"]));
-    assert_eq!(all[0]["edit"]["changes"][&uri], json!([{ "range": diagnostics[1]["range"], "newText": "DESC" }]));
+    assert_eq!(all[0]["edit"]["changes"][&uri], json!([{ "range": diagnostics[2]["range"], "newText": "ASC" }]));
+    let preferred = quick.as_array().unwrap().iter().filter(|action| action["isPreferred"] == true);
+    assert_eq!(preferred.map(|action| &action["title"]).collect::<Vec<_>>(), ["Write `ASC`"]);
 
     editor.change(POSTS, json!({ "text": &saved[..saved.find("order=").unwrap()] }));
     shown(&mut editor, POSTS, &["unreadable-code"]);

@@ -1,23 +1,19 @@
-use std::collections::BTreeMap;
+use std::collections::HashSet;
 
-use ide::rules::{Baseline, Checker, Finding, compatible_edits};
-use project::{
-    index::{Index, Snapshot},
-    plan::Plan,
-    text::TextFile,
-};
+use ide::rules::{self, Baseline, Checker, Finding};
+use project::{index::Snapshot, plan::Plan};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::{secrets, selection, upgrade};
-use crate::{Changes, Command, Context, Effect, Error, Result, Verb, counted, verb};
+use super::{
+    mend::{self, Draft, Outcome},
+    secrets, selection, upgrade,
+};
+use crate::{Changes, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
 
 pub const COMMAND: Command = Command::new("fix", "Mend what `analyze` finds.", &[verb::<Fix>()]);
 
-/// One fix can uncover another, as when it makes a file parse.
-const MAX_PASSES: usize = 5;
-
-/// Mend the findings of `analyze` that have one sure fix.
+/// Mend the findings of `analyze` whose fix changes nothing that works today.
 #[derive(Deserialize, JsonSchema)]
 struct Fix {
     /// As for `analyze`.
@@ -26,7 +22,7 @@ struct Fix {
     /// Only these rules.
     #[serde(default)]
     rules: Vec<String>,
-    /// Also apply likely fixes, such as the nearest name.
+    /// Also apply likely fixes, which may change behaviour.
     #[serde(default)]
     r#unsafe: bool,
     /// Mend the findings of `upgrade` to this version instead.
@@ -36,6 +32,23 @@ struct Fix {
     baseline: bool,
 }
 
+#[derive(Serialize)]
+struct Fixed {
+    #[serde(flatten)]
+    changes: Changes,
+    skipped: Vec<Skipped>,
+}
+
+/// A fix that was tried and does not hold. The line is that of the mended file.
+#[derive(Serialize)]
+struct Skipped {
+    rule: &'static str,
+    path: String,
+    line: u32,
+    title: String,
+    reason: String,
+}
+
 impl Verb for Fix {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::WritesFiles;
@@ -43,20 +56,20 @@ impl Verb for Fix {
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("target", "targets"), ("path", "targets"), ("paths", "targets"), ("rule", "rules")];
     const EXAMPLE: &'static [&'static str] = &["--rules=mixed-arguments"];
-    type Output = Changes;
+    type Output = Fixed;
 
-    fn run(self, context: &Context) -> Result<Changes> {
-        let mut secrets = Vec::new();
+    fn run(self, context: &Context) -> Result<Fixed> {
+        let (mut skipped, mut diffs) = (Vec::new(), secrets::Diffs::default());
         let changes = context.change_app(|plan| {
-            // Commands work on the disk, so an editor's unsaved text must not be what is mended.
-            let index = Index::new(context.app()?.clone());
             if self.baseline {
-                self.accept(plan, &index.snapshot())
+                self.accept(plan, &Snapshot::of(context.app()?.clone()))?;
             } else {
-                self.mend(plan, context, index, &mut secrets)
+                skipped = self.mend(plan, context)?;
             }
+            diffs = secrets::Diffs::of(plan);
+            Ok(())
         })?;
-        Ok(changes.with_masked_diffs(|diff| secrets::masked(diff, &secrets)))
+        Ok(Fixed { changes: diffs.mask(changes), skipped })
     }
 }
 
@@ -76,56 +89,74 @@ impl Fix {
         Ok(())
     }
 
-    fn checker<'a>(&self, snapshot: &'a Snapshot) -> Result<Checker<'a>> {
-        Ok(match &self.to {
-            Some(to) => Checker::for_upgrade(snapshot, upgrade::target_major(snapshot, Some(to))?)?,
-            None => Checker::without_baseline(snapshot)?,
-        })
+    fn mend(&self, plan: &mut Plan, context: &Context) -> Result<Vec<Skipped>> {
+        let (app, is_chosen_rule) = (context.app()?, selection::rule_filter(&self.rules)?);
+        let major = |to: &String| upgrade::target_major(&Snapshot::of(app.clone()), Some(to));
+        let mut draft = Draft::new(app, self.to.as_ref().map(major).transpose()?);
+        let paths: HashSet<String> = {
+            let snapshot = draft.snapshot();
+            selection::files(context, &snapshot, &draft.checker(&snapshot)?, &self.targets)?.into_iter().collect()
+        };
+        let is_wanted = |finding: &Finding| is_chosen_rule(finding.rule) && paths.contains(&*finding.source.path);
+        let outcome = mend::mend(&mut draft, is_wanted, self.r#unsafe)?;
+        for (path, file) in draft.mended() {
+            plan.create(path, file.bytes(), true)?;
+        }
+        plan.note(self.tally(&outcome));
+        note_migrations(plan, &draft);
+        Ok(outcome.skipped.iter().map(|(finding, reason)| Skipped::new(finding, reason)).collect())
     }
 
-    fn mend(&self, plan: &mut Plan, context: &Context, mut index: Index, secrets: &mut Vec<String>) -> Result<()> {
-        let is_wanted = selection::rule_filter(&self.rules)?;
-        let first = index.snapshot();
-        let paths = selection::files(context, &first, &self.checker(&first)?, &self.targets)?;
-        let (mut mended, mut count) = (BTreeMap::<String, TextFile>::new(), 0);
-        let mut left = Vec::new();
-        for pass in 0..=MAX_PASSES {
-            let files = self.checker(&index.snapshot())?.files(&paths);
-            left = files.into_iter().flat_map(|file| file.findings).filter(|it| is_wanted(it.rule)).collect();
-            let mut by_file = BTreeMap::<_, Vec<&Finding>>::new();
-            for finding in left.iter().filter(|it| it.fix.as_ref().is_some_and(|fix| fix.safe || self.r#unsafe)) {
-                by_file.entry(finding.fixed_source().path.to_string()).or_default().push(finding);
-            }
-            let count_before = count;
-            for (path, findings) in by_file.into_iter().filter(|_| pass < MAX_PASSES) {
-                let source = findings[0].fixed_source();
-                let file = mended.get(&path).cloned().map_or_else(|| plan.read(&path), Ok)?;
-                let (edits, fixes) = compatible_edits(findings.iter().filter_map(|finding| finding.fix.as_ref()));
-                let Some(edited) = (file.text() == source.text()).then(|| TextFile::new(file.edited(&edits))) else {
-                    continue;
-                };
-                let parsed = syntax::parse(edited.text());
-                if source.has_errors() || !parsed.has_errors() {
-                    secrets.extend([secrets::all_in(source), secrets::all_in(&parsed)].concat());
-                    index.set_buffer(&path, edited.text());
-                    mended.insert(path, edited);
-                    count += fixes;
-                }
-            }
-            if count == count_before {
-                break;
-            }
+    fn tally(&self, outcome: &Outcome) -> String {
+        let mut tally =
+            format!("{}, with {} left.", counted(outcome.fixes, "fix"), counted(outcome.left.len(), "finding"));
+        let likely = outcome.left.iter().filter(|finding| finding.fix.as_ref().is_some_and(|fix| !fix.safe)).count();
+        if likely > 0 && !self.r#unsafe {
+            tally += &format!(" With --unsafe, a likely fix would be tried for {likely} of those.");
         }
-        for (path, file) in mended {
-            plan.create(&path, file.bytes(), true)?;
+        tally
+    }
+}
+
+fn note_migrations(plan: &mut Plan, draft: &Draft) {
+    let snapshot = draft.snapshot();
+    let sources = draft.mended().keys().filter_map(|path| snapshot.source(path));
+    let count = sources.filter(|source| rules::is_part_of_a_migration(&snapshot, source)).count();
+    if count > 0 {
+        plan.note(format!(
+            "This edits {}. A database that has already run one does not get its change.",
+            counted(count, "migration")
+        ));
+    }
+}
+
+impl Skipped {
+    fn new(finding: &Finding, reason: &str) -> Self {
+        let place = finding.source.place(finding.span);
+        let title = finding.fix.as_ref().map(|fix| fix.title.clone()).unwrap_or_default();
+        Self { rule: finding.rule, path: place.path.to_string(), line: place.line, title, reason: reason.into() }
+    }
+}
+
+impl Output for Fixed {
+    fn summary(&self) -> String {
+        match self.skipped.len() {
+            0 => self.changes.summary(),
+            count => format!("{} Skipped {}.", self.changes.summary(), counted(count, "fix")),
         }
-        let likely = left.iter().filter(|finding| finding.fix.is_some() && !self.r#unsafe).count();
-        let more = if likely > 0 {
-            format!(" With --unsafe, {likely} of those would get a likely fix.")
-        } else {
-            String::new()
-        };
-        plan.note(format!("{}, with {} left.{more}", counted(count, "fix"), counted(left.len(), "finding")));
-        Ok(())
+    }
+
+    fn write(&self, text: &mut Text) {
+        self.changes.write(text);
+        if !self.skipped.is_empty() {
+            text.line(Style::Warning, "These fixes were tried and skipped:");
+        }
+        for Skipped { rule, path, line, title, reason } in &self.skipped {
+            text.span(Style::Plain, format!("  {path}:{line}  {title} ({rule}). ")).line(Style::Faint, reason);
+        }
+    }
+
+    fn abridge(&mut self) {
+        self.changes.abridge();
     }
 }

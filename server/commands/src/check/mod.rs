@@ -3,9 +3,10 @@
 mod analyze;
 mod fix;
 mod formats;
+mod mend;
 mod metrics;
 mod row;
-mod secrets;
+pub(crate) mod secrets;
 mod selection;
 mod upgrade;
 mod validate;

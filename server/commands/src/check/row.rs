@@ -4,7 +4,7 @@ use ide::rules::{Checked, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::secrets;
+use super::secrets::Secrets;
 use crate::{Offer, counted};
 
 #[derive(Serialize)]
@@ -54,21 +54,19 @@ impl Row {
     pub fn all(files: &[Checked], is_wanted: impl Fn(&Finding) -> bool) -> Vec<Self> {
         let mut rows = Vec::new();
         for file in files.iter().filter(|file| !file.findings.is_empty()) {
-            let secrets = secrets::all_in(&file.source);
+            let secrets = Secrets::of(&file.source.path, file.source.text());
             rows.extend(file.findings.iter().filter(|it| is_wanted(it)).map(|finding| Self::new(finding, &secrets)));
         }
         rows
     }
 
-    fn new(finding: &Finding, secrets: &[String]) -> Self {
+    fn new(finding: &Finding, secrets: &Secrets) -> Self {
         let (source, span) = (&finding.source, finding.span);
         let (text, lines) = (source.text(), source.lines());
         let [start, end] = [span.start, span.end].map(|offset| lines.position(text, offset as usize));
         let line = lines.line_span(text, start.line);
         let within = |offset: u32| (offset.clamp(line.start, line.end) - line.start) as usize;
-        // Where the grammar failed, a secret would not be recognised.
-        let is_shown = !span.is_empty() && (!source.has_errors() || !source.path.to_lowercase().contains("settings"));
-        let shown = if is_shown { secrets::masked(line.of(text), secrets) } else { String::new() };
+        let shown = if span.is_empty() { String::new() } else { secrets.masked(line.range()) };
         Self {
             rule: finding.rule,
             severity: finding.severity,
@@ -77,7 +75,7 @@ impl Row {
             column: start.column + 1,
             end_line: end.line + 1,
             end_column: end.column + 1,
-            message: finding.message.clone(),
+            message: secrets.masked_in(&finding.message, span.range()),
             fixable: finding.fix.as_ref().is_some_and(|fix| fix.safe),
             fix: finding.fix.as_ref().map(|fix| FixRow { title: fix.title.clone(), safe: fix.safe }),
             related: (finding.related.as_ref()).map(|(place, what)| Related {

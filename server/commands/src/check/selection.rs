@@ -3,7 +3,7 @@
 use ide::rules::{self, Checker};
 use project::{Folder, index::Snapshot};
 
-use crate::{Context, Error, Result};
+use crate::{Context, Error, Result, generate::parts::names::list_items};
 
 const TARGETS: [&str; 8] = ["all", "models", "controllers", "views", "migrations", "routes", "config", "tests"];
 
@@ -11,7 +11,7 @@ const TARGETS: [&str; 8] = ["all", "models", "controllers", "views", "migrations
 pub fn files(context: &Context, snapshot: &Snapshot, checker: &Checker, targets: &[String]) -> Result<Vec<String>> {
     let all = checker.paths();
     let mut chosen = Vec::new();
-    for target in targets {
+    for target in targets.iter().flat_map(|token| items(context, snapshot, token)) {
         let named = folders(snapshot, target);
         let prefixes = named.clone().map_or_else(|| path(context, snapshot, target).map(|path| vec![path]), Ok)?;
         let is_under = |file: &&String| {
@@ -31,6 +31,12 @@ pub fn files(context: &Context, snapshot: &Snapshot, checker: &Checker, targets:
     chosen.sort();
     chosen.dedup();
     Ok(if targets.is_empty() { all } else { chosen })
+}
+
+/// A comma separates targets, unless the whole is the name of a file.
+fn items<'a>(context: &Context, snapshot: &Snapshot, token: &'a str) -> Vec<&'a str> {
+    let listed: Vec<_> = token.split(',').map(str::trim).filter(|item| !item.is_empty()).collect();
+    if listed.is_empty() || path(context, snapshot, token).is_ok() { vec![token] } else { listed }
 }
 
 fn folders(snapshot: &Snapshot, target: &str) -> Option<Vec<String>> {
@@ -57,10 +63,17 @@ fn path(context: &Context, snapshot: &Snapshot, target: &str) -> Result<String> 
 }
 
 /// Whether a rule is among those named. With none, every rule is.
-pub fn rule_filter(names: &[String]) -> Result<impl Fn(&str) -> bool> {
+pub fn rule_filter(tokens: &[String]) -> Result<impl Fn(&str) -> bool> {
+    let names = list_items(tokens);
     let known = || rules::all().map(|rule| rule.name);
+    if names.is_empty() && !tokens.is_empty() {
+        return Err(Error::bad_input(
+            "`rules` names no rule.",
+            "Give names with commas between them, or leave it out.",
+        ));
+    }
     match names.iter().find(|name| !known().any(|rule| rule.eq_ignore_ascii_case(name))) {
         Some(unknown) => Err(Error::unknown("rule", unknown, known())),
-        None => Ok(|rule: &str| names.is_empty() || names.iter().any(|name| name.eq_ignore_ascii_case(rule))),
+        None => Ok(move |rule: &str| tokens.is_empty() || names.iter().any(|name| name.eq_ignore_ascii_case(rule))),
     }
 }

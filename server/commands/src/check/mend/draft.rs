@@ -1,0 +1,121 @@
+//! The app in memory, with the fixes that are kept and those that are being tried.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ide::rules::{Checker, Finding};
+use project::{
+    App,
+    index::{Index, Snapshot, Source},
+    plan::{Plan, PlanError},
+    text::{TextEdit, TextFile},
+};
+
+use super::compare::Findings;
+use crate::Result;
+
+pub struct Draft {
+    index: Index,
+    upgrade_to: Option<u32>,
+    /// Each file that a fix was tried on, as it is on disk.
+    originals: BTreeMap<String, TextFile>,
+    /// Those that do not parse there.
+    broken: BTreeSet<String>,
+    /// Those that kept fixes have changed.
+    mended: BTreeMap<String, TextFile>,
+    /// The edits on trial, each file's in order.
+    tried: BTreeMap<String, Vec<TextEdit>>,
+}
+
+impl Draft {
+    /// Commands work on the disk, so an editor's unsaved text is no part of it.
+    pub fn new(app: &App, upgrade_to: Option<u32>) -> Self {
+        let (originals, broken, mended, tried) = Default::default();
+        Self { index: Index::new(app.clone()), upgrade_to, originals, broken, mended, tried }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        self.index.snapshot()
+    }
+
+    pub fn checker<'a>(&self, snapshot: &'a Snapshot) -> Result<Checker<'a>> {
+        Ok(match self.upgrade_to {
+            Some(major) => Checker::for_upgrade(snapshot, major)?,
+            None => Checker::without_baseline(snapshot)?,
+        })
+    }
+
+    pub fn mended(&self) -> &BTreeMap<String, TextFile> {
+        &self.mended
+    }
+
+    /// Those of these files, or of the whole app.
+    pub(super) fn findings(&self, scope: Option<&BTreeSet<String>>) -> Result<Findings> {
+        let snapshot = self.snapshot();
+        let checker = self.checker(&snapshot)?;
+        let paths = scope.map_or_else(|| checker.paths(), |scope| scope.iter().cloned().collect());
+        Ok(checker.files(&paths).into_iter().map(|file| (file.source.path.to_string(), file.findings)).collect())
+    }
+
+    pub(super) fn edits_on_trial(&self, path: &str) -> &[TextEdit] {
+        self.tried.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// Puts these fixes in the place of the last trial's.
+    pub(super) fn try_out(&mut self, fixes: &[&Finding]) -> Result<()> {
+        let mut edits = BTreeMap::<String, Vec<TextEdit>>::new();
+        for finding in fixes {
+            self.read(finding.fixed_source())?;
+            let own = finding.fix.iter().flat_map(|fix| fix.edits.iter().cloned());
+            edits.entry(finding.fixed_source().path.to_string()).or_default().extend(own);
+        }
+        edits.values_mut().for_each(|edits| edits.sort_by_key(|edit| edit.range.start));
+        let earlier = std::mem::replace(&mut self.tried, edits);
+        for path in earlier.keys().filter(|path| !self.tried.contains_key(*path)) {
+            let file = self.mended.get(path).unwrap_or(&self.originals[path]);
+            // A buffer that does not parse would keep the trial's text as its last good one.
+            if self.broken.contains(path) && !self.mended.contains_key(path) {
+                self.index.close_buffer(path);
+            } else {
+                self.index.set_buffer(path, file.text());
+            }
+        }
+        for path in self.tried.keys().filter(|path| earlier.get(*path) != self.tried.get(*path)) {
+            let file = self.on_trial(path);
+            self.index.set_buffer(path, file.text());
+        }
+        Ok(())
+    }
+
+    pub(super) fn keep(&mut self, fixes: &[&Finding]) -> Result<()> {
+        self.try_out(fixes)?;
+        for path in self.tried.keys() {
+            self.mended.insert(path.clone(), self.on_trial(path));
+        }
+        self.tried.clear();
+        Ok(())
+    }
+
+    /// The edits go to the file's bytes, which keeps its encoding.
+    fn read(&mut self, source: &Source) -> Result<()> {
+        if !self.originals.contains_key(&*source.path) {
+            let file = Plan::new(self.index.app().root()).read(&source.path)?;
+            if file.text() != source.text() {
+                return Err(PlanError::Stale(source.path.to_string()).into());
+            }
+            self.originals.insert(source.path.to_string(), file);
+            self.broken.extend(is_broken(source).then(|| source.path.to_string()));
+        }
+        Ok(())
+    }
+
+    fn on_trial(&self, path: &str) -> TextFile {
+        let file = self.mended.get(path).unwrap_or(&self.originals[path]);
+        TextFile::new(file.edited(self.edits_on_trial(path)))
+    }
+}
+
+/// Whether it is CFML that does not parse. A script or a workflow never does.
+pub(super) fn is_broken(source: &Source) -> bool {
+    let path = source.path.to_lowercase();
+    source.has_errors() && (path.ends_with(".cfc") || path.ends_with(".cfm"))
+}
