@@ -107,3 +107,110 @@ fn base_components_and_what_is_not_there_are_refused() {
     }
     assert!(sandbox.files() == before);
 }
+
+/// The blog with a controller `Crates`, whose folder holds these files. Each is a path and a text.
+fn blog_with_crates(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::blog();
+    generate(&sandbox, "controller Crates index");
+    for name in ["_row", "_cell", "row", "mail", "layout", "list", "list.json", "helpers", "_kind_a", "_kind_b"] {
+        sandbox.write(&format!("app/views/crates/{name}.cfm"), "<p></p>");
+    }
+    files.iter().for_each(|(path, text)| sandbox.write(path, text));
+    sandbox
+}
+
+fn skipped(report: &Value) -> String {
+    let changes = report["changes"].as_array().unwrap().iter().filter(|change| change["action"] == "skip");
+    let names = changes.map(|change| change["path"].as_str().unwrap().rsplit('/').next().unwrap().replace(".cfm", ""));
+    names.collect::<Vec<_>>().join(" ")
+}
+
+#[apply(test!)]
+fn a_template_stays_while_other_code_uses_it() {
+    let (view, controller, mailer) = ("app/views/main/a.cfm", "app/controllers/Others.cfc", "app/mailers/Mailer.cfc");
+    let sandbox = blog_with_crates(&[]);
+    for (path, code, kept) in [
+        (view, r#"includePartial("/crates/row")"#, "_row"),
+        (view, r#"includePartial(partial=a ? "/Crates/_row.cfm" : "b", layout="/crates/cell")"#, "_cell _row"),
+        (view, r##"includePartial("/crates/kind_#kind#")"##, "_kind_a _kind_b"),
+        (view, r#"name = "/crates/kind_" & kind; includePartial(name)"#, "_kind_a _kind_b"),
+        (view, r#"includeLayout("/crates/layout")"#, "layout"),
+        (view, r#"include "../crates/helpers.cfm""#, "helpers"),
+        (view, r#"include "/app/views/crates/_row.cfm""#, "_row"),
+        (view, r#"includePartial("/crates/row"); if ("#, "_row row"),
+        (controller, r#"usesLayout("/crates/layout")"#, "layout"),
+        (controller, r#"renderView(controller="crates", action="row")"#, "row"),
+        (controller, r#"renderView(controller="crates")"#, "list list.json"),
+        (controller, r#"renderWith(data=1, template="/crates/list")"#, "list list.json"),
+        (controller, r#"menu = "/crates/cell""#, "_cell"),
+        (controller, r#"sendEmail(templates="a, /crates/mail", layout="/crates/layout")"#, "layout mail"),
+        (mailer, r#"sender.sendEmail(template="/crates/mail")"#, "mail"),
+        (mailer, r#"controller("Crates").sendEmail(template="mail")"#, "mail"),
+        (mailer, r#"FileRead(ExpandPath("../app/views/crates/mail.cfm"))"#, "mail"),
+        ("config/mail.cfm", r#"set(functionName="sendEmail", layout="/crates/layout")"#, "layout"),
+        (view, r#"includePartial("row"); /* includePartial("/crates/row"); */ linkTo(href="/crates/list")"#, ""),
+        (view, r##"includePartial("/#params.controller#/row"); link = "/crates/#id#""##, ""),
+        ("tests/specs/PagesSpec.cfc", r#"visit("/crates/list")"#, ""),
+    ] {
+        let text = match path.ends_with(".cfc") {
+            true => format!("component {{ function list() {{ {code}; }} }}"),
+            false => format!("<cfscript>{code};</cfscript>"),
+        };
+        sandbox.write(path, text);
+        assert_eq!(skipped(&destroy(&sandbox, "controller Crates --dry-run", 0)), kept, "{code}");
+        std::fs::remove_file(sandbox.root.join(path)).unwrap();
+    }
+}
+
+#[apply(test!)]
+fn what_stays_keeps_what_it_needs_and_says_why() {
+    let sandbox = blog_with_crates(&[
+        ("app/views/main/index.cfm", "<p>\n<cfoutput>#includePartial('/crates/row')#</cfoutput>"),
+        ("app/views/crates/_row.cfm", "<cfinclude template='list.cfm'>"),
+        ("app/views/crates/list.cfm", "<cfoutput>#badge()#</cfoutput>"),
+        ("app/views/crates/helpers.cfm", "<cfscript>function badge() {}</cfscript>"),
+        ("app/views/crates/index.cfm", "<cfoutput>#includePartial('/crates/cell')#</cfoutput>"),
+    ]);
+    let report = destroy(&sandbox, "controller Crates --force", 0);
+    let left = sandbox.files().into_keys().filter(|path| path.starts_with("app/views/crates"));
+    let left: Vec<_> = left.map(|path| path.file_name().unwrap().to_owned()).collect();
+    assert_eq!(left, ["_row.cfm", "helpers.cfm", "list.cfm"]);
+    assert!(report.to_string().contains("app/views/main/index.cfm:2 uses it"), "{report:#}");
+    assert!(report["notes"][0].as_str().unwrap().contains("leads to app/views/crates/list.cfm"), "{report:#}");
+
+    assert_eq!(destroy(&sandbox, "view crates", 0)["summary"], "Nothing to change.");
+    let named = destroy(&sandbox, "view crates list --force", 0);
+    assert_eq!(named["references"][0]["path"], "app/views/crates/_row.cfm");
+    assert!(!sandbox.root.join("app/views/crates/list.cfm").exists());
+}
+
+#[apply(test!)]
+fn what_belongs_to_another_component_stays() {
+    let sandbox = Sandbox::blog();
+    for line in ["scaffold Crate name", "controller admin/Pages", "controller AdminPages"] {
+        generate(&sandbox, line);
+    }
+    sandbox.write("app/controllers/Boxes.cfc", "component extends='Crates' {}");
+    assert!(skipped(&destroy(&sandbox, "scaffold Crate --dry-run", 0)).starts_with("Crates.cfc"));
+
+    sandbox.write("tests/specs/controllers/AdminPagesControllerSpec.cfc", "component {}");
+    destroy(&sandbox, "controller admin/Pages --force", 0);
+    assert!(sandbox.root.join("tests/specs/controllers/AdminPagesControllerSpec.cfc").exists());
+}
+
+#[apply(test!)]
+fn a_table_stays_while_sql_names_it() {
+    let sandbox = Sandbox::blog();
+    for (code, stays) in [
+        ("<cfquery name='a'>SELECT id\nFROM dbo.[Posts]</cfquery>", true),
+        ("<cfset QueryExecute('SELECT 1 FROM tags JOIN posts ON 1 = 1')>", true),
+        ("<cfset QueryExecute('UPDATE posts SET title = NULL')>", true),
+        ("<cfset QueryExecute('SELECT 1 FROM posts_old')>", false),
+        ("<cfset message = 'Could not update posts from posts'><!--- SELECT 1 FROM posts --->", false),
+    ] {
+        sandbox.write("app/views/main/index.cfm", code);
+        let report = destroy(&sandbox, "Post --dry-run", 0);
+        let drops = report["changes"].as_array().unwrap().iter().any(|change| change["action"] == "create");
+        assert_eq!(drops, !stays, "{code}");
+    }
+}

@@ -2,11 +2,12 @@
 
 use minijinja::{context, value::Serde};
 use project::{
-    index::{Column, Model, Snapshot, Table},
+    index::{Column, Model, Place, Snapshot, Table},
     plan::Plan,
 };
-use syntax::Call;
+use syntax::{Call, Kind, Node};
 
+use super::referrers::is_deleted;
 use crate::{
     Result,
     generate::parts::{conventions::Conventions, declarations::argument_text, migration_file::plan_migration},
@@ -30,6 +31,10 @@ pub fn plan(plan: &mut Plan, model: &Model, conventions: &Conventions) -> Result
         plan.note(format!("The table {name} stays, because {other} reads it too."));
         return Ok(());
     }
+    if let Some(Place { path, line, .. }) = in_sql(plan, name, snapshot) {
+        plan.note(format!("The table {name} stays, because the SQL at {path}:{line} uses it."));
+        return Ok(());
+    }
 
     let unknown = || vec!["Throw(message=\"The earlier migrations do not show all of this table.\")".to_owned()];
     let statements = rebuilding(&table, conventions).unwrap_or_else(unknown);
@@ -37,8 +42,35 @@ pub fn plan(plan: &mut Plan, model: &Model, conventions: &Conventions) -> Result
     let values = context! { table => &table.name, statements => Serde(statements) };
     let template = include_str!("../generate/templates/drop_table.cfc");
     plan_migration(plan, conventions.app(), &format!("remove_{word}_table"), template, values)?;
-    plan.note(format!("The next `wheels-lsp migrate` drops the table {name}, with its rows."));
+    plan.note(format!("The next `wheels-lsp migrate` drops the table {name}, and asks first if it has rows."));
     Ok(())
+}
+
+/// A place where code that stays names the table in SQL of its own. Migrations ran while the table was there.
+fn in_sql(plan: &Plan, table: &str, snapshot: &Snapshot) -> Option<Place> {
+    let is_sql = |node: &Node| node.kind() == Kind::String || (node.kind() == Kind::Tag && node.is_named("query"));
+    let sources = snapshot.sources(&snapshot.files());
+    let mut staying = sources.iter().filter(|source| !is_deleted(plan, &source.path));
+    staying.find_map(|source| {
+        let node = source.root().descendants().filter(is_sql).find(|node| names_table(node.text(), table))?;
+        (!ide::rules::is_part_of_a_migration(snapshot, source)).then(|| source.place(node.span()))
+    })
+}
+
+fn names_table(text: &str, table: &str) -> bool {
+    let text = text.to_lowercase().replace(['[', ']', '`'], "");
+    let is_in_name = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '.');
+    let words: Vec<_> = text.split(|letter| !is_in_name(letter)).filter(|word| !word.is_empty()).collect();
+    // Each keyword needs its partner, since a message can also say "from posts".
+    let is_keyword = |word: &str| match word {
+        "from" => words.contains(&"select") || words.contains(&"delete"),
+        "join" => words.contains(&"on") || words.contains(&"using"),
+        "into" => words.contains(&"insert"),
+        "update" => words.contains(&"set"),
+        _ => false,
+    };
+    let is_table = |word: &str| word.rsplit('.').next().is_some_and(|name| name.eq_ignore_ascii_case(table));
+    words.windows(2).any(|pair| is_table(pair[1]) && is_keyword(pair[0]))
 }
 
 /// The earlier migrations' `down()` count on the columns and indexes being there.

@@ -7,6 +7,7 @@ use project::{
 use serde::Serialize;
 use syntax::{Call, Kind, Node};
 
+use super::uses;
 use crate::generate::parts::conventions::Conventions;
 
 #[derive(Clone, Serialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,19 +38,18 @@ pub fn find(plan: &Plan, gone: &Gone, now: &Conventions) -> Vec<Referrer> {
     let among = |names: &[String], name: &str| names.iter().any(|gone| gone.eq_ignore_ascii_case(name));
 
     let paths: Vec<_> = after.files().into_iter().filter(|path| !is_deleted(plan, path)).collect();
+    let deleted: Vec<_> = plan.changes().iter().map(|it| it.path.clone()).filter(|it| is_deleted(plan, it)).collect();
     let mut places: Vec<Place> = Vec::new();
     for source in after.sources(&paths) {
-        let kind = after.kind_of(&source.path);
         let refers = |call: &Call| {
             let named = |name| call.named(name).and_then(Node::constant);
-            let templates = after.templates_used(kind.controller().unwrap_or_default(), *call);
             model_named(*call).is_some_and(|name| among(&gone.models, &name))
                 || named("route").is_some_and(|name| is_lost_route(&name))
                 || named("controller").is_some_and(|name| among(&gone.controllers, &name))
                 || (call.is_on_self() && among(&gone.functions, call.name()))
-                || templates.iter().filter_map(|used| used.path.as_ref()).any(|path| is_deleted(plan, path))
         };
         places.extend(source.calls().filter(refers).map(|call| source.place(call.name_span())));
+        places.extend(uses::of(&after, &source, &deleted).into_iter().map(|(_, span)| source.place(span)));
 
         let lineage = &after.class(&source.path).lineage;
         let extends = source.component().and_then(|component| component.extends());
@@ -86,6 +86,11 @@ fn referrer(place: &Place, snapshot: &Snapshot) -> Option<Referrer> {
     // The line could hold a secret, so only the call's name is quoted.
     let node = source.node_at(place.span.start as usize);
     let call = std::iter::once(node).chain(node.ancestors()).find_map(Node::as_call);
-    let code = call.map_or("extends".into(), |call| format!("{}()", call.name()));
+    let label = || {
+        let pair = node.ancestors().find(|outer| outer.kind() == Kind::Pair).filter(|pair| pair.is_named("extends"));
+        let is_include = source.includes().any(|template| template.span() == place.span);
+        pair.map_or(if is_include { "include" } else { "a string" }, |_| "extends").to_owned()
+    };
+    let code = call.map_or_else(label, |call| format!("{}()", call.name()));
     Some(Referrer { path: place.path.to_string(), line: place.line, column: position.column + 1, code })
 }

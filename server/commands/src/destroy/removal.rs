@@ -8,7 +8,9 @@ use project::{
 };
 
 use super::{
-    drop_table, lines,
+    drop_table,
+    kept::{self, Kept},
+    lines,
     referrers::{self, Gone, Referrer, is_deleted},
     routes,
     target::{Kind, Target},
@@ -29,20 +31,51 @@ pub struct Removal<'a> {
     plan: &'a mut Plan,
     conventions: &'a Conventions,
     gone: Gone,
+    /// The files that the target is, as opposed to those that go along with it.
+    named: Vec<String>,
+    kept: Kept,
+    /// The file of the controller whose views are the target.
+    owner: Option<String>,
 }
 
 impl<'a> Removal<'a> {
     pub fn new(plan: &'a mut Plan, conventions: &'a Conventions) -> Self {
-        Self { plan, conventions, gone: Gone::default() }
+        Self { plan, conventions, gone: Gone::default(), named: Vec::new(), kept: Kept::new(), owner: None }
     }
 
     pub fn remove(&mut self, target: &Target) -> Result<()> {
+        let (snapshot, empty) = (&self.conventions.snapshot, self.plan.clone());
+        // A file that stays keeps what it needs in turn, so the plan is made again until no more stay.
+        loop {
+            self.plan_target(target)?;
+            let more = kept::in_use(self.plan, snapshot, &self.named, self.owner.as_deref());
+            if more.is_empty() {
+                break;
+            }
+            self.kept.extend(more);
+            (*self.plan, self.gone) = (empty.clone(), Gone::default());
+        }
+        if !self.kept.is_empty() {
+            let after = self.conventions.after(&[self.plan]).snapshot;
+            kept::note_unguarded(self.plan, &self.kept, &self.gone.controllers, &after);
+        }
+        Ok(())
+    }
+
+    fn plan_target(&mut self, target: &Target) -> Result<()> {
         let snapshot = &self.conventions.snapshot;
         match target.kind {
             Kind::View => self.view(&target.name)?,
             Kind::Resource | Kind::Api | Kind::Admin => self.resource(target.kind, target.component()?)?,
-            Kind::Model => self.model(&snapshot.model(&target.component()?.dotted()))?,
-            Kind::Controller => self.controller(&target.component()?)?,
+            Kind::Model => {
+                let model = snapshot.model(&target.component()?.dotted());
+                self.named.extend(model.path.as_deref().map(String::from));
+                self.model(&model)?
+            }
+            Kind::Controller => {
+                self.named.extend(snapshot.controller(&target.component()?.dotted()).path.as_deref().map(String::from));
+                self.controller(&target.component()?)?
+            }
             Kind::Route => routes::plan(self.plan, &target.component()?.dotted(), self.conventions)?,
             Kind::Helper => self.helper(&target.name)?,
             Kind::ModelSpec => self.spec(Subject::Model, &target.component()?.path())?,
@@ -51,6 +84,9 @@ impl<'a> Removal<'a> {
                 self.spec(Subject::Model, &target.component()?.path())?;
                 self.spec(Subject::Controller, &target.component()?.path())?;
             }
+        }
+        if matches!(target.kind, Kind::Helper | Kind::ModelSpec | Kind::ControllerSpec | Kind::Specs) {
+            self.named.extend(self.plan.changes().iter().map(|change| change.path.clone()));
         }
         if !self.plan.changes().is_empty() {
             return Ok(());
@@ -83,10 +119,15 @@ impl<'a> Removal<'a> {
 
     fn file(&mut self, path: &str) -> Result<()> {
         let app = self.conventions.app();
-        match app.find(path).filter(|path| app.absolute(path).is_file() && !is_deleted(self.plan, path)) {
-            Some(path) => Ok(self.plan.delete(&path)?),
-            None => Ok(()),
+        let is_planned = |path: &str| self.plan.changes().iter().any(|change| change.path == path);
+        let Some(path) = app.find(path).filter(|path| app.absolute(path).is_file() && !is_planned(path)) else {
+            return Ok(());
+        };
+        match self.kept.get(&path) {
+            Some(reason) => self.plan.skip(&path, reason),
+            None => self.plan.delete(&path)?,
         }
+        Ok(())
     }
 
     fn spec(&mut self, subject: Subject, name: &str) -> Result<()> {
@@ -116,6 +157,7 @@ impl<'a> Removal<'a> {
         self.unused_gate()?;
 
         if takes_all {
+            self.named.extend(model.path.as_deref().map(String::from));
             return self.model(&model);
         }
         if kind != Kind::Admin && !self.plan.changes().is_empty() && model.path.is_some() {
@@ -169,17 +211,26 @@ impl<'a> Removal<'a> {
         // Without a controller, a folder such as views/shared is nothing that a generator wrote.
         let Some(path) = &controller.path else { return Ok(()) };
         self.file(path)?;
-        self.gone.controllers.push(controller.name.clone());
+        if is_deleted(self.plan, path) {
+            self.gone.controllers.push(controller.name.clone());
+        }
         self.views(name)?;
         self.spec(Subject::Controller, &name.path())?;
-        // The official CLI runs the folders into the spec's name.
-        self.spec(Subject::Controller, &name.path().replace('/', ""))
+        // The official CLI runs the folders into the spec's name, which may also be another controller's.
+        let joined = name.path().replace('/', "");
+        match self.conventions.snapshot.controller(&joined).path {
+            Some(_) => Ok(()),
+            None => self.spec(Subject::Controller, &joined),
+        }
     }
 
     /// The folders below belong to other controllers where this one is also a namespace.
     fn views(&mut self, controller: &ComponentName) -> Result<()> {
         let (app, path) = (self.conventions.app(), controller.path());
-        let is_namespace = app.find(&format!("{}/{path}", self.conventions.config.controllers[0])).is_some();
+        // A controller needs no file, so a route may be all that shows one.
+        let below = format!("{}.", controller.dotted().to_lowercase());
+        let is_namespace = app.find(&format!("{}/{path}", self.conventions.config.controllers[0])).is_some()
+            || self.conventions.snapshot.routes().all.iter().any(|it| it.target().0.to_lowercase().starts_with(&below));
         let folders = [self.conventions.views_of(&path), format!("{}/views/{path}", specs::folder(app))];
         for folder in folders.iter().filter_map(|folder| app.find(folder)) {
             let is_own =
@@ -195,13 +246,16 @@ impl<'a> Removal<'a> {
         if let Some((controller, action)) = name.rsplit_once('/') {
             names::identifier("a view", action.strip_prefix('_').unwrap_or(action))?;
             let folder = self.conventions.views_of(&ComponentName::parse("a controller", controller)?.path());
-            self.file(&format!("{folder}/{action}.cfm"))?;
+            let path = format!("{folder}/{action}.cfm");
+            self.named.extend(self.conventions.app().find(&path));
+            self.file(&path)?;
         }
         if let Some(controller) = ComponentName::parse("a controller", name)
             .map(Some)
             .or_else(|error| if name.contains('/') { Ok(None) } else { Err(error) })?
             && self.plan.changes().is_empty()
         {
+            self.owner = self.conventions.snapshot.controller(&controller.dotted()).path.as_deref().map(String::from);
             self.views(&controller)?;
         }
         Ok(())
