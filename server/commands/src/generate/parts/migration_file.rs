@@ -1,10 +1,12 @@
 //! Plans a new migration under a version that no other has.
 
-use jiff::Timestamp;
+use jiff::{Timestamp, ToSpan, civil::DateTime};
 use minijinja::Value;
 use project::{App, Folder, MigrationFile, plan::Plan};
 
 use crate::{Code, Error, Result, template::render};
+
+const FORMAT: &str = "%Y%m%d%H%M%S";
 
 pub fn plan_migration(plan: &mut Plan, app: &App, name: &str, template: &str, values: Value) -> Result<()> {
     let planned = plan.changes().iter().filter_map(|change| MigrationFile::from_path(&change.path));
@@ -22,9 +24,19 @@ fn next_version(existing: &[String], now: Timestamp) -> Option<String> {
     let number = |version: &String| version.parse::<u64>().unwrap_or_default();
     let (highest, last) = (existing.iter().max_by_key(|version| number(version)), existing.iter().max());
     let counted_on = highest.map(|highest| format!("{:01$}", number(highest) + 1, highest.len()));
+    let later_time = highest.and_then(|highest| time_after(highest));
     let lengthened = last.into_iter().flat_map(|last| (1..14).map(move |zeros| format!("{last}{}", "0".repeat(zeros))));
-    let mut candidates = [now.strftime("%Y%m%d%H%M%S").to_string()].into_iter().chain(counted_on).chain(lengthened);
+    let mut candidates =
+        [now.strftime(FORMAT).to_string()].into_iter().chain(later_time).chain(counted_on).chain(lengthened);
     candidates.find(|new| new.len() <= 14 && existing.iter().all(|old| new > old && number(new) > number(old)))
+}
+
+/// The next real time after a version that reads as one, even if its second is over 59.
+fn time_after(version: &str) -> Option<String> {
+    let (minute, second) = version.split_at_checked(12).filter(|(_, second)| second.len() == 2)?;
+    let minute = DateTime::strptime(FORMAT, format!("{minute}00")).ok()?;
+    let seconds = (second.parse::<i64>().ok()? + 1).min(60);
+    Some(minute.checked_add(seconds.seconds()).ok()?.strftime(FORMAT).to_string())
 }
 
 #[cfg(test)]
@@ -38,6 +50,11 @@ mod tests {
             (vec![], Some("20300102030405")),
             (vec!["001", "20291231000000"], Some("20300102030405")),
             (vec!["20300102030405", "20300102030406"], Some("20300102030407")),
+            (vec!["20300102030459"], Some("20300102030500")),
+            (vec!["20301231235959"], Some("20310101000000")),
+            (vec!["20300228235959"], Some("20300301000000")),
+            (vec!["20300102030473"], Some("20300102030500")),
+            (vec!["50000000000001"], Some("50000000000002")),
             (vec!["300"], Some("301")),
             (vec!["999"], Some("9990")),
             (vec!["99999999999999"], None),
