@@ -13,7 +13,7 @@ pub const HEADER_BYTES: usize = 64 << 10;
 pub const VALUES: usize = 100_000;
 pub const BATCH_MESSAGES: usize = 100;
 /// A misspelt name is compared with every known one, which takes time in proportion to its length.
-pub const LOOKUP_BYTES: usize = 4 << 10;
+pub const LOOKUP_BYTES: usize = 1 << 10;
 
 pub const CONNECTIONS: usize = 512;
 pub const STREAMS: usize = 128;

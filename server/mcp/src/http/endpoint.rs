@@ -16,7 +16,10 @@ use rmcp::{
 };
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
-use tokio::time::timeout;
+use tokio::{
+    sync::Mutex,
+    time::{sleep, timeout},
+};
 
 use super::{access::Access, body, connections::Connection};
 use crate::{
@@ -29,6 +32,8 @@ use crate::{
 pub const PATH: &str = "/lucee/mcp";
 const JSON: &str = "application/json";
 const EVENT_STREAM: &str = "text/event-stream";
+const LARGE_BODY_BYTES: usize = 16 << 10;
+const PAUSE: Duration = Duration::from_millis(10);
 const KEEP_ALIVE: Duration = Duration::from_secs(15);
 
 type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
@@ -37,6 +42,8 @@ pub struct Endpoint {
     server: Server,
     access: Access,
     budget: Budget,
+    /// Parsing holds up everybody, so large bodies take turns, with a pause before each in which others are answered.
+    large_bodies: Mutex<()>,
     protocol: StreamableHttpService<Server, NeverSessionManager>,
 }
 
@@ -53,6 +60,7 @@ impl Endpoint {
             server,
             access,
             budget: Budget::new(),
+            large_bodies: Mutex::default(),
             protocol: StreamableHttpService::new(move || Ok(shared.clone()), Arc::default(), config),
         }
     }
@@ -78,7 +86,15 @@ impl Endpoint {
             return Err(Refusal::with_status(StatusCode::METHOD_NOT_ALLOWED, "only POST is supported"));
         }
         let mut share = self.budget.share();
-        let parsed = adapter::parse(&body::read(body, &mut share).await?, &mut share)?;
+        let bytes = body::read(body, &mut share).await?;
+        if bytes.len() > LARGE_BODY_BYTES {
+            let _turn = self.large_bodies.lock().await;
+            // The first pause is used up by what is left to do for the body before this one.
+            sleep(PAUSE).await;
+            sleep(PAUSE).await;
+        }
+        let parsed = adapter::parse(&bytes, &mut share)?;
+        drop(bytes);
         let answering = connection.answering();
         let response = match parsed {
             Value::Array(messages) if !messages.is_empty() => {
