@@ -1,9 +1,9 @@
-// Usage: node lucee.mjs URL|SERVER legacy|modern
+// Usage: node lucee.mjs URL|SERVER legacy|modern TOKEN
 // Connects an official MCP client to `mcp lucee`, whose tools' folder is the working directory. Calls a tool, adds
 // another, waits to be told of it, and prints what it saw.
 import { writeFileSync } from "node:fs";
 
-const [target, era] = process.argv.slice(2);
+const [target, era, token] = process.argv.slice(2);
 const modern = era === "modern";
 const load = (current, legacy) =>
   import(modern ? `@modelcontextprotocol/client${current}` : `@modelcontextprotocol/sdk/client/${legacy}.js`);
@@ -22,7 +22,7 @@ const client = new Client(
 );
 await client.connect(
   target.startsWith("http://")
-    ? new StreamableHTTPClientTransport(new URL(target))
+    ? new StreamableHTTPClientTransport(new URL(target), { requestInit: { headers: { Authorization: `Bearer ${token}` } } })
     : new StdioClientTransport({ command: target, args: ["mcp", "lucee", "--tools", "."], env: process.env }),
 );
 

@@ -104,6 +104,21 @@ fn a_batch_is_answered_as_one() {
 }
 
 #[apply(test!)]
+fn a_batch_does_not_wait_for_a_request_that_was_cancelled_or_shares_an_id() {
+    let sandbox = Sandbox::empty();
+    let mut agent = Agent::start(&sandbox);
+    let ping = |id: u32| json!({ "jsonrpc": "2.0", "id": id, "method": "ping" });
+    agent.send(json!([ping(1), ping(1)]));
+    let responses = agent.receive();
+    assert_eq!((&responses[0]["error"]["code"], &responses[1]["result"]), (&json!(-32600), &json!({})));
+
+    let call = json!({ "jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": { "name": "doctor" } });
+    let cancel = json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": 2 } });
+    agent.send(json!([ping(3), call, cancel]));
+    assert_eq!(agent.receive()[0]["id"], 3);
+}
+
+#[apply(test!)]
 fn without_an_app_the_server_starts_and_the_result_explains() {
     let sandbox = Sandbox::empty();
     let result = Agent::start(&sandbox).call("generate", json!({ "arg1": "model", "arg2": "Post" }));

@@ -16,16 +16,16 @@ pub fn setup(sandbox: &Sandbox, arguments: &[&str]) -> Command {
 }
 
 #[track_caller]
-fn report(sandbox: &Sandbox, arguments: &[&str], exit_code: i32) -> Value {
+pub fn report(sandbox: &Sandbox, arguments: &[&str], exit_code: i32) -> Value {
     Run::of(setup(sandbox, arguments).arg("--json")).expect(exit_code).json()
 }
 
-fn actions(report: &Value) -> Vec<String> {
+pub fn actions(report: &Value) -> Vec<String> {
     let line = |change: &Value| format!("{} {}", change["action"].as_str().unwrap(), change["path"].as_str().unwrap());
     report["changes"].as_array().unwrap().iter().map(line).collect()
 }
 
-fn parsed(sandbox: &Sandbox, path: &str) -> Value {
+pub fn parsed(sandbox: &Sandbox, path: &str) -> Value {
     serde_json::from_str(&sandbox.read(path)).unwrap()
 }
 

@@ -33,7 +33,7 @@ pub fn folder() -> io::Result<PathBuf> {
     Ok(folder)
 }
 
-/// Whether the user named a folder that serves other purposes too, such as /tmp. Its permissions are not ours to change.
+/// Whether the folder serves other purposes too, as /tmp does. Its permissions are then not ours to change.
 fn is_shared(folder: &Path) -> bool {
     #[cfg(unix)]
     if fs::metadata(folder).is_ok_and(|found| found.permissions().mode() & 0o1000 != 0) {

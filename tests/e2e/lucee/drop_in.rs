@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use super::http::Server;
+use super::http::{BEARER, Server, TOKEN};
 use crate::support::{Run, Sandbox, agent::Agent, java};
 
 /// In the form that Lucee's MCP extension documents.
@@ -188,9 +188,13 @@ fn tools_run_on_lucee_and_a_faulty_one_affects_only_itself() {
     fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
     assert_eq!(text(&mut agent, "my_tool", json!({ "query": "x" })), "latest text");
 
-    let server = Server::start(&mut sandbox.command(&["mcp", "lucee", "--http", "0", "--tools", "."]));
+    let server =
+        Server::start(sandbox.command(&["mcp", "lucee", "--http", "0", "--tools", "."]).env("WHEELS_LSP_TOKEN", TOKEN));
     let post = |params: Value| {
-        server.post(&[], &json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }).to_string())
+        server.post(
+            &[BEARER],
+            &json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }).to_string(),
+        )
     };
     assert_eq!(
         post(json!({ "name": "my_tool", "arguments": { "query": "x" } })).1["result"]["content"][0]["text"],

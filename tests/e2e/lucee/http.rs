@@ -12,7 +12,9 @@ use serde_json::{Value, json};
 
 use crate::support::{PATIENCE, Run, Sandbox, checkout, node};
 
-const PING: &str = r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#;
+pub const TOKEN: &str = "open-sesame";
+pub const BEARER: &str = "Authorization: Bearer open-sesame";
+pub const PING: &str = r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#;
 
 pub struct Server {
     process: Child,
@@ -30,6 +32,17 @@ impl Server {
         Self { process, address: url.split('/').nth(2).unwrap().into(), url }
     }
 
+    pub fn connect(&self) -> TcpStream {
+        let stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn pid(&self) -> u32 {
+        self.process.id()
+    }
+
     /// The status, and the body as JSON. `target` is a method and a path.
     pub fn send(&self, target: &str, headers: &[&str], body: &str) -> (u16, Value) {
         let mut lines = vec![format!("{target} HTTP/1.1\r\nConnection: close\r\nContent-Length: {}", body.len())];
@@ -37,8 +50,7 @@ impl Server {
         if !headers.iter().any(|header| header.starts_with("Host:")) {
             lines.push(format!("Host: {}", self.address));
         }
-        let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        let mut stream = self.connect();
         stream.write_all(format!("{}\r\n\r\n{body}", lines.join("\r\n")).as_bytes()).unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
@@ -132,14 +144,33 @@ fn serving_others_takes_allowed_hosts_and_with_drop_in_tools_a_token() {
     assert_eq!(open.post(&["Host: docs.example", "Origin: https://docs.example"], PING).0, 200);
     assert_eq!(open.post(&["Host: other.example"], PING).0, 403);
 
-    let guarded = Server::start(serve(&sandbox, &with_tools).env("WHEELS_LSP_TOKEN", "open-sesame"));
-    for (header, status) in
-        [("Accept: */*", 401), ("Authorization: Bearer open", 401), ("Authorization: Bearer open-sesame", 200)]
-    {
+    let guarded = Server::start(serve(&sandbox, &with_tools).env("WHEELS_LSP_TOKEN", TOKEN));
+    for (header, status) in [("Accept: */*", 401), ("Authorization: Bearer open", 401), (BEARER, 200)] {
         assert_eq!(guarded.post(&["Host: docs.example", header], PING).0, status, "{header}");
         // A proxy may rewrite Host, so loopback is no excuse.
         assert_eq!(guarded.post(&[header], PING).0, status, "{header}");
     }
+}
+
+#[apply(test!)]
+fn drop_in_tools_need_a_token_on_loopback_too_however_they_are_switched_on() {
+    let sandbox = Sandbox::with_files(&[("Mine.cfc", "component extends='Tool' { variables.name = 'mine'; }")]);
+    let assert_refused =
+        |command: &mut Command| assert!(Run::of(command).expect(2).stderr.contains("WHEELS_LSP_TOKEN"));
+    assert_refused(&mut serve(&sandbox, &["0", "--tools", "."]));
+    assert_refused(serve(&sandbox, &["0", "--tools", "."]).env("WHEELS_LSP_TOKEN", " "));
+    std::fs::write(sandbox.home().join("settings.toml"), format!("tools = '{}'", sandbox.root.display())).unwrap();
+    assert_refused(&mut serve(&sandbox, &["0"]));
+
+    let server = Server::start(serve(&sandbox, &["0"]).env("WHEELS_LSP_TOKEN", TOKEN));
+    let call = r#"{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"mine"}}"#;
+    let as_a_local_page = ["Origin: http://localhost:3000", "Content-Type: text/plain"];
+    for body in [call, &format!("[{call}]")] {
+        assert_eq!(server.post(&as_a_local_page, body).0, 401);
+    }
+    assert_eq!(server.send("GET /lucee/mcp/", &["Accept: text/event-stream"], "").0, 401);
+    let listed = server.post(&[BEARER], r#"{"jsonrpc":"2.0","id":1,"method":"tools/list"}"#).1;
+    assert_eq!(listed["result"]["tools"][3]["name"], "mine");
 }
 
 #[apply(test!)]
@@ -148,10 +179,12 @@ fn the_official_clients_of_both_eras_call_tools_and_hear_of_new_ones() {
     for era in ["legacy", "modern"] {
         for over_http in [true, false] {
             let sandbox = Sandbox::empty();
-            let server = over_http.then(|| Server::start(&mut serve(&sandbox, &["0", "--tools", "."])));
+            let server = over_http
+                .then(|| Server::start(serve(&sandbox, &["0", "--tools", "."]).env("WHEELS_LSP_TOKEN", TOKEN)));
             let target = server.as_ref().map_or(crate::support::BINARY, |server| &server.url);
-            let seen =
-                Run::of(sandbox.inside(&node).arg(clients.join("lucee.mjs")).args([target, era])).expect(0).json();
+            let seen = Run::of(sandbox.inside(&node).arg(clients.join("lucee.mjs")).args([target, era, TOKEN]))
+                .expect(0)
+                .json();
             assert!(seen["text"].as_str().unwrap().starts_with("## Tag cfquery"), "{era} {target}: {seen}");
             assert_eq!((&seen["before"][3], &seen["after"][3]), (&Value::Null, &json!("added")), "{era} {target}");
         }

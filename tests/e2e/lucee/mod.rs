@@ -3,6 +3,7 @@
 mod drop_in;
 mod editor;
 mod http;
+mod limits;
 mod lookup;
 mod protocol;
 mod table;

@@ -21,10 +21,10 @@ pub fn connections(root: &Path) -> Result<Vec<(&'static str, Connection)>> {
     let program = Program::for_app(root)?;
     let connection = |client: Client| {
         let (mut to_connect, mut to_remove) = (Plan::new(root), Plan::new(root));
-        let mut merge = Merge::plan(&mut to_connect, &[client], &program, Goal::Check)?;
+        let merge = Merge::plan(&mut to_connect, &[client], &program, Goal::Check)?;
         Merge::plan(&mut to_remove, &[client], &program, Goal::Remove)?;
         let is_current = to_connect.changes().iter().all(|change| matches!(change.action, Action::Skip(_)));
-        let connection = match merge.problems.pop() {
+        let connection = match merge.problems.into_iter().next() {
             Some(problem) => Connection::Faulty(problem),
             None if is_current => Connection::Connected,
             None if to_remove.changes().is_empty() => Connection::Absent,
