@@ -45,8 +45,10 @@ fn comparable(value: &Value) -> Value {
 
 fn check(sandbox: &Sandbox, is_included: impl Fn(&VerbEntry) -> bool) {
     let pristine = sandbox.files();
+    let has_wheels = sandbox.root.join("vendor").exists();
     let reset = || {
-        for entry in std::fs::read_dir(&sandbox.root).unwrap().flatten().filter(|entry| entry.file_name() != "vendor") {
+        let entries = std::fs::read_dir(&sandbox.root).unwrap().flatten();
+        for entry in entries.filter(|entry| !has_wheels || entry.file_name() != "vendor") {
             std::fs::remove_dir_all(entry.path()).or_else(|_| std::fs::remove_file(entry.path())).unwrap();
         }
         pristine.iter().for_each(|(path, bytes)| sandbox.write(path.to_str().unwrap(), bytes));

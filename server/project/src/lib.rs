@@ -1,6 +1,7 @@
 //! A Wheels app as found on disk: its layout, its settings, what its source says, and plans to change it.
 
 mod app;
+mod dependencies;
 mod discover;
 pub mod home;
 pub mod index;
@@ -14,6 +15,7 @@ pub mod text;
 mod version;
 
 pub use app::{App, Folder, Layout};
+pub use dependencies::Dependency;
 pub use discover::DiscoverError;
 pub use inflect::Inflector;
 pub use migration_files::MigrationFile;

@@ -4,7 +4,7 @@ use std::{fmt, path::Path};
 
 use serde_json::Value;
 
-use crate::{App, Layout, text};
+use crate::{App, Dependency, Layout, text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WheelsVersion {
@@ -27,11 +27,15 @@ impl WheelsVersion {
     }
 
     pub(crate) fn of(app: &App) -> Option<Self> {
-        let Some(framework) = app.framework() else {
-            let dependencies = ["/dependencies/wheels-core", "/dependencies/cfwheels"];
-            return dependencies.iter().find_map(|pointer| in_manifest(&app.absolute("box.json"), pointer));
-        };
-        let from_manifest = |name: &&str| in_manifest(&framework.join(name), "/version");
+        match app.framework() {
+            Some(framework) => Self::in_framework(&framework),
+            None => Self::parse(&Dependency::all_of(app).ok()?.into_iter().find(Dependency::is_wheels)?.wanted),
+        }
+    }
+
+    /// What the copy of Wheels in this folder says of itself. A source checkout says nothing.
+    pub fn in_framework(framework: &Path) -> Option<Self> {
+        let from_manifest = |name: &&str| in_manifest(&framework.join(name));
         let from_code = |name: &&str| in_start_up_code(&framework.join("events").join(name));
         (["wheels.json", "box.json"].iter().find_map(from_manifest))
             .or_else(|| ["onapplicationstart.cfc", "onapplicationstart.cfm"].iter().find_map(from_code))
@@ -39,11 +43,16 @@ impl WheelsVersion {
 
     pub(crate) fn likely_major(app: &App) -> u32 {
         match (app.framework(), app.layout()) {
-            (Some(framework), _) if framework.join("WheelsTest.cfc").exists() => 4,
-            (Some(framework), _) if framework.join("Global.cfc").exists() => 3,
+            (Some(framework), _) => Self::major_by_files(&framework),
             (None, Layout::Nested) => 4,
-            _ => 2,
+            (None, Layout::Flat) => 2,
         }
+    }
+
+    /// For a copy of Wheels that has no release number.
+    pub fn major_by_files(framework: &Path) -> u32 {
+        let marks = [("WheelsTest.cfc", 4), ("BuildInfo.cfc", 4), ("Global.cfc", 3)];
+        marks.into_iter().find(|(name, _)| framework.join(name).exists()).map_or(2, |(_, major)| major)
     }
 }
 
@@ -53,9 +62,9 @@ impl fmt::Display for WheelsVersion {
     }
 }
 
-fn in_manifest(path: &Path, pointer: &str) -> Option<WheelsVersion> {
+fn in_manifest(path: &Path) -> Option<WheelsVersion> {
     let manifest: Value = serde_json::from_str(&text::read(path).ok()?).ok()?;
-    WheelsVersion::parse(manifest.pointer(pointer)?.as_str()?)
+    WheelsVersion::parse(manifest["version"].as_str()?)
 }
 
 // Every release up to 3.0 has this very line, and looking for it spares parsing a large file on each command.

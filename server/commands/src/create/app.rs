@@ -2,8 +2,11 @@ use minijinja::context;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{framework, skeleton};
-use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
+use super::skeleton;
+use crate::{
+    Changes, Code, Context, Effect, Error, Result, Verb,
+    install::{Range, Source},
+};
 
 /// Create an app on SQLite, in a new folder. Wheels 4 is copied from WHEELS_FRAMEWORK_PATH, the current app or the
 /// official CLI's install, or else downloaded.
@@ -72,15 +75,16 @@ impl Verb for CreateApp {
             return Err(Error::new(Code::Conflict, message, "Choose another name."));
         }
 
-        let framework = framework::source(context)?;
+        let source = Source::find(context, &Range::of_major(4))?;
+        let framework = source.folder(context)?;
         context.change_files(&root, |plan| {
             plan.create(".env", format!("WHEELS_RELOAD_PASSWORD={password}\n"), false)?;
             for (path, content) in skeleton::files(&context! { name => &name, port, datasource, sqlite, open_browser })
             {
                 plan.create(path, content, false)?;
             }
-            plan.copy_folder(&framework.folder, "vendor/wheels")?;
-            plan.note(format!("Wheels comes from {}.", framework.origin));
+            plan.copy_folder(&framework, "vendor/wheels")?;
+            plan.note(format!("This is {source}."));
             plan.note(format!("Next: cd {name}, then `wheels-lsp test` or `wheels-lsp generate model Post title`."));
             Ok(())
         })

@@ -1,8 +1,6 @@
 //! `create app`.
 
 mod app;
-mod framework;
-mod release;
 mod skeleton;
 
 pub(crate) use self::app::CreateApp;

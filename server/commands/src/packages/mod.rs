@@ -4,9 +4,12 @@ mod archive;
 mod browse;
 mod install;
 mod installed;
+mod loading;
 mod registry;
 mod release;
+mod version;
 
+pub(crate) use self::installed::remove_empty_folders;
 use crate::{Command, verb};
 
 pub const COMMAND: Command = Command {

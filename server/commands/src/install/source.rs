@@ -1,0 +1,107 @@
+//! Finds a copy of Wheels whose version fits: one on this machine, or else a release.
+
+use std::{
+    env, fmt,
+    path::{Path, PathBuf},
+};
+
+use project::{App, WheelsVersion};
+
+use super::{Range, release::Release};
+use crate::{Code, Context, Error, Result};
+
+/// A folder that holds Wheels.
+pub struct Framework {
+    pub folder: PathBuf,
+    /// A source checkout has none.
+    version: Option<WheelsVersion>,
+    major: u32,
+}
+
+impl Framework {
+    pub fn at(folder: &Path) -> Option<Self> {
+        // An app's own models have a Model.cfc too.
+        let is_wheels = folder.join("Model.cfc").is_file()
+            && ["Dispatch.cfc", "BuildInfo.cfc"].iter().any(|name| folder.join(name).is_file());
+        is_wheels.then(|| Self::known_to_be_at(folder.into()))
+    }
+
+    pub fn known_to_be_at(folder: PathBuf) -> Self {
+        let version = WheelsVersion::in_framework(&folder);
+        let major = version.map_or_else(|| WheelsVersion::major_by_files(&folder), |version| version.major);
+        Self { folder, version, major }
+    }
+
+    /// Without a number it fits unless its major version cannot.
+    pub fn fits(&self, range: &Range) -> bool {
+        self.version.map_or_else(|| range.lowest_of(self.major).is_some(), |version| range.admits(version))
+    }
+}
+
+impl fmt::Display for Framework {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.version {
+            Some(version) => write!(formatter, "Wheels {version}"),
+            None => write!(formatter, "Wheels {} with no release number", self.major),
+        }
+    }
+}
+
+pub enum Source {
+    Local(Framework),
+    Release(Release),
+}
+
+impl Source {
+    pub fn find(context: &Context, range: &Range) -> Result<Self> {
+        if let Some(folder) = env::var_os("WHEELS_FRAMEWORK_PATH").filter(|path| !path.is_empty()).map(PathBuf::from) {
+            return named(&folder, range).map(Self::Local);
+        }
+        let homes = env::var_os("LUCLI_HOME")
+            .map(PathBuf::from)
+            .into_iter()
+            .chain(env::home_dir().map(|home| home.join(".wheels")));
+        let enclosing = context.directory().ancestors().find_map(App::at).and_then(|app| app.framework());
+        let folders = enclosing.into_iter().chain(homes.map(|home| home.join("modules/wheels/vendor/wheels")));
+        match folders.filter_map(|folder| Framework::at(&folder)).find(|framework| framework.fits(range)) {
+            Some(framework) => Ok(Self::Local(framework)),
+            None => Release::within(range).map(Self::Release),
+        }
+    }
+
+    /// The folder to copy. A dry run downloads nothing, so it may not exist then.
+    pub fn folder(&self, context: &Context) -> Result<PathBuf> {
+        match self {
+            Self::Release(release) if context.is_dry_run() => release.folder(),
+            _ => self.fetched(context),
+        }
+    }
+
+    /// The folder to copy, which exists.
+    pub fn fetched(&self, context: &Context) -> Result<PathBuf> {
+        match self {
+            Self::Local(framework) => Ok(framework.folder.clone()),
+            Self::Release(release) => release.unpacked(context),
+        }
+    }
+}
+
+fn named(folder: &Path, range: &Range) -> Result<Framework> {
+    let content = match Framework::at(folder) {
+        Some(framework) if framework.fits(range) => return Ok(framework),
+        Some(other) => format!("holds {other}, and {range} is needed"),
+        None => "does not hold Wheels".into(),
+    };
+    let message = format!("WHEELS_FRAMEWORK_PATH is {}, which {content}.", folder.display());
+    let hint = format!("Point it at the vendor/wheels folder of Wheels {range}, or unset it to download a release.");
+    Err(Error::new(Code::NoFramework, message, hint))
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Local(framework) => write!(formatter, "{framework}, from {}", framework.folder.display()),
+            Self::Release(release) => write!(formatter, "the release of Wheels {}", release.name),
+        }
+    }
+}
