@@ -1,10 +1,12 @@
 //! `packages`, against a registry on loopback that has the real one's format.
 
+use std::collections::BTreeMap;
+
 use flate2::{Compression, write::GzEncoder};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::support::{Run, Sandbox, file_server};
+use crate::support::{Run, Sandbox, file_server, files_in};
 
 const NAME: &str = "wheels-greeter";
 const GREETER: &str =
@@ -143,4 +145,120 @@ fn wheels_loads_what_was_added() {
         "component extends='Controller' { function index() { renderText(greet()); } }",
     );
     assert_eq!(app.json(&["request", "GET", "/hello"], 0)["body"].as_str().unwrap().trim(), "Hello from 1.10.0");
+}
+
+/// A registry of these `package.json` files. A release's `wheelsVersion` there is its `listedFor`, if it has one.
+fn registry_of(manifests: &[Value]) -> String {
+    file_server::serve(|url| {
+        let (mut files, mut releases) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
+        for manifest in manifests {
+            let (name, version) = (manifest["name"].as_str().unwrap(), manifest["version"].as_str().unwrap());
+            let code = "component { function init() { return this; } }";
+            let bytes = tarball(&[
+                (&format!("{name}/package.json"), &manifest.to_string()),
+                (&format!("{name}/Main.cfc"), code),
+            ]);
+            let hash: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+            let (path, range) =
+                (format!("/{name}-{version}.tar.gz"), manifest.get("listedFor").unwrap_or(&manifest["wheelsVersion"]));
+            let release =
+                json!({"version": version, "wheelsVersion": range, "tarball": format!("{url}{path}"), "sha256": hash});
+            releases.entry(name).or_default().push(release);
+            files.push((path, bytes));
+        }
+        let index: Value = releases.keys().map(|name| json!({"name": name, "type": "dir"})).collect();
+        files.push(("/repos/wheels-dev/wheels-packages/contents/packages?ref=main".into(), index.to_string().into()));
+        for (name, versions) in releases {
+            let path = format!("/wheels-dev/wheels-packages/main/packages/{name}/manifest.json");
+            files.push((path, json!({"name": name, "versions": versions}).to_string().into()));
+        }
+        files
+    })
+}
+
+fn related_packages() -> Vec<Value> {
+    vec![
+        json!({"name": "base", "version": "1.4.0"}),
+        json!({"name": "base", "version": "2.0.0"}),
+        json!({"name": "addon", "version": "1.0.0", "requires": {"Base": "^1.2"}}),
+        json!({"name": "loose", "version": "1.0.0", "requires": {"base": "1.x"}}),
+        json!({"name": "fork", "version": "1.0.0", "replaces": {"base": "*"}}),
+        json!({"name": "future", "version": "1.0.0", "listedFor": ">=4.0", "wheelsVersion": ">=5.0"}),
+        json!({"name": "hen", "version": "1.0", "suggests": {"egg": "*"}}),
+        json!({"name": "egg", "version": "1.0", "requires": {"hen": "1"}}),
+    ]
+}
+
+#[apply(test!)]
+fn nothing_is_swapped_that_would_keep_wheels_from_loading_a_package() {
+    let (app, registry) = (Sandbox::blog(), registry_of(&related_packages()));
+    app.write("vendor/wheels/Model.cfc", "component {}");
+    app.write("vendor/wheels/wheels.json", r#"{"version": "4.0.5"}"#);
+    let run = |line: &str| packages(&app, &registry, &format!("{line} --yes"), 0);
+    let refused = |line: &str, cause: &str| {
+        let before = files_in(&app.root);
+        let error = packages(&app, &registry, &format!("{line} --yes"), 2)["error"].take();
+        assert!(error["code"] == "conflict" && error.to_string().contains(cause), "{line}: {error}");
+        assert_eq!(files_in(&app.root), before);
+    };
+
+    refused("add addon", "packages add \\\"Base@^1.2");
+    refused("add addon --dry-run", "would be missing");
+    refused("add future", "is for Wheels >=5.0");
+    run("add base");
+    refused("add addon", "not 2.0.0");
+    run("add base@^1");
+    run("add addon");
+    refused("add loose", "requires base 1.x, not 1.4.0");
+    for line in ["remove base", "update base", "update --all", "add fork"] {
+        refused(line, "no longer load addon");
+    }
+    run("remove addon");
+    assert_eq!(run("add fork")["warnings"][0], "Wheels will no longer load base: fork replaces it.");
+    refused("update base", "fork replaces it");
+    run("add hen");
+    refused("add egg", "each other");
+}
+
+/// The answer of the installed Wheels to `code`, a CFML expression.
+fn ask_wheels(app: &Sandbox, code: &str) -> Value {
+    let action = format!("function index() {{ renderText(serializeJSON({code})); }}");
+    app.write("app/controllers/Ask.cfc", format!("component extends='Controller' {{ {action} }}"));
+    serde_json::from_str(app.json(&["request", "GET", "/ask"], 0)["body"].as_str().unwrap()).unwrap()
+}
+
+#[apply(test!)]
+fn ranges_and_refusals_agree_with_wheels_own_loader() {
+    let app = Sandbox::blog_on_wheels();
+    app.write("vendor/wheels/wheels.json", r#"{"version": "4.0.5"}"#);
+    let targets = ["4", "4.0", "4.x", "4.0.*", "v4.0.5", "4.0.5-rc.1", "4.0.6+2", "4.1", "3.9.9", "5", "0", "4..5", ""];
+    let operators = ["", "=", ">", ">=", ">= ", "<", "<=", "^", "~ "];
+    let single = operators.iter().flat_map(|operator| targets.map(|target| format!("{operator}{target}")));
+    let several = ["*", ">=3.0 <5.0", ">=3.0, <4", "^3 || ^4", "3.0 - 5.0", "* <5", ">=4 <"].map(String::from);
+    let ranges: Vec<_> = single.chain(several).collect();
+    let numbered = |(index, range)| json!({"name": format!("p{index:03}"), "version": "1.0.0", "wheelsVersion": range});
+    let listed = packages(&app, &registry_of(&Vec::from_iter(ranges.iter().enumerate().map(numbered))), "list", 0);
+    let theirs = ask_wheels(
+        &app,
+        &format!("{}.map((range) => new wheels.SemVer().satisfiesAll('4.0.5', range))", json!(ranges)),
+    );
+    for (index, range) in ranges.iter().enumerate() {
+        assert_eq!(json!(listed["packages"][index]["compatible"].is_string()), theirs[index], "`{range}`");
+    }
+
+    // Each package in turn is added, or put there by hand if it is refused.
+    let (manifests, mut refused) = (related_packages(), Vec::new());
+    let registry = registry_of(&manifests);
+    for manifest in [0, 2, 3, 5].map(|index| &manifests[index]) {
+        let (name, version) = (manifest["name"].as_str().unwrap(), manifest["version"].as_str().unwrap());
+        let mut add = app.command(&["packages", "add", &format!("{name}@{version}")]);
+        if Run::of(add.env("WHEELS_LSP_PACKAGES_URL", &registry)).code != 0 {
+            app.write(&format!("vendor/{name}/package.json"), manifest.to_string());
+            app.write(&format!("vendor/{name}/Main.cfc"), "component { function init() { return this; } }");
+            refused.push(name);
+        }
+    }
+    let loader = "new wheels.PackageLoader(vendorPath=expandPath('/vendor'), wheelsVersion='4.0.5')";
+    assert_eq!(ask_wheels(&app, &format!("{loader}.getFailedPackages().map((failed) => failed.name)")), json!(refused));
+    assert_eq!(refused, ["loose", "future"]);
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     installed,
     registry::{Manifest, Registry, check_name},
-    release::Wheels,
+    version::Wheels,
 };
 use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted};
 

@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::{
     archive::{self, Contents},
     installed,
+    loading::{self, Obstacle},
     registry::{Registry, check_name},
-    release::{Release, Wheels, range},
+    release::{Release, age},
+    version::{Wheels, is_range},
 };
-use crate::{Changes, Context, Effect, Error, Output, Result, Style, Text, Verb};
+use crate::{Changes, Code, Context, Effect, Error, Output, Result, Style, Text, Verb};
 
 /// Install NAME or NAME@RANGE in vendor/.
 #[derive(Deserialize, JsonSchema)]
@@ -29,11 +31,12 @@ impl Verb for Add {
 
     fn run(self, context: &Context) -> Result<Swapped> {
         let (name, wanted) = self.name.split_once('@').map_or((&*self.name, None), |(name, it)| (name, Some(it)));
-        let not_a_range = |text| Error::bad_input(format!("`{text}` is not a version range."), "Write 1.2.0 or ^1.2.");
-        let wanted = wanted.map(|text| range(text).ok_or_else(|| not_a_range(text))).transpose()?;
+        if let Some(text) = wanted.filter(|text| !is_range(text)) {
+            return Err(Error::bad_input(format!("`{text}` is not a version range."), "Write 1.2.0 or ^1.2."));
+        }
         let wheels = Wheels::of(context.app()?);
         let manifest = Registry::new()?.require(context, check_name(name)?)?;
-        swap(context, vec![Swap::to(context, name, Some(manifest.choose(&wheels, wanted.as_ref())?))?])
+        swap(context, vec![Swap::to(context, name, Some(manifest.choose(&wheels, wanted)?))?])
     }
 }
 
@@ -68,9 +71,14 @@ impl Verb for Update {
                 context.warn(format!("{name} is not in the registry, and stays as it is."));
                 continue;
             };
-            let release = manifest.choose(&wheels, None)?;
-            let now = installed::version(app, name).and_then(|version| version.parse().ok());
-            if now < release.number() {
+            let release = match manifest.choose(&wheels, None) {
+                Err(error) if self.all => {
+                    context.warn(format!("{} It stays as it is.", error.message));
+                    continue;
+                }
+                chosen => chosen?,
+            };
+            if age(&installed::version(app, name).unwrap_or_default()) < age(&release.version) {
                 swaps.push(Swap::to(context, name, Some(release))?);
             }
         }
@@ -141,8 +149,41 @@ pub struct Swapped {
     is_done: bool,
 }
 
+/// Refuses swaps after which Wheels would not load a new package, or one that it loads now.
+fn require_loadable(context: &Context, swaps: &[Swap]) -> Result<()> {
+    let app = context.app()?;
+    let (wheels, mut manifests) = (Wheels::of(app), installed::manifests(app));
+    let before = loading::obstacles(&wheels, &manifests);
+    for swap in swaps {
+        match swap.contents.files.get("package.json") {
+            Some(bytes) => manifests.insert(swap.name.clone(), project::text::decode(bytes)),
+            None => manifests.remove(&swap.name),
+        };
+    }
+    for (name, obstacle) in loading::obstacles(&wheels, &manifests) {
+        let cause = obstacle.cause();
+        if swaps.iter().any(|swap| swap.name == name) {
+            let message = format!("Wheels would not load {name}: {cause}.");
+            return Err(Error::new(Code::Conflict, message, obstacle.way_out()));
+        }
+        match obstacle {
+            _ if before.contains_key(&name) => {}
+            Obstacle::ReplacedBy(_) => context.warn(format!("Wheels will no longer load {name}: {cause}.")),
+            _ => {
+                let message = format!("Wheels would no longer load {name}: {cause}.");
+                return Err(Error::new(Code::Conflict, message, format!("Update or remove {name} first.")));
+            }
+        }
+    }
+    if wheels.major < 4 && swaps.iter().any(|swap| swap.to.is_some()) {
+        context.warn(format!("Wheels {} has no package loader. Packages load from Wheels 4 on.", wheels.name()));
+    }
+    Ok(())
+}
+
 fn swap(context: &Context, packages: Vec<Swap>) -> Result<Swapped> {
     let app = context.app()?;
+    require_loadable(context, &packages)?;
     let make =
         |plan: &mut Plan| packages.iter().try_for_each(|it| installed::replace(plan, app, &it.name, &it.contents));
     // The diff of a whole package helps nobody.

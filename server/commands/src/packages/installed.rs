@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use project::{App, plan::Plan};
 
-use super::{archive::Contents, registry::check_name};
+use super::{archive::Contents, loading::Manifests, registry::check_name};
 use crate::{Code, Error, Result};
 
 /// What its package.json says, which may be nothing. `None` if it is not installed.
@@ -17,6 +17,14 @@ pub fn version(app: &App, name: &str) -> Option<String> {
 pub fn names(app: &App) -> Vec<String> {
     let is_package = |name: &String| check_name(name).is_ok() && version(app, name).is_some();
     app.names_in("vendor").into_iter().filter(is_package).collect()
+}
+
+/// Of every folder that Wheels takes for a package.
+pub fn manifests(app: &App) -> Manifests {
+    let folders = app.names_in("vendor").into_iter();
+    let folders = folders.filter(|folder| !folder.starts_with('.') && !folder.eq_ignore_ascii_case("wheels"));
+    let manifest = |folder: &str| Some(app.read(&format!("vendor/{folder}/package.json")).ok()?.text().to_owned());
+    folders.filter_map(|folder| manifest(&folder).map(|text| (folder, text))).collect()
 }
 
 pub fn require(app: &App, name: &str) -> Result<()> {

@@ -108,7 +108,7 @@ impl Registry {
 pub fn check_name(name: &str) -> Result<&str> {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || ['-', '_'].contains(&letter);
     if name.eq_ignore_ascii_case("wheels") {
-        return Err(Error::bad_input("vendor/wheels is the framework, not a package.", "See `wheels-lsp upgrade`."));
+        return Err(Error::bad_input("vendor/wheels is the framework, not a package.", "See `wheels-lsp install`."));
     }
     if name.is_empty() || !name.chars().all(is_allowed) {
         return Err(Error::bad_input(format!("`{name}` is not a package's name."), "`packages list` shows the names."));
