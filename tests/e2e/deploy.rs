@@ -13,10 +13,12 @@ use serde_json::json;
 use crate::support::{BINARY, Run, Sandbox};
 
 const STAND_IN: &str = r#"#!/bin/sh
+if [ "$1" = version ]; then printf '%s\nLuCLI 0.3.7\n' "${SAYS-Wheels 4.0.5 (stable)}"; exit; fi
 : > ran
 printf '%s\n' "$@"
 case "$2" in
   audit) printf '\033[31mlogin with hunter2hunter2 failed\033[0m\n' >&2; exit 7 ;;
+  setup) printf '%s\n' "key $DEPLOY_KEY" '[a] docker login example.test -u me -p from a vault' ;;
   details) while [ ! -e seen ]; do /bin/sleep 0.05; done ;;
 esac
 "#;
@@ -87,4 +89,47 @@ fn arguments_arrive_as_a_list_and_output_as_it_is_written() {
     app.write("seen", "");
     assert_eq!(lines.collect::<Vec<_>>(), ["details", "`wheels deploy details` finished."]);
     assert!(running.wait().unwrap().success());
+}
+
+#[apply(test!)]
+fn a_cli_that_would_misread_the_options_is_not_run() {
+    let app = app();
+    for (says, line, code) in [
+        ("Wheels 4.0.3 (stable)", "deploy --release=1 --dry-run", "bad_input"),
+        ("Wheels 4.0.3 (stable)", "deploy --release=1 --dry-run --yes", "bad_input"),
+        ("Wheels 4.0.3 (stable)", "prune all --keep=1 --yes", "bad_input"),
+        ("Wheels 4.0.3 (stable)", "app stop --host=0 --yes", "bad_input"),
+        ("Wheels 4.0.3 (stable)", "lock acquire --message=Yes --dry-run", "bad_input"),
+        ("Wheels 4.0.4-snapshot.7", "deploy --release=1.0 --yes", "bad_input"),
+        ("", "deploy --release=01 --dry-run", "bad_input"),
+        ("Wheels 4.0.5 (stable)", "deploy --destination=false --yes", "bad_input"),
+        ("Wheels 4.0.2 (stable)", "deploy --config=staging.yml --yes", "bad_input"),
+        ("Wheels 4.0.2 (stable)", "app stop --role=jobs --yes", "bad_input"),
+        ("Wheels 4.0.0 (stable)", "deploy --release=v2 --yes", "bad_input"),
+        ("Wheels 4.0.3 (stable)", "deploy --release=v2 --dry-run", "needs_consent"),
+        ("", "remove --dry-run", "needs_consent"),
+    ] {
+        let report = Run::of(deploy(&app, &["--json"]).args(line.split(' ')).env("SAYS", says)).expect(2).json();
+        assert_eq!(report["error"]["code"], code, "{says}: {line}");
+    }
+    assert!(!app.root.join("ran").exists());
+
+    for (says, line) in [
+        ("Wheels 4.0.3 (stable)", "deploy --release=v2 --dry-run --yes"),
+        ("Wheels 4.0.3 (stable)", "details --destination=staging --dry-run"),
+        ("Wheels 4.0.4 (stable)", "deploy --release=1 --dry-run"),
+        ("Wheels 4.1.0 (stable)", "prune all --keep=0 --dry-run"),
+    ] {
+        app.write("seen", "");
+        let report = Run::of(deploy(&app, &["--json"]).args(line.split(' ')).env("SAYS", says)).expect(0).json();
+        assert_eq!(report["output"].as_array().unwrap().last().unwrap(), "--dry-run", "{says}: {line}");
+    }
+}
+
+#[apply(test!)]
+fn secrets_that_the_file_only_refers_to_are_hidden_too() {
+    let app = app();
+    app.write(".kamal/secrets-common", "KEY=\"${DEPLOY_KEY}\"\r\nLOGIN=$(vault read login)\r\n");
+    let run = Run::of(deploy(&app, &["setup", "--dry-run"]).env("DEPLOY_KEY", "first-half\nsecond-half")).expect(0);
+    assert!(run.stdout.contains("key ***\n***\n[a] docker login example.test -u me -p ***\n"), "{}", run.stdout);
 }

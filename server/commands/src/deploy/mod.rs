@@ -1,7 +1,9 @@
 //! `deploy`: hands over to the official CLI, once it is clear what that will do.
 
 mod action;
+mod arguments;
 mod program;
+mod secrets;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -66,14 +68,17 @@ impl Verb for Deploy {
             return Err(Error::bad_input("`follow` never ends.", "Use `tail`, or follow the logs in a shell."));
         }
         let program = program::find()?;
-        let mut arguments = [vec!["deploy".into()], action.words.clone(), self.options()].concat();
-        let line = format!("wheels {}", arguments.join(" "));
-        if matches!(action.reach, Reach::Changes) {
+        let (options, changes_hosts) = (self.options(), action.reach == Reach::Changes);
+        let dry_run = context.is_dry_run().then(|| action.dry_run_flag()).transpose()?;
+        arguments::check(context, &program, &options, changes_hosts && dry_run.is_some())?;
+        let mut arguments = [vec!["deploy".into()], action.words.clone(), options].concat();
+        if changes_hosts {
+            let line = format!("wheels {}", arguments.join(" "));
             let question = Error::needs_consent(format!("This would run `{line}`, which changes your hosts."));
             context.require_consent(question, ())?;
         }
-        match action.reach {
-            _ if context.is_dry_run() => arguments.push(action.dry_run_flag()?),
+        match dry_run {
+            Some(flag) => arguments.push(flag),
             _ if action.words[0] == "remove" => arguments.push("--confirm".into()),
             _ if action.words[0] == "init" && context.consents_to_anything() => {
                 context.warn("`deploy init` never overwrites here. To start again, delete its files first.");

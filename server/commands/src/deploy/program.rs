@@ -10,8 +10,7 @@ use std::{
     time::Duration,
 };
 
-use engine::Secrets;
-
+use super::secrets::Mask;
 use crate::{Code, Context, Error, Progress, Result};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
@@ -29,6 +28,32 @@ pub fn find() -> Result<PathBuf> {
 
 /// Returns the exit code and the lines of both outputs, each of which is also sent as progress when it comes.
 pub fn run(context: &Context, program: &Path, arguments: &[String], root: &Path) -> Result<(Option<i32>, Vec<String>)> {
+    let (mask, mut output) = (Mask::of(root), Vec::new());
+    let exit_code = each_line(context, program, arguments, root, |line| {
+        let line = mask.apply(line);
+        (context.caller().on_progress)(Progress::output(&line));
+        output.push(line);
+    })?;
+    Ok((exit_code, output))
+}
+
+/// What `wheels version` prints, which is nothing if it cannot run.
+pub fn version_text(context: &Context, program: &Path, root: &Path) -> String {
+    let mut text = String::new();
+    _ = each_line(context, program, &["version".into()], root, |line| text.extend([line, "\n"]));
+    text
+}
+
+fn each_line(
+    context: &Context,
+    program: &Path,
+    arguments: &[String],
+    root: &Path,
+    mut on_line: impl FnMut(&str),
+) -> Result<Option<i32>> {
+    if context.is_cancelled() {
+        return Err(Error::new(Code::Cancelled, "Cancelled.", "Nothing was run on your hosts."));
+    }
     let failed = |error: io::Error| {
         Error::new(Code::NoProgram, format!("{} cannot be run: {error}.", program.display()), "Install it again.")
     };
@@ -45,7 +70,6 @@ pub fn run(context: &Context, program: &Path, arguments: &[String], root: &Path)
     let (sender, lines) = mpsc::channel();
     thread::spawn(move || BufReader::new(reader).split(b'\n').map_while(Result::ok).try_for_each(|it| sender.send(it)));
 
-    let (secrets, mut output) = (secrets(root), Vec::new());
     let mut has_ended = false;
     loop {
         if context.is_cancelled() {
@@ -56,22 +80,11 @@ pub fn run(context: &Context, program: &Path, arguments: &[String], root: &Path)
         match lines.recv_timeout(POLL_INTERVAL) {
             Ok(bytes) => {
                 let plain = anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes)).to_string();
-                let line = secrets.redact(plain.trim_end());
-                (context.caller().on_progress)(Progress::output(&line));
-                output.push(line);
+                on_line(plain.trim_end());
             }
             // Something that it started, such as a shared SSH connection, may keep the pipe open.
             Err(RecvTimeoutError::Timeout) if !has_ended => has_ended = child.try_wait().map_err(failed)?.is_some(),
-            Err(_) => return Ok((child.wait().map_err(failed)?.code(), output)),
+            Err(_) => return Ok(child.wait().map_err(failed)?.code()),
         }
     }
-}
-
-fn secrets(root: &Path) -> Secrets {
-    let mut secrets = Secrets::of(root);
-    let files = root.join(".kamal").read_dir().into_iter().flatten().flatten();
-    files
-        .filter(|file| file.file_name().as_encoded_bytes().starts_with(b"secrets"))
-        .for_each(|it| secrets.add_file(&it.path()));
-    secrets
 }
