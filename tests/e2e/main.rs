@@ -18,8 +18,12 @@ mod editing;
 mod engine_jobs;
 mod engine_lifetime;
 mod extensions;
+mod fix;
+mod formats;
 mod generate;
 mod generated_code;
+mod harm;
+mod install;
 mod lsp;
 mod lsp_wire;
 mod lucee;
@@ -28,16 +32,20 @@ mod mcp;
 mod migrate;
 mod packages;
 mod parity;
+#[cfg(unix)]
+mod privacy;
 mod reference;
 mod reliability;
 mod reports;
 mod rules_reference;
 mod scaffold;
 mod setup;
+mod setup_safety;
 mod setup_templates;
 mod shop;
 mod support;
 mod test_command;
+mod trash;
 mod understanding;
 
 fn main() -> std::process::ExitCode {

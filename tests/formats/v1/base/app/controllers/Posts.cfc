@@ -1,0 +1,5 @@
+component extends="Controller" {
+	function index() {
+		posts = model("Post").findAll();
+	}
+}

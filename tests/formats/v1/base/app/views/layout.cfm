@@ -1,0 +1,1 @@
+<cfoutput>#includeContent()##includePartial("/shared/note")#</cfoutput>

@@ -1,0 +1,6 @@
+<cfscript>
+mapper()
+	// CLI-Appends-Here
+	.resources(name="posts", only="index")
+	.end();
+</cfscript>

@@ -1,0 +1,10 @@
+component extends="Model" {
+	function named(required string title) {
+		return findAll(where="titel = 'Café'", order="title desc");
+	}
+
+	function twice() {
+		findAll(order="rank");
+		return findAll(order="rank");
+	}
+}

@@ -1,0 +1,5 @@
+<cfscript>
+mapper()
+	// CLI-Appends-Here
+	.end();
+</cfscript>

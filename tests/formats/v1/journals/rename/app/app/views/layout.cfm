@@ -1,0 +1,1 @@
+<cfoutput>#includeContent()##includePartial("/parts/aside")#</cfoutput>
