@@ -168,7 +168,7 @@ fn the_trash_is_listed_and_emptied() {
     assert_eq!(fs::read_to_string(kept).unwrap(), app.read("app/controllers/Posts.cfc"));
 
     app.json(&["trash", "empty", "--yes"], 0);
-    assert_eq!(files_in(&trash), [PathBuf::new(); 0]);
+    assert!(files_in(&trash).is_empty());
 }
 
 #[apply(test!)]
