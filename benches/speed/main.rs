@@ -1,6 +1,6 @@
 //! Drives the release binary through its real protocols, and prints ratios taken within this one run.
 //!
-//! `cargo bench --bench speed -- [FOLDER] [--peer PROGRAM]`. See docs/speed.md.
+//! `cargo bench --bench speed -- [FOLDER] [--peer PROGRAM] [--earlier PROGRAM]`. See docs/speed.md.
 
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
@@ -26,9 +26,7 @@ const EDITED: [&str; 3] = ["controller", "model", "view"];
 
 fn main() {
     let mut arguments: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let peer = arguments.iter().position(|argument| argument == "--peer").map(|at| {
-        arguments.drain(at..arguments.len().min(at + 2)).nth(1).expect("--peer takes a program, such as `wheels`")
-    });
+    let [peer, earlier] = ["--peer", "--earlier"].map(|flag| take_program(&mut arguments, flag));
     println!("| Measure | Value | Against | Ratio | Target |\n|---|---|---|---|---|");
     let sandbox = match arguments.first() {
         Some(folder) => {
@@ -46,6 +44,17 @@ fn main() {
             row(job, ours, theirs, "ms", 1.0);
         }
     }
+    if let Some(earlier) = earlier {
+        heading("Against an earlier release");
+        let [ours, theirs] = one_shot::warm_test_beside(&earlier);
+        row("A warm one-spec `test` of the sample blog", ours, theirs, "ms", 1.5);
+    }
+}
+
+fn take_program(arguments: &mut Vec<String>, flag: &str) -> Option<String> {
+    let at = arguments.iter().position(|argument| argument == flag)?;
+    let program = arguments.drain(at..arguments.len().min(at + 2)).nth(1);
+    Some(program.unwrap_or_else(|| panic!("{flag} takes a program")))
 }
 
 /// Returns the smaller app.

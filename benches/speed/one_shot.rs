@@ -99,3 +99,12 @@ pub fn warm_test(sandbox: &Sandbox) -> (f64, f64) {
     sandbox.run(&["engine", "stop"]).expect(0);
     (percentile(0.5, totals), percentile(0.5, engines))
 }
+
+/// Our time and that of an earlier release, each with an app and an engine of its own.
+pub fn warm_test_beside(earlier: &str) -> [f64; 2] {
+    let apps = [Sandbox::blog_on_wheels(), Sandbox::blog_on_wheels()];
+    let mut ours = || run(&apps[0], BINARY, &["test", "PostSpec"]);
+    let mut theirs = || run(&apps[1], earlier, &["test", "PostSpec"]);
+    medians(9, [&mut ours, &mut theirs]);
+    medians(21, [&mut ours, &mut theirs])
+}

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     mcp::official_client,
-    support::{BINARY, Run, Sandbox, checkout, program},
+    support::{BINARY, Run, Sandbox, checkout, java, program},
 };
 
 const SPEC: &str = "tests/specs/models/CommentSpec.cfc";
@@ -77,6 +77,40 @@ fn through_the_command_line() {
         let text = sandbox.run(&[&line, preview].concat()).stdout;
         (text, Run::of(sandbox.command(&line).arg("--json")).json())
     });
+}
+
+/// From a fresh clone, on H2, with no edit by hand. The app's own spec asserts nothing, so the scaffold's are counted.
+fn assert_starter_app_runs(reports: &[Value]) {
+    let [_installed, _generated, migrated, tested, login] = reports else { panic!("{reports:#?}") };
+    assert!(reports.iter().all(|report| report["ok"] == true), "{reports:#?}");
+    assert_eq!(migrated["database"], json!({"kind": "H2", "host": null, "name": "db/h2/starterApp"}));
+    assert_eq!((&migrated["pending"], &tested["database"]["name"]), (&json!([]), &json!("db/h2/starterApp_test")));
+    let is_scaffolds = |spec: &&Value| spec["path"].as_str().unwrap().contains("Post") && spec["status"] == "passed";
+    assert!(tested["specs"].as_array().unwrap().iter().filter(is_scaffolds).count() >= 6, "{tested:#}");
+    assert!(login["status"] == 200 && login["body"].as_str().unwrap().contains("type=\"password\""), "{login:#}");
+}
+
+#[apply(test!)]
+fn the_starter_app_runs_from_the_shell() {
+    java();
+    let app = Sandbox::starter_app();
+    let lines = ["install", "generate scaffold Post title:required body:text", "migrate", "test", "request GET /login"];
+    assert_starter_app_runs(&lines.map(|line| app.json(&line.split(' ').collect::<Vec<_>>(), 0)));
+}
+
+#[apply(test!)]
+fn the_starter_app_runs_over_mcp() {
+    java();
+    let calls = json!([
+        {"name": "install", "arguments": {}},
+        {"name": "generate", "arguments": {"type": "scaffold", "name": "Post", "attributes": ["title:required", "body:text"]}},
+        {"name": "migrate", "arguments": {}},
+        {"name": "test", "arguments": {}},
+        {"name": "request", "arguments": {"method": "GET", "url": "/login"}},
+    ]);
+    let seen = official_client(&Sandbox::starter_app(), "modern", &calls);
+    let results = seen["results"].as_array().unwrap().iter();
+    assert_starter_app_runs(&results.map(|result| result["structuredContent"].clone()).collect::<Vec<_>>());
 }
 
 fn in_neovim(sandbox: &Sandbox, steps: &str) {

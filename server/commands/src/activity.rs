@@ -23,18 +23,23 @@ struct Letter {
 }
 
 pub fn report(context: &Context, activity: engine::Activity, sent: bool) {
-    let mut warned = Vec::new();
-    for warning in activity.warnings {
-        if !warned.contains(&warning) {
-            context.warn(&warning);
-            warned.push(warning);
-        }
-    }
-    let mail = activity.mail.into_iter().map(|mail| Letter { mail, sent }).collect();
-    context.attach(Reached { database: activity.database, mail });
+    activity.warnings.into_iter().for_each(|warning| context.warn(warning));
+    context.attach(Reached::new(activity.database, activity.mail, sent));
+}
+
+/// The mail and the warnings alone, for a result that is not ours to add keys to.
+pub fn remarks(activity: engine::Activity, sent: bool) -> String {
+    let mut text = Text::default();
+    Reached::new(None, activity.mail, sent).write(&mut text);
+    activity.warnings.iter().for_each(|warning| _ = text.line(Style::Warning, warning));
+    text.plain()
 }
 
 impl Reached {
+    fn new(database: Option<DatabaseName>, mail: Vec<Mail>, sent: bool) -> Self {
+        Self { database, mail: mail.into_iter().map(|mail| Letter { mail, sent }).collect() }
+    }
+
     fn database_in_words(&self) -> Option<String> {
         self.database.as_ref().map(|database| format!("Using the {database}."))
     }
@@ -56,8 +61,12 @@ impl Output for Reached {
     }
 
     fn write(&self, text: &mut Text) {
-        self.database_in_words().map(|line| text.line(Style::Faint, line));
-        self.mail_in_words().map(|line| text.line(Style::Plain, line));
+        if let Some(line) = self.database_in_words() {
+            text.line(Style::Faint, line);
+        }
+        if let Some(line) = self.mail_in_words() {
+            text.line(Style::Plain, line);
+        }
         for Letter { mail, .. } in self.mail.iter().take(MAILS_IN_TEXT) {
             let recipients: Vec<_> = mail.to.iter().chain(&mail.cc).chain(&mail.bcc).map(String::as_str).collect();
             text.quotation(Style::Plain, "  to ", &format!("{}: {}", recipients.join(", "), mail.subject));

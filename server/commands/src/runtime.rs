@@ -59,34 +59,17 @@ impl Runtime<'_> {
     /// For a caller that wants the job's events, or tells its errors apart.
     pub fn follow<J: Job>(&self, job: &J, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, engine::Error> {
         match &self.backend {
-            Backend::Private(session) => self.minding_production(session, || session.run(job, &mut on_event)),
+            Backend::Private(session) => minding_production(self.context, session, || session.run(job, &mut on_event)),
             Backend::Server(server) => job.on_dev_server(server, &mut on_event),
         }
     }
 
     pub fn page(&self, request: Request) -> Result<Page> {
         let page = match &self.backend {
-            Backend::Private(session) => self.minding_production(session, || session.page(request.clone())),
+            Backend::Private(session) => minding_production(self.context, session, || session.page(request.clone())),
             Backend::Server(server) => server.page(request),
         };
         page.map_err(|error| explain(error, Some(self.app)))
-    }
-
-    /// Only the engine can word the question about production, so an answer to it is checked after a first attempt.
-    fn minding_production<T>(
-        &self,
-        session: &Session,
-        mut attempt: impl FnMut() -> Result<T, engine::Error>,
-    ) -> Result<T, engine::Error> {
-        match attempt() {
-            Err(engine::Error::Refused(Refusal::Production { databases }))
-                if self.context.require_consent_to_start(production_question(&databases)).is_ok() =>
-            {
-                session.allow_production();
-                attempt()
-            }
-            outcome => outcome,
-        }
     }
 
     /// `the SQLite database …`, once a job has reached it.
@@ -108,6 +91,23 @@ impl Runtime<'_> {
             // An app need not have a database, and the verb itself will meet any other fault.
             _ => self.context.require_consent(Error::needs_consent(what(&self.database_in_words())), ()),
         }
+    }
+}
+
+/// Only the engine can word the question about production, so an answer to it is checked after a first attempt.
+pub fn minding_production<T>(
+    context: &Context,
+    session: &Session,
+    mut attempt: impl FnMut() -> Result<T, engine::Error>,
+) -> Result<T, engine::Error> {
+    match attempt() {
+        Err(engine::Error::Refused(Refusal::Production { databases }))
+            if context.require_consent_to_start(production_question(&databases)).is_ok() =>
+        {
+            session.allow_production();
+            attempt()
+        }
+        outcome => outcome,
     }
 }
 

@@ -66,7 +66,7 @@ public final class Mail {
         List<String> texts = new ArrayList<>();
         List<String> attachments = new ArrayList<>();
         collectParts(message, texts, attachments);
-        mail.put("body", texts.isEmpty() ? "" : texts.get(0));
+        mail.put("body", texts.isEmpty() ? "" : texts.get(0).stripTrailing());
         mail.put("attachments", attachments);
         return mail;
     }

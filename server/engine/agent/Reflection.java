@@ -1,11 +1,16 @@
 package wheelslsp.agent;
 
+import java.lang.StackWalker.StackFrame;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** Reaches classes that the agent cannot link against, since Lucee loads them in bundles of its own. */
 final class Reflection {
+    /** The parts of Lucee that pass a call from CFML on to Java. */
+    private static final List<String> JAVA_CALLERS = List.of("lucee.runtime.reflection.", "lucee.transformer.dynamic.",
+            "lucee.invoc.", "lucee.runtime.type.scope.util.SystemPropStruct");
+
     static Object get(Object owner, String name) throws ReflectiveOperationException {
         return field(owner.getClass(), name).get(owner);
     }
@@ -33,16 +38,15 @@ final class Reflection {
 
     /** Whether the intercepted method runs because CFML called Java by itself, and not for Lucee's own purposes. */
     static boolean isCalledFromCfml() {
-        return StackWalker.getInstance().walk(frames -> passesThroughJavaCall(frames.map(it -> it.getClassName())));
+        return StackWalker.getInstance().walk(frames -> frames.map(StackFrame::getClassName)
+                .filter(name -> name.startsWith("lucee."))
+                .findFirst()
+                .filter(name -> JAVA_CALLERS.stream().anyMatch(name::startsWith))
+                .isPresent());
     }
 
-    private static boolean passesThroughJavaCall(Stream<String> classes) {
-        return classes.takeWhile(name -> !isCfml(name))
-                .anyMatch(name -> name.startsWith("lucee.runtime.reflection.") || name.endsWith(".SystemPropStruct"));
-    }
-
-    /** Lucee ends the name of each class that it compiles a page to with this. */
+    /** Lucee marks the name of each class that it compiles a page to, and adds a number when it compiles it again. */
     static boolean isCfml(String className) {
-        return className.endsWith("$cf");
+        return className.endsWith("$cf") || className.contains("$cf$");
     }
 }

@@ -73,7 +73,11 @@ public final class Threads {
             Isolation.warn("A thread that the app started was still running when the command ended, and was stopped.");
         }
         left.keySet().forEach(Thread::interrupt);
-        return pages.isEmpty() && waitUntil(() -> left.keySet().stream().noneMatch(Thread::isAlive), STOP_MILLIS);
+        if (pages.isEmpty() && waitUntil(() -> left.keySet().stream().noneMatch(Thread::isAlive), STOP_MILLIS)) {
+            return true;
+        }
+        System.out.println("The engine exits, because these threads would not end: " + left.keySet() + pages);
+        return false;
     }
 
     private static Map<Thread, Boolean> known() {

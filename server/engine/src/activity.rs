@@ -1,5 +1,6 @@
 //! What the app touched during a client's turn, beside each job's own result.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
@@ -10,7 +11,7 @@ pub struct Activity {
     /// The one that the app's own datasource last led to.
     pub database: Option<DatabaseName>,
     pub mail: Vec<Mail>,
-    pub warnings: Vec<String>,
+    pub warnings: BTreeSet<String>,
 }
 
 /// Enough to tell one database from another, and no secret.

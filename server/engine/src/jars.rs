@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use crate::error::At;
 use crate::folder::{create_private, lock};
 use crate::freshness::sha256;
+use crate::java::on_path;
 use crate::{Error, Watch};
 
 /// The driver calls a few of Lucee's internals, so a new version needs the whole test suite.
@@ -168,7 +169,7 @@ pub fn install(home: &Path, watch: Watch) -> Result<Jars, Error> {
     if let Ok(jars) = Jars::find(home) {
         return Ok(jars);
     }
-    let maven = which::which("mvn").map_err(|_| Error::NoMaven)?;
+    let maven = on_path("mvn").ok_or(Error::NoMaven)?;
     let folder = home.join("jars");
     create_private(&folder)?;
     let _lock = lock(&folder.join("lock"), "Waiting for another process to fetch the engine", watch)?;

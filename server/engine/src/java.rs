@@ -9,10 +9,17 @@ use crate::Error;
 pub fn find_java() -> Result<PathBuf, Error> {
     let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
     let in_home = home.as_ref().and_then(|home| which::which(Path::new(home).join("bin").join("java")).ok());
-    in_home.or_else(|| which::which("java").ok()).ok_or_else(|| {
+    in_home.or_else(|| on_path("java")).ok_or_else(|| {
         Error::NoJava(match home {
             Some(home) => format!("Java was not found in JAVA_HOME ({}) or on PATH.", home.display()),
             None => "Java was not found: JAVA_HOME is not set and `java` is not on PATH.".to_owned(),
         })
     })
+}
+
+/// Passes over entries such as `.`, through which a project could supply the program.
+pub(crate) fn on_path(program: &str) -> Option<PathBuf> {
+    let path = env::var_os("PATH")?;
+    let mut folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
+    folders.find_map(|folder| which::which(folder.join(program)).ok())
 }

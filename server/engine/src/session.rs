@@ -173,7 +173,7 @@ impl<'a> Session<'a> {
                     Message::Exception(exception) => outcome = outcome.or(Some(Err(Error::Exception(exception)))),
                     Message::Database(name) => self.activity.borrow_mut().database = Some(self.in_app(name)),
                     Message::Mail(mail) => self.activity.borrow_mut().mail.push(mail),
-                    Message::Warning(warning) => self.activity.borrow_mut().warnings.push(warning),
+                    Message::Warning(warning) => _ = self.activity.borrow_mut().warnings.insert(warning),
                     Message::End { millis, exits } => {
                         self.job_millis.update(|sum| sum + millis);
                         if exits {

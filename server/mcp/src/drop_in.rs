@@ -25,8 +25,13 @@ pub fn call(
     caller: &Caller,
 ) -> Result<CallToolResult, ErrorData> {
     match drop_ins.call(tool, arguments, workspace, caller) {
-        Ok(returned) => result(returned)
-            .map_err(|error| tools::internal_error(format!("`{}` returned no valid tool result: {error}.", tool.name))),
+        Ok(called) => {
+            let invalid =
+                |error| tools::internal_error(format!("`{}` returned no valid tool result: {error}.", tool.name));
+            let mut result = result(called.value).map_err(invalid)?;
+            result.content.extend((!called.remarks.is_empty()).then(|| ContentBlock::text(called.remarks)));
+            Ok(result)
+        }
         Err(error) if error.code == Code::Failed => Err(tools::internal_error(error.message)),
         Err(error) => tools::result(Report::from(error)),
     }

@@ -106,7 +106,7 @@ impl DropIns {
         if let Some(known) = described.get(&key) {
             return known.clone();
         }
-        let outcome = self.describe(file, &workspace.context(caller, None, false));
+        let outcome = self.describe(file, &workspace.context(caller, None));
         // A missing Java, unlike a fault in the file, can be mended without an edit.
         if outcome.as_ref().err().is_none_or(|error: &Error| error.code == Code::Failed) {
             described.insert(key, outcome.clone());

@@ -10,32 +10,46 @@ use project::App;
 use serde_json::{Map, Value};
 
 use super::{DropInTool, DropIns};
-use crate::{Caller, Code, Context, Error, Result, Surface, Workspace, runtime};
+use crate::{Caller, Code, Context, Error, Result, Surface, Workspace, activity, runtime};
 
 /// A tool list waits for this, so it is shorter than a call's.
 const DESCRIBE_LIMIT: Duration = Duration::from_secs(10);
 
+pub struct Called {
+    /// What the tool's `exec` returned.
+    pub value: Value,
+    /// The mail that it wrote and the engine's warnings, or nothing.
+    pub remarks: String,
+}
+
 impl DropIns {
-    /// What the tool's `exec` returned. An error whose code is `Failed` is a fault in the user's code.
+    /// An error whose code is `Failed` is a fault in the user's code.
     pub fn call(
         &self,
         tool: &DropInTool,
         mut arguments: Map<String, Value>,
         workspace: &Workspace,
         caller: &Caller,
-    ) -> Result<Value> {
+    ) -> Result<Called> {
         // As for the built-in tools, this is the consent to run a production app.
         let consented = !tool.declares("yes") && arguments.shift_remove("yes").is_some_and(|yes| yes == true);
         let arguments = Value::Object(arguments);
         tool.check(&arguments)?;
-        let context = workspace.context(caller, None, consented);
-        let app = (caller.surface == Surface::Mcp).then(|| context.app().ok()).flatten();
-        self.run(&tool.file, Some(&arguments), app.filter(|app| app.framework().is_some()), self.time_limit, &context)
+        workspace.call_tool(&tool.name, &arguments, consented, caller, |context| {
+            let app = (caller.surface == Surface::Mcp).then(|| context.app().ok()).flatten();
+            self.run(
+                &tool.file,
+                Some(&arguments),
+                app.filter(|app| app.framework().is_some()),
+                self.time_limit,
+                context,
+            )
+        })
     }
 
     /// Never inside the app: listing tools must not run a project's code.
     pub(super) fn describe(&self, file: &str, context: &Context) -> Result<Value> {
-        self.run(file, None, None, self.time_limit.min(DESCRIBE_LIMIT), context)
+        self.run(file, None, None, self.time_limit.min(DESCRIBE_LIMIT), context).map(|called| called.value)
     }
 
     fn run(
@@ -45,7 +59,7 @@ impl DropIns {
         app: Option<&App>,
         limit: Duration,
         context: &Context,
-    ) -> Result<Value> {
+    ) -> Result<Called> {
         let mut settings = runtime::settings(context, app)?;
         settings.other_sources = Some(self.folder.clone());
         let scope = if app.is_some() { Scope::App(Database::Development) } else { Scope::Plain };
@@ -59,10 +73,14 @@ impl DropIns {
             blocked: &|message| context.blocked(message),
             cancelled: &|| context.is_cancelled() || is_late(),
         };
-        let outcome = Session::open(&settings, watch)
-            .and_then(|session| session.run(&job, |_| started.set(Some(Instant::now()))));
+        let outcome = Session::open(&settings, watch).and_then(|session| {
+            let run = || session.run(&job, |_| started.set(Some(Instant::now())));
+            let value = runtime::minding_production(context, &session, run)?.value;
+            let sent = settings.app.as_ref().is_some_and(|app| app.sends_mail);
+            Ok(Called { value, remarks: activity::remarks(session.activity(), sent) })
+        });
         let failed = |message: String| Error::new(Code::Failed, message, "Mend the tool, and call it again.");
-        outcome.map(|returned| returned.value).map_err(|error| match error {
+        outcome.map_err(|error| match error {
             _ if started.get().is_none() => runtime::explain(error, app),
             engine::Error::Exception(exception) => failed(self.located(&exception, file)),
             engine::Error::Aborted => {

@@ -58,7 +58,7 @@ fn resolve(folder: &Path, caller: &Caller) -> PathBuf {
     if from_here.is_dir() || caller.surface != Surface::Mcp {
         return from_here;
     }
-    Workspace::default().context(caller, None, false).app().map_or(from_here, |app| app.root().join(folder))
+    Workspace::default().context(caller, None).app().map_or(from_here, |app| app.root().join(folder))
 }
 
 fn read(file: &Path) -> Result<UserSettings> {

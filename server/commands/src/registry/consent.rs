@@ -13,7 +13,7 @@ use project::plan::{Action, Plan};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::{Context, Error, Result};
+use crate::{Caller, Code, Context, Error, Result};
 
 /// Beyond this many unanswered calls, the oldest is forgotten.
 const MAX_OPEN_QUESTIONS: usize = 1000;
@@ -23,7 +23,7 @@ const MAX_OPEN_QUESTIONS: usize = 1000;
 pub struct Shown(Vec<u64>);
 
 #[derive(Default)]
-pub enum Answer {
+enum Answer {
     #[default]
     None,
     YesTo(Shown),
@@ -32,20 +32,13 @@ pub enum Answer {
 
 #[derive(Default)]
 pub struct Consent {
+    /// Identifies the call, whatever the order of its arguments.
+    call: u64,
     answer: Answer,
     shown: Mutex<Shown>,
 }
 
 impl Consent {
-    pub fn new(says_yes: bool, asked: Option<Shown>) -> Self {
-        let answer = if says_yes { asked.map_or(Answer::YesToAnything, Answer::YesTo) } else { Answer::None };
-        Self { answer, shown: Mutex::default() }
-    }
-
-    pub fn shown(&self) -> Option<Shown> {
-        Some(self.shown.lock().unwrap_or_else(PoisonError::into_inner).clone()).filter(|shown| !shown.0.is_empty())
-    }
-
     fn ask(&self, mut question: Error, plan: impl Serialize) -> Result<()> {
         let id = digest(&json!([question.message, plan]));
         let mut shown = self.shown.lock().unwrap_or_else(PoisonError::into_inner);
@@ -67,25 +60,34 @@ impl Consent {
 pub struct OpenQuestions(Mutex<VecDeque<(u64, Shown)>>);
 
 impl OpenQuestions {
-    /// What identifies a call, whatever the order of its arguments.
-    pub fn key(name: &str, arguments: &Value) -> u64 {
+    /// The consent that a call brings with it.
+    pub fn answer(&self, name: &str, arguments: &Value, says_yes: bool, caller: &Caller) -> Consent {
         let mut call = json!([name, arguments]);
         call.sort_all_objects();
-        digest(&call)
-    }
-
-    pub fn get(&self, call: u64) -> Option<Shown> {
+        let call = digest(&call);
         let open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        open.iter().find(|(key, _)| *key == call).map(|(_, shown)| shown.clone())
+        let asked = caller.answers.as_ref().or(open.iter().find(|(key, _)| *key == call).map(|(_, shown)| shown));
+        let answer = if says_yes { asked.cloned().map_or(Answer::YesToAnything, Answer::YesTo) } else { Answer::None };
+        Consent { call, answer, shown: Mutex::default() }
     }
 
-    pub fn set(&self, call: u64, shown: Option<Shown>) {
+    /// For a call that has ended. Returns what it showed, if that still waits for an answer.
+    pub fn settle(&self, context: &Context, error: Option<&Error>) -> Option<Shown> {
+        let Consent { call, shown, .. } = &context.consent;
+        let shown = shown.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        // A call that failed before it had a plan leaves the earlier question open.
+        if shown.0.is_empty() && error.is_some() {
+            return None;
+        }
+        let is_question = context.is_dry_run() || error.is_some_and(|error| error.code == Code::NeedsConsent);
+        let unanswered = (is_question && !shown.0.is_empty()).then_some(shown);
         let mut open = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        open.retain(|(key, _)| *key != call);
-        open.extend(shown.map(|shown| (call, shown)));
+        open.retain(|(key, _)| key != call);
+        open.extend(unanswered.clone().map(|shown| (*call, shown)));
         if open.len() > MAX_OPEN_QUESTIONS {
             open.pop_front();
         }
+        unanswered
     }
 }
 

@@ -12,6 +12,7 @@ use project::{
     App,
     index::{Index, Snapshot},
 };
+use serde_json::Value;
 
 use super::{
     binder::{self, Invocation},
@@ -47,7 +48,7 @@ impl Workspace {
     }
 
     /// `root` is the one that the arguments name.
-    pub(crate) fn context<'a>(&'a self, caller: &'a Caller, root: Option<PathBuf>, says_yes: bool) -> Context<'a> {
+    pub(crate) fn context<'a>(&'a self, caller: &'a Caller, root: Option<PathBuf>) -> Context<'a> {
         // Some clients pass `${workspaceFolder}` on without filling it in.
         let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
         Context {
@@ -56,7 +57,7 @@ impl Workspace {
             root: root.map(|root| caller.directory.join(root)),
             dry_run: false,
             effect: Effect::Reads,
-            consent: Consent::new(says_yes, None),
+            consent: Consent::default(),
             backend: None,
             app: OnceLock::new(),
             warnings: Mutex::default(),
@@ -64,19 +65,29 @@ impl Workspace {
         }
     }
 
+    /// For a call that is no verb's, under the same rules of consent.
+    pub(crate) fn call_tool<T>(
+        &self,
+        name: &str,
+        arguments: &Value,
+        says_yes: bool,
+        caller: &Caller,
+        work: impl FnOnce(&Context) -> Result<T>,
+    ) -> Result<T> {
+        let consent = self.open_questions.answer(name, arguments, says_yes, caller);
+        let context = Context { consent, ..self.context(caller, None) };
+        let outcome = work(&context);
+        self.open_questions.settle(&context, outcome.as_ref().err());
+        outcome
+    }
+
     fn run(&self, command: &Command, invocation: Invocation, caller: &Caller) -> Report {
         let Invocation { verb, input, root, dry_run, consented, backend } = invocation;
-        let call = OpenQuestions::key(&command.name_with(verb), &input);
-        let consent = Consent::new(consented, caller.answers.clone().or_else(|| self.open_questions.get(call)));
-        let context = Context { dry_run, backend, consent, effect: verb.effect, ..self.context(caller, root, false) };
+        let consent = self.open_questions.answer(&command.name_with(verb), &input, consented, caller);
+        let context = Context { dry_run, backend, consent, effect: verb.effect, ..self.context(caller, root) };
 
         let mut report = (verb.run)(input, &context).unwrap_or_else(Report::from);
-        let is_question = dry_run || report.error.as_ref().is_some_and(|error| error.code == Code::NeedsConsent);
-        report.shown = context.consent.shown().filter(|_| is_question);
-        // A call that failed before it had a plan leaves the question open.
-        if context.consent.shown().is_some() || report.ok {
-            self.open_questions.set(call, report.shown.clone());
-        }
+        report.shown = self.open_questions.settle(&context, report.error.as_ref());
         if let Some(app) = context.app.get().filter(|_| verb.effect.runs_cfml()) {
             let unseen: Vec<_> = caller.unsaved.iter().filter_map(|path| app.relative(path)).collect();
             if !unseen.is_empty() {

@@ -10,7 +10,13 @@ use super::read_text;
 /// Opening and closing marks: CommandBox's, the Wheels CLI's and Lucee's.
 const PLACEHOLDERS: [(&str, char); 3] = [("${", '}'), ("#env:", '#'), ("{env:", '}')];
 const PROJECT_PLACEHOLDERS: [&str; 2] = ["{project}", "#project:path#"];
-const SECRET_WORDS: [&str; 6] = ["PASSWORD", "PASSWD", "SECRET", "TOKEN", "_KEY", "_PASS"];
+/// Each may end a word that is run together, as in `DBPASSWORD`.
+const SECRET_ENDINGS: [&str; 7] = ["PASSWORD", "PASSWD", "PASSPHRASE", "SECRET", "SECRETS", "TOKEN", "APIKEY"];
+/// These are secret only after another word: `PWD` alone is the working folder.
+const SECRET_WORDS: [&str; 4] = ["KEY", "KEYS", "PASS", "PWD"];
+/// A name that ends so says something about a secret, as in `TOKEN_TTL`.
+const ABOUT_A_SECRET: [&str; 12] =
+    ["ALGORITHM", "EXPIRY", "FILE", "HEADER", "LENGTH", "MINUTES", "NAME", "PATH", "SECONDS", "TIMEOUT", "TTL", "TYPE"];
 
 pub struct Variables {
     root: String,
@@ -74,7 +80,6 @@ impl Variables {
     }
 
     pub fn secrets(&self) -> Vec<String> {
-        let is_secret = |name: &str| SECRET_WORDS.iter().any(|word| name.to_uppercase().contains(word));
         // A switch such as USE_TOKEN=true is no secret, and hiding it would garble every assertion message.
         let is_switch = |value: &str| value.len() < 4 || ["true", "false"].contains(&value);
         self.values
@@ -116,6 +121,15 @@ impl Variables {
     }
 }
 
+fn is_secret(name: &str) -> bool {
+    let name = name.to_uppercase();
+    let words: Vec<_> =
+        name.split(|letter: char| !letter.is_ascii_alphabetic()).filter(|word| !word.is_empty()).collect();
+    let names_secret = words.iter().any(|word| SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)))
+        || words.iter().skip(1).any(|word| SECRET_WORDS.contains(word));
+    names_secret && !words.last().is_some_and(|last| ABOUT_A_SECRET.contains(last))
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -131,6 +145,17 @@ mod tests {
     fn knows_each_tools_spelling() {
         let text = "${A} ${a} #env:A# {env:A} ${B:x} ${B:-y} #env:B:-z# ${B:} {project} #project:path# {host}";
         assert_eq!(with("1").expand(text).unwrap(), "1 1 1 1 x y z  /app /app {host}");
+    }
+
+    #[test]
+    fn a_name_is_secret_by_its_words() {
+        for name in ["DB_PASSWORD2", "dbPassword", "STRIPE_KEY", "SECRET_KEY_BASE", "MYSQL_PWD", "DB_PASS", "GH_TOKEN"]
+        {
+            assert!(is_secret(name), "{name}");
+        }
+        for name in ["PWD", "MAX_TOKENS", "TOKEN_TTL", "SSH_KEY_PATH", "LOG_PASSTHROUGH", "DEFAULT_KEYBOARD"] {
+            assert!(!is_secret(name), "{name}");
+        }
     }
 
     #[test]
