@@ -152,3 +152,15 @@ fn a_flat_app_gets_the_code_of_wheels_2() {
     assert!(sandbox.read("models/Order.cfc").contains("validatesInclusionOf"));
     assert!(sandbox.read(&generate(&sandbox, "test model Order")[0]).contains("function test_requires_state()"));
 }
+
+#[apply(test!)]
+fn a_diff_hides_a_secret_beside_its_edit() {
+    let app = Sandbox::blog();
+    app.replace(
+        "config/routes.cfm",
+        "// CLI-Appends-Here",
+        "// apiToken = \"hunter2-hunter2\"\n\t\t// CLI-Appends-Here",
+    );
+    let text = app.run(&["generate", "route", "tags", "--dry-run"]).expect(0).stdout;
+    assert!(text.contains("apiToken = \"***") && !text.contains("hunter2"), "{text}");
+}

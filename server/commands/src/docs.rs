@@ -142,7 +142,11 @@ impl Output for Found {
     const HOW_TO_NARROW: &'static str = "Add words to the query, or give one function's name.";
 
     fn summary(&self) -> String {
-        let origin = if self.installed { "" } else { " Wheels is not installed here, so there are signatures only." };
+        let origin = if self.installed {
+            ""
+        } else {
+            " Wheels is not installed here, so there are signatures only; `install` gets it."
+        };
         format!(
             "{} and {}.{origin}",
             counted(self.functions.len(), "function"),

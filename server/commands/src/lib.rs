@@ -26,6 +26,7 @@ mod reports;
 mod request;
 mod routes;
 mod runtime;
+mod secrets;
 mod seed;
 mod setup;
 mod template;

@@ -13,6 +13,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 
 /** Decides where each database connection goes, at the moment that any JDBC driver is asked for one. */
@@ -72,7 +73,28 @@ public final class Connections {
         }
         Properties login = arguments[1] == null ? new Properties() : (Properties) ((Properties) arguments[1]).clone();
         Connection connection = isAllowed(address) ? open(() -> driver.connect(url, login)) : redirect(driver, address, login);
-        return watchesDrops && connection != null ? DataGuard.wrap(connection, address) : connection;
+        return connection == null ? null : watched(connection, address);
+    }
+
+    private static Connection watched(Connection connection, DatabaseAddress address) {
+        if (watchesDrops) {
+            return Watcher.wrap(connection, sql -> DataGuard.check(sql, connection, address));
+        }
+        // A test database often shares its server, and its login, with the development one.
+        Set<String> neighbours = twins.stream()
+                .filter(twin -> twin.test.kind().equals(address.kind()))
+                .flatMap(twin -> twin.development.nameInSqlOn(twin.test).stream())
+                .collect(Collectors.toSet());
+        return neighbours.isEmpty() ? connection : Watcher.wrap(connection, sql -> refuseNeighbours(sql, neighbours));
+    }
+
+    private static void refuseNeighbours(String sql, Set<String> neighbours) throws SQLException {
+        for (String name : SqlTargets.containersIn(sql)) {
+            if (neighbours.contains(name)) {
+                throw reported("Tests may not run SQL that names `" + name + "`, where the development data is. "
+                        + "Leave that name out, and the table is found in either database.");
+            }
+        }
     }
 
     private static Connection redirect(Driver driver, DatabaseAddress address, Properties login) throws Exception {
@@ -109,18 +131,10 @@ public final class Connections {
         if (access != Access.TESTS || !ATTACH.matcher((String) arguments[0]).find()) {
             return PROCEED;
         }
-        SqlTokens tokens = new SqlTokens((String) arguments[0]);
-        for (boolean startsStatement = true; !tokens.isAtEnd(); startsStatement = tokens.take(";")) {
-            if (startsStatement && tokens.take("attach")) {
-                tokens.take("database");
-                String file = tokens.string();
-                // A name that is computed or bound could be any file.
-                DatabaseAddress address = DatabaseAddress.of("jdbc:sqlite:" + (tokens.take("as") ? file : "(computed)"));
-                if (!isAllowed(address)) {
-                    throw refusal(address);
-                }
-            } else if (!tokens.isAtAny(Set.of(";"))) {
-                tokens.skip();
+        for (String file : SqlTargets.attachedIn((String) arguments[0])) {
+            DatabaseAddress address = DatabaseAddress.of("jdbc:sqlite:" + file);
+            if (!isAllowed(address)) {
+                throw refusal(address);
             }
         }
         return PROCEED;
@@ -151,9 +165,12 @@ public final class Connections {
         if (access != Access.TESTS || isInProduction()) {
             return new SQLException("No connection to " + address + " is allowed at this point.");
         }
-        String reason = "Tests may not connect to " + address + ", because it has no test twin. Declare it as a datasource in "
-                + "config/app.cfm, beside one whose name ends in `_test`.";
-        // The app may well catch the exception.
+        return reported("Tests may not connect to " + address + ", because it has no test twin. Declare it as a datasource "
+                + "in config/app.cfm, beside one whose name ends in `_test`.");
+    }
+
+    /** The app may well catch the exception. */
+    private static SQLException reported(String reason) {
         Isolation.warn(reason);
         return new SQLException(reason);
     }

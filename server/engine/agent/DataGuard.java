@@ -1,23 +1,14 @@
 package wheelslsp.agent;
 
-import java.lang.reflect.InvocationHandler;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
 /** Stops a migration before it drops a table or a column that held data, unless the user has agreed to that. */
 public final class DataGuard {
-    private static final Set<String> TAKES_SQL = Set.of("prepareStatement", "prepareCall", "execute", "executeQuery",
-            "executeUpdate", "executeLargeUpdate", "addBatch");
-
     /** Null while nothing is watched. */
     private static List<?> agreed;
     private static final Map<DatabaseAddress, Holdings> holdings = new HashMap<>();
@@ -57,7 +48,7 @@ public final class DataGuard {
         return losses;
     }
 
-    private static synchronized void check(String sql, Connection connection, DatabaseAddress address) throws SQLException {
+    static synchronized void check(String sql, Connection connection, DatabaseAddress address) throws SQLException {
         if (agreed == null) {
             return;
         }
@@ -71,34 +62,6 @@ public final class DataGuard {
         // Also for each later statement, since a migration may catch the exception and go on.
         if (!prevented.isEmpty()) {
             throw new SQLException("Nobody agreed to drop " + String.join(", ", prevented) + ".");
-        }
-    }
-
-    static Connection wrap(Connection connection, DatabaseAddress address) {
-        return (Connection) new Watcher(connection, connection, address).proxy(Connection.class);
-    }
-
-    /** Stands for a connection, or for one of its statements. */
-    private record Watcher(Object target, Connection connection, DatabaseAddress address) implements InvocationHandler {
-        Object proxy(Class<?> type) {
-            return Proxy.newProxyInstance(Watcher.class.getClassLoader(), new Class<?>[] {type}, this);
-        }
-
-        @Override
-        public Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
-            if (method.getName().equals("equals")) {
-                return proxy == arguments[0];
-            }
-            if (TAKES_SQL.contains(method.getName()) && arguments != null && arguments[0] instanceof String sql) {
-                check(sql, connection, address);
-            }
-            try {
-                Object result = method.invoke(target, arguments);
-                boolean isStatement = method.getReturnType() == Statement.class;
-                return isStatement ? new Watcher(result, connection, address).proxy(Statement.class) : result;
-            } catch (InvocationTargetException error) {
-                throw error.getCause();
-            }
         }
     }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -89,6 +90,18 @@ public record DatabaseAddress(String kind, String host, String port, String name
         }
         return name.equalsIgnoreCase(other.name) && schema.equalsIgnoreCase(other.schema) && port.equals(other.port)
                 && isSameHost(other);
+    }
+
+    /** What SQL on a connection to `other` would call this database, in lower case, if it can reach it at all. */
+    Optional<String> nameInSqlOn(DatabaseAddress other) {
+        if (host == null || other.host == null || !kind.equals(other.kind) || !port.equals(other.port) || !isSameHost(other)) {
+            return Optional.empty();
+        }
+        if (name.equalsIgnoreCase(other.name)) {
+            return Optional.of(schema.toLowerCase(Locale.ROOT));
+        }
+        boolean crossesDatabases = kind.equals("MySQL") || kind.equals("SQL Server");
+        return crossesDatabases ? Optional.of(name.toLowerCase(Locale.ROOT)) : Optional.empty();
     }
 
     private boolean isSameFile(DatabaseAddress other) {

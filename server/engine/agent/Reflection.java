@@ -1,6 +1,5 @@
 package wheelslsp.agent;
 
-import java.lang.StackWalker.StackFrame;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.List;
@@ -36,12 +35,15 @@ final class Reflection {
         throw new NoSuchMethodException(owner.getClass().getName() + "." + name);
     }
 
-    /** Whether the intercepted method runs because CFML called Java by itself, and not for Lucee's own purposes. */
+    /**
+     * Whether the intercepted method runs because CFML called Java by itself. What Lucee does for its own purposes does
+     * not count, nor what a library does once as it is loaded, such as a driver that starts its upkeep.
+     */
     static boolean isCalledFromCfml() {
-        return StackWalker.getInstance().walk(frames -> frames.map(StackFrame::getClassName)
-                .filter(name -> name.startsWith("lucee."))
+        return StackWalker.getInstance().walk(frames -> frames
+                .filter(frame -> frame.getClassName().startsWith("lucee.") || frame.getMethodName().equals("<clinit>"))
                 .findFirst()
-                .filter(name -> JAVA_CALLERS.stream().anyMatch(name::startsWith))
+                .filter(frame -> JAVA_CALLERS.stream().anyMatch(frame.getClassName()::startsWith))
                 .isPresent());
     }
 

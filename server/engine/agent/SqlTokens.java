@@ -108,15 +108,32 @@ final class SqlTokens {
         return true;
     }
 
+    boolean isAtQualifiedName() {
+        return is(1, ".");
+    }
+
+    /** The parts of a dotted name, of which some may be empty. */
+    List<String> nameParts() {
+        List<String> parts = new ArrayList<>();
+        do {
+            boolean isName = !isAtEnd() && tokens.get(position).type != Type.MARK;
+            parts.add(isName ? tokens.get(position++).text.toLowerCase(Locale.ROOT) : "");
+        } while (take("."));
+        return parts;
+    }
+
     /** The last part of a dotted name, or "". */
     String name() {
-        String name = "";
-        do {
-            if (!isAtEnd() && tokens.get(position).type != Type.MARK) {
-                name = tokens.get(position++).text.toLowerCase(Locale.ROOT);
-            }
-        } while (take("."));
-        return name;
+        List<String> parts = nameParts();
+        return parts.get(parts.size() - 1);
+    }
+
+    /** Moves past the next `;`. Returns false if there is none. */
+    boolean skipToNextStatement() {
+        while (!isAtEnd() && !is(0, ";")) {
+            position++;
+        }
+        return take(";");
     }
 
     /** The string that comes next, or "". */

@@ -38,6 +38,8 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 				isClean = job.finish();
 				engine.lastUsed = getTickCount();
 				job.send("end", {"millis": int(getTickCount() - started), "exits": !isClean});
+			} catch (any error) {
+				systemOutput(error, true);
 			} finally {
 				if (!isClean) {
 					createObject("java", "java.lang.Runtime").getRuntime().halt(0);

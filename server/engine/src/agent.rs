@@ -37,8 +37,10 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "Mail.java",
     "Reflection.java",
     "Schedules.java",
+    "SqlTargets.java",
     "SqlTokens.java",
     "Threads.java",
+    "Watcher.java",
     "Weaver.java",
 ];
 

@@ -3,7 +3,7 @@
 use std::fs::{self, DirBuilder, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 use crate::error::At;
 use crate::freshness::sha256;
@@ -35,7 +35,9 @@ const TOOL: &str = include_str!("../driver/tools/Tool.cfc");
 const SCRATCH: [&str; 6] =
     ["tmp", "jobs", "empty", "driver/copies", "lucee-server/context/cache", "lucee-server/context/remote-client"];
 
-const LUCEE_NOTES: [&str; 2] = ["extensions", "salt"];
+const CONFIG: &str = "lucee-server/context/.CFConfig.json";
+/// That file as Lucee left it after installing its extensions, before any app could save settings there.
+const PRISTINE_CONFIG: &str = "pristine-config.json";
 
 #[derive(Debug, Clone)]
 pub struct Folder(PathBuf);
@@ -92,6 +94,10 @@ impl Folder {
 
     /// Makes the folder ready for a launch.
     pub fn prepare(&self, settings: &Settings) -> Result<(), Error> {
+        // Without it, nothing tells Lucee's own state from what an app has left.
+        if self.pristine_config().is_none() {
+            let _ = fs::remove_dir_all(self.join("lucee-server"));
+        }
         for scratch in SCRATCH.map(|name| self.join(name)) {
             let _ = fs::remove_dir_all(&scratch);
             create_private(&scratch)?;
@@ -105,13 +111,20 @@ impl Folder {
         self.configure_lucee(settings)
     }
 
-    /// Of what is in the file, only Lucee's own notes stay. An app may have saved the rest.
+    /// Called once Lucee is up, and before any job.
+    pub fn keep_pristine_config(&self) -> Result<(), Error> {
+        if self.pristine_config().is_some() {
+            return Ok(());
+        }
+        fs::copy(self.join(CONFIG), self.join(PRISTINE_CONFIG)).map(drop).at(self.path())
+    }
+
+    fn pristine_config(&self) -> Option<Value> {
+        serde_json::from_slice(&fs::read(self.join(PRISTINE_CONFIG)).ok()?).ok().filter(Value::is_object)
+    }
+
     fn configure_lucee(&self, settings: &Settings) -> Result<(), Error> {
-        const CONFIG: &str = "lucee-server/context/.CFConfig.json";
-        let existing = fs::read(self.join(CONFIG)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let mut notes: Map<String, Value> = existing.unwrap_or_default();
-        notes.retain(|key, _| LUCEE_NOTES.contains(&key.as_str()));
-        let mut config = Value::Object(notes);
+        let mut config = self.pristine_config().unwrap_or_else(|| json!({}));
         let web_root = self.web_root(settings);
         let root = settings.app.as_ref().map_or(&web_root, |app| &app.root);
         config["mode"] = json!("single");

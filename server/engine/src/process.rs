@@ -149,7 +149,7 @@ pub fn start(settings: &Settings, folder: &Folder, fingerprint: &str, watch: Wat
             forget(folder);
         }
         thread::spawn(move || child.wait());
-        outcome.map(|()| launch)
+        outcome.and_then(|()| folder.keep_pristine_config()).map(|()| launch)
     };
     // Another program may take the port between our look and Tomcat's.
     attempt().or_else(|error| if log_of(folder).contains("BindException") { attempt() } else { Err(error) })

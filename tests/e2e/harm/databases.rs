@@ -90,6 +90,7 @@ fn a_server_is_named_with_its_host_and_without_its_password() {
     let host = format!("127.0.0.1:{}", server.port);
     let report = app.json(&["migrate"], 0);
     assert_eq!(report["database"], json!({"kind": "PostgreSQL", "host": host, "name": "blog"}));
+    assert!(engine_pid(&app).is_number(), "the driver leaves nothing that ends the engine");
     let text = app.run(&["migrate", "info"]).stdout;
     assert!(text.contains(&format!("PostgreSQL database `blog` on {host}")) && !text.contains(PASSWORD), "{text}");
 }

@@ -115,3 +115,23 @@ fn a_server_is_known_under_any_of_its_names() {
     }
     assert_eq!(server.query("blog", "SELECT count(*) FROM posts"), "1");
 }
+
+#[apply(test!)]
+fn sql_cannot_name_the_development_tables_on_a_server_that_it_shares() {
+    let (app, server) = (Sandbox::blog_on_wheels(), Postgres::start(&["blog"]));
+    server.serve_blog(&app);
+    app.replace("config/app.cfm", "/blog_test", "/blog?currentSchema=twin");
+    server.query("blog", "CREATE SCHEMA twin; CREATE TABLE notes AS SELECT 1 AS id");
+    let run = |sql: &str, exit| run_spec(&app, &format!("queryExecute('{sql}', [], {{datasource: 'blog'}});"), exit);
+    for sql in [
+        "DELETE FROM public.notes",
+        "TRUNCATE \"public\" . notes",
+        "SET search_path TO public",
+        "DROP SCHEMA public CASCADE",
+    ] {
+        assert_says(&run(sql, 1)["specs"][0]["message"], "names `public`, where the development data is");
+    }
+    run("SELECT public.title FROM twin.posts AS public", 0);
+    app.json(&["test", "TrialSpec", "--fresh"], 0);
+    assert_eq!(server.query("blog", "SELECT id FROM notes"), "1");
+}

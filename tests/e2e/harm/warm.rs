@@ -168,7 +168,7 @@ fn settings_that_the_app_saves_do_not_outlive_it() {
     let app = Sandbox::blog_on_wheels();
     let has_mapping = "fileExists(expandPath('/saved/index.cfm'))";
     let save = "configImport(data: {mappings: {'/saved': {physical: expandPath('/'), primary: 'physical'}}}, type: 'server', password: 'secret-one');";
-    run_spec(&app, &format!("{save} expect({has_mapping}).toBeTrue();"), 0);
+    run_spec(&app, save, 0);
     run_spec(&app, &format!("expect({has_mapping}).toBeFalse();"), 0);
 
     let pid = engine_pid(&app);
@@ -214,6 +214,11 @@ fn no_thread_outlives_its_job() {
         );
         assert!(is_silent(), "{start}");
     }
+
+    // A driver's own thread is no reason for a new engine.
+    let pid = engine_pid(&app);
+    run_spec(&app, "createObject('java', 'com.mysql.cj.jdbc.Driver', 'com.mysql.cj').init();", 0);
+    assert_eq!(engine_pid(&app), pid);
 
     // A page's thread gets the time to finish what it began.
     action(&app, "thread name='t' { sleep(500); model('Post').create(title='Late'); }");

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     mend::{self, Draft, Outcome},
-    secrets, selection, upgrade,
+    selection, upgrade,
 };
 use crate::{Changes, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
 
@@ -59,17 +59,16 @@ impl Verb for Fix {
     type Output = Fixed;
 
     fn run(self, context: &Context) -> Result<Fixed> {
-        let (mut skipped, mut diffs) = (Vec::new(), secrets::Diffs::default());
+        let mut skipped = Vec::new();
         let changes = context.change_app(|plan| {
             if self.baseline {
                 self.accept(plan, &Snapshot::of(context.app()?.clone()))?;
             } else {
                 skipped = self.mend(plan, context)?;
             }
-            diffs = secrets::Diffs::of(plan);
             Ok(())
         })?;
-        Ok(Fixed { changes: diffs.mask(changes), skipped })
+        Ok(Fixed { changes, skipped })
     }
 }
 

@@ -6,7 +6,6 @@ mod formats;
 mod mend;
 mod metrics;
 mod row;
-pub(crate) mod secrets;
 mod selection;
 mod upgrade;
 mod validate;

@@ -4,8 +4,7 @@ use ide::rules::{Checked, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::secrets::Secrets;
-use crate::{Offer, counted};
+use crate::{Offer, counted, secrets::Secrets};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::{referrers::Referrer, removal::Removal, target::Target};
 use crate::{
-    Changes, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, check::secrets, counted,
+    Changes, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
     generate::parts::conventions::Conventions, verb,
 };
 
@@ -50,14 +50,12 @@ impl Verb for Destroy {
         let target = Target::from_words(self.r#type, self.name, self.action)?;
         let app = context.app()?;
         let (mut referrers, mut folders) = (Vec::new(), Vec::new());
-        let mut diffs = secrets::Diffs::default();
         let changes = context.change_app(|plan| {
             let conventions = Conventions::of(app);
             let mut removal = Removal::new(plan, &conventions);
             removal.remove(&target)?;
             referrers = removal.referrers();
             folders = removal.own_folders();
-            diffs = secrets::Diffs::of(plan);
             if plan.changes().iter().all(|change| matches!(change.action, Action::Skip(_))) {
                 return Ok(());
             }
@@ -67,7 +65,7 @@ impl Verb for Destroy {
             // This fails, as it should, for a folder that still holds something.
             folders.iter().for_each(|folder| _ = fs::remove_dir(app.root().join(Path::new(folder))));
         }
-        Ok(Destroyed { changes: diffs.mask(changes), references: referrers })
+        Ok(Destroyed { changes, references: referrers })
     }
 }
 

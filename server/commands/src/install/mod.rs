@@ -73,7 +73,7 @@ impl Verb for Install {
             tidy_up(context, &folder, installed.is_some(), declared)?;
         }
         // The diff of a whole framework helps nobody.
-        Ok(changes.with_masked_diffs(|_| String::new()))
+        Ok(changes.without_diffs())
     }
 }
 

@@ -186,20 +186,19 @@ fn swap(context: &Context, packages: Vec<Swap>) -> Result<Swapped> {
     require_loadable(context, &packages)?;
     let make =
         |plan: &mut Plan| packages.iter().try_for_each(|it| installed::replace(plan, app, &it.name, &it.contents));
-    // The diff of a whole package helps nobody.
-    let without_diffs = |changes: Changes| changes.with_masked_diffs(|_| String::new());
     if packages.iter().any(|swap| swap.from.is_some()) {
         let mut plan = Plan::new(app.root());
         make(&mut plan)?;
         let preview = Swapped {
             packages: packages.iter().map(Swap::without_contents).collect(),
-            changes: without_diffs(Changes::preview(&plan)),
+            changes: Changes::preview(&plan).without_diffs(),
             is_done: false,
         };
         let what = format!("This would {}. The old files go to the trash.", preview.in_words());
         context.require_consent_to_files(Error::needs_consent(what).with(preview), &plan)?;
     }
-    let changes = without_diffs(context.change_app(make)?);
+    // The diff of a whole package helps nobody.
+    let changes = context.change_app(make)?.without_diffs();
     let is_done = !context.is_dry_run();
     for swap in packages.iter().filter(|_| is_done) {
         installed::remove_empty_folders(&app.absolute(&format!("vendor/{}", swap.name)));

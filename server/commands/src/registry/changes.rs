@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use project::plan::{Action, AppLock, Change, Interrupted, Plan};
 use serde::Serialize;
 
-use crate::{Code, Context, Error, Output, Result, Style, Text, app_home, counted};
+use crate::{Code, Context, Error, Output, Result, Style, Text, app_home, counted, secrets};
 
 /// The output of every verb that changes files.
 #[derive(Debug, Serialize)]
@@ -92,9 +92,14 @@ impl Changes {
         Self { applied: false, root: plan.root().into(), changes, trash: None, notes: plan.notes().to_vec() }
     }
 
-    /// For files that may hold secrets.
-    pub fn with_masked_diffs(mut self, mask: impl Fn(&str) -> String) -> Self {
-        self.changes.iter_mut().for_each(|change| change.diff = mask(&change.diff));
+    /// For files whose secrets are told in another way. `plan` is the one that these are the changes of.
+    pub fn with_diffs(mut self, plan: &Plan, diff: impl Fn(&Change) -> String) -> Self {
+        self.changes.iter_mut().zip(plan.changes()).for_each(|(shown, change)| shown.diff = diff(change));
+        self
+    }
+
+    pub fn without_diffs(mut self) -> Self {
+        self.abridge();
         self
     }
 }
@@ -108,7 +113,7 @@ impl From<&Change> for FileChange {
             Action::Delete(_) => ("delete", None, None),
             Action::Skip(reason) => ("skip", Some(reason.clone()), None),
         };
-        Self { action, path: change.path.clone(), diff: change.diff(), reason, from }
+        Self { action, path: change.path.clone(), diff: secrets::masked_diff(change), reason, from }
     }
 }
 

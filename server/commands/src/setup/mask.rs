@@ -19,10 +19,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Whole files are masked and then compared, because the name that marks a secret may lie outside the diff.
 pub fn in_diffs(changes: Changes, plan: &Plan) -> Changes {
-    let diffs: Vec<_> = plan.changes().iter().map(|change| (change.diff(), masked_change(change).diff())).collect();
-    changes.with_masked_diffs(|diff| {
-        diffs.iter().find(|(plain, _)| plain == diff).map(|(_, masked)| masked.clone()).unwrap_or_default()
-    })
+    changes.with_diffs(plan, |change| masked_change(change).diff())
 }
 
 fn masked_change(change: &Change) -> Change {

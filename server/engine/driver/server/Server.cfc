@@ -2,6 +2,10 @@
 component {
 
 	function onServerStart() {
+		// Lucee calls it again when the app has it reload its settings.
+		if (server.keyExists("wheelsLsp")) {
+			return;
+		}
 		var folder = server.system.properties["catalina.base"];
 		var launchText = fileRead(folder & "/launch.json", "utf-8");
 		server.wheelsLsp = {
@@ -17,6 +21,8 @@ component {
 				while (isWanted(server.wheelsLsp)) {
 					sleep(100);
 				}
+			} catch (any error) {
+				systemOutput(error, true);
 			} finally {
 				createObject("java", "java.lang.Runtime").getRuntime().halt(0);
 			}

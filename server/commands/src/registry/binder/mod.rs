@@ -8,7 +8,7 @@ use std::{collections::VecDeque, path::PathBuf};
 use serde_json::{Map, Value};
 
 use super::field::{BACKEND, CONSENT, DRY_RUN, Field, Kind, ROOT, same_word, token};
-use crate::{Command, Error, Result, Surface, VerbEntry};
+use crate::{Command, Effect, Error, Result, Surface, VerbEntry};
 
 #[derive(Debug, Clone, Default)]
 pub struct Arguments {
@@ -50,9 +50,22 @@ pub(super) fn bind(command: &Command, arguments: Arguments, surface: Surface) ->
     let verb = select_verb(command, surface, &mut positionals, &mut named)?;
     let (name, fields) = (command.name_with(verb), verb.fields());
 
+    // In a script, an empty value is usually a variable that is not set. Leaving it out would widen what was agreed to.
+    let refuses_empty = surface == Surface::Cli && verb.effect.is_destructive();
+    let picks_target = |field: &Field| {
+        verb.positionals.contains(&field.name.as_str()) || (verb.effect == Effect::ActsOnHosts && !field.is_common())
+    };
+    let empty = |what: &str| {
+        Error::bad_input(format!("`{name}` was given an empty {what}."), "Give it a value, or leave it out.")
+    };
+    if refuses_empty && positionals.iter().any(String::is_empty) {
+        return Err(empty("argument"));
+    }
+
     let mut input = Map::new();
     for (key, value) in named {
         match fields.iter().find(|field| field.answers_to(&key)) {
+            Some(field) if refuses_empty && value == "" && picks_target(field) => return Err(empty(&field.flag())),
             Some(field) => values::assign(&mut input, field, value)?,
             // Models fill in every key of a tool's schema, also those of its other verbs.
             None if values::is_blank(&value) && command.fields(surface).iter().any(|field| field.answers_to(&key)) => {}

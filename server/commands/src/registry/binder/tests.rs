@@ -39,6 +39,20 @@ impl Verb for Bake {
 
 const OVEN: Command = Command::new("oven", "", &[verb::<Bake>()]);
 
+#[test]
+fn an_empty_value_does_not_widen_a_destructive_command() {
+    let bound = |name: &str, line: &str| {
+        let (command, _) = Command::find(name, Surface::Cli).unwrap();
+        bind(command, Arguments::from_tokens(line.split(' ')), Surface::Cli).map(drop).map_err(|error| error.code)
+    };
+    for (name, line) in
+        [("deploy", "app stop --host= --yes"), ("migrate", "redo  --yes"), ("migrate", "redo --version=")]
+    {
+        assert_eq!(bound(name, line), Err(Code::BadInput), "{line}");
+    }
+    assert_eq!([bound("test", "--filter="), bound("migrate", "latest --version=")], [Ok(()), Ok(())]);
+}
+
 fn shell(line: &str) -> Result<Invocation> {
     bind(&OVEN, Arguments::from_tokens(line.split(' ')), Surface::Cli)
 }

@@ -7,14 +7,13 @@ mod places;
 #[cfg(test)]
 mod tests;
 
-use std::{collections::HashMap, ops::Range};
+use std::ops::Range;
 
+use ide::rules::Baseline;
 use project::{
-    plan::{Action, Change, Plan},
+    plan::{Action, Change},
     text,
 };
-
-use crate::Changes;
 
 pub struct Secrets<'a> {
     text: &'a str,
@@ -48,37 +47,17 @@ impl<'a> Secrets<'a> {
     }
 }
 
-/// The masked diff for each diff of a plan. A diff alone will not do, as it can start in the middle of a secret.
-#[derive(Default)]
-pub struct Diffs(HashMap<String, String>);
-
-impl Diffs {
-    pub fn of(plan: &Plan) -> Self {
-        let both = |change: &Change| masked_change(change).map(|masked| (change.diff(), masked.diff()));
-        Self(plan.changes().iter().filter_map(both).collect())
-    }
-
-    pub fn mask(&self, changes: Changes) -> Changes {
-        changes.with_masked_diffs(|diff| self.0.get(diff).map_or(diff, String::as_str).into())
-    }
-}
-
-/// `None` when there is nothing to hide.
-fn masked_change(change: &Change) -> Option<Change> {
-    let mut has_secrets = false;
-    let mut masked = |bytes: &[u8]| {
-        let text = text::decode(bytes);
-        let secrets = Secrets::of(&change.path, &text);
-        has_secrets |= !secrets.places.is_empty();
-        secrets.masked.into_bytes()
-    };
+/// Whole files are masked and then compared, because a diff can start in the middle of a secret.
+pub fn masked_diff(change: &Change) -> String {
+    let masked = |bytes: &[u8]| Secrets::of(&change.path, &text::decode(bytes)).masked.into_bytes();
     let action = match &change.action {
-        Action::Create(after) => Action::Create(masked(after)),
         Action::Delete(before) => Action::Delete(masked(before)),
         Action::Edit { before, after } | Action::Replace { before, after } => {
             Action::Edit { before: masked(before), after: masked(after) }
         }
-        _ => return None,
+        // It quotes the code. Any other new file holds only what we wrote.
+        Action::Create(after) if change.path == Baseline::FILE => Action::Create(masked(after)),
+        _ => return change.diff(),
     };
-    has_secrets.then(|| Change { path: change.path.clone(), action })
+    Change { path: change.path.clone(), action }.diff()
 }
