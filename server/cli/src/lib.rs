@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
-use commands::{Arguments, Caller, Code, Command, Error, Report, Surface, Workspace};
+use commands::{Arguments, Caller, Code, Command, Effect, Error, Report, Surface, Workspace};
 pub use mcp_launch::McpChannel;
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
@@ -97,7 +97,8 @@ fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
     })?;
     let mut caller = Caller::new(Surface::Cli, directory);
     caller.on_progress = output::progress(json);
-    if command.verbs.iter().any(|verb| verb.effect.runs_cfml()) {
+    // Not for what changes a database: the engine gives a migration far longer to finish if its client just dies.
+    if command.worst_effect(Surface::Cli) == Effect::RunsApp {
         cancel_on_signal(&caller.cancelled);
     }
     let arguments = Arguments::from_tokens(verb.map(String::from).into_iter().chain(tokens));

@@ -17,6 +17,7 @@ use crate::{
 };
 
 const IDLE_VARIABLE: &str = "WHEELS_LSP_IDLE_SECONDS";
+const MAIL_VARIABLE: &str = "WHEELS_LSP_SEND_MAIL";
 
 /// An app, running on its engine or its dev server, for this verb alone.
 pub struct Runtime<'a> {
@@ -40,7 +41,7 @@ impl Runtime<'_> {
             let backend = Backend::open(context, settings, wishes, watch)?;
             let runtime = Runtime { context, app, backend, settings };
             let outcome = work(&runtime);
-            activity::report(context, runtime.backend.activity(), options(context)?.send_mail);
+            activity::report(context, runtime.backend.activity(), settings.sends_mail);
             outcome
         })
     }
@@ -120,14 +121,15 @@ pub fn settings(context: &Context, app: Option<&App>) -> Result<Settings> {
 fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<Settings> {
     let mut settings = Settings::new(engine_home()?);
     settings.idle = idle_time()?.unwrap_or(settings.idle);
+    settings.sends_mail = env::var(MAIL_VARIABLE).is_ok_and(|value| value == "1" || value.eq_ignore_ascii_case("true"));
     let Some(app) = app else { return Ok(settings) };
+    settings.sends_mail |= options(context)?.send_mail;
     let environments =
         [engine::chosen_environment(app.root()), project::Settings::of(app).text("environment").map(String::from)];
     settings.app = Some(engine::App {
         root: app.root().to_owned(),
         web_root: app.web_root(),
         is_production: environments.iter().flatten().any(|name| name.eq_ignore_ascii_case("production")),
-        sends_mail: options(context)?.send_mail,
         allow_production: context.consents_to_anything(),
     });
     Ok(settings)
@@ -266,6 +268,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
             (Code::NoEngine, "Check the network and Maven's settings, then run `wheels-lsp engine install`.".into())
         }
         (DamagedJar(_), _) => (Code::NoEngine, "Delete that file, then run `wheels-lsp engine install`.".into()),
+        (UnusableHome(_), _) => (Code::NoEngine, "Set WHEELS_LSP_HOME to another folder.".into()),
         (Launch { log, .. }, _) => (Code::NoEngine, format!("Java's own output is in {}.", log.display())),
         (Stopped { log }, _) => (Code::Failed, format!("Try again. If nobody stopped it, see {}.", log.display())),
         (OutOfMemory, _) => (Code::Failed, "The engine has 1 GB. Look for a loop or a query that gathers without end.".into()),

@@ -7,6 +7,7 @@ import java.net.URLDecoder;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -107,7 +108,7 @@ public record DatabaseAddress(String kind, String host, String port, String name
     private boolean isSameFile(DatabaseAddress other) {
         try {
             return name.equals(other.name) || Files.isSameFile(new File(name).toPath(), new File(other.name).toPath());
-        } catch (IOException oneIsMissing) {
+        } catch (IOException | InvalidPathException oneIsMissing) {
             return false;
         }
     }

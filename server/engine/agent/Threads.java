@@ -59,12 +59,13 @@ public final class Threads {
 
     /** Waits for CFML that is still running. An idle timer or pool will not end by itself. */
     static void await(long millis) throws InterruptedException {
-        waitUntil(() -> pages.isEmpty() && known().keySet().stream().noneMatch(Threads::isWorking), millis);
+        waitUntil(() -> pages.isEmpty() && known().keySet().stream().noneMatch(Threads::isWorking) && !hasChildren(), millis);
     }
 
     /** Returns whether all have ended. */
     static boolean stop() throws InterruptedException {
-        if (hasStartedProcess) {
+        if (hasChildren()) {
+            Isolation.warn("A program that the app started was still running when the command ended, and was stopped.");
             ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
         }
         Map<Thread, Boolean> left = known();
@@ -78,6 +79,10 @@ public final class Threads {
         }
         System.out.println("The engine exits, because these threads would not end: " + left.keySet() + pages);
         return false;
+    }
+
+    private static boolean hasChildren() {
+        return hasStartedProcess && ProcessHandle.current().children().findAny().isPresent();
     }
 
     private static Map<Thread, Boolean> known() {

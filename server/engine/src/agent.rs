@@ -5,7 +5,7 @@
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use ignore::WalkBuilder;
 use zip::{ZipWriter, write::SimpleFileOptions};
@@ -14,6 +14,7 @@ use crate::error::At;
 use crate::folder::{create_private, lock};
 use crate::freshness::sha256;
 use crate::jars::Jars;
+use crate::java::java_command;
 use crate::{Error, Watch};
 
 macro_rules! sources {
@@ -56,6 +57,10 @@ pub struct Agent {
 }
 
 pub fn build(home: &Path, java: &Path, jars: &Jars, watch: Watch) -> Result<Agent, Error> {
+    // Java takes what follows one for the agent's options.
+    if home.to_string_lossy().contains('=') {
+        return Err(Error::UnusableHome(home.to_owned()));
+    }
     let folder = home.join("agents").join(&sha256(format!("{SOURCES:?}{RESOURCES:?}").as_bytes())[..16]);
     let agent = Agent { jar: folder.join("agent.jar"), hooks: folder.join("hooks.jar") };
     create_private(&folder)?;
@@ -79,7 +84,7 @@ fn compile(folder: &Path, java: &Path, jars: &Jars) -> Result<PathBuf, Error> {
     }
     let log_path = folder.join("compiler.log");
     let log = File::create(&log_path).at(&log_path)?;
-    let status = Command::new(java)
+    let status = java_command(java)
         .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"])
         .arg(&jars.compiler)
         .args(["-17", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-d", "classes", "-cp"])

@@ -20,6 +20,8 @@ pub enum Error {
     Fetch(String),
     #[error("{} does not have the expected SHA-256 hash.", .0.display())]
     DamagedJar(PathBuf),
+    #[error("Java cannot load the engine from {}, because that path has a `=`.", .0.display())]
+    UnusableHome(PathBuf),
     #[error("The engine did not start: {cause}")]
     Launch { cause: String, log: PathBuf },
     #[error("The engine stopped in the middle of the work.")]

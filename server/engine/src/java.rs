@@ -2,6 +2,7 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use crate::Error;
 
@@ -15,6 +16,17 @@ pub fn find_java() -> Result<PathBuf, Error> {
             None => "Java was not found: JAVA_HOME is not set and `java` is not on PATH.".to_owned(),
         })
     })
+}
+
+pub(crate) fn java_command(java: &Path) -> Command {
+    let mut command = Command::new(java);
+    let locale =
+        ["LC_ALL", "LC_CTYPE", "LANG"].iter().find_map(|name| env::var(name).ok().filter(|set| !set.is_empty()));
+    if cfg!(target_os = "linux") && !locale.is_some_and(|locale| locale.to_lowercase().contains("utf")) {
+        // Java decodes file names by the locale.
+        command.env("LC_ALL", "C.UTF-8");
+    }
+    command
 }
 
 /// Passes over entries such as `.`, through which a project could supply the program.

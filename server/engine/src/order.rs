@@ -79,7 +79,7 @@ impl<'a, J: Job> Order<'a, J> {
             grace_millis: if job.is_interruptible() { 0 } else { ORPHAN_GRACE.as_millis() },
             thread_grace_millis: thread_grace.as_millis(),
             serves_pages: J::SERVES_PAGES,
-            sends_mail: settings.app.as_ref().is_some_and(|app| app.sends_mail),
+            sends_mail: settings.sends_mail,
             secrets: &config.secrets,
             app,
         }

@@ -13,6 +13,7 @@ use crate::agent::{self, Agent};
 use crate::error::At;
 use crate::folder::{self, Folder};
 use crate::jars::Jars;
+use crate::java::java_command;
 use crate::settings::POLL_INTERVAL;
 use crate::{Error, Settings, Watch, find_java, install};
 
@@ -165,7 +166,7 @@ fn command(
 ) -> Result<Command, Error> {
     let log = File::create(folder.log()).at(&folder.log())?;
     let class_path = env::join_paths(jars.class_path()).map_err(io::Error::other).at(&settings.home)?;
-    let mut command = Command::new(java);
+    let mut command = java_command(java);
     command
         .args(JVM_OPTIONS)
         .arg(format!("-Xbootclasspath/a:{}", agent.hooks.display()))
@@ -187,12 +188,6 @@ fn command(
         .stdin(Stdio::null())
         .stdout(log.try_clone().at(&folder.log())?)
         .stderr(log);
-    let locale =
-        ["LC_ALL", "LC_CTYPE", "LANG"].iter().find_map(|name| env::var(name).ok().filter(|set| !set.is_empty()));
-    if cfg!(target_os = "linux") && !locale.is_some_and(|locale| locale.to_lowercase().contains("utf")) {
-        // Java decodes file names by the locale.
-        command.env("LC_ALL", "C.UTF-8");
-    }
     detach(&mut command);
     Ok(command)
 }

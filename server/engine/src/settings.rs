@@ -15,13 +15,15 @@ pub struct Settings {
     pub idle: Duration,
     /// Whether an engine that is running is replaced even if nothing has changed.
     pub needs_new_engine: bool,
+    /// Whether mail is delivered as well as reported.
+    pub sends_mail: bool,
 }
 
 impl Settings {
     /// Settings for plain CFML, with the usual idle time.
     pub fn new(home: impl Into<PathBuf>) -> Self {
         let idle = Duration::from_secs(600);
-        Self { home: home.into(), app: None, other_sources: None, idle, needs_new_engine: false }
+        Self { home: home.into(), app: None, other_sources: None, idle, needs_new_engine: false, sends_mail: false }
     }
 }
 
@@ -33,8 +35,6 @@ pub struct App {
     pub web_root: PathBuf,
     /// Whether its source or its variables say that its environment is `production`. Running it may still show that.
     pub is_production: bool,
-    /// Whether its mail is delivered as well as reported.
-    pub sends_mail: bool,
     /// Whether the user agreed to run an app whose environment is `production`.
     pub allow_production: bool,
 }

@@ -100,6 +100,12 @@ fn mail_is_captured_however_it_is_configured() {
     assert!(text.contains("captured 1 message, and sent none.\n  to b@example.com: Héllo"), "{text}");
     assert!(!trap.was_called());
 
+    let other = Trap::new();
+    action(&app, &mail_tag(&format!("server='127.0.0.1' port={}", other.port())));
+    let delivery = thread::spawn(move || other.receive());
+    with_variables(&app, &[("WHEELS_LSP_SEND_MAIL", "1")], "request GET /trial/run", 0);
+    assert!(delivery.join().unwrap().contains("From: a@example.com"));
+
     // The user chooses delivery, here with a server that only CFConfig names.
     app.replace("config/app.cfm", "this.mailServers", "unused");
     app.write(".cfconfig.json", json!({"mailServers": [{"smtp": "127.0.0.1", "port": port}]}).to_string());

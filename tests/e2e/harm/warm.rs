@@ -190,10 +190,10 @@ fn no_thread_outlives_its_job() {
     };
     let polite = format!("while (true) {{ {beat}; sleep(5); }}");
     let stubborn = format!("while (true) {{ try {{ {beat}; sleep(5); }} catch (any e) {{}} }}");
-    let timer = format!(
+    let timer = String::from(
         "createObject('java', 'java.util.concurrent.Executors').newScheduledThreadPool(1).scheduleAtFixedRate(
             createDynamicProxy(new app.lib.Beat(), ['java.lang.Runnable']), 0, 100,
-            createObject('java', 'java.util.concurrent.TimeUnit').MILLISECONDS);"
+            createObject('java', 'java.util.concurrent.TimeUnit').MILLISECONDS);",
     );
     app.write("app/lib/Beat.cfc", format!("component {{ function run() {{ {beat}; }} }}"));
     let starts = [
@@ -219,6 +219,15 @@ fn no_thread_outlives_its_job() {
     let pid = engine_pid(&app);
     run_spec(&app, "createObject('java', 'com.mysql.cj.jdbc.Driver', 'com.mysql.cj').init();", 0);
     assert_eq!(engine_pid(&app), pid);
+
+    if cfg!(unix) {
+        action(&app, "execute name='sh' arguments=['-c', 'sleep 0.5; touch finished'];");
+        app.json(&RUN_ACTION, 0);
+        assert!(app.root.join("finished").exists());
+        let endless = "execute name='sh' arguments=['-c', 'while true; do echo >> beats; sleep 0.05; done'];";
+        assert_says(&run_spec(&app, endless, 0)["warnings"], "A program that the app started");
+        assert!(is_silent());
+    }
 
     // A page's thread gets the time to finish what it began.
     action(&app, "thread name='t' { sleep(500); model('Post').create(title='Late'); }");

@@ -76,8 +76,7 @@ impl DropIns {
         let outcome = Session::open(&settings, watch).and_then(|session| {
             let run = || session.run(&job, |_| started.set(Some(Instant::now())));
             let value = runtime::minding_production(context, &session, run)?.value;
-            let sent = settings.app.as_ref().is_some_and(|app| app.sends_mail);
-            Ok(Called { value, remarks: activity::remarks(session.activity(), sent) })
+            Ok(Called { value, remarks: activity::remarks(session.activity(), settings.sends_mail) })
         });
         let failed = |message: String| Error::new(Code::Failed, message, "Mend the tool, and call it again.");
         outcome.map_err(|error| match error {
