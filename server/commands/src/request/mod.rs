@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::{Position, Url};
 
-use crate::{Command, Context, Effect, Error, Result, Verb, runtime::Runtime, verb};
+use crate::{Command, Context, Effect, Error, Result, Verb, backend::Wishes, runtime::Runtime, verb};
 use answer::Answer;
 
 pub const COMMAND: Command = Command::new("request", "Send one request to the app.", &[verb::<Request>()]);
@@ -45,15 +45,14 @@ impl Verb for Request {
         {
             context.warn("`form` was sent as one field, with `&` as part of its value. Give each field by itself.");
         }
-        let page = Runtime::with(context, |runtime| {
-            if !request.is_safe() {
-                let (method, target) = (&request.method, &request.target);
-                runtime.require_consent_to_change(|database| {
-                    format!("{method} {target} may change the data in {database}.")
-                })?;
-            }
-            runtime.page(request)
-        });
+        let send = |runtime: &Runtime| runtime.page(request.clone());
+        let page = if request.is_safe() {
+            Runtime::with(context, send)
+        } else {
+            let (method, target) = (&request.method, &request.target);
+            let question = |database: &str| format!("{method} {target} may change the data in {database}.");
+            Runtime::with_consent_to_change(context, Wishes::default(), question, send)
+        };
         Ok(Answer::new(app, &page?))
     }
 }

@@ -103,17 +103,12 @@ impl Test {
             subpath: self.base_path,
             password: None,
         };
-        Runtime::with_wishes(context, wishes, |runtime| {
+        let work = |runtime: &Runtime| {
             if self.fresh && runtime.backend.server().is_some() {
                 return Err(Error::bad_input(
                     "A dev server cannot start afresh for one run.",
                     "Use --backend=private.",
                 ));
-            }
-            if database == Database::Development {
-                runtime.require_consent_to_change(|name| {
-                    format!("The specs would run on {name}, which is the development database, and may change it.")
-                })?;
             }
             self.db.as_deref().map(|kind| database::require_kind(runtime, database, kind)).transpose()?;
             let Prepared { migrated, is_rebuilt, populate } = match database {
@@ -125,7 +120,14 @@ impl Test {
             let outcome = run::run(runtime, job, &files, results);
             results.engine_ms = runtime.backend.job_millis();
             outcome.map_err(|error| explain(error, Some(runtime.app)))
-        })
+        };
+        let question = |name: &str| {
+            format!("The specs would run on {name}, which is the development database, and may change it.")
+        };
+        match database {
+            Database::Test => Runtime::with_wishes(context, wishes, work),
+            Database::Development => Runtime::with_consent_to_change(context, wishes, question, work),
+        }
     }
 
     fn refuse_contradictions(&self, context: &Context) -> Result<()> {

@@ -1,0 +1,139 @@
+//! The way from the engine's errors back to the contract's codes.
+
+use engine::{Exception, Refusal};
+use project::App;
+use serde::Serialize;
+
+use crate::{Code, Error, Output, Problem, Style, Text, backend::explain_fault};
+
+/// Where in the user's own code an exception arose: in the file `preferred` if it passed through there.
+pub fn place(app: &App, exception: &Exception, preferred: Option<&str>) -> Option<(String, u32)> {
+    let is_framework = |path: &str| ["vendor/", "wheels/"].iter().any(|folder| path.starts_with(folder));
+    let frames = || exception.frames.iter().filter_map(|frame| Some((app.relative(&frame.path)?, frame.line.max(1))));
+    frames()
+        .find(|(path, _)| Some(path.as_str()) == preferred)
+        .or_else(|| frames().find(|(path, _)| !is_framework(path)))
+}
+
+/// An exception's text, with the app's files named as everywhere else.
+pub fn message(app: &App, exception: &Exception) -> String {
+    exception.to_string().replace(&format!("{}{}", app.root().display(), std::path::MAIN_SEPARATOR), "")
+}
+
+/// The place of an error whose message is already shown.
+#[derive(Serialize)]
+struct Located {
+    #[serde(skip)]
+    problem: Problem,
+}
+
+impl Output for Located {
+    fn summary(&self) -> String {
+        String::new()
+    }
+
+    fn write(&self, _: &mut Text) {}
+
+    fn problems(&self) -> Vec<Problem> {
+        vec![self.problem.clone()]
+    }
+}
+
+/// `path:line` and the message, indented under a heading.
+pub fn write_problem(text: &mut Text, problem: &Problem) {
+    text.line(Style::Strong, format!("    {}:{}", problem.path, problem.line));
+    text.quotation(Style::Plain, "    ", &problem.message);
+}
+
+fn failed_at(what: &str, problem: Problem) -> Error {
+    let message = format!("{what} at {}:{}: {}", problem.path, problem.line, problem.message);
+    Error::new(Code::Failed, message, "Fix that line, and try again.").with(Located { problem })
+}
+
+fn thrown(what: &str, app: &App, exception: &Exception) -> Error {
+    let message = message(app, exception);
+    match place(app, exception, None) {
+        Some((path, line)) if exception.kind == "Wheels.TableNotFound" => {
+            let mut error = failed_at(what, Problem { path, line, message });
+            error.hint = "Run `migrate`, or write a migration that creates the table.".into();
+            error
+        }
+        Some((path, line)) => failed_at(what, Problem { path, line, message }),
+        None if exception.kind == "WheelsLsp.InvalidSeed" => {
+            Error::new(Code::Failed, message, "No row was kept. Write valid ones with seedOnce() in app/db/seeds.cfm.")
+        }
+        None => Error::new(
+            Code::Failed,
+            format!("{what}: {message}"),
+            "Check the app's configuration and its copy of Wheels.",
+        ),
+    }
+}
+
+pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
+    use engine::Error::*;
+    let (code, hint) = match (&error, app) {
+        (Refused(Refusal::StartUp { exception }), Some(app)) => {
+            return thrown("The app failed to start", app, exception);
+        }
+        (Exception(exception), Some(app)) => return thrown("The app failed", app, exception),
+        (ServerConfig { path, line, cause }, Some(app)) => {
+            let path = app.relative(path).unwrap_or_else(|| path.display().to_string());
+            return failed_at(
+                "The server's settings are not valid JSON",
+                Problem { path, line: *line, message: cause.clone() },
+            );
+        }
+        (Refused(Refusal::Production { databases }), _) => return production_question(databases),
+        (Refused(refusal), _) => explain_refusal(refusal),
+        (DevServer(fault), _) => explain_fault(fault),
+        (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME. To use the app's own dev server instead, pass --backend=server.".into()),
+        (NoMaven, _) => (Code::NoEngine, "Install Maven, then run `wheels-lsp engine install`.".into()),
+        (Fetch(_), _) => {
+            (Code::NoEngine, "Check the network and Maven's settings, then run `wheels-lsp engine install`.".into())
+        }
+        (DamagedJar(_), _) => (Code::NoEngine, "Delete that file, then run `wheels-lsp engine install`.".into()),
+        (UnusableHome(_), _) => (Code::NoEngine, "Set WHEELS_LSP_HOME to another folder.".into()),
+        (Launch { log, .. }, _) => (Code::NoEngine, format!("Java's own output is in {}.", log.display())),
+        (Stopped { log }, _) => (Code::Failed, format!("Try again. If nobody stopped it, see {}.", log.display())),
+        (OutOfMemory, _) => (Code::Failed, "The engine has 1 GB. Look for a loop or a query that gathers without end.".into()),
+        (Aborted, _) => (Code::Failed, "Look for `abort` or `location` in the app's events and configuration.".into()),
+        (NoAnswer(_) | TimedOut(_), _) => (Code::Failed, "Look for an endless loop or a long wait in the app.".into()),
+        (Cancelled, _) => (Code::Cancelled, "Run the command again when you are ready.".into()),
+        (Io { .. }, _) => (Code::Failed, "Check the permissions and the free space there.".into()),
+        (Protocol(_), _) => (Code::Internal, "Please report it, with the command that you ran.".into()),
+        (Exception(_) | ServerConfig { .. }, None) => (Code::Failed, "Fix that, and try again.".into()),
+    };
+    Error::new(code, error.to_string(), hint)
+}
+
+pub(super) fn production_question(databases: &[engine::DatabaseName]) -> Error {
+    let names: Vec<_> = databases.iter().map(|database| format!("the {database}")).collect();
+    let place = if names.is_empty() { String::new() } else { format!(", in {}", names.join(" or ")) };
+    Error::needs_consent(format!(
+        "This app's environment is `production`, so this command would run on live data{place}."
+    ))
+}
+
+fn explain_refusal(refusal: &Refusal) -> (Code, String) {
+    const PLACES: &str = "in config/app.cfm, lucee.json or CFConfig.json";
+    let hint = match refusal {
+        Refusal::NoDatasource { name } => {
+            format!("Define `{name}` {PLACES}, or set dataSourceName in config/settings.cfm.")
+        }
+        Refusal::NoTestDatasource { name } => format!("Define `{name}_test` {PLACES}, on a database of its own."),
+        Refusal::SharedDatabase { test, .. } => format!("Nothing was run. Give `{test}` a database of its own."),
+        Refusal::UnusableDatasource { .. } => "Complete its definition, and try again.".into(),
+        // H2 lets one process at a time open a file.
+        Refusal::DatabaseDown { cause, .. } if cause.contains("Database may be already in use") => {
+            "Stop the server that has the file open, or run this there with --backend=server.".into()
+        }
+        Refusal::DatabaseDown { name, .. } => {
+            format!("Check that the database is running and exists, and the address and login of `{name}`.")
+        }
+        Refusal::Production { .. } | Refusal::StartUp { .. } => {
+            return (Code::Failed, "Fix that, and try again.".into());
+        }
+    };
+    (Code::NoDatabase, hint)
+}

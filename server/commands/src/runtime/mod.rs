@@ -1,0 +1,144 @@
+//! The way from a verb to the engine or the dev server.
+
+mod errors;
+mod settings;
+
+use engine::{
+    Database, Job, Refusal, Session, Settings, Watch,
+    http::Request,
+    jobs::{migrate::Migrate, serve_page::Page},
+};
+use project::App;
+
+use crate::{
+    Code, Context, Error, Result, activity,
+    backend::{Backend, Wishes},
+};
+use errors::production_question;
+pub use errors::{explain, message, place, write_problem};
+use settings::unchecked_settings;
+pub use settings::{engine_home, require_framework, settings};
+
+const UNNAMED_DATABASE: &str = "the app's database";
+
+/// An app, running on its engine or its dev server, for this verb alone.
+pub struct Runtime<'a> {
+    pub context: &'a Context<'a>,
+    pub app: &'a App,
+    pub backend: Backend<'a>,
+    settings: &'a Settings,
+}
+
+impl Runtime<'_> {
+    /// Holds the app's lock and engine for the length of `work`.
+    pub fn with<T>(context: &Context, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
+        Self::with_wishes(context, Wishes::default(), work)
+    }
+
+    pub fn with_wishes<T>(context: &Context, wishes: Wishes, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
+        let app = context.app()?;
+        let settings =
+            &Settings { needs_new_engine: wishes.needs_new_engine, ..unchecked_settings(context, Some(app))? };
+        watching(context, |watch| {
+            let backend = Backend::open(context, settings, wishes, watch)?;
+            let runtime = Runtime { context, app, backend, settings };
+            let outcome = work(&runtime);
+            activity::report(context, runtime.backend.activity(), settings.sends_mail);
+            outcome
+        })
+    }
+
+    /// For a verb that would change the development database in ways that it cannot list. `what` words the question,
+    /// given the database.
+    pub fn with_consent_to_change<T>(
+        context: &Context,
+        wishes: Wishes,
+        what: impl Fn(&str) -> String,
+        work: impl FnOnce(&Runtime) -> Result<T>,
+    ) -> Result<T> {
+        context.app()?;
+        let mut is_open = false;
+        let outcome = Self::with_wishes(context, wishes, |runtime| {
+            is_open = true;
+            runtime.require_consent_to_change(&what)?;
+            work(runtime)
+        });
+        // A call without consent gets the same answer whether or not the app can start.
+        if !is_open && outcome.as_ref().is_err_and(|error| error.code != Code::NeedsConsent) {
+            context.require_consent(Error::needs_consent(what(UNNAMED_DATABASE)), ())?;
+        }
+        outcome
+    }
+
+    /// For after a change of the schema, which a running app does not notice.
+    pub fn warn_of_stale_server(&self) {
+        if let Some(address) = self.backend.running_server(self.context, self.settings) {
+            self.context.warn(format!("The dev server at {address} sees this only after `wheels-lsp reload`."));
+        }
+    }
+
+    pub fn run<J: Job>(&self, job: &J) -> Result<J::Output> {
+        self.follow(job, |_| {}).map_err(|error| explain(error, Some(self.app)))
+    }
+
+    /// For a caller that wants the job's events, or tells its errors apart.
+    pub fn follow<J: Job>(&self, job: &J, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, engine::Error> {
+        match &self.backend {
+            Backend::Private(session) => minding_production(self.context, session, || session.run(job, &mut on_event)),
+            Backend::Server(server) => job.on_dev_server(server, &mut on_event),
+        }
+    }
+
+    pub fn page(&self, request: Request) -> Result<Page> {
+        let page = match &self.backend {
+            Backend::Private(session) => minding_production(self.context, session, || session.page(request.clone())),
+            Backend::Server(server) => server.page(request),
+        };
+        page.map_err(|error| explain(error, Some(self.app)))
+    }
+
+    /// `the SQLite database …`, once a job has reached it.
+    pub fn database_in_words(&self) -> String {
+        self.backend.activity().database.map_or(UNNAMED_DATABASE.into(), |database| format!("the {database}"))
+    }
+
+    fn require_consent_to_change(&self, what: impl FnOnce(&str) -> String) -> Result<()> {
+        if self.context.consents_to_anything() {
+            return Ok(());
+        }
+        let look = Migrate { database: Database::Development, steps: Vec::new(), may_drop: None };
+        match self.backend.server().is_none().then(|| self.follow(&look, |_| {})) {
+            Some(Err(error @ engine::Error::Refused(Refusal::Production { .. }))) => {
+                Err(explain(error, Some(self.app)))
+            }
+            // An app need not have a database, and the verb itself will meet any other fault.
+            _ => self.context.require_consent(Error::needs_consent(what(&self.database_in_words())), ()),
+        }
+    }
+}
+
+/// Only the engine can word the question about production, so an answer to it is checked after a first attempt.
+pub fn minding_production<T>(
+    context: &Context,
+    session: &Session,
+    mut attempt: impl FnMut() -> Result<T, engine::Error>,
+) -> Result<T, engine::Error> {
+    match attempt() {
+        Err(engine::Error::Refused(Refusal::Production { databases }))
+            if context.require_consent_to_start(production_question(&databases)).is_ok() =>
+        {
+            session.allow_production();
+            attempt()
+        }
+        outcome => outcome,
+    }
+}
+
+/// Lets the engine report to, and be cancelled by, the verb's caller.
+pub fn watching<T>(context: &Context, work: impl FnOnce(Watch) -> T) -> T {
+    work(Watch {
+        progress: &|message| context.progress(message),
+        blocked: &|message| context.blocked(message),
+        cancelled: &|| context.is_cancelled(),
+    })
+}
