@@ -80,7 +80,8 @@ fn comes_and_goes(sandbox: &Sandbox, database: &str) {
     assert!(after.remove(&PathBuf::from("app/controllers/admin/AdminGate.cfc")).is_some());
     assert!(after == before, "{:#?}", after.keys());
 
-    assert_eq!(sandbox.json(&["migrate"], 0)["migrated"].as_array().unwrap().len(), 11);
+    assert_eq!(sandbox.json(&["migrate"], 2)["losses"], serde_json::json!(["products", "categories", "orders"]));
+    assert_eq!(sandbox.json(&["migrate", "--yes"], 0)["migrated"].as_array().unwrap().len(), 11);
     assert_eq!(sandbox.json(&["inspect", "schema"], 0)["tables"], serde_json::json!([]));
     assert_eq!(sandbox.json(&["migrate", "to", "0", "--yes"], 0)["reverted"].as_array().unwrap().len(), 23);
 }

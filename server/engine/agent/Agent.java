@@ -32,6 +32,7 @@ public final class Agent {
             Target.in("lucee/runtime/component/StaticStruct", "setInit(", Leftovers::noteStaticScope),
             Target.in("lucee/runtime/cache/ram/RamCache", "put(", Leftovers::noteCache),
             Target.in("lucee/runtime/net/smtp/SMTPClient", "send(", Mail::sendAtOnce),
+            Target.in("lucee/runtime/net/smtp/SMTPSender", "run(", Mail::awaitAuthor),
             Target.in(SMTP, "protocolConnect(", Mail.answering(true)),
             Target.in(SMTP, "isConnected(", Mail.answering(false)),
             Target.in(SMTP, "close(", Mail.answering(null)),

@@ -20,7 +20,10 @@ public final class Mail {
     private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?([\\w.:-]+)");
     /** Lucee's `SMTPClient.SPOOL_NO`. */
     private static final int UNSPOOLED = 2;
+    private static final long AUTHOR_MILLIS = 5000;
 
+    /** The thread that runs `cfmail`, as seen from the one that it starts to do the sending. */
+    private static final InheritableThreadLocal<Thread> author = new InheritableThreadLocal<>();
     private static volatile boolean sends;
     private static final List<Map<String, Object>> messages = Collections.synchronizedList(new ArrayList<>());
 
@@ -35,10 +38,18 @@ public final class Mail {
 
     /** Lucee would spool the message, to send it after the job, and would refuse it for lack of a server. */
     static Object sendAtOnce(Object client, Object[] arguments) throws ReflectiveOperationException {
+        author.set(Thread.currentThread());
         Reflection.set(client, "spool", UNSPOOLED);
         if (!sends) {
             Reflection.set(client, "host", new String[] {"localhost"});
         }
+        return PROCEED;
+    }
+
+    /** Lucee misses the signal of a sender that is done before the author waits, and then waits out its timeout. */
+    static Object awaitAuthor(Object sender, Object[] arguments) throws InterruptedException {
+        Thread own = author.get();
+        Threads.waitUntil(() -> own == null || own.getState() == Thread.State.TIMED_WAITING, AUTHOR_MILLIS);
         return PROCEED;
     }
 

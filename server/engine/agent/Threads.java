@@ -103,7 +103,7 @@ public final class Threads {
         return Arrays.stream(thread.getStackTrace()).anyMatch(frame -> Reflection.isCfml(frame.getClassName()));
     }
 
-    private static boolean waitUntil(BooleanSupplier condition, long millis) throws InterruptedException {
+    static boolean waitUntil(BooleanSupplier condition, long millis) throws InterruptedException {
         long deadline = System.currentTimeMillis() + millis;
         while (!condition.getAsBoolean()) {
             if (System.currentTimeMillis() > deadline) {

@@ -221,11 +221,15 @@ fn no_thread_outlives_its_job() {
     assert_eq!(engine_pid(&app), pid);
 
     if cfg!(unix) {
-        action(&app, "execute name='sh' arguments=['-c', 'sleep 0.5; touch finished'];");
+        // `cfexecute` would wait for the program.
+        let in_background = |script: &str| {
+            format!("createObject('java', 'java.lang.ProcessBuilder').init(['sh', '-c', '{script}']).start();")
+        };
+        action(&app, &in_background("sleep 0.5; touch finished"));
         app.json(&RUN_ACTION, 0);
         assert!(app.root.join("finished").exists());
-        let endless = "execute name='sh' arguments=['-c', 'while true; do echo >> beats; sleep 0.05; done'];";
-        assert_says(&run_spec(&app, endless, 0)["warnings"], "A program that the app started");
+        let endless = in_background("while true; do echo >> beats; sleep 0.05; done");
+        assert_says(&run_spec(&app, &endless, 0)["warnings"], "A program that the app started");
         assert!(is_silent());
     }
 
