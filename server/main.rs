@@ -1,10 +1,13 @@
 //! Picks a front end.
 
+mod logging;
+
 use std::process::ExitCode;
 
 use cli::{Launch, McpChannel};
 
 fn main() -> ExitCode {
+    logging::start();
     ExitCode::from(match cli::run(std::env::args_os().skip(1)) {
         Launch::Finished(code) => code,
         Launch::LanguageServer => lsp::serve(),

@@ -16,7 +16,6 @@ const FURTHER_EDITS: usize = 10_000;
 
 /// 95th percentiles.
 pub struct Latency {
-    pub parse: f64,
     pub diagnostics: f64,
     pub completion: f64,
     pub hover: f64,
@@ -31,6 +30,10 @@ pub struct Footprint {
     pub idle_cpu: f64,
 }
 
+pub fn start<'a>(sandbox: &'a Sandbox, program: &str) -> Editor<'a> {
+    Editor::of(sandbox, sandbox.inside(program).arg("lsp"), Value::Null)
+}
+
 /// Retypes one statement at the end of a file: a finder of `model`, and a new mistake each time.
 pub struct Typist<'a> {
     editor: Editor<'a>,
@@ -42,8 +45,8 @@ pub struct Typist<'a> {
 }
 
 impl<'a> Typist<'a> {
-    pub fn new(sandbox: &'a Sandbox, path: &str, model: &str) -> Self {
-        let (text, mut editor) = (sandbox.read(path), Editor::start(sandbox));
+    pub fn new(sandbox: &'a Sandbox, program: &str, path: &str, model: &str) -> Self {
+        let (text, mut editor) = (sandbox.read(path), start(sandbox, program));
         editor.open(path, &text);
         let around = match text.rfind('}').filter(|_| path.ends_with(".cfc")) {
             Some(end) => (format!("{}function typed() {{\n", &text[..end]), format!("\n}}\n{}", &text[end..])),
@@ -60,15 +63,15 @@ impl<'a> Typist<'a> {
 
     pub fn latency(&mut self) -> Latency {
         let sample = |_| {
-            let (diagnostics, text) = (self.edit(), self.text());
+            let diagnostics = self.edit();
             let completion = self.ask("completion", COMPLETED_AFTER[self.version % COMPLETED_AFTER.len()]);
             let [hover, definition] = ["hover", "definition"].map(|method| self.ask(method, "model(\""));
-            [time(|| drop(syntax::parse(&text))), diagnostics, completion, hover, definition]
+            [diagnostics, completion, hover, definition]
         };
-        let samples: Vec<[f64; 5]> = (0..TIMED_EDITS).map(sample).collect();
-        let [parse, diagnostics, completion, hover, definition] =
+        let samples: Vec<[f64; 4]> = (0..TIMED_EDITS).map(sample).collect();
+        let [diagnostics, completion, hover, definition] =
             std::array::from_fn(|kind| percentile(0.95, samples.iter().map(|sample| sample[kind])));
-        Latency { parse, diagnostics, completion, hover, definition }
+        Latency { diagnostics, completion, hover, definition }
     }
 
     pub fn footprint(&mut self) -> Footprint {
@@ -96,7 +99,7 @@ impl<'a> Typist<'a> {
     }
 
     /// The time until the diagnostics of this very edit arrive.
-    fn edit(&mut self) -> f64 {
+    pub fn edit(&mut self) -> f64 {
         self.version += 1;
         let document = json!({ "uri": self.uri, "version": self.version });
         let params = json!({ "textDocument": document, "contentChanges": [{ "text": self.text() }] });

@@ -6,6 +6,7 @@
 
 mod app;
 mod editing;
+mod large_file;
 mod one_shot;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "shared with the end-to-end tests")]
@@ -20,7 +21,7 @@ use project::{
     App,
     index::{FileKind, Snapshot},
 };
-use support::{Sandbox, copy_folder};
+use support::{BINARY, Sandbox, copy_folder};
 
 const EDITED: [&str; 3] = ["controller", "model", "view"];
 
@@ -46,9 +47,31 @@ fn main() {
     }
     if let Some(earlier) = earlier {
         heading("Against an earlier release");
-        let [ours, theirs] = one_shot::warm_test_beside(&earlier);
-        row("A warm one-spec `test` of the sample blog", ours, theirs, "ms", 1.5);
+        measure_beside(&sandbox, &earlier);
     }
+}
+
+fn measure_beside(sandbox: &Sandbox, earlier: &str) {
+    let compare = |measure: &str, [ours, theirs]: [f64; 2], target| row(measure, ours, theirs, "ms", target);
+    compare("Cold `analyze`", one_shot::analysis_beside(sandbox, earlier), 1.0);
+    let snapshot = Snapshot::of(App::at(&sandbox.root).expect("the folder is a Wheels app"));
+    let model = snapshot.model_names().pop().expect("the app has a model");
+    for kind in EDITED {
+        let path = typical(&snapshot, kind);
+        let mut typists = [BINARY, earlier].map(|program| Typist::new(sandbox, program, &path, &model));
+        let [ours, theirs] = &mut typists;
+        compare(
+            &format!("Edit to diagnostics in a {kind}"),
+            timing::medians(101, [&mut || ours.edit(), &mut || theirs.edit()]),
+            1.0,
+        );
+    }
+    compare("Parsing a view of 3,000 dense lines", large_file::parsing_beside(earlier, large_file::view()), 0.1);
+    compare("Parsing a component of 10,000 lines", large_file::parsing_beside(earlier, large_file::component()), 0.1);
+    let typing = large_file::typing_beside(earlier);
+    compare("A key in that view, to its diagnostics", typing.key, 0.05);
+    compare("A hover in another file, right after five such keys", typing.hover_elsewhere, 0.05);
+    compare("A warm one-spec `test` of the sample blog", one_shot::warm_test_beside(earlier), 1.5);
 }
 
 fn take_program(arguments: &mut Vec<String>, flag: &str) -> Option<String> {
@@ -91,27 +114,13 @@ fn measure(sandbox: &Sandbox, with_footprint: bool) -> (Analysis, [Latency; 3]) 
     let snapshot = Snapshot::of(App::at(&sandbox.root).expect("the folder is a Wheels app"));
     let model = snapshot.model_names().pop().expect("the app has a model");
     let analysis = one_shot::analysis(sandbox, &typical(&snapshot, "controller"));
-    row("Cold `analyze`, against only reading and parsing", analysis.cold, analysis.read_and_parse, "ms", 1.5);
     row("`analyze` over MCP after one edit, against cold", analysis.again, analysis.cold, "ms", 0.2);
 
-    let mut typists = EDITED.map(|kind| Typist::new(sandbox, &typical(&snapshot, kind), &model));
+    let mut typists = EDITED.map(|kind| Typist::new(sandbox, BINARY, &typical(&snapshot, kind), &model));
     let latencies = typists.each_mut().map(Typist::latency);
     for (kind, latency) in EDITED.iter().zip(&latencies) {
-        let allowed = 3.0 * latency.parse + 2.0;
-        row(
-            &format!("Edit to diagnostics in a {kind}, against 3 parses and 2 ms"),
-            latency.diagnostics,
-            allowed,
-            "ms",
-            1.0,
-        );
-        row(
-            "Slowest of completion, hover and definition, against that",
-            slowest_request(latency),
-            latency.diagnostics,
-            "ms",
-            1.0,
-        );
+        let measure = format!("Slowest of completion, hover and definition in a {kind}, against edit to diagnostics");
+        row(&measure, slowest_request(latency), latency.diagnostics, "ms", 1.0);
     }
     if with_footprint {
         let footprint = typists[0].footprint();

@@ -2,7 +2,6 @@
 
 use std::{fs, process::Stdio};
 
-use rayon::prelude::*;
 use serde_json::json;
 
 use crate::{
@@ -56,7 +55,6 @@ pub fn common_jobs(sandbox: &Sandbox, peer: &str) -> [[f64; 2]; 3] {
 }
 
 pub struct Analysis {
-    pub read_and_parse: f64,
     pub cold: f64,
     /// Over MCP, after one edit.
     pub again: f64,
@@ -64,8 +62,6 @@ pub struct Analysis {
 }
 
 pub fn analysis(sandbox: &Sandbox, edited: &str) -> Analysis {
-    let paths = project::index::Snapshot::of(project::App::at(&sandbox.root).unwrap()).files();
-    let parse = |path: &String| drop(syntax::parse(&project::text::read(&sandbox.root.join(path)).unwrap()));
     let mut agent = Agent::start(sandbox);
     agent.call("analyze", json!({}));
     let peak_megabytes = memory(agent.server.id(), "VmHWM");
@@ -73,15 +69,19 @@ pub fn analysis(sandbox: &Sandbox, edited: &str) -> Analysis {
         sandbox.write(edited, sandbox.read(edited).replacen('{', "{\n", 1));
         time(|| _ = agent.call("analyze", json!({})))
     };
-    let mut read_and_parse = || time(|| paths.par_iter().for_each(parse));
-    let [read_and_parse, cold, again] = medians(7, [&mut read_and_parse, &mut || analyze(sandbox), &mut again]);
-    Analysis { read_and_parse, cold, again, peak_megabytes }
+    let [cold, again] = medians(7, [&mut || analyze(sandbox), &mut again]);
+    Analysis { cold, again, peak_megabytes }
 }
 
 /// From the second run on.
 pub fn analysis_of_each([one, other]: [&Sandbox; 2]) -> [f64; 2] {
     analyze(one);
     medians(7, [&mut || analyze(one), &mut || analyze(other)])
+}
+
+/// Our time and that of an earlier release.
+pub fn analysis_beside(sandbox: &Sandbox, earlier: &str) -> [f64; 2] {
+    medians(7, [&mut || analyze(sandbox), &mut || run(sandbox, earlier, &["analyze", "--json"])])
 }
 
 fn analyze(sandbox: &Sandbox) -> f64 {

@@ -143,3 +143,20 @@ fn a_run_is_cancelled_by_its_button_or_by_its_request() {
     assert_eq!(editor.response(id)["error"]["code"], -32800);
     editor.wait_for(|message| message["params"]["token"] == "request" && message["params"]["value"]["kind"] == "end");
 }
+
+#[apply(test!)]
+fn the_log_has_the_level_that_was_asked_for_and_no_text_of_a_file() {
+    let sandbox = Sandbox::blog();
+    let log_at = |level: &str| {
+        let mut command = sandbox.command(&["lsp"]);
+        command.env("WHEELS_LSP_LOG", level).stderr(std::fs::File::create(sandbox.root.join("log")).unwrap());
+        let mut editor = Editor::of(&sandbox, &mut command, Value::Null);
+        editor.open("app/views/a.cfm", "<cfset password = 'hunter2'>");
+        actions_at(&mut editor, "app/views/a.cfm", 0);
+        sandbox.read("log")
+    };
+    assert_eq!(log_at(""), "");
+    let log = log_at("TRACE");
+    assert!(log.contains("textDocument/codeAction") && log.contains("took=") && !log.contains("hunter2"), "{log}");
+    assert!(log_at("loud").contains("Choose from: off, error, warn, info, debug, trace."));
+}

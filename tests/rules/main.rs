@@ -133,7 +133,10 @@ fn a_file_that_stops_anywhere_causes_no_cascade() {
     let case = Case::default();
     assert_eq!(described(&case.with_index("\n", |index| case.findings_in(&index))), [""; 0]);
     for (path, text) in base() {
-        for end in (1..text.len()).step_by(23).filter(|end| syntax::parse(&text[..*end]).has_errors()) {
+        for end in (1..text.len())
+            .step_by(23)
+            .filter(|end| syntax::parse(&text[..*end], syntax::Dialect::of(&path)).has_errors())
+        {
             let case = Case { files: vec![(path.clone(), text[..end].into())], ..Case::default() };
             let found = case.with_index("\n", |index| case.findings_in(&index));
             let is_about_syntax =

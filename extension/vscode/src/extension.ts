@@ -24,7 +24,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       started.output.show(true);
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      const readAtStart = ["wheels.server.path", "wheels.luceeBuiltIns"];
+      const readAtStart = ["wheels.server.path", "wheels.server.logLevel", "wheels.luceeBuiltIns"];
       if (readAtStart.some((setting) => change.affectsConfiguration(setting))) void started.restart();
     }),
   );

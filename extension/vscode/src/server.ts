@@ -81,10 +81,12 @@ export class Server {
   private async start(): Promise<void> {
     const binary = await findBinary(this.context);
     this.output.appendLine(`Starting ${binary.path}`);
+    const settings = vscode.workspace.getConfiguration("wheels");
+    const env = { ...process.env, WHEELS_LSP_LOG: settings.get<string>("server.logLevel") };
     const client = new LanguageClient(
       "wheels",
       "Wheels",
-      { command: binary.path, args: ["lsp"] },
+      { command: binary.path, args: ["lsp"], options: { env } },
       {
         // By name too, because a general CFML extension may give these files a language of its own.
         documentSelector: [
@@ -92,7 +94,7 @@ export class Server {
           { scheme: "file", pattern: CFML_FILES },
         ],
         outputChannel: this.output,
-        initializationOptions: { luceeBuiltIns: vscode.workspace.getConfiguration("wheels").get("luceeBuiltIns") },
+        initializationOptions: { luceeBuiltIns: settings.get("luceeBuiltIns") },
         middleware: {
           executeCommand: (command, args, next) => executeCommand(args, () => next(command, args) as Promise<unknown>),
         },

@@ -41,7 +41,7 @@ pub struct Spot {
 
 impl Spot {
     pub fn of(snapshot: &Snapshot, place: &Place) -> Option<Self> {
-        let source = definition::source_of(snapshot, place)?;
+        let source = snapshot.source(&place.path)?;
         let position = source.lines().position(source.text(), place.span.start as usize);
         // Other values on a line of configuration may be secrets.
         let is_shown = snapshot.kind_of(&place.path) != FileKind::Config;

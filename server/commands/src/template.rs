@@ -28,7 +28,7 @@ mod tests {
 
         #[test]
         fn text_stays_text(text in r##"["'#\\<>/{}();a-c é]{0,16}"##) {
-            let file = syntax::parse(&format!("component {{ f({}); }}", cfml_string(&text)));
+            let file = syntax::parse(&format!("component {{ f({}); }}", cfml_string(&text)), syntax::Dialect::Component);
             let argument = file.calls().next().and_then(|call| call.positional(0)?.constant());
             prop_assert_eq!(argument.as_deref(), Some(&*text));
         }

@@ -107,11 +107,13 @@ impl Launch {
         if Self::read(folder).is_some_and(|current| current.id == self.id) {
             forget(folder);
         }
-        let deadline = Instant::now() + STOP_LIMIT;
-        while self.is_listening() && Instant::now() < deadline {
+        let start = Instant::now();
+        while self.is_listening() && start.elapsed() < STOP_LIMIT {
             thread::sleep(POLL_INTERVAL);
         }
-        !self.is_listening()
+        let has_gone = !self.is_listening();
+        tracing::info!(port = self.port, has_gone, took = ?start.elapsed(), "engine stop finished");
+        has_gone
     }
 }
 
@@ -143,7 +145,10 @@ pub fn start(settings: &Settings, folder: &Folder, fingerprint: &str, watch: Wat
         let mut child = command(&java, &jars, &agent, settings, folder, port)?
             .spawn()
             .map_err(|error| Error::unrunnable(&java, &error))?;
+        let (pid, start) = (child.id(), Instant::now());
+        tracing::info!(pid, port, log = ?folder.log(), "engine launched");
         let outcome = wait_until_ready(&mut child, &launch, folder, &java, watch);
+        tracing::info!(pid, is_ready = outcome.is_ok(), took = ?start.elapsed(), "engine start finished");
         if outcome.is_err() {
             // An engine that never came up has no watchdog to end it.
             let _ = child.kill();

@@ -122,7 +122,7 @@ mod tests {
             fs::write(folder.path().join(path), "").unwrap();
         }
         let cursor = marked.find("$0").unwrap();
-        let file = syntax::parse(&marked.replace("$0", ""));
+        let file = syntax::parse(&marked.replace("$0", ""), syntax::Dialect::of(path));
         code_actions(&App::at(folder.path()).unwrap(), path, &file, Span::new(cursor, cursor))
     }
 

@@ -13,12 +13,6 @@ pub fn top_of(path: &str) -> Place {
     Place { path: path.into(), span: Span::default(), line: 1 }
 }
 
-/// The text that a place's span is in: the file as it is, unless the place is from before an edit that broke it.
-pub fn source_of(snapshot: &Snapshot, place: &Place) -> Option<std::sync::Arc<Source>> {
-    let holds = |source: &std::sync::Arc<Source>| source.place(place.span) == *place;
-    snapshot.last_good(&place.path).filter(holds).or_else(|| snapshot.source(&place.path))
-}
-
 /// Where to go from the name at an offset.
 pub fn definitions_at(snapshot: &Snapshot, source: &Source, offset: usize) -> Vec<Place> {
     let analysis = Analysis::new(snapshot, source);

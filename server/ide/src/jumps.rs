@@ -120,7 +120,7 @@ fn rendering(snapshot: &Snapshot, renderer: Renderer) -> Option<Jump> {
             snapshot.controller(&controller).class.function(&function).map(to_it)
         }
         Renderer::Call { path, call, is_direct } => {
-            let source = snapshot.last_good(&path).filter(|own| is_direct && own.component().is_none())?;
+            let source = snapshot.source(&path).filter(|own| is_direct && own.component().is_none())?;
             Some(Jump { to: source.place(source.node(call)?.span()), ..to_file("view", &path) })
         }
     }
@@ -134,7 +134,7 @@ fn to_model(snapshot: &Snapshot, name: &str) -> Option<Jump> {
 fn model_of(snapshot: &Snapshot, controller: &str) -> Option<Jump> {
     let singular = snapshot.config().inflector.singularize(controller.rsplit('.').next()?);
     to_model(snapshot, &singular).or_else(|| {
-        let source = snapshot.last_good(snapshot.controller(controller).path.as_ref()?)?;
+        let source = snapshot.source(snapshot.controller(controller).path.as_ref()?)?;
         let analysis = Analysis::new(snapshot, &source);
         let mut mentions =
             source.calls().filter(|call| call.is_named("model")).flat_map(|call| analysis.mentions_of(call.node()));

@@ -3,11 +3,11 @@
 pub mod actions;
 pub mod built_ins;
 pub mod completion;
+mod cursor;
 pub mod definition;
 mod describe;
 #[cfg(test)]
 mod fixture;
-mod half_typed;
 pub mod hover;
 mod intent;
 pub mod jumps;
@@ -22,6 +22,6 @@ mod symbol;
 #[cfg(test)]
 mod tests;
 
-pub use half_typed::HalfTyped;
+pub use cursor::Cursor;
 pub use intent::{Intent, Subject};
 pub use symbol::Symbol;

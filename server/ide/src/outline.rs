@@ -57,7 +57,7 @@ pub fn of_file(snapshot: &Snapshot, source: &Source) -> Vec<Entry> {
 pub fn search(snapshot: &Snapshot, query: &str) -> Vec<Entry> {
     let mut entries = of_routes(snapshot);
     entries.extend(of_schema(snapshot));
-    for source in snapshot.sources(&snapshot.files()).iter().filter_map(|source| snapshot.last_good(&source.path)) {
+    for source in snapshot.sources(&snapshot.files()) {
         let (kind, top) = (snapshot.kind_of(&source.path), top_of(&source.path));
         match &kind {
             FileKind::Model(name) if !name.is_empty() => {

@@ -1,9 +1,10 @@
 //! Functions' signatures, and the help that shows one while its arguments are typed.
 
 use project::index::{ApiFunction, ApiScope, Definition, MethodKind, Snapshot};
+use syntax::{Pair, Span};
 
 use crate::{
-    HalfTyped, describe,
+    Cursor, describe,
     meaning::{Analysis, Callee},
 };
 
@@ -117,10 +118,13 @@ impl Signature {
     }
 
     /// The parameter that the argument at the cursor fills.
-    pub fn active(&self, typed: &HalfTyped) -> Option<usize> {
-        let call = typed.call()?;
-        let position = call.arguments().take_while(|own| (own.span().end as usize) <= typed.offset).count();
-        match call.arguments().nth(position)?.name() {
+    pub fn active(&self, cursor: Cursor) -> Option<usize> {
+        let call = cursor.call()?;
+        let is_passed =
+            |own: &Pair| Span::new(own.span().end as usize, cursor.offset).of(cursor.source.text()).contains(',');
+        let position = call.arguments().take_while(is_passed).count();
+        let current = call.arguments().nth(position).filter(|own| own.span().start as usize <= cursor.offset);
+        match current.and_then(Pair::name) {
             Some(name) => self.position(name),
             None => Some(position)
                 .filter(|_| position < self.parameters.len() && call.arguments().all(|own| own.is_positional())),
@@ -129,7 +133,7 @@ impl Signature {
 }
 
 /// The signature of the call that the cursor is in.
-pub fn signature_at(snapshot: &Snapshot, typed: &HalfTyped) -> Option<Signature> {
-    let analysis = Analysis::new(snapshot, &typed.source);
-    Signature::of(&analysis, &analysis.callee(typed.call()?))
+pub fn signature_at(snapshot: &Snapshot, cursor: Cursor) -> Option<Signature> {
+    let analysis = Analysis::new(snapshot, cursor.source);
+    Signature::of(&analysis, &analysis.callee(cursor.call()?))
 }

@@ -149,6 +149,7 @@ mod tests {
                 });
             }
             function testTotals() {} }"#,
+            syntax::Dialect::Component,
         );
         let items = items(&file);
         let seen: Vec<_> = items.iter().map(|item| (&*item.title, item.line, item.body_line, item.parent)).collect();

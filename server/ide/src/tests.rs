@@ -80,9 +80,21 @@ fn signature_help_follows_names_and_positions() {
         ("linkTo(text='a', $0", None),
     ] {
         let Fixture { snapshot, path, offset, .. } = &Fixture::action(code);
-        let typed = HalfTyped::at(&snapshot.source(path).unwrap(), *offset);
-        let signature = signature::signature_at(snapshot, &typed).unwrap();
-        assert_eq!(signature.active(&typed).map(|at| signature.parameters[at].name.as_str()), expected, "{code}");
+        let source = snapshot.source(path).unwrap();
+        let cursor = Cursor::new(&source, *offset);
+        let signature = signature::signature_at(snapshot, cursor).unwrap();
+        assert_eq!(signature.active(cursor).map(|at| signature.parameters[at].name.as_str()), expected, "{code}");
+    }
+}
+
+#[test]
+fn hover_and_definition_work_inside_an_unclosed_call() {
+    for rest in ["", ", ", ", where='", ", where='id = 1'\nnext = 1;"] {
+        let Fixture { snapshot, path, offset, .. } =
+            &Fixture::action(&format!("model('Post').findAll(include='aut$0hor'{rest}"));
+        let source = snapshot.source(path).unwrap();
+        assert!(hover::hover(snapshot, &source, *offset).unwrap().markdown.contains("Author"), "{rest}");
+        assert_eq!(&*definition::definitions_at(snapshot, &source, *offset)[0].path, "app/models/Post.cfc", "{rest}");
     }
 }
 
@@ -116,8 +128,8 @@ const PATHS: [&str; 4] =
 /// Everything that the editor can ask about one place.
 fn answers(snapshot: &Snapshot, path: &str, offset: usize) -> String {
     let source = snapshot.source(path).unwrap();
-    let typed = HalfTyped::at(&source, offset);
-    let completions = completion::completions(snapshot, &typed);
+    let cursor = Cursor::new(&source, offset);
+    let completions = completion::completions(snapshot, cursor);
     assert!(source.text().get(completions.span.range()).is_some());
     let mentions = Analysis::new(snapshot, &source).mentions();
     assert!(mentions.iter().all(|own| source.text().get(own.span.range()).is_some()));
@@ -125,7 +137,7 @@ fn answers(snapshot: &Snapshot, path: &str, offset: usize) -> String {
     let about = (
         hover::hover(snapshot, &source, offset),
         definition::definitions_at(snapshot, &source, offset),
-        signature::signature_at(snapshot, &typed).map(|own| own.active(&typed)),
+        signature::signature_at(snapshot, cursor).map(|own| own.active(cursor)),
         symbol
             .as_ref()
             .map(|symbol| (references::references(snapshot, symbol), rename::rename(snapshot, symbol, "other"))),

@@ -1,7 +1,7 @@
 //! Completion, hover and signature help.
 
 use ide::{
-    HalfTyped,
+    Cursor,
     built_ins::BuiltIns,
     completion::{self, Completion, CompletionKind},
     signature::{self, Signature},
@@ -11,10 +11,10 @@ use tower_lsp_server::ls_types::*;
 use crate::{backend::Source, convert};
 
 pub fn completion(source: &Source, position: Position) -> CompletionResponse {
-    let typed = HalfTyped::at(&source.file, source.offset(position));
-    let mut found = completion::completions(&source.snapshot, &typed);
-    built_ins(source).inspect(|lucee| lucee.complete(&typed, &mut found));
-    let is_incomplete = found.narrow(typed.source.text().get(found.span.range()).unwrap_or_default());
+    let cursor = Cursor::new(&source.file, source.offset(position));
+    let mut found = completion::completions(&source.snapshot, cursor);
+    built_ins(source).inspect(|lucee| lucee.complete(cursor, &mut found));
+    let is_incomplete = found.narrow(cursor.source.text().get(found.span.range()).unwrap_or_default());
     let range = source.range(found.span);
     let items: Vec<_> = found.items.into_iter().enumerate().map(|(rank, own)| item(own, rank, range)).collect();
     if is_incomplete { CompletionResponse::List(CompletionList { is_incomplete, items }) } else { items.into() }
@@ -31,9 +31,9 @@ pub fn hover(source: &Source, position: Position) -> Option<Hover> {
 }
 
 pub fn signature_help(source: &Source, position: Position) -> Option<SignatureHelp> {
-    let typed = HalfTyped::at(&source.file, source.offset(position));
-    let own = signature::signature_at(&source.snapshot, &typed).map(|own| (own.active(&typed), own));
-    let (active, signature) = own.or_else(|| built_ins(source)?.signature(&typed))?;
+    let cursor = Cursor::new(&source.file, source.offset(position));
+    let own = signature::signature_at(&source.snapshot, cursor).map(|own| (own.active(cursor), own));
+    let (active, signature) = own.or_else(|| built_ins(source)?.signature(cursor))?;
     // Left out, it would mean the first. One past the end means none.
     let active = active.unwrap_or(signature.parameters.len()) as u32;
     Some(SignatureHelp {

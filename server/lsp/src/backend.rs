@@ -1,4 +1,6 @@
 //! The protocol's methods. Handlers interleave at every `await`, so each changes or reads the state before its first.
+//!
+//! They all run on the protocol's one thread, which must never parse, scan the disk or wait for an index.
 
 use std::sync::{Arc, atomic::Ordering};
 
@@ -57,11 +59,16 @@ impl Backend {
         uri: &Uri,
         answer: impl FnOnce(&Session, &Source) -> T + Send + 'static,
     ) -> Result<Option<T>> {
-        let Some(source) = self.0.source(uri) else { return Ok(None) };
-        let session = self.session();
-        let answered = tokio::task::spawn_blocking(move || Some(answer(&session, &source)));
-        answered.await.map_err(|_| Error::internal_error())
+        let Some((app, path)) = self.0.locate(uri) else { return Ok(None) };
+        let snapshot = self.0.worker(&app).snapshot().await.map_err(|_| Error::internal_error())?;
+        let (session, uri) = (self.session(), uri.clone());
+        off_thread(move || Some(answer(&session, &session.source(&snapshot, uri, path)?))).await
     }
+}
+
+/// Runs `work` on a thread that may block.
+pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(|_| Error::internal_error())
 }
 
 impl LanguageServer for Backend {
@@ -121,9 +128,9 @@ impl LanguageServer for Backend {
     }
 
     /// Not asked for, since the server watches the disk itself, but an editor may see what the system does not report.
-    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
-        let apps = params.changes.iter().filter_map(|change| App::containing(&convert::path(&change.uri)?));
-        apps.for_each(|app| self.0.changes.disk_changed(&app));
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        // Finding the app of each file would search the disk on this thread.
+        self.0.workers().iter().for_each(|worker| worker.news.disk_changed());
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
@@ -165,8 +172,10 @@ impl LanguageServer for Backend {
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {
         let session = self.session();
-        let found = tokio::task::spawn_blocking(move || Some(navigate::workspace_symbols(&session, &params.query)));
-        found.await.map_err(|_| Error::internal_error())
+        off_thread(move || navigate::workspace_symbols(&session, &params.query))
+            .await?
+            .map(Some)
+            .ok_or_else(Error::internal_error)
     }
 
     async fn prepare_rename(&self, at: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {

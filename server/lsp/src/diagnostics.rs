@@ -2,15 +2,26 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
+    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
+    sync::Arc,
+    time::Instant,
 };
 
 use commands::Problem;
-use project::App;
+use ide::rules::Cancelled;
+use project::{App, index::Snapshot};
 use syntax::{LineIndex, Span};
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Uri};
 
-use crate::{backend::Source, convert, documents::Revision, findings, session::Session};
+use crate::{
+    backend::off_thread,
+    convert,
+    documents::Revision,
+    findings::{self, Unchecked},
+    session::Session,
+    worker::Worker,
+};
 
 /// What the editor was last told of each file, by app.
 #[derive(Default)]
@@ -23,39 +34,101 @@ struct Told {
     diagnostics: Vec<Diagnostic>,
 }
 
+/// A document of the app, at the moment of the snapshot.
+struct OpenFile {
+    uri: Uri,
+    path: String,
+    revision: Revision,
+}
+
+/// What to tell of each file.
+type Verdicts = Vec<(PathBuf, Told)>;
+
 /// Checks the app's open files, and publishes what changed. A file that is no longer open is cleared.
-pub async fn show_findings(session: &Session, app: &App) {
-    let mut open = session.open_sources(app);
-    let others = open.split_off(open.len().min(1));
+///
+/// A newer edit ends it early. That edit leads to another call, which does what is left.
+pub async fn show_findings(session: Arc<Session>, worker: Arc<Worker>) {
+    // No edit can come between these, as there is no `await`.
+    let (app, start) = (&worker.app, Instant::now());
+    let (open, is_outdated, snapshot) = (open_files(&session, app), worker.has_newer_edit(), worker.snapshot());
+    let snapshot = snapshot.await.ok();
     let mut checked = BTreeSet::new();
-    // The file being edited does not wait for the others.
-    for sources in [open, others].into_iter().filter(|sources| !sources.is_empty()) {
-        let check_all = move || sources.iter().flat_map(check).collect::<Vec<_>>();
-        for (path, told) in tokio::task::spawn_blocking(check_all).await.unwrap_or_default() {
+    // The snapshot is dropped with the last check, because an edit must copy one that is still in use.
+    let snapshots = std::iter::repeat_n(snapshot, open.len());
+    for (file, snapshot) in open.into_iter().zip(snapshots) {
+        let (own_session, own_app, is_outdated) = (session.clone(), app.clone(), is_outdated.clone());
+        let verdicts = off_thread(move || match snapshot {
+            Some(snapshot) => or_crash(&own_app, &file, || check(&own_session, &snapshot, &file, &is_outdated)),
+            None => Ok(crash(&own_app, &file)),
+        });
+        let Ok(Ok(verdicts)) = verdicts.await else {
+            return tracing::debug!(root = ?app.root(), took = ?start.elapsed(), "diagnostics cancelled by a newer edit");
+        };
+        for (path, told) in verdicts {
             if checked.insert(path.clone()) && session.state().shown.replace(app, &path, told) {
-                publish(session, &path).await;
+                publish(&session, &path).await;
             }
         }
     }
     let gone = session.state().shown.keep_only(app, &checked);
     for path in gone {
-        publish(session, &path).await;
+        publish(&session, &path).await;
     }
+    tracing::debug!(root = ?app.root(), files = checked.len(), took = ?start.elapsed(), "diagnostics finished");
+}
+
+/// The one edited last comes first, so that it does not wait for the others.
+fn open_files(session: &Session, app: &App) -> Vec<OpenFile> {
+    let documents = session.state().documents.all();
+    let files = documents.into_iter().filter_map(|document| {
+        let (_, path) = document.place.filter(|(own, _)| own == app)?;
+        Some(OpenFile { uri: document.uri, path, revision: document.revision })
+    });
+    files.collect()
 }
 
 /// The file's findings, after the fault in the app's settings if one keeps it from being checked.
-fn check((source, revision): &(Source, Revision)) -> Vec<(PathBuf, Told)> {
-    let mut told = Vec::new();
-    let found = findings::of(source).unwrap_or_else(|invalid| {
-        let path = source.app.absolute(&invalid.place.path);
-        let message = format!("No file is checked until this is mended: {}", invalid.reason);
-        let problem = Problem { path: invalid.place.path.to_string(), line: invalid.place.line, message };
-        told.push((path.clone(), Told { revision: None, diagnostics: vec![diagnostic(&path, "settings", &problem)] }));
-        Vec::new()
-    });
-    let diagnostics = found.iter().map(|finding| findings::diagnostic(source, finding)).collect();
-    told.push((source.app.absolute(&source.path), Told { revision: Some(*revision), diagnostics }));
-    told
+fn check(
+    session: &Session,
+    snapshot: &Snapshot,
+    file: &OpenFile,
+    is_cancelled: &dyn Fn() -> bool,
+) -> Result<Verdicts, Cancelled> {
+    if is_cancelled() {
+        return Err(Cancelled);
+    }
+    tracing::trace!(path = file.path, "checking");
+    snapshot.recheck_all();
+    let mut verdicts = Vec::new();
+    let Some(source) = session.source(snapshot, file.uri.clone(), file.path.clone()) else { return Ok(verdicts) };
+    let found = match findings::of(&source, is_cancelled) {
+        Ok(found) => found,
+        Err(Unchecked::Cancelled) => return Err(Cancelled),
+        Err(Unchecked::InvalidSettings(invalid)) => {
+            let path = source.app.absolute(&invalid.place.path);
+            let message = format!("No file is checked until this is mended: {}", invalid.reason);
+            let problem = Problem { path: invalid.place.path.to_string(), line: invalid.place.line, message };
+            let diagnostics = vec![diagnostic(&path, "settings", &problem)];
+            verdicts.push((path, Told { revision: None, diagnostics }));
+            Vec::new()
+        }
+    };
+    let diagnostics = found.iter().map(|finding| findings::diagnostic(&source, finding)).collect();
+    verdicts.push((source.app.absolute(&source.path), Told { revision: Some(file.revision), diagnostics }));
+    Ok(verdicts)
+}
+
+/// The checker guards the parser and the rules. This guards all that is around them.
+fn or_crash(
+    app: &App,
+    file: &OpenFile,
+    check: impl FnOnce() -> Result<Verdicts, Cancelled>,
+) -> Result<Verdicts, Cancelled> {
+    catch_unwind(AssertUnwindSafe(check)).unwrap_or_else(|_| Ok(crash(app, file)))
+}
+
+fn crash(app: &App, file: &OpenFile) -> Verdicts {
+    vec![(app.absolute(&file.path), Told { revision: Some(file.revision), diagnostics: vec![findings::crash()] })]
 }
 
 impl Shown {
@@ -84,16 +157,15 @@ pub struct Failures(BTreeMap<PathBuf, Vec<(&'static str, Diagnostic)>>);
 
 impl Failures {
     /// Replaces the earlier failures of `command` in `app`, and returns the files that are affected.
-    fn replace(&mut self, app: &App, command: &'static str, problems: &[Problem]) -> BTreeSet<PathBuf> {
+    fn replace(&mut self, app: &App, command: &'static str, new: Vec<(PathBuf, Diagnostic)>) -> BTreeSet<PathBuf> {
         let mut affected = BTreeSet::new();
         for (path, failures) in self.0.iter_mut().filter(|(path, _)| path.starts_with(app.root())) {
             if failures.extract_if(.., |(source, _)| *source == command).count() > 0 {
                 affected.insert(path.clone());
             }
         }
-        for problem in problems {
-            let path = app.absolute(&problem.path);
-            self.0.entry(path.clone()).or_default().push((command, diagnostic(&path, command, problem)));
+        for (path, diagnostic) in new {
+            self.0.entry(path.clone()).or_default().push((command, diagnostic));
             affected.insert(path);
         }
         affected
@@ -104,8 +176,12 @@ impl Failures {
     }
 }
 
-pub async fn show_failures(session: &Session, app: &App, command: &'static str, problems: &[Problem]) {
-    let affected = session.state().failures.replace(app, command, problems);
+pub async fn show_failures(session: &Session, app: &App, command: &'static str, problems: Vec<Problem>) {
+    let placed: Vec<_> = problems.into_iter().map(|problem| (app.absolute(&problem.path), problem)).collect();
+    // Each one's file is read, to find the extent of its line.
+    let on_line = move |(path, problem): (PathBuf, _)| (path.clone(), diagnostic(&path, command, &problem));
+    let Ok(new) = off_thread(move || placed.into_iter().map(on_line).collect()).await else { return };
+    let affected = session.state().failures.replace(app, command, new);
     for path in affected {
         publish(session, &path).await;
     }
@@ -151,5 +227,29 @@ fn diagnostic(path: &Path, command: &str, problem: &Problem) -> Diagnostic {
         source: Some("wheels".into()),
         message: problem.message.clone(),
         ..Diagnostic::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+    use crate::documents::Documents;
+
+    #[test]
+    fn a_panic_gives_the_file_one_diagnostic_that_says_so() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("config")).unwrap();
+        fs::write(folder.path().join("config/routes.cfm"), "").unwrap();
+        let (app, mut documents) = (App::at(folder.path()).unwrap(), Documents::default());
+        let uri = convert::uri(&app.absolute("a.cfm")).unwrap();
+        documents.open(uri.clone(), 7, "");
+        let file = OpenFile { revision: documents.at(&uri).unwrap().revision, uri, path: "a.cfm".into() };
+
+        let verdicts = or_crash(&app, &file, || panic!("a bug")).unwrap();
+        let [(path, Told { revision: Some(revision), diagnostics })] = &verdicts[..] else { panic!("one verdict") };
+        assert_eq!((path, revision.version, diagnostics.len()), (&app.absolute("a.cfm"), 7, 1));
+        assert!(diagnostics[0].message.contains("Please report it"));
     }
 }

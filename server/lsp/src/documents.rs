@@ -88,19 +88,20 @@ impl Documents {
         self.get(path).map(|document| document.uri.clone()).or_else(|| convert::uri(path))
     }
 
-    pub fn unsaved(&self) -> Vec<PathBuf> {
-        let edited = self.0.values().filter(|document| document.is_edited);
-        let unsaved = edited.filter(|document| !matches_disk(&document.path, &document.text, |letter| *letter != '\r'));
-        let mut paths: Vec<_> = unsaved.map(|document| document.path.clone()).collect();
-        paths.sort();
-        paths
-    }
-
     fn get_mut(&mut self, uri: &Uri) -> Option<&mut Document> {
         let path = convert::path(uri)?;
         let key = if self.0.contains_key(&path) { path } else { key(&path) };
         self.0.get_mut(&key)
     }
+}
+
+/// The paths of those that have unsaved edits. It reads each edited file.
+pub fn unsaved(documents: Vec<Document>) -> Vec<PathBuf> {
+    let edited = documents.into_iter().filter(|document| document.is_edited);
+    let unsaved = edited.filter(|document| !matches_disk(&document.path, &document.text, |letter| *letter != '\r'));
+    let mut paths: Vec<_> = unsaved.map(|document| document.path).collect();
+    paths.sort();
+    paths
 }
 
 /// Apps know their files by the real path, which may not be the one that the editor took.

@@ -17,7 +17,7 @@ use tower_lsp_server::{
 };
 
 use crate::{
-    convert, diagnostics,
+    convert, diagnostics, documents,
     extension::{PartialResult, PartialResultParams},
     progress::Indicator,
     session::Session,
@@ -90,11 +90,14 @@ impl Job {
 
     async fn call(&self, indicator: &Indicator<'_>, answers: Option<Shown>) -> Report {
         let (report_progress, mut progress) = mpsc::unbounded_channel();
+        for worker in self.session.workers() {
+            worker.edits_applied().await;
+        }
+        let open = self.session.state().documents.all();
         let caller = {
             let state = self.session.state();
             let directory = state.folders.first().cloned().unwrap_or_else(|| env::current_dir().unwrap_or_default());
             Caller {
-                unsaved: state.documents.unsaved(),
                 answers,
                 cancelled: self.cancelled.clone(),
                 on_progress: Arc::new(move |progress| _ = report_progress.send(progress)),
@@ -103,6 +106,7 @@ impl Job {
         };
         let (session, command, arguments) = (self.session.clone(), self.command, self.arguments.clone());
         let call = tokio::task::spawn_blocking(move || {
+            let caller = Caller { unsaved: documents::unsaved(open), ..caller };
             session.workspace.call(command, Arguments::from_json(arguments), &caller)
         });
         while let Some(progress) = progress.recv().await {
@@ -144,7 +148,7 @@ impl Job {
         let Some(app) = &report.app else { return };
         // A refused run says nothing new about the failures of the one before.
         if report.exit_code() <= 1 {
-            diagnostics::show_failures(&self.session, app, self.command.name, &report.problems).await;
+            diagnostics::show_failures(&self.session, app, self.command.name, report.problems.clone()).await;
         }
         // The editor's answers are not waited for: the command is done whether or not it reacts.
         let (session, created) =

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use commands::Offer;
-use ide::rules::{Checker, Finding, Fix, Severity, compatible_edits};
+use ide::rules::{Cancelled, Checked, Checker, Finding, Fix, Severity, compatible_edits};
 use project::{InvalidFile, index, text};
 use syntax::Span;
 use tower_lsp_server::ls_types::{
@@ -13,16 +13,35 @@ use tower_lsp_server::ls_types::{
 
 use crate::{backend::Source, convert};
 
+pub enum Unchecked {
+    InvalidSettings(InvalidFile),
+    Cancelled,
+}
+
 /// Nothing for a file that `analyze` would pass over, such as one of the framework.
-pub fn of(source: &Source) -> Result<Vec<Finding>, InvalidFile> {
-    let checker = Checker::new(&source.snapshot)?;
-    let checked = source.snapshot.is_own_file(&source.path).then(|| checker.file(&source.path)).flatten();
+pub fn of(source: &Source, is_cancelled: &dyn Fn() -> bool) -> Result<Vec<Finding>, Unchecked> {
+    let checker = Checker::new(&source.snapshot).map_err(Unchecked::InvalidSettings)?;
+    if !source.snapshot.is_own_file(&source.path) {
+        return Ok(Vec::new());
+    }
+    let checked = checker.file_unless(&source.path, is_cancelled).map_err(|Cancelled| Unchecked::Cancelled)?;
     Ok(checked.map(|checked| checked.findings).unwrap_or_default())
+}
+
+/// The one diagnostic of a file whose check panicked.
+pub fn crash() -> Diagnostic {
+    Diagnostic {
+        severity: Some(DiagnosticSeverity::ERROR),
+        code: Some(NumberOrString::String(Checked::CRASH.into())),
+        source: Some("wheels".into()),
+        message: Checked::CRASH_MESSAGE.into(),
+        ..Diagnostic::default()
+    }
 }
 
 pub fn diagnostic(source: &Source, finding: &Finding) -> Diagnostic {
     let related = finding.related.as_ref().and_then(|(place, message)| {
-        let other = source.snapshot.last_good(&place.path)?;
+        let other = source.snapshot.source(&place.path)?;
         let range = convert::range(other.text(), other.lines(), place.span);
         let location = Location { uri: convert::uri(&source.app.absolute(&place.path))?, range };
         Some(vec![DiagnosticRelatedInformation { location, message: message.clone() }])
@@ -44,7 +63,7 @@ pub fn diagnostic(source: &Source, finding: &Finding) -> Diagnostic {
 
 /// The fixes and generators for the findings on the selected lines, then one action with every safe fix of the file.
 pub fn actions(source: &Source, selection: Span, wants_fix_all: bool) -> Vec<CodeAction> {
-    let findings = of(source).unwrap_or_default();
+    let findings = of(source, &|| false).unwrap_or_default();
     let line = |offset: u32| source.file.lines().line(offset as usize);
     let is_selected = |span: Span| line(span.start) <= line(selection.end) && line(selection.start) <= line(span.end);
     let mut actions = Vec::new();

@@ -12,19 +12,21 @@ mod execute;
 mod extension;
 mod findings;
 mod jumps;
+mod logged;
 mod navigate;
 mod progress;
 mod rename;
 mod session;
 mod watch;
 mod wire;
+mod worker;
 
 use std::{sync::atomic::Ordering, time::Duration};
 
 use tokio::io::{self, AsyncWriteExt};
 use tower_lsp_server::{LspService, Server};
 
-use crate::backend::Backend;
+use crate::{backend::Backend, logged::Logged};
 
 /// Running commands each take a slot, and must not keep a cancellation from being read.
 const CONCURRENT_REQUESTS: usize = 64;
@@ -46,7 +48,6 @@ async fn serve_until_the_client_goes() -> bool {
         .custom_method(wire::REFUSED, Backend::refuse)
         .finish();
     let session = service.inner().session();
-    tokio::spawn(changes::follow(session.clone()));
 
     // The library would wait for a running command even after the editor has died, so the input is watched here.
     let (input, mut relay) = io::duplex(1 << 16);
@@ -56,7 +57,7 @@ async fn serve_until_the_client_goes() -> bool {
         tokio::time::sleep(GRACE_AFTER_INPUT_ENDS).await;
     };
     tokio::select! {
-        () = Server::new(input, io::stdout(), socket).concurrency_level(CONCURRENT_REQUESTS).serve(service) => {}
+        () = Server::new(input, io::stdout(), socket).concurrency_level(CONCURRENT_REQUESTS).serve(Logged(service)) => {}
         () = input_ended => {}
     }
     session.was_shut_down.load(Ordering::Relaxed)

@@ -1,5 +1,7 @@
 //! Definitions, references and symbols.
 
+use std::sync::Arc;
+
 use ide::{
     Symbol, definition,
     meaning::Analysis,
@@ -32,14 +34,14 @@ pub fn references(session: &Session, source: &Source, position: Position, with_d
 }
 
 pub fn location(session: &Session, snapshot: &Snapshot, place: &Place) -> Option<Location> {
-    let file = definition::source_of(snapshot, place)?;
+    let file = snapshot.source(&place.path)?;
     let uri = session.state().documents.uri(&snapshot.app().absolute(&place.path))?;
     Some(Location::new(uri, convert::range(file.text(), file.lines(), place.span)))
 }
 
 pub fn document_symbols(session: &Session, source: &Source) -> Option<DocumentSymbolResponse> {
-    let file = source.snapshot.last_good(&source.path)?;
-    let entries = outline::of_file(&source.snapshot, &file);
+    let file = &source.file;
+    let entries = outline::of_file(&source.snapshot, file);
     if !session
         .client_can(|can| can.text_document.as_ref()?.document_symbol.as_ref()?.hierarchical_document_symbol_support)
     {
@@ -70,12 +72,15 @@ pub fn document_symbols(session: &Session, source: &Source) -> Option<DocumentSy
     Some(DocumentSymbolResponse::Nested(top))
 }
 
-pub fn workspace_symbols(session: &Session, query: &str) -> WorkspaceSymbolResponse {
-    let of_app = |app| {
-        let snapshot = session.snapshot(&app);
-        flat(session, &snapshot, outline::search(&snapshot, query).into_iter().take(MOST_SYMBOLS).collect())
-    };
-    WorkspaceSymbolResponse::Flat(session.apps().into_iter().flat_map(of_app).collect())
+/// `None` if an app's index gave no answer.
+pub fn workspace_symbols(session: &Arc<Session>, query: &str) -> Option<WorkspaceSymbolResponse> {
+    let mut symbols = Vec::new();
+    for app in session.apps() {
+        let snapshot = session.worker(&app).snapshot().blocking_recv().ok()?;
+        let entries = outline::search(&snapshot, query).into_iter().take(MOST_SYMBOLS).collect();
+        symbols.extend(flat(session, &snapshot, entries));
+    }
+    Some(WorkspaceSymbolResponse::Flat(symbols))
 }
 
 fn flat(session: &Session, snapshot: &Snapshot, entries: Vec<Entry>) -> Vec<SymbolInformation> {

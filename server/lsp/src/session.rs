@@ -1,8 +1,9 @@
 //! The state of one editor connection.
 
 use std::{
+    collections::HashMap,
     path::{Path, PathBuf},
-    sync::{Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
 };
 
 use commands::Workspace;
@@ -14,11 +15,11 @@ use tower_lsp_server::{
 
 use crate::{
     backend::Source,
-    changes::Changes,
-    convert,
+    changes, convert,
     diagnostics::{Failures, Shown},
-    documents::{Documents, Revision},
+    documents::Documents,
     progress::Cancellations,
+    worker::Worker,
 };
 
 pub struct Session {
@@ -26,8 +27,7 @@ pub struct Session {
     pub capabilities: OnceLock<ClientCapabilities>,
     /// The editor's `initializationOptions`.
     pub options: OnceLock<serde_json::Value>,
-    pub workspace: Workspace,
-    pub changes: Changes,
+    pub workspace: Arc<Workspace>,
     pub was_shut_down: AtomicBool,
     state: Mutex<State>,
 }
@@ -39,6 +39,7 @@ pub struct State {
     pub failures: Failures,
     pub shown: Shown,
     pub cancellations: Cancellations,
+    workers: HashMap<App, Arc<Worker>>,
 }
 
 impl Session {
@@ -47,63 +48,46 @@ impl Session {
             client,
             capabilities: OnceLock::new(),
             options: OnceLock::new(),
-            workspace: Workspace::default(),
-            changes: Changes::default(),
+            workspace: Arc::default(),
             was_shut_down: AtomicBool::new(false),
             state: Mutex::default(),
         }
     }
 
-    /// Never held across an `await`, where handlers interleave.
+    /// Never held across an `await`, where handlers interleave, nor during slow work: the protocol's thread takes it.
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The first call for an app starts to follow it.
+    pub fn worker(self: &Arc<Self>, app: &App) -> Arc<Worker> {
+        let start = || {
+            let worker = Arc::new(Worker::start(app.clone(), self.workspace.clone()));
+            tokio::spawn(changes::follow(self.clone(), worker.clone()));
+            worker
+        };
+        self.state().workers.entry(app.clone()).or_insert_with(start).clone()
+    }
+
+    pub fn workers(&self) -> Vec<Arc<Worker>> {
+        self.state().workers.values().cloned().collect()
+    }
+
     /// Tells the index what the editor now holds for a document.
-    pub fn sync(&self, uri: &Uri) {
+    pub fn sync(self: &Arc<Self>, uri: &Uri) {
         let Some((app, path)) = self.locate(uri) else { return };
         let text = self.state().documents.at(uri).map(|document| document.text.clone());
-        self.workspace.with_index(&app, |index| match text {
-            Some(text) => index.set_buffer(&path, &text),
-            None => index.close_buffer(&path),
-        });
-        self.changes.buffer_changed(&app);
+        self.worker(&app).edit(path, text);
     }
 
-    /// The app as it is now. Its files are compared with the disk only when that reported a change.
-    pub fn snapshot(&self, app: &App) -> Snapshot {
-        self.workspace.with_index(app, |index| {
-            if self.changes.take_staleness(app) {
-                index.refresh();
-                self.changes.watch_files(app, &index.snapshot().files());
-            }
-            index.snapshot()
-        })
-    }
-
-    /// A file with its app as they are now. `None` for what is no file of an app.
-    pub fn source(&self, uri: &Uri) -> Option<Source> {
-        let (app, path) = self.locate(uri)?;
-        self.source_in(&self.snapshot(&app), uri.clone(), path)
-    }
-
-    /// The app's open documents, all on one snapshot. The one edited last comes first.
-    pub fn open_sources(&self, app: &App) -> Vec<(Source, Revision)> {
-        let snapshot = self.snapshot(app);
-        let documents = self.state().documents.all();
-        let sources = documents.into_iter().filter_map(|document| {
-            let (_, path) = document.place.filter(|(own, _)| own == app)?;
-            Some((self.source_in(&snapshot, document.uri, path)?, document.revision))
-        });
-        sources.collect()
-    }
-
-    fn source_in(&self, snapshot: &Snapshot, uri: Uri, path: String) -> Option<Source> {
+    /// Parses the file, so it is not for the protocol's thread.
+    pub fn source(&self, snapshot: &Snapshot, uri: Uri, path: String) -> Option<Source> {
         let (app, wants_built_ins) = (snapshot.app().clone(), self.wants_built_ins());
         Some(Source { file: snapshot.source(&path)?, uri, app, path, snapshot: snapshot.clone(), wants_built_ins })
     }
 
-    fn locate(&self, uri: &Uri) -> Option<(App, String)> {
+    /// The file's app and its path there. `None` for what is no file of an app.
+    pub fn locate(&self, uri: &Uri) -> Option<(App, String)> {
         let known = self.state().documents.at(uri).and_then(|document| document.place.clone());
         known.or_else(|| locate(&convert::path(uri)?))
     }

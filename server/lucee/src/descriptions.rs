@@ -151,7 +151,7 @@ fn content(archive: &mut ZipArchive<impl Read + Seek>, name: &str) -> Result<Vec
 }
 
 fn cfml(archive: &mut ZipArchive<impl Read + Seek>, name: &str) -> Result<syntax::File, JarError> {
-    Ok(syntax::parse(&String::from_utf8_lossy(&content(archive, name)?)))
+    Ok(syntax::parse(&String::from_utf8_lossy(&content(archive, name)?), syntax::Dialect::of(name)))
 }
 
 fn hint(value: Option<syntax::Node>) -> String {

@@ -3,7 +3,7 @@
 use std::{
     pin::pin,
     sync::{Arc, Once, atomic::Ordering},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use commands::{Arguments, Caller, Command, DropIns, Error, LUCEE_VERSION, Surface, Workspace};
@@ -164,6 +164,7 @@ impl Server {
                 () = context.ct.cancelled() => {
                     // A call that waits never starts. One that runs keeps its thread until it has noticed.
                     cancelled.store(true, Ordering::Relaxed);
+                    tracing::info!(id = ?context.id, "MCP request cancelled");
                     return Err(tools::internal_error("the call was cancelled"));
                 }
                 Some(next) = progress.recv() => message = next,
@@ -216,9 +217,12 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        self.relay(self.lane_for(&request)?, context, |server, caller| server.call(request, caller))
-            .await?
-            .map(Into::into)
+        let (lane, id, start) = (self.lane_for(&request)?, context.id.clone(), Instant::now());
+        tracing::debug!(tool = &*request.name, ?id, "MCP tool call received");
+        let result = self.relay(lane, context, |server, caller| server.call(request, caller)).await;
+        // Unlike the command's own time, this includes the wait for a free thread.
+        tracing::debug!(?id, took = ?start.elapsed(), "MCP tool call finished");
+        result?.map(Into::into)
     }
 
     async fn on_custom_request(

@@ -27,7 +27,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn of(app: &App) -> Self {
-        Self::read(app, &|path| Some(syntax::parse(app.read(&app.find(path)?).ok()?.text())))
+        Self::read(app, &|path| Some(syntax::parse(app.read(&app.find(path)?).ok()?.text(), syntax::Dialect::of(path))))
     }
 
     /// `parse` gives the file at a path of the app, if there is one.

@@ -2,21 +2,28 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use crate::node::Raw;
-use crate::{Call, Component, Function, Kind, LineIndex, Node, NodeId, Span, Tag};
+use crate::parse::{MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, is_word_character};
+use crate::{Call, Component, Function, Kind, LineIndex, Node, NodeId, Problem, Role, Span, SyntaxError, Tag};
 
 /// Why a file has no nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Skipped {
     TooLarge,
-    TooSlow,
+    TooDeep,
+    TooBroken,
+    TooTangled,
 }
 
 impl fmt::Display for Skipped {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::TooLarge => "it is larger than 8 MB",
-            Self::TooSlow => "it takes more than 2 s to parse",
-        })
+        match self {
+            Self::TooLarge => write!(f, "it is larger than {} MB", MAX_BYTES / 1024 / 1024),
+            Self::TooDeep => {
+                write!(f, "its code is nested over {MAX_NESTING} deep, or has a chain of over {MAX_CHAIN} links")
+            }
+            Self::TooBroken => write!(f, "it has over {MAX_ERRORS} syntax errors"),
+            Self::TooTangled => write!(f, "too many of its brackets, quotes or tags can be read in two ways"),
+        }
     }
 }
 
@@ -29,24 +36,30 @@ pub struct File {
     /// The positions of the calls, which are asked for far more often than any other kind.
     pub(crate) calls: Box<[u32]>,
     pub(crate) comments: Box<[Span]>,
-    pub(crate) errors: Box<[Span]>,
+    pub(crate) scripts: Box<[Span]>,
+    pub(crate) errors: Box<[SyntaxError]>,
     pub(crate) skipped: Option<Skipped>,
     pub(crate) lines: OnceLock<LineIndex>,
 }
 
 impl File {
+    pub(crate) fn new(text: &str, nodes: Box<[Raw]>) -> Self {
+        Self {
+            text: text.into(),
+            calls: (0..).zip(&nodes).filter(|(_, node)| node.kind == Kind::Call).map(|(index, _)| index).collect(),
+            nodes,
+            comments: [].into(),
+            scripts: [].into(),
+            errors: [].into(),
+            skipped: None,
+            lines: OnceLock::new(),
+        }
+    }
+
     /// Stands for a file that was not parsed: it is empty, and [`File::has_errors`] holds.
     pub fn unparsed(reason: Skipped) -> Self {
         let root = Raw { end: 1, ..Raw::new(Kind::File, Span::default()) };
-        Self {
-            text: "".into(),
-            nodes: [root].into(),
-            calls: [].into(),
-            comments: [].into(),
-            errors: [].into(),
-            skipped: Some(reason),
-            lines: OnceLock::new(),
-        }
+        Self { skipped: Some(reason), ..Self::new("", [root].into()) }
     }
 
     pub fn text(&self) -> &str {
@@ -77,14 +90,64 @@ impl File {
         node
     }
 
+    /// The innermost node that a letter typed at an offset would be part of.
+    pub fn node_at_cursor(&self, offset: usize) -> Node<'_> {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let (ends_word, begins_word) = (before.ends_with(is_word_character), after.starts_with(is_word_character));
+        let holds = |node: &Node| {
+            let (start, end) = (node.span().start as usize, node.span().end as usize);
+            let has_begun = start < offset || (start == offset && (begins_word || node.kind() == Kind::Missing));
+            let goes_on = offset < end || (offset == end && (ends_word || node.raw().is_unfinished));
+            has_begun && goes_on
+        };
+        let mut node = self.root();
+        while let Some(child) = node.children().find(holds) {
+            node = child;
+        }
+        node
+    }
+
+    /// Whether an offset is in a file of script or in `<cfscript>`.
+    pub fn is_script_at(&self, offset: usize) -> bool {
+        self.scripts.iter().any(|script| script.touches(offset))
+    }
+
     /// CFML comments with their delimiters, in order. HTML comments are page text.
     pub fn comments(&self) -> &[Span] {
         &self.comments
     }
 
-    /// Where the grammar failed, in order. That is not proof that the code is wrong.
-    pub fn errors(&self) -> &[Span] {
+    /// In the order of the text, without those that follow from another.
+    pub fn errors(&self) -> &[SyntaxError] {
         &self.errors
+    }
+
+    /// Whether a span touches code that a syntax error may have spoiled.
+    pub fn is_damaged(&self, span: Span) -> bool {
+        self.errors.iter().any(|error| error.damage.start <= span.end && span.start <= error.damage.end)
+    }
+
+    /// Whether such code has this word in it, in any letter case.
+    pub fn has_in_damage(&self, word: &str) -> bool {
+        let mut words =
+            self.errors.iter().flat_map(|error| error.damage.of(&self.text).split(|next| !is_word_character(next)));
+        !word.is_empty() && words.any(|own| own.eq_ignore_ascii_case(word))
+    }
+
+    /// Whether a syntax error may have cost the file one of its functions or includes, or its parent.
+    pub fn may_hide_declarations(&self) -> bool {
+        let may_hide = |error: &SyntaxError| {
+            let text = error.damage.of(&self.text).to_ascii_lowercase();
+            let is_in_body = |node: Node| node.role() == Role::Body && node.span().contains(error.damage);
+            let node = self.node_at(error.damage.start as usize);
+            let is_local = std::iter::once(node).chain(node.ancestors()).any(is_in_body);
+            let is_head = self.text[error.damage.end as usize..].trim_start().starts_with('{');
+            let may_be_member = !is_local && (is_head || self.component().is_some());
+            let stops_short = error.found_at as usize >= self.text.trim_ascii_end().len() && self.component().is_some();
+            stops_short || may_be_member || ["function", "include", "component"].iter().any(|word| text.contains(word))
+        };
+        self.skipped.is_some()
+            || self.errors.iter().any(|error| error.problem == Problem::NoComponent || may_hide(error))
     }
 
     pub fn has_errors(&self) -> bool {

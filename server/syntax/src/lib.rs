@@ -8,10 +8,12 @@
 
 mod call;
 mod declarations;
+mod error;
 mod file;
 mod line_index;
-mod lower;
+mod name;
 mod node;
+mod parse;
 mod span;
 mod string;
 mod tag;
@@ -20,10 +22,12 @@ mod tests;
 
 pub use call::{Call, Pair};
 pub use declarations::{Access, Component, Function, Parameter, Property};
+pub use error::{Problem, SyntaxError};
 pub use file::{File, Skipped};
 pub use line_index::{LineIndex, Position};
-pub use lower::{MAX_BYTES, MAX_NESTING, parse};
+pub use name::Name;
 pub use node::{Kind, Node, NodeId, Role};
+pub use parse::{Dialect, MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, is_word_character, parse};
 pub use span::Span;
 pub use string::{Part, Str};
 pub use tag::Tag;

@@ -27,12 +27,15 @@ pub enum Kind {
     Switch,
     /// \[Value, Body\], or \[Attribute, Body\] as a tag. The default case has no value.
     Case,
-    /// `for in` \[Target, Value, Body\]; `for`, `while` and `do` \[Item, Condition, Body\]; `loop` \[Attribute, Body\].
+    /// `for in` \[Target, Value, Body\]; `for`, `while` and `do` \[Init, Condition, Step, Body\]; `loop` \[Attribute,
+    /// Body\].
     Loop,
-    /// \[Body, Item\]. The items are catches and a `finally` block; as tags, those stand inside the body.
+    /// \[Body, Item\]. The items are catches and a `Finally`; as tags, those stand inside the body.
     Try,
     /// \[Target, Body\], or \[Attribute, Body\] as a tag.
     Catch,
+    /// \[Body\]
+    Finally,
     /// \[Value\]
     Return,
     Break,
@@ -72,6 +75,8 @@ pub enum Kind {
     Ternary,
     /// Named by its operator \[Target, Value\]. `var x;` has no value.
     Assign,
+    /// In broken code, the place of an expression that is not there.
+    Missing,
     /// Broken or rare code, with whatever could be read inside it \[Item\].
     Unknown,
 }
@@ -83,7 +88,11 @@ pub enum Role {
     Attribute,
     Parameter,
     Body,
+    /// What a `for` loop runs once, before it begins.
+    Init,
     Condition,
+    /// What a `for` loop runs after each round.
+    Step,
     Then,
     Else,
     Target,
@@ -97,21 +106,44 @@ pub enum Role {
 }
 
 /// The name of an attribute that script leaves unwritten, as in `include "a.cfm"` or `private string function`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Implied {
     Access,
+    Charset,
+    Condition,
     Default,
+    Label,
     Message,
+    Method,
     Name,
+    Path,
     Required,
     ReturnType,
+    ShowError,
     Template,
+    Time,
     Type,
 }
 
 impl Implied {
     fn name(self) -> &'static str {
-        ["access", "default", "message", "name", "required", "returntype", "template", "type"][self as usize]
+        match self {
+            Self::Access => "access",
+            Self::Charset => "charset",
+            Self::Condition => "condition",
+            Self::Default => "default",
+            Self::Label => "label",
+            Self::Message => "message",
+            Self::Method => "method",
+            Self::Name => "name",
+            Self::Path => "path",
+            Self::Required => "required",
+            Self::ReturnType => "returntype",
+            Self::ShowError => "showerror",
+            Self::Template => "template",
+            Self::Time => "time",
+            Self::Type => "type",
+        }
     }
 }
 
@@ -127,12 +159,28 @@ pub(crate) struct Raw {
     pub implied: Option<Implied>,
     /// A string has quotes; an assignment or a loop has `var`.
     pub marked: bool,
+    /// It lacks its end, so what is typed next goes into it.
+    pub is_unfinished: bool,
 }
 
 impl Raw {
     pub fn new(kind: Kind, span: Span) -> Self {
         let name = Span { start: span.start, end: span.start };
-        Self { span, name, parent: 0, end: 0, kind, role: Role::Item, implied: None, marked: false }
+        Self {
+            span,
+            name,
+            parent: 0,
+            end: 0,
+            kind,
+            role: Role::Item,
+            implied: None,
+            marked: false,
+            is_unfinished: false,
+        }
+    }
+
+    pub fn name<'a>(&self, text: &'a str) -> &'a str {
+        self.implied.map_or_else(|| self.name.of(text), |implied| implied.name())
     }
 }
 
@@ -182,7 +230,7 @@ impl<'a> Node<'a> {
 
     /// The name or operator as written, or nothing. A tag's name has no `cf`.
     pub fn name(self) -> &'a str {
-        self.raw().implied.map_or_else(|| self.name_span().of(&self.file.text), |implied| implied.name())
+        self.raw().name(&self.file.text)
     }
 
     pub fn name_span(self) -> Span {
@@ -290,10 +338,9 @@ impl<'a> Node<'a> {
         })
     }
 
-    /// Whether the grammar failed somewhere in this node.
+    /// Whether a syntax error may have spoiled some part of this node.
     pub fn has_errors(self) -> bool {
-        let span = self.span();
-        self.file.errors.iter().any(|error| error.start <= span.end && span.start <= error.end)
+        self.file.is_damaged(self.span())
     }
 
     /// The names of `a.b.c` or `a["b"].c`, if it is nothing more than that.

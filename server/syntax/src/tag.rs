@@ -7,7 +7,7 @@ view! {
     /// `cfset`, `cfif`, `cfreturn`, `cfscript` and the declarations are not tags here: they read as their script forms.
     Tag, as_tag, |node| match node.kind() {
         Kind::Tag => true,
-        Kind::Loop | Kind::Switch | Kind::Case | Kind::Try | Kind::Catch => !node.name().is_empty(),
+        Kind::Loop | Kind::Switch | Kind::Case | Kind::Try | Kind::Catch | Kind::Finally => !node.name().is_empty(),
         _ => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{
     io::{BufRead, BufReader, Write},
-    process::{Child, ChildStdin, Stdio},
+    process::{Child, ChildStdin, Command, Stdio},
     sync::mpsc::{self, Receiver},
     thread,
 };
@@ -31,7 +31,12 @@ impl<'a> Editor<'a> {
     }
 
     pub fn with_options(sandbox: &'a Sandbox, options: Value) -> Self {
-        let mut server = sandbox.command(&["lsp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        Self::of(sandbox, &mut sandbox.command(&["lsp"]), options)
+    }
+
+    /// `command` starts the language server.
+    pub fn of(sandbox: &'a Sandbox, command: &mut Command, options: Value) -> Self {
+        let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
         thread::spawn(move || {

@@ -77,7 +77,8 @@ impl Output for Analysis {
     }
 
     fn ok(&self) -> bool {
-        !self.strict || self.findings.iter().all(|row| row.severity == Severity::Hint)
+        self.coverage.crashed.is_empty()
+            && (!self.strict || self.findings.iter().all(|row| row.severity == Severity::Hint))
     }
 
     fn write(&self, text: &mut Text) {
@@ -87,5 +88,35 @@ impl Output for Analysis {
     fn abridge(&mut self) {
         self.metrics.abridge();
         self.findings.sort_by_key(|row| std::cmp::Reverse(row.severity));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use ide::rules::Checked;
+    use project::App;
+
+    use super::*;
+    use crate::{Caller, Surface, Workspace};
+
+    #[test]
+    fn a_crash_fails_the_run_and_names_the_file_whatever_rules_were_asked_for() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::create_dir(folder.path().join("config")).unwrap();
+        std::fs::write(folder.path().join("config/routes.cfm"), "").unwrap();
+        let (workspace, caller) = (Workspace::default(), Caller::new(Surface::Mcp, folder.path().into()));
+        let files = [Checked::crash("app/views/a.cfm")];
+        let analysis = Analysis {
+            findings: Row::all(&files, |_| false),
+            coverage: Coverage::of(&files),
+            metrics: Metrics::default(),
+            strict: false,
+            printer: Printer::new(Format::Text, &workspace.context(&caller, None), &App::at(folder.path()).unwrap()),
+        };
+        let (summary, json) = (analysis.summary(), serde_json::json!(analysis));
+        assert!(!analysis.ok());
+        assert!(summary.contains("could not check app/views/a.cfm. Please report it"), "{summary}");
+        assert_eq!(json["findings"][0]["rule"], "internal-error");
+        assert_eq!(json["crashed"][0], "app/views/a.cfm");
     }
 }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    crash::refuse_crashes,
     mend::{self, Draft, Outcome},
     selection, upgrade,
 };
@@ -81,7 +82,7 @@ impl Fix {
             ));
         }
         let checker = Checker::without_baseline(snapshot)?;
-        let files = checker.files(&checker.paths());
+        let files = refuse_crashes(checker.files(&checker.paths()))?;
         let findings = || files.iter().flat_map(|file| &file.findings);
         plan.create(Baseline::FILE, Baseline::text(findings()), true)?;
         plan.note(format!("The baseline accepts {}.", counted(findings().count(), "finding")));

@@ -38,7 +38,7 @@ impl Metrics {
             snapshot.derive(path, |snapshot| snapshot.source(path).map(|it| Self::of_one(&it)).unwrap_or_default())
         };
         let mut metrics = Self::default();
-        for one in files.par_iter().map(of_file).collect::<Vec<_>>() {
+        for one in files.par_iter().filter(|file| !file.has_crashed()).map(of_file).collect::<Vec<_>>() {
             (metrics.lines, metrics.functions) = (metrics.lines + one.lines, metrics.functions + one.functions);
             metrics.complex_functions.extend_from_slice(&one.complex_functions);
             metrics.long_parameter_lists.extend_from_slice(&one.long_parameter_lists);

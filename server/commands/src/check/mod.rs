@@ -1,6 +1,7 @@
 //! The commands that run the rules: `analyze`, `validate`, `fix` and `upgrade`.
 
 mod analyze;
+mod crash;
 mod fix;
 mod formats;
 mod mend;

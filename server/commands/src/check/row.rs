@@ -4,6 +4,7 @@ use ide::rules::{Checked, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::crash::{PLEASE_REPORT, crash_message, crashed};
 use crate::{Offer, counted, secrets::Secrets};
 
 #[derive(Serialize)]
@@ -50,11 +51,13 @@ fn by_name<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S
 }
 
 impl Row {
+    /// A crash is wanted whatever the filter, because any rule may have had something to say.
     pub fn all(files: &[Checked], is_wanted: impl Fn(&Finding) -> bool) -> Vec<Self> {
         let mut rows = Vec::new();
         for file in files.iter().filter(|file| !file.findings.is_empty()) {
             let secrets = Secrets::of(&file.source.path, file.source.text());
-            rows.extend(file.findings.iter().filter(|it| is_wanted(it)).map(|finding| Self::new(finding, &secrets)));
+            let wanted = file.findings.iter().filter(|finding| file.has_crashed() || is_wanted(finding));
+            rows.extend(wanted.map(|finding| Self::new(finding, &secrets)));
         }
         rows
     }
@@ -102,18 +105,22 @@ pub fn counts(rows: &[Row]) -> Option<String> {
 #[derive(Serialize)]
 pub struct Coverage {
     files: usize,
-    /// The files that do not parse.
+    /// The files that are past one of the parser's limits.
     unchecked: Vec<String>,
+    /// The files in which wheels-lsp hit a bug.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub crashed: Vec<String>,
     baselined: usize,
 }
 
 impl Coverage {
     pub fn of(files: &[Checked]) -> Self {
         let is_cfml = |path: &str| [".cfc", ".cfm"].iter().any(|end| path.to_lowercase().ends_with(end));
-        let broken = files.iter().filter(|file| file.source.has_errors() && is_cfml(&file.source.path));
+        let broken = files.iter().filter(|file| file.source.skipped().is_some() && is_cfml(&file.source.path));
         Self {
             files: files.len(),
             unchecked: broken.map(|file| file.source.path.to_string()).collect(),
+            crashed: crashed(files),
             baselined: files.iter().map(|file| file.baselined).sum(),
         }
     }
@@ -128,10 +135,13 @@ impl Coverage {
         }
         match &self.unchecked[..] {
             [] => {}
-            [only] => summary += &format!(" {only} does not parse, and was not checked."),
+            [only] => summary += &format!(" {only} is past a limit, and was not checked."),
             [first, rest @ ..] => {
-                summary += &format!(" {first} and {} more do not parse, and were not checked.", rest.len())
+                summary += &format!(" {first} and {} more are past a limit, and were not checked.", rest.len())
             }
+        }
+        if let Some(crash) = crash_message(&self.crashed) {
+            summary += &format!(" {crash} {PLEASE_REPORT}");
         }
         if self.baselined > 0 {
             summary += &format!(" The baseline hides {}.", counted(self.baselined, "finding"));

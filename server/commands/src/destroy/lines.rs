@@ -15,7 +15,7 @@ pub fn remove_all(plan: &mut Plan, path: &str, next: impl Fn(&File) -> Option<Ra
     let mut has_removed = false;
     loop {
         let file = plan.read(path)?;
-        let parsed = syntax::parse(file.text());
+        let parsed = syntax::parse(file.text(), syntax::Dialect::of(path));
         let Some(range) = next(&parsed).filter(|_| !parsed.has_errors()) else { return Ok(has_removed) };
         plan.edit(path, &file, &[removal(file.text(), range)])?;
         has_removed = true;

@@ -72,9 +72,9 @@ mod tests {
             call in "resources\\('x'\\)|namespace\\('a'\\)\\.namespace\\('b'\\)\\.resources\\('x'\\)\\.end\\(\\)\\.end\\(\\)",
         ) {
             let original = TextFile::new(format!("<cfscript>mapper(){links}\n.end();</cfscript>").into());
-            let edited = TextFile::new(original.edited(&[insertion(&syntax::parse(original.text()), &call).unwrap()]));
+            let edited = TextFile::new(original.edited(&[insertion(&syntax::parse(original.text(), syntax::Dialect::Page), &call).unwrap()]));
             let offset = edited.text().find("resources").unwrap() as u32;
-            let range = extent(&syntax::parse(edited.text()), offset).unwrap();
+            let range = extent(&syntax::parse(edited.text(), syntax::Dialect::Page), offset).unwrap();
             let restored = edited.edited(&[lines::removal(edited.text(), range)]);
             prop_assert_eq!(String::from_utf8(restored).unwrap(), original.text());
         }

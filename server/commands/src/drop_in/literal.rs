@@ -18,9 +18,11 @@ pub enum Reading {
 }
 
 pub fn read(text: &str) -> Reading {
-    let file = syntax::parse(text);
+    let file = syntax::parse(text, syntax::Dialect::Component);
     let Some(component) = file.component() else {
-        return if file.has_errors() { Reading::Computed { has_own_base: false } } else { Reading::NoTool };
+        let is_broken =
+            file.skipped().is_some() || file.errors().iter().any(|it| it.problem != syntax::Problem::NoComponent);
+        return if is_broken { Reading::Computed { has_own_base: false } } else { Reading::NoTool };
     };
     let is_abstract = component.text().get(..8).is_some_and(|start| start.eq_ignore_ascii_case("abstract"))
         || component

@@ -5,7 +5,8 @@ use std::{
     collections::HashMap,
     panic::{self, AssertUnwindSafe},
     path::PathBuf,
-    sync::{Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+    time::Instant,
 };
 
 use project::{
@@ -23,28 +24,42 @@ use crate::{Arguments, Caller, Code, Command, Context, Effect, Error, Report, Re
 /// What lives as long as the process does, across calls.
 #[derive(Default)]
 pub struct Workspace {
-    indexes: Mutex<HashMap<App, Index>>,
+    /// Each app has its own lock. The outer one is held only to find it.
+    indexes: Mutex<HashMap<App, Arc<Mutex<Option<Index>>>>>,
     open_questions: OpenQuestions,
 }
 
 impl Workspace {
-    /// Runs `work` on the app's one index, such as to tell it of an edit. It holds a lock: take a snapshot and leave.
+    /// Runs `work` on the app's one index, such as to tell it of an edit. It holds the app's lock, which a disk scan
+    /// may hold too: take a snapshot and leave.
     pub fn with_index<T>(&self, app: &App, work: impl FnOnce(&mut Index) -> T) -> T {
-        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
-        work(indexes.entry(app.clone()).or_insert_with(|| Index::new(app.clone())))
+        let lock = self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(app.clone()).or_default().clone();
+        let mut index = lock.lock().unwrap_or_else(|poisoned| {
+            // The panic may have left a change half made.
+            let mut index = poisoned.into_inner();
+            index.iter_mut().for_each(Index::reset);
+            lock.clear_poison();
+            index
+        });
+        work(index.get_or_insert_with(|| Index::new(app.clone())))
     }
 
     /// The app as it is now: what the index has read is first checked against the disk.
     pub fn snapshot(&self, app: &App) -> Snapshot {
-        self.with_index(app, |index| {
+        let snapshot = self.with_index(app, |index| {
             index.refresh();
             index.snapshot()
-        })
+        });
+        snapshot.recheck_all();
+        snapshot
     }
 
     pub fn call(&self, command: &Command, arguments: Arguments, caller: &Caller) -> Report {
-        guarded(|| Ok(self.run(command, binder::bind(command, arguments, caller.surface)?, caller)))
-            .unwrap_or_else(Report::from)
+        let start = log_start(command.name, caller);
+        let report = guarded(|| Ok(self.run(command, binder::bind(command, arguments, caller.surface)?, caller)))
+            .unwrap_or_else(Report::from);
+        log_end(command.name, start, report.ok, report.error.as_ref());
+        report
     }
 
     /// `root` is the one that the arguments name.
@@ -76,7 +91,9 @@ impl Workspace {
     ) -> Result<T> {
         let consent = self.open_questions.answer(name, arguments, says_yes, caller);
         let context = Context { consent, ..self.context(caller, None) };
+        let start = log_start(name, caller);
         let outcome = work(&context);
+        log_end(name, start, outcome.is_ok(), outcome.as_ref().err());
         self.open_questions.settle(&context, outcome.as_ref().err());
         outcome
     }
@@ -100,6 +117,17 @@ impl Workspace {
         report.app = context.app.into_inner();
         report
     }
+}
+
+fn log_start(name: &str, caller: &Caller) -> Instant {
+    tracing::info!(name, surface = ?caller.surface, "command started");
+    Instant::now()
+}
+
+/// Only an error's code is logged, because its message may quote an argument.
+fn log_end(name: &str, start: Instant, ok: bool, error: Option<&Error>) {
+    let error = error.map(|error| tracing::field::debug(error.code));
+    tracing::info!(name, ok, error, took = ?start.elapsed(), "command finished");
 }
 
 /// Runs `work` so that a panic costs only this request.
@@ -131,6 +159,35 @@ mod tests {
         fn run(self, _: &Context) -> Result<Changes> {
             panic!("fuse {}", 3)
         }
+    }
+
+    fn app_in(folder: &tempfile::TempDir) -> App {
+        std::fs::create_dir(folder.path().join("config")).unwrap();
+        std::fs::write(folder.path().join("config/routes.cfm"), "").unwrap();
+        App::at(folder.path()).unwrap()
+    }
+
+    #[test]
+    fn one_app_answers_while_another_is_locked() {
+        let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let ([busy, other], workspace) = (folders.each_ref().map(app_in), Arc::new(Workspace::default()));
+        let ((answer, answers), shared) = (std::sync::mpsc::channel(), workspace.clone());
+        let files = workspace.with_index(&busy, |_| {
+            std::thread::spawn(move || answer.send(shared.snapshot(&other).files()));
+            // The limit only keeps a broken test from hanging.
+            answers.recv_timeout(std::time::Duration::from_secs(240))
+        });
+        assert_eq!(files.unwrap(), ["config/routes.cfm"]);
+    }
+
+    #[test]
+    fn a_panic_under_the_lock_loses_no_buffer_and_leaves_no_poison() {
+        let folder = tempfile::tempdir().unwrap();
+        let (app, workspace) = (app_in(&folder), Workspace::default());
+        workspace.with_index(&app, |index| index.set_buffer("unsaved.cfm", "typed"));
+        assert!(guarded::<()>(|| workspace.with_index(&app, |_| panic!("a bug"))).is_err());
+        assert_eq!(workspace.snapshot(&app).source("unsaved.cfm").unwrap().text(), "typed");
+        assert!(!workspace.indexes.lock().unwrap()[&app].is_poisoned());
     }
 
     #[test]

@@ -24,7 +24,7 @@ pub fn select(app: &App, directory: &Path, filter: &str) -> Result<Result<Vec<Se
     let read = |path: &str| app.read(path).map(|file| file.text().to_owned()).unwrap_or_default();
     let whole = |path: &&String| Selected {
         path: path.to_string(),
-        items: specs::items(&syntax::parse(&read(path))),
+        items: specs::items(&syntax::parse(&read(path), syntax::Dialect::Component)),
         only: None,
     };
 

@@ -7,10 +7,7 @@ mod signature;
 mod tests;
 
 use lucee::{Entry, Parameter, Reference};
-use project::index::Source;
 use syntax::{Kind, Node, Pair, Role};
-
-use crate::HalfTyped;
 
 #[derive(Clone, Copy)]
 pub struct BuiltIns<'r>(pub &'r Reference);
@@ -82,15 +79,4 @@ fn tag_name_at(file: &syntax::File, offset: usize) -> Option<syntax::Span> {
         && !matches!(file.node_at(offset).kind(), Kind::String | Kind::Identifier);
     let is_tag = is_code && (before.ends_with('<') || before.ends_with("</"));
     is_tag.then(|| syntax::Span::new(before.len(), file.text().len() - after.len()))
-}
-
-/// The last tag before the cursor, alone and with an end tag, where the file reads as page text. That is how a
-/// `<cfquery>` reads until its end tag is typed.
-fn unfinished_tag(typed: &HalfTyped) -> Option<HalfTyped> {
-    let is_text = matches!(typed.node().kind(), Kind::Text | Kind::Unknown | Kind::File);
-    let before = typed.source.text().get(..typed.offset).filter(|_| is_text)?.to_ascii_lowercase();
-    let start = before.rfind("<cf")?;
-    let name = tag_name_at(&typed.source, start + 1)?.of(&before);
-    let alone = format!("{}{}></{name}>", " ".repeat(start), &before[start..]);
-    Some(HalfTyped::at(&Source::new(&typed.source.path, &alone), typed.offset))
 }

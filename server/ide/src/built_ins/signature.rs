@@ -1,29 +1,26 @@
 use lucee::Entry;
-use syntax::{Kind, Node, Role};
 
-use super::{BuiltIns, label, markdown, parameters, unfinished_tag};
+use super::{BuiltIns, label, markdown, parameters};
 use crate::{
-    HalfTyped,
+    Cursor,
     signature::{Parameter, Signature},
 };
 
 impl BuiltIns<'_> {
     /// The parameter that is being filled, and the call or the tag that the cursor is in.
-    pub fn signature(self, typed: &HalfTyped) -> Option<(Option<usize>, Signature)> {
-        if let Some(call) = typed.call() {
+    pub fn signature(self, cursor: Cursor) -> Option<(Option<usize>, Signature)> {
+        if let Some(call) = cursor.call() {
             let entry = self.entry(call.node())?;
             let signature = of(entry);
             // A tag takes nothing by position.
             let is_usable = matches!(entry, Entry::Function(_)) || call.arguments().all(|own| !own.is_positional());
-            let active = signature.active(typed).filter(|_| is_usable);
+            let active = signature.active(cursor).filter(|_| is_usable);
             return Some((active, signature));
         }
-        let alone = unfinished_tag(typed);
-        let node = alone.as_ref().unwrap_or(typed).node();
-        let mut around = std::iter::once(node).chain(node.ancestors()).take_while(|node| node.kind() != Kind::Block);
-        let attribute: Node = around.find(|node| node.role() == Role::Attribute && !node.name_span().is_empty())?;
-        let signature = of(self.entry(attribute.parent()?)?);
-        let active = signature.position(attribute.name());
+        let tag = cursor.tag()?;
+        let signature = of(self.entry(tag)?);
+        let attribute = cursor.around().find(|node| node.parent() == Some(tag));
+        let active = attribute.and_then(|attribute| signature.position(attribute.name()));
         Some((active, signature))
     }
 }

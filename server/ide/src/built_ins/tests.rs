@@ -1,7 +1,7 @@
 use lucee::Reference;
 
 use super::BuiltIns;
-use crate::{HalfTyped, completion::completions, fixture::Fixture};
+use crate::{Cursor, completion::completions, fixture::Fixture};
 
 /// Code that starts with `<` is a view, and any other an action's body.
 fn fixture(code: &str) -> Fixture {
@@ -9,10 +9,6 @@ fn fixture(code: &str) -> Fixture {
         true => Fixture::blog(&format!("//- app/views/posts/index.cfm\n{code}")),
         false => Fixture::action(code),
     }
-}
-
-fn typed(fixture: &Fixture) -> HalfTyped {
-    HalfTyped::at(&fixture.snapshot.source(&fixture.path).unwrap(), fixture.offset)
 }
 
 fn built_ins() -> BuiltIns<'static> {
@@ -74,12 +70,13 @@ fn completion_offers_what_fits_half_typed_code() {
         ("<cfset a = dateF$0", "dateF", "dateFormat", "cfquery"),
     ] {
         let fixture = fixture(code);
-        let typed = typed(&fixture);
-        let mut found = completions(&fixture.snapshot, &typed);
-        built_ins().complete(&typed, &mut found);
+        let source = fixture.snapshot.source(&fixture.path).unwrap();
+        let cursor = Cursor::new(&source, fixture.offset);
+        let mut found = completions(&fixture.snapshot, cursor);
+        built_ins().complete(cursor, &mut found);
         let has = |label: &str| found.items.iter().any(|item| item.label.eq_ignore_ascii_case(label));
-        if found.span.of(typed.source.text()) != replaced || !has(offered) || has(absent) {
-            wrong.push(format!("{code}: {} items, in {:?}", found.items.len(), typed.node().parent()));
+        if found.span.of(cursor.source.text()) != replaced || !has(offered) || has(absent) {
+            wrong.push(format!("{code}: {} items, in {:?}", found.items.len(), cursor.node().parent()));
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -100,9 +97,10 @@ fn completion_is_silent_in_text() {
         "x = a.$0",
     ] {
         let fixture = fixture(code);
-        let typed = typed(&fixture);
-        let mut found = completions(&fixture.snapshot, &typed);
-        built_ins().complete(&typed, &mut found);
+        let source = fixture.snapshot.source(&fixture.path).unwrap();
+        let cursor = Cursor::new(&source, fixture.offset);
+        let mut found = completions(&fixture.snapshot, cursor);
+        built_ins().complete(cursor, &mut found);
         assert_eq!(found.items.first(), None, "{code}");
     }
 }
@@ -120,7 +118,9 @@ fn signature_help_follows_the_cursor() {
         ("<cfquery name=\"$0", Some(("cfquery", Some("name")))),
         ("a.left($0);", None),
     ] {
-        let found = built_ins().signature(&typed(&fixture(code)));
+        let fixture = fixture(code);
+        let source = fixture.snapshot.source(&fixture.path).unwrap();
+        let found = built_ins().signature(Cursor::new(&source, fixture.offset));
         let found = found.as_ref().map(|(at, own)| (own.name.as_str(), at.map(|at| own.parameters[at].name.as_str())));
         assert_eq!(found, expected, "{code}");
     }

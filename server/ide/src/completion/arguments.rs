@@ -38,7 +38,11 @@ pub fn names(analysis: &Analysis, call: Call) -> Vec<Completion> {
             ..Completion::new(Argument, parameter.name, parameter.label)
         });
     }
-    items.retain(|item| call.named(&item.label).is_none());
+    // The name at the cursor is still being typed, so it is not yet given.
+    let is_given = |name: &str| {
+        call.arguments().any(|own| own.is(name) && !own.name_span().is_some_and(|span| analysis.is_typed(span)))
+    };
+    items.retain(|item| !is_given(&item.label));
     items
 }
 

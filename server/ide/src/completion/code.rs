@@ -110,7 +110,6 @@ pub fn app_function(definition: &Definition) -> Completion {
     declared(definition.function())
 }
 
-/// A function of the file being typed may be newer than the index's last good text.
 pub fn declared(function: syntax::Function) -> Completion {
     let signature = Signature::of_function(function);
     let item = Completion::new(CompletionKind::Function, function.name(), signature.label());

@@ -12,11 +12,11 @@ use std::collections::HashSet;
 
 use project::index::Snapshot;
 pub(crate) use shortlist::fits;
-use syntax::{Kind, Span};
+use syntax::{Kind, Name, Node, Pair, Span};
 
 use crate::{
-    HalfTyped,
-    meaning::{Analysis, Clause, Target},
+    cursor::{Cursor, Spot},
+    meaning::{Analysis, Clause, Mention, Target},
 };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,64 +68,55 @@ impl Completions {
         self.items = shortlist::shortlist(std::mem::take(&mut self.items), begun, |item| &item.label);
         is_partial
     }
+
+    fn add_for_string(&mut self, analysis: &Analysis, string: Node, offset: usize) {
+        let is_whole = |own: &Mention| !matches!(own.target, Target::Column { clause: Clause::Finder, .. });
+        let mentions = analysis.mentions_around(string, offset);
+        match mentions.iter().find(|own| string.span().contains(own.span) && is_whole(own)) {
+            Some(mention) => {
+                self.span.start = mention.span.start;
+                self.items = strings::candidates(analysis, mention, offset, &mut self.was_narrowed);
+            }
+            None => {
+                self.span.start = string.as_str().map_or(self.span.start, |string| string.content_span().start);
+                self.items = choices::words(analysis, string).unwrap_or_default();
+            }
+        }
+    }
 }
 
-pub fn completions(snapshot: &Snapshot, typed: &HalfTyped) -> Completions {
-    let analysis = Analysis::new(snapshot, &typed.source);
-    let node = typed.node();
-    let holds_word = |span: Span| span.start as usize <= typed.offset && typed.offset < span.end as usize;
-    let mut found = Completions::default();
-    let mut start = node.name_span().start;
-    let begun = typed.source.text().get(start as usize..typed.offset).unwrap_or_default();
-    match node.kind() {
-        Kind::String => {
-            let mentions = analysis.mentions_at(typed.offset + 1);
-            let is_part = |target: &Target| matches!(target, Target::Column { clause: Clause::Finder, .. });
-            (start, found.items) = match mentions.iter().find(|own| holds_word(own.span) && !is_part(&own.target)) {
-                Some(mention) => {
-                    (mention.span.start, strings::candidates(&analysis, mention, typed.offset, &mut found.was_narrowed))
-                }
-                None => (node.span().start + 1, choices::words(&analysis, node).unwrap_or_default()),
-            };
+pub fn completions(snapshot: &Snapshot, cursor: Cursor) -> Completions {
+    let analysis = Analysis::at_cursor(snapshot, cursor);
+    let begun = cursor.begun().of(cursor.source.text());
+    let mut found = Completions { span: cursor.begun(), ..Completions::default() };
+    match cursor.spot() {
+        Some(Spot::String(string)) => found.add_for_string(&analysis, string, cursor.offset),
+        Some(Spot::Member { receiver }) => {
+            found.items = code::longer_finders(&analysis, receiver, begun).unwrap_or_default();
+            found.items.extend(code::members(&analysis, receiver, begun));
+            found.was_narrowed = !begun.is_empty();
         }
-        _ if struct_key_of(node).is_some() => {
-            let properties = struct_key_of(node).and_then(|call| arguments::written_properties(&analysis, call));
-            let is_bare = node.kind() != Kind::Pair;
-            start = if is_bare { node.span().start } else { start };
-            found.items = properties.filter(|_| is_bare || holds_word(node.name_span())).unwrap_or_default();
+        Some(Spot::Key { holder, .. }) if holder.kind() == Kind::Struct => {
+            let properties = holder.argument_of().and_then(|(call, ..)| arguments::written_properties(&analysis, call));
+            found.items = properties.unwrap_or_default();
         }
-        _ if !holds_word(node.name_span()) => return found,
-        Kind::Pair => {
-            let call = node.parent().and_then(syntax::Node::as_call);
-            found.items = call.map(|call| arguments::names(&analysis, call)).unwrap_or_default();
+        Some(Spot::Key { holder, .. }) => {
+            found.items = holder.as_call().map(|call| arguments::names(&analysis, call)).unwrap_or_default();
             // The `=` is already there.
             found.items.iter_mut().for_each(|item| item.kind = CompletionKind::Property);
         }
-        Kind::Identifier | Kind::Member | Kind::Call => match node.child(syntax::Role::Receiver) {
-            Some(receiver) => {
-                found.items = code::longer_finders(&analysis, receiver, begun).unwrap_or_default();
-                found.items.extend(code::members(&analysis, receiver, begun));
+        Some(Spot::Name { near, argument_of }) => {
+            found.items.extend(argument_of.into_iter().flat_map(|call| arguments::names(&analysis, call)));
+            // CFML does not let a positional argument follow a named one.
+            if argument_of.is_none_or(|call| call.arguments().all(Pair::is_positional)) {
+                found.items.extend(code::bare_names(&analysis, near, begun));
+                found.takes_any_function = true;
                 found.was_narrowed = !begun.is_empty();
             }
-            None => {
-                let as_argument =
-                    node.argument_of().filter(|(_, own, _)| own.is_positional() && node.kind() != Kind::Call);
-                found.items.extend(as_argument.into_iter().flat_map(|(call, ..)| arguments::names(&analysis, call)));
-                // CFML does not let a positional argument follow a named one.
-                let is_name = as_argument.is_some_and(|(call, ..)| call.arguments().any(|own| !own.is_positional()));
-                found.takes_any_function = !is_name;
-                found.items.extend((!is_name).then(|| code::bare_names(&analysis, node, begun)).into_iter().flatten());
-                found.was_narrowed = !is_name && !begun.is_empty();
-            }
-        },
-        _ => {}
+        }
+        None => {}
     }
     let mut seen = HashSet::new();
-    found.items.retain(|item| seen.insert((item.label.to_lowercase(), item.kind as u8)));
-    Completions { span: Span::new(start as usize, typed.offset), ..found }
-}
-
-/// The call that takes a struct in which this is a key.
-fn struct_key_of(node: syntax::Node<'_>) -> Option<syntax::Call<'_>> {
-    Some(node.parent().filter(|own| own.kind() == Kind::Struct)?.argument_of()?.0)
+    found.items.retain(|item| seen.insert((Name::new(&item.label), item.kind as u8)));
+    found
 }

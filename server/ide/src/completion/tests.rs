@@ -3,7 +3,7 @@ use crate::fixture::Fixture;
 
 fn labels(fixture: &Fixture) -> Vec<String> {
     let source = fixture.snapshot.source(&fixture.path).unwrap();
-    let found = completions(&fixture.snapshot, &HalfTyped::at(&source, fixture.offset));
+    let found = completions(&fixture.snapshot, Cursor::new(&source, fixture.offset));
     found.items.into_iter().map(|item| item.label).collect()
 }
 
@@ -16,7 +16,8 @@ fn view(name: &str, code: &str) -> Fixture {
 #[track_caller]
 fn starts(fixture: Fixture, expected: &str) {
     let (labels, expected) = (labels(&fixture), expected.split(' ').collect::<Vec<_>>());
-    assert_eq!(labels.iter().take(expected.len()).collect::<Vec<_>>(), expected);
+    let text = fixture.snapshot.source(&fixture.path).unwrap().text().to_owned();
+    assert_eq!(labels.iter().take(expected.len()).collect::<Vec<_>>(), expected, "{text}");
 }
 
 #[test]
@@ -88,7 +89,7 @@ fn arguments_that_are_not_yet_given() {
 fn members_follow_the_type() {
     let has = |fixture: Fixture, present: &str, absent: &str| {
         let labels = labels(&fixture);
-        assert_eq!(present.split(' ').find(|name| !labels.iter().any(|own| own == name)), None);
+        assert_eq!(present.split(' ').find(|name| !labels.iter().any(|own| own == name)), None, "{present}");
         assert_eq!(absent.split(' ').find(|name| labels.iter().any(|own| own == name)), None);
     };
     has(Fixture::action("model('Post').$0\ny = 1;"), "findAll findOneByTitle live where", "save title hasMany");
@@ -97,4 +98,23 @@ fn members_follow_the_type() {
     has(view("index", "<cfloop query='posts'>#$0</cfloop>"), "title posts linkTo", "hidden post findAll");
     starts(view("show", "#params.$0"), "key");
     starts(Fixture::action("model('Post').findAllByIdAndSt$0"), "findAllByIdAndTitle findAllByIdAndStatus");
+}
+
+#[test]
+fn where_nothing_is_typed_yet() {
+    let offers = |fixture: Fixture, label: &str| assert!(labels(&fixture).iter().any(|own| own == label), "{label}");
+    offers(Fixture::action("early = 1;\n$0\nlate = 2;"), "early");
+    offers(Fixture::action("early = 1; x = $0;"), "early");
+    offers(Fixture::action("early = 1; return $0;"), "early");
+    offers(Fixture::action("model('Post').findAll($0);"), "where");
+    offers(Fixture::action("model('Post').findAll(wh$0='a');"), "where");
+    offers(Fixture::action("model('Post').findAll(order='id, $0');"), "title");
+    offers(Fixture::action("model('Post').findAll(where='id = ' & a & ' AND $0 = ' & b);"), "title");
+    offers(Fixture::action("renderView(template='$0');"), "/posts/edit");
+    offers(view("show", "#$0#"), "post");
+    offers(view("show", "#textField(objectName='$0')#"), "post");
+    offers(view("show", "#linkTo(route='$0', key=1)#"), "post");
+    offers(view("index", "<cfloop query='$0'></cfloop>"), "posts");
+    assert!(!labels(&Fixture::action("$0\nlate = 2;")).contains(&"late".into()));
+    assert_eq!(labels(&Fixture::action("function $0() {}")), [""; 0]);
 }

@@ -5,7 +5,6 @@ use syntax::{Call, Node, Pair};
 
 use super::{
     Analysis, Callee, Clause, Mention, MethodRole, ModelType, Shape, Surface, Target, Type, assignments::variable,
-    written::Written,
 };
 
 /// Functions that hand `route`, `controller` and `action` on to `URLFor` without declaring them.
@@ -49,14 +48,6 @@ impl<'a> Bound<'a, '_> {
     pub fn builds_url(self) -> bool {
         self.function.parameter("route").is_some() || PAGINATION.split(' ').any(|name| name == self.function.name)
     }
-}
-
-pub fn one<'a>(value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
-    Written::all(value).iter().filter_map(|written| written.whole(target.clone())).collect()
-}
-
-pub fn list<'a>(value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
-    Written::all(value).iter().flat_map(|written| written.list(&target)).collect()
 }
 
 pub fn certain_if(mentions: Vec<Mention>, certain: bool) -> Vec<Mention> {
@@ -113,7 +104,7 @@ impl<'a> Analysis<'a> {
         }
         let (controller, certain) = self.own_controller_name();
         let mut mentions = Vec::new();
-        for used in self.snapshot.templates_used(&controller, call) {
+        for used in self.snapshot.templates_named(&controller, call, |name| self.is_typed(name.span())) {
             let Some((_, argument, position)) = used.argument.argument_of() else { continue };
             let function = self.api.function(self.kind.scopes(), call.name());
             let by_position = || Some(function?.parameters.get(position)?.name.as_str());
@@ -121,7 +112,7 @@ impl<'a> Analysis<'a> {
             let other = function.and_then(|function| Bound { call, function, by_position: true }.get("controller"));
             let other = other.filter(|_| parameter == "action").map(|name| name.constant().unwrap_or_default());
             let controller = other.as_deref().unwrap_or(&controller);
-            for mention in Written::all(used.argument).iter().filter_map(|name| name.whole(Target::Variable)) {
+            for mention in self.all_written(used.argument).iter().filter_map(|name| name.whole(Target::Variable)) {
                 let certain = other.as_ref().map_or(certain, |other| !other.is_empty());
                 let mention = self.template(mention, used.kind, call, controller, certain);
                 mentions.push(Mention { argument: Some((call, parameter.clone())), ..mention });
@@ -154,16 +145,16 @@ impl<'a> Analysis<'a> {
     fn in_helper(&self, bound: Bound<'a, '_>, parameter: &str, argument: Pair<'a>) -> Vec<Mention<'a>> {
         let value = argument.value();
         match (bound.function.name.as_str(), parameter) {
-            ("model", "name") | ("seedOnce", "modelname") => one(value, Target::Model),
+            ("model", "name") | ("seedOnce", "modelname") => self.one(value, Target::Model),
             ("seedOnce", "uniqueproperties") => bound.text("modelname").map_or_else(Vec::new, |model| {
-                list(value, Target::Column { models: vec![model], clause: Clause::Argument })
+                self.list(value, Target::Column { models: vec![model], clause: Clause::Argument })
             }),
             ("controller", "name") | ("renderView" | "renderWith", "controller") => {
-                one(value, Target::Controller { package: String::new() })
+                self.one(value, Target::Controller { package: String::new() })
             }
-            ("set" | "get", "functionname") => list(value, Target::FrameworkFunction),
+            ("set" | "get", "functionname") => self.list(value, Target::FrameworkFunction),
             ("set", _) if bound.get("functionname").is_none() => key(argument, Target::Setting),
-            ("get", "name") if bound.get("functionname").is_none() => one(value, Target::Setting),
+            ("get", "name") if bound.get("functionname").is_none() => self.one(value, Target::Setting),
             ("filters", "through") => self.methods(value, MethodRole::Filter),
             ("verifies", "handler") => self.methods(value, MethodRole::Handler),
             ("usesLayout", "template" | "ajax") => {
@@ -173,20 +164,21 @@ impl<'a> Analysis<'a> {
             ("filters" | "verifies" | "usesLayout" | "protectsFromForgery", "only" | "except")
             | ("caches" | "onlyProvides" | "clearCachableActions", "action") => {
                 let (controller, certain) = self.own_controller_name();
-                certain_if(list(value, Target::Action { controller }), certain)
+                certain_if(self.list(value, Target::Action { controller }), certain)
             }
             ("sendEmail", "template" | "layout") if value.boolean().is_none() => {
                 let (controller, certain) = self.own_controller_name();
                 let kind = if parameter == "layout" { TemplateKind::Layout } else { TemplateKind::View };
-                let names = list(value, Target::Variable).into_iter();
+                let names = self.list(value, Target::Variable).into_iter();
                 names.map(|name| self.template(name, kind, bound.call, &controller, certain)).collect()
             }
             ("processRequest", "params") => {
                 let get = |name: &str| value.entry(name);
-                ["route", "controller", "action"].into_iter().flat_map(|name| self.in_url(name, &get)).collect()
+                let given = ["route", "controller", "action"].into_iter().filter_map(|name| Some((name, get(name)?)));
+                given.flat_map(|(name, value)| self.in_url(name, value, &get)).collect()
             }
             (_, "route" | "controller" | "action") if bound.builds_url() => {
-                self.in_url(parameter, &|name| bound.get(name))
+                self.in_url(parameter, value, &|name| bound.get(name))
             }
             _ if bound.builds_url() => {
                 let (routes, route) = (self.snapshot.routes(), bound.text("route").unwrap_or_default());
@@ -196,7 +188,7 @@ impl<'a> Analysis<'a> {
             ("select" | "selectTag", "valuefield" | "textfield") => {
                 let options = bound.get("options").and_then(|options| self.model_of(options));
                 let column = options.map(|on| Target::Column { models: on.models(), clause: Clause::Loose });
-                certain_if(column.map(|column| one(value, column)).unwrap_or_default(), false)
+                certain_if(column.map(|column| self.one(value, column)).unwrap_or_default(), false)
             }
             (_, "objectname" | "association" | "property") if bound.function.parameter("objectName").is_some() => {
                 self.in_form_helper(bound, parameter, value)
@@ -206,16 +198,15 @@ impl<'a> Analysis<'a> {
     }
 
     pub(super) fn methods(&self, value: Node<'a>, role: MethodRole) -> Vec<Mention<'a>> {
-        certain_if(list(value, Target::Method(role)), self.owner().is_some_and(|owner| owner.certain))
+        certain_if(self.list(value, Target::Method(role)), self.owner().is_some_and(|owner| owner.certain))
     }
 
     /// One of the arguments that choose a URL. `get` gives any of them.
-    fn in_url(&self, parameter: &str, get: &dyn Fn(&str) -> Option<Node<'a>>) -> Vec<Mention<'a>> {
-        let Some(value) = get(parameter) else { return Vec::new() };
+    fn in_url(&self, parameter: &str, value: Node<'a>, get: &dyn Fn(&str) -> Option<Node<'a>>) -> Vec<Mention<'a>> {
         match parameter {
-            "route" => one(value, Target::Route),
+            "route" => self.one(value, Target::Route),
             "controller" => {
-                certain_if(one(value, Target::Controller { package: String::new() }), get("route").is_none())
+                certain_if(self.one(value, Target::Controller { package: String::new() }), get("route").is_none())
             }
             _ => {
                 let (controller, certain) = match get("controller").map(Node::constant) {
@@ -225,15 +216,14 @@ impl<'a> Analysis<'a> {
                     Some(None) => (String::new(), false),
                     None => self.own_controller_name(),
                 };
-                certain_if(one(value, Target::Action { controller }), certain && get("route").is_none())
+                certain_if(self.one(value, Target::Action { controller }), certain && get("route").is_none())
             }
         }
     }
 
     fn in_form_helper(&self, bound: Bound<'a, '_>, parameter: &str, value: Node<'a>) -> Vec<Mention<'a>> {
         if parameter == "objectname" {
-            let named = variable(value).filter(|_| value.as_str().is_some());
-            return Vec::from_iter(named.map(|(_, name, span)| Mention::new(value, name, span, Target::Variable)));
+            return Vec::from_iter(self.variable_in_string(value));
         }
         let Some(object) = bound.get("objectname") else { return Vec::new() };
         let by_name = || {
@@ -243,7 +233,8 @@ impl<'a> Analysis<'a> {
         let held = self.variable_type(object).or_else(|| self.type_of(object)).and_then(Type::into_model);
         let Some(ModelType { name: mut model, certain, .. }) = held.or_else(by_name) else { return Vec::new() };
         let mut mentions = Vec::new();
-        for step in bound.get("association").map(|path| list(path, Target::Variable)).unwrap_or_default() {
+        let association = if parameter == "association" { Some(value) } else { bound.get("association") };
+        for step in association.map(|path| self.list(path, Target::Variable)).unwrap_or_default() {
             let next = self.other_end(&model, &step.name);
             if parameter == "association" {
                 mentions.push(Mention { target: Target::Association { model }, ..step });
@@ -252,7 +243,7 @@ impl<'a> Analysis<'a> {
             model = next;
         }
         if parameter == "property" {
-            mentions = one(value, Target::Column { models: vec![model], clause: Clause::Form });
+            mentions = self.one(value, Target::Column { models: vec![model], clause: Clause::Form });
         }
         certain_if(mentions, certain)
     }
@@ -273,6 +264,6 @@ impl<'a> Analysis<'a> {
             }
             _ => None,
         };
-        certain_if(target.map(|target| list(value, target)).unwrap_or_default(), false)
+        certain_if(target.map(|target| self.list(value, target)).unwrap_or_default(), false)
     }
 }

@@ -58,8 +58,8 @@ impl<'a> Analysis<'a> {
     }
 
     /// Adds the models that an `include` joins.
-    pub(super) fn join(&self, joined: &mut Joined, include: Node) {
-        for written in Written::all(include) {
+    pub(super) fn join(&self, joined: &mut Joined, include: Node<'a>) {
+        for written in self.all_written(include) {
             for mention in self.included(&joined.models[0].clone(), &written) {
                 let Target::Association { model } = &mention.target else { continue };
                 let goes_through =

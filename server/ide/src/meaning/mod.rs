@@ -34,10 +34,12 @@ pub use mention::{Clause, Mention, MethodRole, Target};
 use project::index::{Api, Class, Controller, FileKind, Mixins, Snapshot, Source};
 pub use renderers::{Renderer, renderers};
 pub(crate) use renderers::{parents, prepare};
-use syntax::NodeId;
+use syntax::{NodeId, Span};
 pub use types::{ModelType, Shape, Type};
 pub use variables::Binding;
 pub(crate) use written::Written;
+
+use crate::Cursor;
 
 /// Values are followed through this many variables and functions.
 const MAX_DEPTH: u32 = 12;
@@ -50,6 +52,8 @@ pub struct Analysis<'a> {
     pub source: &'a Source,
     pub kind: FileKind,
     pub api: Arc<Api>,
+    /// Where a name is being typed, for completion.
+    cursor: Option<usize>,
     owner: OnceCell<Option<Owner>>,
     assignments: OnceCell<Arc<assignments::Assignments>>,
     mixins: OnceCell<Arc<Mixins>>,
@@ -78,6 +82,7 @@ impl<'a> Analysis<'a> {
             source,
             kind: snapshot.kind_of(&source.path),
             api: snapshot.api(),
+            cursor: None,
             owner: OnceCell::new(),
             assignments: OnceCell::new(),
             mixins: OnceCell::new(),
@@ -89,6 +94,15 @@ impl<'a> Analysis<'a> {
             given_rows: OnceCell::new(),
             depth: Cell::new(0),
         }
+    }
+
+    /// Finds a name at the cursor in a string even where none of it is typed yet.
+    pub fn at_cursor(snapshot: &'a Snapshot, cursor: Cursor<'a>) -> Self {
+        Self { cursor: Some(cursor.offset), ..Self::new(snapshot, cursor.source) }
+    }
+
+    pub fn is_typed(&self, span: Span) -> bool {
+        self.cursor.is_some_and(|cursor| span.touches(cursor))
     }
 
     /// Follows a value into another file, with the depth that is left.

@@ -5,7 +5,7 @@ use syntax::{Kind, Node, Pair, Role};
 
 use super::{
     Analysis, Clause, Mention, MethodRole, ModelType, Shape, Target,
-    arguments::{Bound, certain_if, key, list, one},
+    arguments::{Bound, certain_if, key},
     columns::Joined,
     sql,
     written::Written,
@@ -27,7 +27,7 @@ impl<'a> Analysis<'a> {
         match parameter {
             "methods" | "method" => return self.methods(value, MethodRole::Callback),
             "handler" if function == "scope" => return self.methods(value, MethodRole::Handler),
-            "modelname" => return one(value, Target::Model),
+            "modelname" => return self.one(value, Target::Model),
             _ => {}
         }
         let Some(on) = on else { return Vec::new() };
@@ -35,7 +35,7 @@ impl<'a> Analysis<'a> {
         let clause = |clause| {
             let joined = self.joined(bound, on);
             let value = self.text_behind(value).unwrap_or(value);
-            Written::all(value).iter().flat_map(|written| self.in_clause(&joined, clause, written)).collect()
+            self.all_written(value).iter().flat_map(|written| self.in_clause(&joined, clause, written)).collect()
         };
         let is_first = bound.call.arguments().next() == Some(argument);
         let writes = ["new", "create", "setProperties"].contains(&function)
@@ -46,31 +46,33 @@ impl<'a> Analysis<'a> {
             ("where" | "orWhere", "") if is_first => clause(Clause::Argument),
             ("property", "column") | ("ignoredColumns", "columns") => {
                 let table = self.snapshot.model(&on.name).table.clone();
-                table.map(|table| list(value, Target::TableColumn { table })).unwrap_or_default()
+                table.map(|table| self.list(value, Target::TableColumn { table })).unwrap_or_default()
             }
             ("property", _) => Vec::new(),
-            ("table", "name") => certain_if(one(value, Target::Table { models: Vec::new() }), false),
+            ("table", "name") => certain_if(self.one(value, Target::Table { models: Vec::new() }), false),
             (_, "where") => clause(Clause::Where),
             (_, "order") | ("orderBy", "property") => clause(Clause::Order),
             (_, "select") | ("select", "properties") => clause(Clause::Select),
             (_, "group") | ("group", "properties") => clause(Clause::Group),
             (_, "include" | "associations" | "association") => {
-                Written::all(value).iter().flat_map(|written| self.included(&on.name, written)).collect()
+                self.all_written(value).iter().flat_map(|written| self.included(&on.name, written)).collect()
             }
             (_, "properties") if writes => value.entries().flat_map(|own| key(own, column(Clause::Assigned))).collect(),
             _ if writes && bound.function.parameter(parameter).is_none() && parameter != "argumentcollection" => {
                 key(argument, column(Clause::Assigned))
             }
             (_, "properties" | "property") if function.starts_with("validates") => {
-                list(value, column(Clause::Validation))
+                self.list(value, column(Clause::Validation))
             }
-            ("validatesUniquenessOf", "scope") | ("upsertAll", "uniqueby") => list(value, column(Clause::Argument)),
+            ("validatesUniquenessOf", "scope") | ("upsertAll", "uniqueby") => {
+                self.list(value, column(Clause::Argument))
+            }
             ("average" | "sum" | "minimum" | "maximum" | "findFirst" | "findLastOne", "property") => {
                 clause(Clause::Argument)
             }
             (_, "property") if function.starts_with("where") => clause(Clause::Argument),
-            ("setPrimaryKey" | "setPrimaryKeys", "property") => list(value, column(Clause::Argument)),
-            (_, "properties" | "property") => list(value, column(Clause::Loose)),
+            ("setPrimaryKey" | "setPrimaryKeys", "property") => self.list(value, column(Clause::Argument)),
+            (_, "properties" | "property") => self.list(value, column(Clause::Loose)),
             _ => Vec::new(),
         };
         certain_if(mentions, on.certain)
@@ -112,14 +114,14 @@ impl<'a> Analysis<'a> {
         let model = self.snapshot.model(&on.name);
         let association = bound.text("name").and_then(|name| model.association(&name));
         match (parameter, association) {
-            ("name", _) => one(value, Target::Association { model: on.name.clone() }),
+            ("name", _) => self.one(value, Target::Association { model: on.name.clone() }),
             ("foreignkey" | "joinkey", Some(association)) if !association.model.is_empty() => {
                 let is_own = (association.kind == AssociationKind::BelongsTo) == (parameter == "foreignkey");
                 let holder = if is_own { &on.name } else { &self.snapshot.model(&association.model).name };
-                list(value, Joined::only(holder, true).column(Clause::Key))
+                self.list(value, Joined::only(holder, true).column(Clause::Key))
             }
             ("through", Some(association)) if association.shortcut.is_none() => {
-                list(value, Target::Association { model: on.name.clone() })
+                self.list(value, Target::Association { model: on.name.clone() })
             }
             _ => Vec::new(),
         }

@@ -7,7 +7,6 @@ use super::{
     Analysis, Callee, Clause, Mention, ModelType, Renderer, Shape, Target,
     assignments::{Scope, variable},
     renderers,
-    written::Written,
 };
 
 #[rustfmt::skip]
@@ -26,7 +25,11 @@ impl<'a> Analysis<'a> {
 
     /// The names that touch an offset, shortest first.
     pub fn mentions_at(&self, offset: usize) -> Vec<Mention<'a>> {
-        let node = self.source.node_at(offset);
+        self.mentions_around(self.source.node_at(offset), offset)
+    }
+
+    /// The same, given the innermost node at the offset.
+    pub fn mentions_around(&self, node: Node<'a>, offset: usize) -> Vec<Mention<'a>> {
         let around = std::iter::once(node).chain(node.ancestors());
         // Only the nearest call can take the name as an argument, and a chain has thousands.
         let mut calls = 0;
@@ -107,7 +110,8 @@ impl<'a> Analysis<'a> {
 
     /// The queries whose columns are bare names at this node: those of the loops around it, or the one its partial is given.
     pub fn rows_at(&self, node: Node) -> Vec<ModelType> {
-        let loops = node.ancestors().filter(|outer| outer.role() == Role::Body).filter_map(Node::parent);
+        let around = std::iter::once(node).chain(node.ancestors());
+        let loops = around.filter(|outer| outer.role() == Role::Body).filter_map(Node::parent);
         let queries = loops.filter_map(|tag| tag.as_tag()?.attribute("query")).map(Node::unquoted);
         let of =
             |query: Node| if query.kind() == Kind::String { self.variable_type(query) } else { self.type_of(query) };
@@ -121,7 +125,7 @@ impl<'a> Analysis<'a> {
         let is_partial = matches!(self.kind, project::index::FileKind::Partial { .. });
         is_partial.then(|| renderers(self.snapshot, &self.source.path))?.into_iter().find_map(|renderer| {
             let Renderer::Call { path, call, is_direct: true } = renderer else { return None };
-            let source = self.snapshot.last_good(&path)?;
+            let source = self.snapshot.source(&path)?;
             let query = source.node(call)?.as_call()?.named("query")?;
             self.within(&source, |caller| caller.model_of(query))?
         })
@@ -136,11 +140,17 @@ impl<'a> Analysis<'a> {
     fn in_tag(&self, tag: Node<'a>) -> Option<Mention<'a>> {
         if let Some(template) = tag.included_template() {
             let resolved = template.constant().map(|name| self.snapshot.resolve_path(&self.source.path, &name));
-            return Written::of(template).whole(Target::File { path: resolved.map_or(Some(None), in_app)? });
+            return self.written(template).whole(Target::File { path: resolved.map_or(Some(None), in_app)? });
         }
         let named = tag.attribute(if tag.is_named("param") { "name" } else { "query" })?;
-        let (_, name, span) = variable(named).filter(|_| named.kind() == Kind::String)?;
-        Some(Mention::new(named, name, span, Target::Variable))
+        self.variable_in_string(named)
+    }
+
+    pub(super) fn variable_in_string(&self, node: Node<'a>) -> Option<Mention<'a>> {
+        let content = node.as_str()?.content_span();
+        let untyped = (content.is_empty() && self.is_typed(content)).then_some(("", content));
+        let (name, span) = variable(node).map(|(_, name, span)| (name, span)).or(untyped)?;
+        Some(Mention::new(node, name, span, Target::Variable))
     }
 }
 

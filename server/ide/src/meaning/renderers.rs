@@ -57,7 +57,7 @@ pub fn parents(snapshot: &Snapshot) -> Arc<Parents> {
 
 fn uses(snapshot: &Snapshot, path: &str) -> Arc<Uses> {
     snapshot.derive(path, |snapshot| {
-        let Some(source) = snapshot.last_good(path) else { return Uses(Vec::new()) };
+        let Some(source) = snapshot.source(path) else { return Uses(Vec::new()) };
         let kind = snapshot.kind_of(path);
         let controller = kind.controller().unwrap_or_default();
         let mut uses = Vec::new();
@@ -120,7 +120,7 @@ pub fn renderers(snapshot: &Snapshot, path: &str) -> Vec<Renderer> {
         for (caller, call) in &calls_of(snapshot, &template) {
             renderers.push(Renderer::Call { path: caller.clone(), call: *call, is_direct: done == 1 });
             if let FileKind::Controller(controller) = snapshot.kind_of(caller) {
-                let source = snapshot.last_good(caller);
+                let source = snapshot.source(caller);
                 let function = source.as_ref().and_then(|source| source.node(*call)?.enclosing_function());
                 renderers.extend(function.map(|own| Renderer::Action { controller, function: own.name().into() }));
             } else if !templates.contains(caller) {

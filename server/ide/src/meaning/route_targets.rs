@@ -4,8 +4,7 @@ use syntax::Node;
 
 use super::{
     Analysis, Mention, Target,
-    arguments::{Bound, certain_if, list, one},
-    written::Written,
+    arguments::{Bound, certain_if},
 };
 
 impl<'a> Analysis<'a> {
@@ -15,15 +14,7 @@ impl<'a> Analysis<'a> {
         let route = routes.declared_at(&self.source.path, bound.call.name_span().start).next();
         let full = route.map_or("", |route| &route.controller);
         let package = |written: &str| {
-            // While a name is half typed, the table still has the text from before.
-            let known = route.and_then(|route| route.origin.to.as_ref().or(route.origin.controller.as_ref()));
-            let known = known.zip(self.snapshot.last_good(&self.source.path));
-            let known = known.as_ref().and_then(|(place, source)| source.text().get(place.span.range()));
-            let own_dots = known
-                .filter(|own| full.contains(own.split('#').next().unwrap_or(own)))
-                .unwrap_or(written)
-                .matches('.')
-                .count();
+            let own_dots = written.matches('.').count();
             full.rmatch_indices('.').nth(own_dots).map_or("", |(dot, _)| &full[..=dot]).to_owned()
         };
         let named = |controller: &str| {
@@ -33,7 +24,7 @@ impl<'a> Analysis<'a> {
         let is_resource = bound.function.name.starts_with("resource");
         let mentions = match parameter {
             "to" => {
-                let written = Written::of(value);
+                let written = self.written(value);
                 let end = written.text.find('#').unwrap_or(written.text.len());
                 let package = package(&written.text[..end]);
                 let controller = written.mention(0..end, Target::Controller { package: package.clone() });
@@ -43,19 +34,22 @@ impl<'a> Analysis<'a> {
                 let is_known = known.is_some();
                 controller.into_iter().chain(action.map(|action| action.certain_if(is_known))).collect()
             }
-            "controller" => one(value, Target::Controller { package: package(&value.constant().unwrap_or_default()) }),
+            "controller" => {
+                self.one(value, Target::Controller { package: package(&value.constant().unwrap_or_default()) })
+            }
             "action" if bound.function.name != "wildcard" => {
                 let controller =
                     if full.is_empty() { bound.text("controller").unwrap_or_default() } else { full.into() };
-                certain_if(one(value, Target::Action { controller: named(&controller) }), !full.is_empty())
+                certain_if(self.one(value, Target::Action { controller: named(&controller) }), !full.is_empty())
             }
             "only" | "except" if is_resource => {
-                certain_if(list(value, Target::Action { controller: named(full) }), false)
+                certain_if(self.list(value, Target::Action { controller: named(full) }), false)
             }
-            "name" if is_resource && bound.get("controller").is_none() => {
-                certain_if(list(value, Target::Controller { package: package("") }), bound.function.name == "resources")
-            }
-            "binding" if value.boolean().is_none() => return one(value, Target::Model),
+            "name" if is_resource && bound.get("controller").is_none() => certain_if(
+                self.list(value, Target::Controller { package: package("") }),
+                bound.function.name == "resources",
+            ),
+            "binding" if value.boolean().is_none() => return self.one(value, Target::Model),
             _ => Vec::new(),
         };
         certain_if(mentions, route.is_some_and(|route| route.certain))

@@ -219,7 +219,7 @@ impl Analysis<'_> {
         }
         let model = self.snapshot.model(&on.name);
         if let Some(scope) = model.scopes.iter().find(|scope| scope.name.is(call.name())) {
-            let source = self.snapshot.last_good(&scope.name.place.path)?;
+            let source = self.snapshot.source(&scope.name.place.path)?;
             let declaration = source.node_at(scope.name.place.span.start as usize).argument_of();
             joined.certain &= scope.handler.is_none() && declaration.is_some();
             let include = declaration.and_then(|(declaration, ..)| declaration.argument("include", 4));

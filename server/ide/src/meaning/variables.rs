@@ -79,13 +79,15 @@ impl Analysis<'_> {
 
     /// Every variable that code at this node can see, once each.
     pub fn variables_at(&self, node: Node) -> Vec<Binding> {
-        let own =
-            self.assignments().all().iter().filter(|own| self.reaches(own, node) && own.from <= node.span().start);
+        // Between two statements, the node is the whole block.
+        let here = self.cursor.map_or(node.span().start, |cursor| cursor as u32);
+        let is_made = |own: &&Assignment| self.reaches(own, node) && own.from <= here && !self.is_typed(own.span);
+        let own = self.assignments().all().iter().filter(is_made);
         let mut bindings: Vec<_> = own.rev().map(|own| self.binding(own)).collect();
         bindings.extend(self.arriving(node, None));
         bindings.sort_by_key(|binding| binding.holds.is_none());
         let mut seen = HashSet::new();
-        bindings.retain(|binding| seen.insert(binding.name.to_lowercase()));
+        bindings.retain(|binding| seen.insert(syntax::Name::new(&binding.name)));
         bindings
     }
 
@@ -152,7 +154,7 @@ impl Analysis<'_> {
                 self.set_for_action(&self.snapshot.controller(controller), function, true, wanted)
             }
             Renderer::Call { path, call, is_direct } => {
-                let Some(source) = self.snapshot.last_good(path) else { return Vec::new() };
+                let Some(source) = self.snapshot.source(path) else { return Vec::new() };
                 let read = |other: &Analysis| {
                     let Some(call) = source.node(*call) else { return Vec::new() };
                     let arguments = call.arguments().filter(|_| *is_direct).filter_map(|argument| {

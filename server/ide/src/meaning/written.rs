@@ -4,32 +4,60 @@ use std::ops::Range;
 
 use syntax::{Kind, Node, Role, Span};
 
-use super::{Mention, Target};
+use super::{Analysis, Mention, Target};
 
 /// Stands for each byte of what is computed.
 pub const HOLE: char = '\u{1}';
+
+/// Stands at the cursor, so that there is a word even where nothing is typed yet. It is a letter that no name has.
+const CARET: char = 'ǂ';
 
 pub struct Written<'a> {
     pub text: String,
     /// Where each operand of a concatenation starts in `text`.
     pieces: Vec<(usize, Node<'a>)>,
+    /// Where [`CARET`] is in `text`.
+    caret: Option<usize>,
+}
+
+impl<'a> Analysis<'a> {
+    /// One for each value that the argument can take: both sides of `a ? b : c`, and each item of an array.
+    pub(super) fn all_written(&self, node: Node<'a>) -> Vec<Written<'a>> {
+        let values: Vec<_> = match node.kind() {
+            Kind::Ternary => [Role::Then, Role::Else].into_iter().filter_map(|role| node.child(role)).collect(),
+            Kind::Array => node.children().collect(),
+            Kind::Boolean | Kind::Number | Kind::Null | Kind::Closure | Kind::Struct => Vec::new(),
+            _ => return vec![self.written(node)],
+        };
+        values.into_iter().flat_map(|value| self.all_written(value)).collect()
+    }
+
+    pub(super) fn written(&self, node: Node<'a>) -> Written<'a> {
+        let mut written = Written::of(node);
+        let in_text = |&(start, piece): &(usize, Node)| Some(start + piece.as_str()?.value_offset(self.cursor?)?);
+        written.caret = written.pieces.iter().find_map(in_text).filter(|&caret| written.text.is_char_boundary(caret));
+        if let Some(caret) = written.caret {
+            written.text.insert(caret, CARET);
+            let later = written.pieces.iter_mut().filter(|(_, piece)| Some(piece.span().start as usize) > self.cursor);
+            later.for_each(|(start, _)| *start += CARET.len_utf8());
+        }
+        written
+    }
+
+    /// The name that an argument is.
+    pub(super) fn one(&self, value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
+        self.all_written(value).iter().filter_map(|written| written.whole(target.clone())).collect()
+    }
+
+    /// The names in an argument's comma list.
+    pub(super) fn list(&self, value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
+        self.all_written(value).iter().flat_map(|written| written.list(&target)).collect()
+    }
 }
 
 impl<'a> Written<'a> {
-    /// One for each value that the argument can take: both sides of `a ? b : c`, and each item of an array.
-    pub fn all(node: Node<'a>) -> Vec<Self> {
-        match node.kind() {
-            Kind::Ternary => {
-                [Role::Then, Role::Else].into_iter().filter_map(|role| node.child(role)).flat_map(Self::all).collect()
-            }
-            Kind::Array => node.children().flat_map(Self::all).collect(),
-            Kind::Boolean | Kind::Number | Kind::Null | Kind::Closure | Kind::Struct => Vec::new(),
-            _ => vec![Self::of(node)],
-        }
-    }
-
     pub fn of(node: Node<'a>) -> Self {
-        let mut written = Self { text: String::new(), pieces: Vec::new() };
+        let mut written = Self { text: String::new(), pieces: Vec::new(), caret: None };
         let operands: Vec<_> = if node.kind() == Kind::Concat { node.children().collect() } else { vec![node] };
         for operand in operands {
             written.pieces.push((written.text.len(), operand));
@@ -57,6 +85,10 @@ impl<'a> Written<'a> {
         self.pieces[self.pieces.partition_point(|(start, _)| *start <= offset).saturating_sub(1)]
     }
 
+    fn length_written(&self, range: Range<usize>) -> usize {
+        range.len() - self.caret.filter(|caret| range.contains(caret)).map_or(0, |_| CARET.len_utf8())
+    }
+
     /// The name in this part of the text, without the white space around it. `None` if that leaves nothing.
     pub fn mention(&self, range: Range<usize>, target: Target) -> Option<Mention<'a>> {
         let part = self.text.get(range.clone())?;
@@ -64,10 +96,13 @@ impl<'a> Written<'a> {
         let end = start + name.len();
         let ((first_at, first), (last_at, last)) = (self.piece(start), self.piece(start + name.len().checked_sub(1)?));
         let span = Span::new(
-            first.as_str().map_or(first.span().start as usize, |string| string.file_offset(start - first_at)),
-            last.as_str().map_or(last.span().end as usize, |string| string.file_offset(end - last_at)),
+            first
+                .as_str()
+                .map_or(first.span().start as usize, |string| string.file_offset(self.length_written(first_at..start))),
+            last.as_str()
+                .map_or(last.span().end as usize, |string| string.file_offset(self.length_written(last_at..end))),
         );
-        let mut letters: Vec<char> = name.chars().collect();
+        let mut letters: Vec<char> = name.chars().filter(|letter| *letter != CARET).collect();
         letters.dedup_by(|one, other| (*one, *other) == (HOLE, HOLE));
         let shown: String = letters.into_iter().map(|letter| if letter == HOLE { '*' } else { letter }).collect();
         let computed = name.contains(HOLE);

@@ -173,7 +173,7 @@ impl<'a> Check<'a> {
             let names = call.named("functionName").filter(|_| call.named(argument).is_some()).map(Node::constant);
             names.is_some_and(|names| names.is_none_or(|it| it.split(',').any(|it| is_one_of(it.trim(), function))))
         };
-        files.iter().filter_map(|path| self.snapshot.last_good(path)).any(|source| source.calls().any(changes))
+        files.iter().filter_map(|path| self.snapshot.source(path)).any(|source| source.calls().any(changes))
     }
 
     /// The route table, if it is known and is what its author meant. Otherwise one mistake would look like many.

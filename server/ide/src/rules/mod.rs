@@ -22,7 +22,7 @@ mod views;
 
 pub use baseline::Baseline;
 use check::Check;
-pub use checker::{Checked, Checker};
+pub use checker::{Cancelled, Checked, Checker};
 use finding::Findings;
 pub use finding::{Finding, Fix, Severity, compatible_edits};
 pub use safety::is_part_of_a_migration;

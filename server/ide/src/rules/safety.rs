@@ -38,7 +38,7 @@ fn run_by_migrations(snapshot: &Snapshot, _: &str) -> RunByMigrations {
     let mut all = HashSet::new();
     let mut pending: Vec<Arc<str>> = snapshot.migrations().iter().map(|file| file.path.as_str().into()).collect();
     while let Some(path) = pending.pop() {
-        let Some(source) = snapshot.last_good(&path).filter(|_| all.insert(path.clone())) else { continue };
+        let Some(source) = snapshot.source(&path).filter(|_| all.insert(path.clone())) else { continue };
         pending.extend(snapshot.class(&path).lineage.iter().skip(1).cloned());
         for name in source.includes().filter_map(|template| template.constant()) {
             if let Resolved::File(included) = snapshot.resolve_path(&path, &name) {

@@ -33,7 +33,7 @@ pub struct Usage(Vec<u64>);
 impl Usage {
     pub fn of(snapshot: &Snapshot, path: &str) -> Arc<Self> {
         snapshot.derive_stable(path, |snapshot, path| {
-            let source = snapshot.last_good(path);
+            let source = snapshot.source(path);
             let nodes = source.iter().flat_map(|source| source.root().descendants());
             let mut hashes: Vec<_> = nodes.flat_map(uses).map(|(how, name)| hash(how, &name)).collect();
             hashes.sort_unstable();

@@ -10,11 +10,14 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tower_lsp_server::{
     LspServiceBuilder,
-    jsonrpc::{Error, Result},
+    jsonrpc::Result,
     ls_types::{ExecuteCommandParams, MessageType, ProgressToken, notification::Notification},
 };
 
-use crate::{backend::Backend, execute};
+use crate::{
+    backend::{Backend, off_thread},
+    execute,
+};
 use palette::{PaletteEntry, palette};
 
 pub fn with_methods(service: LspServiceBuilder<Backend>) -> LspServiceBuilder<Backend> {
@@ -94,8 +97,4 @@ impl Backend {
         }
         Ok(())
     }
-}
-
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| Error::internal_error())
 }

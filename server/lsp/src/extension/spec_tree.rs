@@ -31,7 +31,10 @@ pub fn of(app: &App) -> Vec<Node> {
                 Some(nodes.len() - 1)
             });
         }
-        let items = app.read(&path).map(|file| specs::items(&syntax::parse(file.text()))).unwrap_or_default();
+        let items = app
+            .read(&path)
+            .map(|file| specs::items(&syntax::parse(file.text(), syntax::Dialect::Component)))
+            .unwrap_or_default();
         let first = nodes.len();
         nodes.extend(items.into_iter().map(|item| Node {
             name: item.title,

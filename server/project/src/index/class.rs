@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use syntax::{Access, Function, Kind, NodeId};
+use syntax::{Access, Function, Kind, Name, NodeId};
 
 use super::{Located, Place, Snapshot, Source, snapshot::folder_of};
 use crate::{Folder, Layout};
@@ -12,7 +12,7 @@ use crate::{Folder, Layout};
 pub struct Definition {
     pub source: Arc<Source>,
     node: NodeId,
-    name_hash: u64,
+    key: Name,
     /// 0 in the component itself or its includes, 1 in its parent, and so on.
     pub level: usize,
 }
@@ -22,7 +22,7 @@ impl Definition {
         source.functions().map(move |function| Self {
             source: source.clone(),
             node: function.id(),
-            name_hash: name_hash(function.name()),
+            key: function.key(),
             level,
         })
     }
@@ -55,7 +55,7 @@ pub struct Class {
     pub base: Option<String>,
     /// An `extends` that names no file, or one that is already in the lineage.
     pub missing_parent: Option<Located>,
-    /// Whether every file was found and parses, so that a function which is not listed does not exist.
+    /// Whether every file was found and shows all its functions, so that a function which is not listed does not exist.
     pub complete: bool,
 }
 
@@ -65,23 +65,15 @@ impl Class {
     }
 
     pub fn function(&self, name: &str) -> Option<&Definition> {
-        let hash = name_hash(name);
-        self.definitions
-            .iter()
-            .find(|definition| definition.name_hash == hash && definition.name().eq_ignore_ascii_case(name))
+        let key = Name::new(name);
+        self.definitions.iter().find(|definition| definition.key == key)
     }
 
     /// The functions that are not overridden.
     pub fn functions(&self) -> impl Iterator<Item = &Definition> {
         let mut seen = std::collections::HashSet::new();
-        self.definitions.iter().filter(move |definition| seen.insert(definition.name().to_lowercase()))
+        self.definitions.iter().filter(move |definition| seen.insert(definition.key))
     }
-}
-
-/// FNV-1a, and the same for any letter case.
-pub(super) fn name_hash(name: &str) -> u64 {
-    let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte.to_ascii_lowercase())).wrapping_mul(0x100_0000_01b3);
-    name.bytes().fold(0xcbf2_9ce4_8422_2325, mix)
 }
 
 /// Where a path or a component's name leads.
@@ -101,7 +93,7 @@ impl Snapshot {
             while let Some(path) = next.take() {
                 snapshot.add_with_includes(&path, &mut class);
                 class.lineage.push(path.as_str().into());
-                let Some(source) = snapshot.last_good(&path) else { break };
+                let Some(source) = snapshot.source(&path) else { break };
                 let Some(extends) = source.component().and_then(|component| component.extends()) else { break };
                 let name = extends.word().unwrap_or_default().trim().to_owned();
                 match snapshot.resolve_component(&path, &name) {
@@ -122,8 +114,9 @@ impl Snapshot {
         let mut done = 0;
         while let Some(path) = paths.get(done).cloned() {
             done += 1;
-            class.complete &= self.parses(&path);
-            let Some(source) = self.last_good(&path) else { continue };
+            let source = self.source(&path);
+            class.complete &= source.as_ref().is_some_and(|source| !source.may_hide_declarations());
+            let Some(source) = source else { continue };
             class.definitions.extend(Definition::all_in(&source, class.lineage.len()));
             let outside_functions = source.root().own_descendants().filter(|node| node.kind() == Kind::Tag);
             for template in outside_functions.filter_map(|node| node.included_template()) {

@@ -45,7 +45,7 @@ impl Snapshot {
     pub fn config(&self) -> Arc<Config> {
         self.derive("", |snapshot| {
             let app = snapshot.app();
-            let settings = Settings::read(app, &|path| snapshot.last_good(&snapshot.find(path)?).map(Parsed));
+            let settings = Settings::read(app, &|path| snapshot.source(&snapshot.find(path)?).map(Parsed));
             let folders = |setting, folder| {
                 let moved =
                     settings.text(setting).unwrap_or_default().split(',').filter_map(|path| snapshot.find(path.trim()));

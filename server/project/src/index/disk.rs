@@ -7,7 +7,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use syntax::{File, Skipped};
+use syntax::Skipped;
 
 use super::Source;
 use crate::text;
@@ -52,14 +52,14 @@ impl<T> Watched<T> {
 }
 
 /// `None` for what is no readable file, and `Some(None)` for one that is too large to read.
-fn read_text(path: &Path) -> Option<Option<String>> {
+pub(super) fn read_text(path: &Path) -> Option<Option<String>> {
     let size = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
     if size > syntax::MAX_BYTES as u64 { Some(None) } else { text::read(path).ok().map(Some) }
 }
 
 pub(super) fn read_source(absolute: &Path, path: &str) -> Option<Arc<Source>> {
-    let file = read_text(absolute)?.map_or_else(|| File::unparsed(Skipped::TooLarge), |text| syntax::parse(&text));
-    Some(Arc::new(Source { path: path.into(), file }))
+    let source = read_text(absolute)?.map_or_else(|| Source::too_large(path), |text| Source::new(path, &text));
+    Some(Arc::new(source))
 }
 
 pub(super) fn is_same_source(absolute: &Path, source: Option<&Source>) -> bool {

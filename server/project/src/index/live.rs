@@ -1,17 +1,13 @@
-//! The one writer: follows an editor's buffers and the disk, and hands out snapshots.
+//! The one writer: follows an editor's buffers and the disk, and hands out snapshots. It never parses.
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
-};
-
-use rayon::prelude::*;
+use std::{sync::Arc, time::Instant};
 
 use super::{
     Snapshot,
-    derived::{Derived, Input, Key, Recheck},
+    buffer::Buffer,
+    derived::{Derived, Input, Key},
     disk::{self, Stamp},
-    snapshot::{Buffer, Tables, folder_of},
+    snapshot::{Tables, folder_of},
 };
 use crate::App;
 
@@ -41,36 +37,22 @@ impl Index {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        // A recheck may read a value that is dropped in a later round. It is then dropped and rechecked with it.
-        loop {
-            let doubtful = self.current.tables().derived.take_doubtful();
-            if doubtful.is_empty() {
-                return self.current.clone();
-            }
-            // A panic is left to the request that needs the value.
-            let holds = |recheck: &Recheck| catch_unwind(AssertUnwindSafe(|| recheck(&self.current))).unwrap_or(false);
-            let changed = doubtful.par_iter().with_min_len(16).filter(|(_, recheck)| !holds(recheck));
-            let changed = changed.map(|(key, _)| *key).collect();
-            self.current.tables().derived.invalidate(changed);
-        }
+        self.current.clone()
     }
 
     /// Takes `text` for the file's contents until [`Index::close_buffer`]. The file need not exist.
     pub fn set_buffer(&mut self, path: &str, text: &str) {
         let open = self.current.tables().buffers.get(path).cloned();
-        if open.as_ref().is_some_and(|buffer| *buffer.text == *text) {
+        if open.as_ref().is_some_and(|buffer| buffer.text() == text) {
             return;
         }
-        let earlier = self.current.last_good(path).filter(|source| !source.has_errors());
-        let buffer = Buffer { text: text.into(), source: Arc::default(), earlier };
-        if let Some(same) = buffer.earlier.as_ref().filter(|source| source.text() == text) {
-            buffer.source.get_or_init(|| same.clone());
-        }
-        let is_as_on_disk = open.is_none() && buffer.source.get().is_some();
+        let read = self.current.tables().files.get(path).and_then(|slot| slot.get()?.value.clone());
+        let unchanged = read.filter(|source| source.skipped().is_none() && source.text() == text);
         self.change(|tables| {
+            let changed = Vec::from_iter(unchanged.is_none().then(|| Input::File(path).key()));
             tables.files.remove(path);
-            tables.buffers.insert(path.into(), buffer);
-            if is_as_on_disk { Vec::new() } else { vec![Input::File(path).key()] }
+            tables.buffers.insert(path.into(), unchanged.map_or_else(|| Buffer::unparsed(text), Buffer::parsed));
+            changed
         });
         if open.is_none() {
             self.changed(path);
@@ -93,7 +75,17 @@ impl Index {
 
     /// Checks everything that was read against the disk, mostly by size and time. Returns whether anything differs.
     pub fn refresh(&mut self) -> bool {
-        self.check(true, |_| true)
+        let (start, root) = (Instant::now(), self.app().root().to_owned());
+        tracing::debug!(?root, "disk scan started");
+        let differs = self.check(true, |_| true);
+        tracing::debug!(?root, differs, took = ?start.elapsed(), "disk scan finished");
+        differs
+    }
+
+    /// Forgets all that was read and derived, and keeps the buffers.
+    pub fn reset(&mut self) {
+        let buffers = self.current.tables().buffers.clone();
+        self.current = Snapshot::with_tables(self.app().clone(), Tables { buffers, ..Tables::default() });
     }
 
     fn check(&mut self, trust_stamps: bool, concerns: impl Fn(&str) -> bool) -> bool {

@@ -32,7 +32,7 @@ impl Mixins {
     fn add(&mut self, snapshot: &Snapshot, path: &str, default_targets: &str) {
         let class = snapshot.class(path);
         self.complete &= class.complete;
-        let source = snapshot.last_good(path);
+        let source = snapshot.source(path);
         let for_component = source.as_ref().and_then(|source| source.component()?.attribute("mixin")?.constant());
         for definition in
             class.functions().filter(|definition| definition.is_public() && !definition.function().is_named("init"))

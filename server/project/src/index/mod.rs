@@ -5,6 +5,7 @@
 //! missing from it not exist.
 
 mod api;
+mod buffer;
 mod class;
 mod config;
 mod controllers;

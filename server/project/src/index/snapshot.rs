@@ -3,6 +3,8 @@
 use std::{
     any::{Any, TypeId},
     collections::HashSet,
+    convert::Infallible,
+    panic::{AssertUnwindSafe, catch_unwind},
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
@@ -10,31 +12,37 @@ use rayon::prelude::*;
 
 use super::{
     Source,
-    derived::{Derived, Entry, FastMap, Input, Key, Recheck, Value},
+    buffer::Buffer,
+    derived::{Derived, Entry, FastMap, Input, Key, Stable, Value},
     disk::{self, Child, Watched},
 };
 use crate::App;
 
-#[derive(Clone)]
-pub(super) struct Buffer {
-    pub text: Arc<str>,
-    pub source: Arc<OnceLock<Arc<Source>>>,
-    /// The latest earlier text that parsed.
-    pub earlier: Option<Arc<Source>>,
+/// Each input with its value, if it has one, and its place in the order of reading.
+#[derive(Default)]
+struct Reads {
+    inputs: FastMap<Key, (usize, Option<Value>)>,
+    count: usize,
 }
 
-impl Buffer {
-    pub fn source(&self, path: &str) -> &Arc<Source> {
-        self.source.get_or_init(|| Arc::new(Source::new(path, &self.text)))
+impl Reads {
+    fn note(&mut self, key: Key, value: Option<Value>) {
+        self.count += 1;
+        self.inputs.insert(key, (self.count, value));
+    }
+
+    fn in_order(&self) -> Arc<[Key]> {
+        let mut inputs: Vec<_> = self.inputs.iter().map(|(key, (place, _))| (*place, *key)).collect();
+        inputs.sort_unstable();
+        inputs.into_iter().map(|(_, key)| key).collect()
     }
 }
 
-type Reads = FastMap<Key, Option<Value>>;
 type FileSlot = Arc<OnceLock<Watched<Option<Arc<Source>>>>>;
 
 #[derive(Clone, Default)]
 pub(super) struct Tables {
-    pub buffers: FastMap<Arc<str>, Buffer>,
+    pub buffers: FastMap<Arc<str>, Arc<Buffer>>,
     pub files: FastMap<Arc<str>, FileSlot>,
     pub folders: FastMap<Arc<str>, Arc<Watched<Vec<Child>>>>,
     pub derived: Derived,
@@ -75,14 +83,21 @@ impl Snapshot {
         self.reads.as_ref().map(|reads| reads.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// The same app, for reads that the value being derived does not rest on.
+    fn untracked(&self) -> Self {
+        Self { shared: self.shared.clone(), reads: None }
+    }
+
     /// Notes that the input is read, and gets its value once for each value being derived.
     fn read<T: Any + Send + Sync>(&self, input: &Input, get: impl FnOnce(Key) -> Option<Arc<T>>) -> Option<Arc<T>> {
         let key = input.key();
-        if let Some(seen) = self.reads().and_then(|reads| reads.get(&key).cloned().flatten()) {
+        if let Some(seen) = self.reads().and_then(|reads| reads.inputs.get(&key)?.1.clone()) {
             return seen.downcast().ok();
         }
         let value = get(key);
-        self.reads().map(|mut reads| reads.insert(key, value.clone().map(|value| value as Value)));
+        if let Some(mut reads) = self.reads() {
+            reads.note(key, value.clone().map(|value| value as Value));
+        }
         value
     }
 
@@ -90,45 +105,88 @@ impl Snapshot {
     ///
     /// `compute` must learn about the app only from the snapshot that it is given, and must not ask for its own value.
     pub fn derive<T: Any + Send + Sync>(&self, key: &str, compute: impl FnOnce(&Snapshot) -> T) -> Arc<T> {
-        self.keep(key, compute, |_| None)
+        let Ok(value) = self.try_derive(key, |snapshot| Ok::<_, Infallible>(compute(snapshot)));
+        value
+    }
+
+    /// Like [`Snapshot::derive`], for work that may stop early. Nothing is kept of an error.
+    pub fn try_derive<T: Any + Send + Sync, E>(
+        &self,
+        key: &str,
+        compute: impl FnOnce(&Snapshot) -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
+        self.keep(key, compute, || None)
     }
 
     /// Like [`Snapshot::derive`], for a value that many others rest on and that most edits leave as it was.
-    /// After an edit it is computed again at once, and those others are kept if it is equal.
+    /// After an edit it is computed again before any of those others is used, and they are kept if it is equal.
     pub fn derive_stable<T>(&self, key: &str, compute: fn(&Snapshot, &str) -> T) -> Arc<T>
     where
         T: Any + Send + Sync + PartialEq,
     {
-        let recheck = |value: &Arc<T>| -> Option<Recheck> {
-            let (key, before) = (key.to_owned(), value.clone());
-            Some(Arc::new(move |snapshot| snapshot.derive_stable(&key, compute) == before))
+        let stable = || {
+            let key = key.to_owned();
+            Some(Stable {
+                recheck: Arc::new(move |snapshot| drop(snapshot.derive_stable(&key, compute))),
+                are_equal: |one, other| one.downcast_ref::<T>() == other.downcast_ref::<T>(),
+            })
         };
-        self.keep(key, |snapshot| compute(snapshot, key), recheck)
+        let Ok(value) = self.keep(key, |snapshot| Ok::<_, Infallible>(compute(snapshot, key)), stable);
+        value
     }
 
-    fn keep<T: Any + Send + Sync>(
+    fn keep<T: Any + Send + Sync, E>(
         &self,
         key: &str,
-        compute: impl FnOnce(&Snapshot) -> T,
-        recheck: impl FnOnce(&Arc<T>) -> Option<Recheck>,
-    ) -> Arc<T> {
+        compute: impl FnOnce(&Snapshot) -> Result<T, E>,
+        stable: impl FnOnce() -> Option<Stable>,
+    ) -> Result<Arc<T>, E> {
+        let mut error = None;
         let get = |key| {
-            let kept = self.tables().derived.get(key);
-            kept.and_then(|value| value.downcast().ok()).or_else(|| {
+            self.rechecked(key).or_else(|| {
                 // Two threads may both compute it. Waiting could deadlock, as waiting threads take on other work.
                 let reader = Self { shared: self.shared.clone(), reads: Some(Arc::default()) };
-                let value = Arc::new(compute(&reader));
-                let inputs = reader.reads()?.keys().copied().collect();
-                self.tables().derived.insert(key, Entry { recheck: recheck(&value), value: value.clone(), inputs });
+                let value = Arc::new(compute(&reader).map_err(|own| error = Some(own)).ok()?);
+                let entry = Entry { value: value.clone(), inputs: reader.reads()?.in_order(), stable: stable() };
+                self.tables().derived.insert(key, entry);
                 Some(value)
             })
         };
-        self.read(&Input::Derived(TypeId::of::<T>(), key), get).expect("a kept value has the type in its key")
+        let value = self.read(&Input::Derived(TypeId::of::<T>(), key), get);
+        value.ok_or_else(|| error.expect("a kept value has the type in its key"))
     }
 
     /// The value that [`Snapshot::derive`] has kept under this key, if any.
     pub(super) fn kept<T: Any + Send + Sync>(&self, key: &str) -> Option<Arc<T>> {
-        self.read(&Input::Derived(TypeId::of::<T>(), key), |key| self.tables().derived.get(key)?.downcast().ok())
+        self.read(&Input::Derived(TypeId::of::<T>(), key), |key| self.rechecked(key))
+    }
+
+    /// The kept value, if it is still there once the stable values under it have been computed again.
+    fn rechecked<T: Any + Send + Sync>(&self, key: Key) -> Option<Arc<T>> {
+        loop {
+            let kept = self.tables().derived.get(key);
+            match kept {
+                Ok(value) => return value?.downcast().ok(),
+                Err(recheck) => recheck(&self.untracked()),
+            }
+        }
+    }
+
+    /// Computes the stable values that edits have touched on all cores, and not one by one when they are needed.
+    /// It changes no answer, and pays before work that reads much of the app.
+    pub fn recheck_all(&self) {
+        loop {
+            let doubts = self.tables().derived.doubts();
+            if doubts.is_empty() {
+                return;
+            }
+            doubts.par_iter().with_min_len(16).for_each(|(key, recheck)| {
+                // A panic is left to the request that needs the value.
+                if catch_unwind(AssertUnwindSafe(|| recheck(&self.untracked()))).is_err() {
+                    self.tables().derived.give_up(*key);
+                }
+            });
+        }
     }
 
     /// The file as it is now, unsaved edits included. The path must be spelt as on disk: see [`Snapshot::find`].
@@ -152,13 +210,6 @@ impl Snapshot {
         slot.get_or_init(read).value.clone()
     }
 
-    /// What app-wide facts are read from: the file, or its last text that parsed while it is broken in an editor.
-    pub fn last_good(&self, path: &str) -> Option<Arc<Source>> {
-        let source = self.source(path)?;
-        let earlier = || self.tables().buffers.get(path)?.earlier.clone();
-        Some(source.has_errors().then(earlier).flatten().unwrap_or(source))
-    }
-
     /// Whether the file exists and parses as it is now.
     pub fn parses(&self, path: &str) -> bool {
         self.source(path).is_some_and(|source| !source.has_errors())
@@ -171,7 +222,7 @@ impl Snapshot {
 
     /// The same, without making the value that is being derived depend on them.
     pub fn preload(&self, paths: &[String]) {
-        Self { shared: self.shared.clone(), reads: None }.sources(paths);
+        self.untracked().sources(paths);
     }
 
     fn listing(&self, folder: &str) -> Arc<Watched<Vec<Child>>> {

@@ -1,18 +1,36 @@
 //! A parsed file of the app, and places in it.
 
-use std::{ops::Deref, sync::Arc};
+use std::{
+    ops::Deref,
+    panic::{UnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
-use syntax::{File, Span};
+use syntax::{Dialect, File, Skipped, Span};
 
 #[derive(Debug)]
 pub struct Source {
     pub path: Arc<str>,
     pub file: File,
+    /// Whether the parser panicked. To the rest of the app, the file is then one that was too large to parse.
+    pub crashed: bool,
 }
 
 impl Source {
     pub fn new(path: &str, text: &str) -> Self {
-        Self { path: path.into(), file: syntax::parse(text) }
+        Self::parsed_by(path, || syntax::parse(text, Dialect::of(path)))
+    }
+
+    /// App-wide facts read every file, so a panic that got out of here would cost all files.
+    pub(super) fn parsed_by(path: &str, parse: impl FnOnce() -> File + UnwindSafe) -> Self {
+        match catch_unwind(parse) {
+            Ok(file) => Self { path: path.into(), file, crashed: false },
+            Err(_) => Self { crashed: true, ..Self::too_large(path) },
+        }
+    }
+
+    pub(super) fn too_large(path: &str) -> Self {
+        Self { path: path.into(), file: File::unparsed(Skipped::TooLarge), crashed: false }
     }
 
     pub fn place(&self, span: Span) -> Place {
@@ -28,7 +46,7 @@ impl Deref for Source {
     }
 }
 
-/// Where a fact is written. The span is one of the text of [`Snapshot::last_good`](super::Snapshot::last_good).
+/// Where a fact is written.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub path: Arc<str>,

@@ -64,6 +64,16 @@ impl Snapshot {
 
     /// The templates that a call names, when it runs in this controller.
     pub fn templates_used<'a>(&self, controller: &str, call: Call<'a>) -> Vec<TemplateUse<'a>> {
+        self.templates_named(controller, call, |_| false)
+    }
+
+    /// The same, where an empty string counts as a name while it `is_typed`.
+    pub fn templates_named<'a>(
+        &self,
+        controller: &str,
+        call: Call<'a>,
+        is_typed: impl Fn(Node) -> bool,
+    ) -> Vec<TemplateUse<'a>> {
         if !call.is_on_self() {
             return Vec::new();
         }
@@ -74,7 +84,8 @@ impl Snapshot {
         };
         let template = |name: &str| Some(self.template_path(controller, name));
         let partial = |name: &str| Some(self.partial_path(controller, name));
-        let is_name = |argument: &Node| argument.boolean().is_none() && argument.constant().as_deref() != Some("");
+        let is_empty = |argument: &Node| argument.constant().as_deref() == Some("") && !is_typed(*argument);
+        let is_name = |argument: &Node| argument.boolean().is_none() && !is_empty(argument);
         let layout = |argument: Option<Node<'a>>, path| {
             argument.filter(is_name).map(|name| used(TemplateKind::Layout, name, path))
         };

@@ -11,7 +11,7 @@ use project::{
 };
 
 use super::compare::Findings;
-use crate::Result;
+use crate::{Result, check::crash::refuse_crashes};
 
 pub struct Draft {
     index: Index,
@@ -53,7 +53,8 @@ impl Draft {
         let snapshot = self.snapshot();
         let checker = self.checker(&snapshot)?;
         let paths = scope.map_or_else(|| checker.paths(), |scope| scope.iter().cloned().collect());
-        Ok(checker.files(&paths).into_iter().map(|file| (file.source.path.to_string(), file.findings)).collect())
+        let files = refuse_crashes(checker.files(&paths))?;
+        Ok(files.into_iter().map(|file| (file.source.path.to_string(), file.findings)).collect())
     }
 
     pub(super) fn edits_on_trial(&self, path: &str) -> &[TextEdit] {
@@ -72,12 +73,7 @@ impl Draft {
         let earlier = std::mem::replace(&mut self.tried, edits);
         for path in earlier.keys().filter(|path| !self.tried.contains_key(*path)) {
             let file = self.mended.get(path).unwrap_or(&self.originals[path]);
-            // A buffer that does not parse would keep the trial's text as its last good one.
-            if self.broken.contains(path) && !self.mended.contains_key(path) {
-                self.index.close_buffer(path);
-            } else {
-                self.index.set_buffer(path, file.text());
-            }
+            self.index.set_buffer(path, file.text());
         }
         for path in self.tried.keys().filter(|path| earlier.get(*path) != self.tried.get(*path)) {
             let file = self.on_trial(path);

@@ -89,7 +89,7 @@ pub fn add_calls(plan: &mut Plan, model: &Model, calls: &[String], conventions: 
     let constructor = conventions.config.constructor();
     if let Some(path) = &model.path {
         let file = plan.read(path)?;
-        if let Some(edit) = appended(&syntax::parse(file.text()), constructor, calls) {
+        if let Some(edit) = appended(&syntax::parse(file.text(), syntax::Dialect::Component), constructor, calls) {
             return Ok(plan.edit(path, &file, &[edit])?);
         }
     }
@@ -140,7 +140,8 @@ mod tests {
             ),
         ] {
             let file = TextFile::new(expected.replace(added, "").into());
-            let edit = appended(&syntax::parse(file.text()), "config", &["add()".into()]).unwrap();
+            let edit =
+                appended(&syntax::parse(file.text(), syntax::Dialect::Component), "config", &["add()".into()]).unwrap();
             assert_eq!(String::from_utf8(file.edited(&[edit])).unwrap(), expected);
         }
     }

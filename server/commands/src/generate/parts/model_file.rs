@@ -38,7 +38,7 @@ pub fn plan(
     }
     // A template from before validations and enums had placeholders must not lose them.
     let mut code = own.fill(&values)?;
-    match model_config::appended(&syntax::parse(&code), constructor, &unplaced) {
+    match model_config::appended(&syntax::parse(&code, syntax::Dialect::Component), constructor, &unplaced) {
         Some(edit) => code.insert_str(edit.range.start, &edit.text),
         None if unplaced.is_empty() => {}
         None => plan.note(format!("The template has no place for these. Add to {path}: {};", unplaced.join("; "))),

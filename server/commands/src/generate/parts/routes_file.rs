@@ -23,7 +23,7 @@ pub fn plan_call(plan: &mut Plan, namespaces: &[String], call: String, app: &App
     };
     let path = app.find(&usual).ok_or_else(no_place)?;
     let file = plan.read(&path)?;
-    let edit = insertion(&syntax::parse(file.text()), &call).ok_or_else(no_place)?;
+    let edit = insertion(&syntax::parse(file.text(), syntax::Dialect::Page), &call).ok_or_else(no_place)?;
     Ok(plan.edit(&path, &file, &[edit])?)
 }
 
@@ -117,7 +117,7 @@ mod tests {
 
     fn inserted(code: &str) -> Option<String> {
         let file = TextFile::new(format!("<cfscript>{code}</cfscript>").into());
-        let edit = insertion(&syntax::parse(file.text()), "NEW()")?;
+        let edit = insertion(&syntax::parse(file.text(), syntax::Dialect::Page), "NEW()")?;
         Some(String::from_utf8(file.edited(&[edit])).unwrap().replace("<cfscript>", "").replace("</cfscript>", ""))
     }
 
@@ -153,7 +153,7 @@ mod tests {
             links in "((\n\t| |\r\n| // CLI-Appends-Here\n| /\\* a\nb \\*/){0,2}\\.(get\\('a'\\)|wildcard\\(\\)|api\\(\\)\\.end\\(\\))){0,5}",
         ) {
             let edited = inserted(&format!("mapper(){links}\n.end();")).unwrap();
-            let file = syntax::parse(&format!("<cfscript>{edited}</cfscript>"));
+            let file = syntax::parse(&format!("<cfscript>{edited}</cfscript>"), syntax::Dialect::Page);
             let names: Vec<_> = file.calls().next().unwrap().chain().iter().map(|call| call.name()).collect();
             let position = names.iter().position(|name| *name == "NEW").unwrap();
             prop_assert!(!file.has_errors() && !names[..position].contains(&"wildcard") && names[position - 1] != "api");

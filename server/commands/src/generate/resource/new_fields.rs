@@ -34,7 +34,7 @@ pub fn plan(plan: &mut Plan, model: &Model, columns: &[&str], now: &Conventions)
         let mut edit = |path: Option<String>, make: &dyn Fn(&File) -> Option<Vec<TextEdit>>| -> Result<()> {
             let Some(path) = path else { return Ok(()) };
             let file = plan.read(&path)?;
-            let parsed = syntax::parse(file.text());
+            let parsed = syntax::parse(file.text(), syntax::Dialect::of(&path));
             match make(&parsed).filter(|_| !parsed.has_errors()) {
                 Some(edits) if edits.iter().all(|edit| edit.text.is_empty()) => {}
                 Some(edits) => plan.edit(&path, &file, &edits)?,

@@ -17,7 +17,7 @@ fn check(check: &Check, found: &mut Findings) {
     let is_component = matches!(check.kind, FileKind::Model(_) | FileKind::Controller(_));
     let misnamed = |name| {
         let is_called = |path: &std::sync::Arc<str>| {
-            check.snapshot.last_good(path).is_none_or(|source| source.calls().any(|call| call.is_named(name)))
+            check.snapshot.source(path).is_none_or(|source| source.calls().any(|call| call.is_named(name)))
         };
         let is_used = || check.snapshot.class(&check.source.path).lineage.iter().any(is_called);
         let is_leaf = check.own_model().or(check.own_controller()).is_some_and(|owner| owner.certain);

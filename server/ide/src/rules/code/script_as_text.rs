@@ -20,14 +20,14 @@ fn check(check: &Check, found: &mut Findings) {
     }
     for text in check.source.root().children().filter(|node| node.kind() == Kind::Text) {
         let code = text.text().trim();
-        let script = syntax::parse(&format!("<cfscript>{code}\n</cfscript>"));
+        let script = syntax::parse(code, syntax::Dialect::Script);
         let is_statement = |node: Node| matches!(node.kind(), Kind::Call | Kind::Assign | Kind::Function);
         let Some(first) = script.root().children().find(|node| is_statement(*node)) else { continue };
         if script.has_errors() || !code.contains([';', '{', '(']) {
             continue;
         }
         let start = text.span().end as usize - text.text().trim_start().len();
-        let at = start + first.span().start as usize - "<cfscript>".len();
+        let at = start + first.span().start as usize;
         let word = first.text().split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
         let wrap = Fix::likely("Wrap in `<cfscript>`")
             .insert(start as u32, "<cfscript>\n")

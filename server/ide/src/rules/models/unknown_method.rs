@@ -84,7 +84,7 @@ pub fn may_have(check: &Check, model: &Model, name: &str) -> bool {
     });
     let is_declared = |name: &str| {
         model.virtual_properties.iter().any(|it| it.is(name))
-            || model.class.lineage.iter().filter_map(|path| check.snapshot.last_good(path)).any(|source| {
+            || model.class.lineage.iter().filter_map(|path| check.snapshot.source(path)).any(|source| {
                 source.component().is_some_and(|it| it.properties().any(|property| property.is_named(name)))
             })
     };

@@ -66,7 +66,7 @@ fn is_plain_use(check: &Check, model: &Model, mention: &Mention) -> bool {
         (node.is_identifier("this") && !node.parent().is_some_and(|it| matches!(it.kind(), Kind::Member | Kind::Call)))
             || is_one_of(node.name(), "afterFind afterInitialization onMissingMethod")
     };
-    let mut sources = model.class.lineage.iter().filter_map(|path| check.snapshot.last_good(path));
+    let mut sources = model.class.lineage.iter().filter_map(|path| check.snapshot.source(path));
     let is_optional = |outer: Node| outer.is_named("?:") || outer.is_named("isNull") || outer.kind() == Kind::Try;
     check.kind != FileKind::Test
         && mention.node.role() != Role::Target

@@ -17,7 +17,7 @@ fn check(check: &Check, found: &mut Findings) {
     let Some(model) = super::own(check).filter(|model| model.class.complete && model.class.base.is_some()) else {
         return;
     };
-    let sources: Vec<_> = model.class.lineage.iter().filter_map(|path| check.snapshot.last_good(path)).collect();
+    let sources: Vec<_> = model.class.lineage.iter().filter_map(|path| check.snapshot.source(path)).collect();
     let is_set = |name: &str| {
         let sets = |node: Node| {
             let is_variable = node.child(Role::Receiver).is_none_or(|scope| !scope.is_identifier("this"));

@@ -33,7 +33,7 @@ fn check(check: &Check, found: &mut Findings) {
     {
         let sets_it = |path: &std::sync::Arc<str>| {
             let pages = |call: Call| call.is_named("setPagination") || call.has_hidden_arguments();
-            check.snapshot.last_good(path).is_none_or(|source| source.calls().any(pages))
+            check.snapshot.source(path).is_none_or(|source| source.calls().any(pages))
         };
         if !pages("page") && !pages("currentPage") && !check.controller().class.lineage.iter().any(sets_it) {
             found.add(call.name_span(), "No finder of the app is given `page`, so there are no pages to link to.");

@@ -1,6 +1,7 @@
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
-use project::index::Place;
+use project::index::{Place, Source};
 use syntax::Span;
 
 use crate::{meaning::Shape, rules::prelude::*};
@@ -45,7 +46,10 @@ fn check(check: &Check, found: &mut Findings) {
         if !judged.insert((binding.place.clone(), here.span())) {
             continue;
         }
-        let Some(source) = check.snapshot.last_good(&binding.place.path) else { continue };
+        // The check may be what a syntax error there has cost.
+        let source = check.snapshot.source(&binding.place.path);
+        let is_whole = |source: &Arc<Source>| !source.may_hide_declarations() && !source.has_in_damage(value.name());
+        let Some(source) = source.filter(is_whole) else { continue };
         let target = source.node_at(binding.place.span.start as usize);
         let Some(assignment) = target.ancestors().find(|node| node.kind() == Kind::Assign) else { continue };
         let is_test = |node: Node| is_test(node, value.name());

@@ -82,7 +82,7 @@ fn not_selected(check: &Check, on: &ModelType, holder: Node, name: &str) -> Opti
     check.snapshot.model(&on.name).property(name).filter(|_| !on.columns_known && on.shape != Shape::Row)?;
     let bindings: Vec<_> = check.bindings(holder).into_iter().filter(|binding| !binding.is_default).collect();
     let [only] = &bindings[..] else { return None };
-    let source = check.snapshot.last_good(&only.place.path)?;
+    let source = check.snapshot.source(&only.place.path)?;
     let assignment = source.node_at(only.place.span.start as usize).ancestors().find(|it| it.kind() == Kind::Assign)?;
     let finder =
         assignment.child(Role::Value)?.as_call().filter(|call| call.name().to_lowercase().starts_with("find"))?;
@@ -113,7 +113,7 @@ fn may_be_added(check: &Check, model: &Model, holder: Node, name: &str) -> bool 
     };
     let mut paths = model.class.lineage.clone();
     paths.extend(check.bindings(holder).into_iter().map(|binding| binding.place.path));
-    let others: Vec<_> = paths.iter().filter_map(|path| check.snapshot.last_good(path)).collect();
+    let others: Vec<_> = paths.iter().filter_map(|path| check.snapshot.source(path)).collect();
     let mut sources = others.iter().map(|source| &**source).chain([check.source]);
     !model.declarations_complete || sources.any(|source: &Source| source.root().descendants().any(adds))
 }

@@ -95,7 +95,7 @@ fn is_counter(key: Node) -> bool {
             it.child(Role::Target).is_some_and(|it| it.is_named(key.name()))
                 && it.child(Role::Value).is_some_and(|it| it.kind() == Kind::Number)
         };
-        by_tag.is_some_and(|name| key.is_named(&name)) || outer.children_in(Role::Item).any(starts)
+        by_tag.is_some_and(|name| key.is_named(&name)) || outer.child(Role::Init).is_some_and(starts)
     };
     key.kind() == Kind::Identifier && key.ancestors().filter(|outer| outer.kind() == Kind::Loop).any(counts)
 }

@@ -51,7 +51,7 @@ fn calls_helper(check: &Check, form: std::ops::Range<usize>) -> bool {
 fn is_always_demanded(check: &Check) -> bool {
     let demands = |name: &String| {
         let place = check.snapshot.controller(name).forgery_protection.clone()?;
-        let source = check.snapshot.last_good(&place.path)?;
+        let source = check.snapshot.source(&place.path)?;
         let call = source.calls().find(|call| call.is_named("protectsFromForgery"))?;
         Some(call.arguments().all(|argument| argument.is("with") && argument.value().text().contains("exception")))
     };

@@ -55,7 +55,8 @@ const ENCODERS: &str = "h hAttr encodeFor encodeForHTML encodeForHTMLAttribute e
 
 /// A value that never reached the page must not arrive there as markup.
 fn print(check: &Check, span: Span) -> Option<Fix> {
-    let code = syntax::parse(&format!("<cfscript>x = {};</cfscript>", span.of(check.source.text()).trim_matches('#')));
+    let code =
+        syntax::parse(&format!("x = {};", span.of(check.source.text()).trim_matches('#')), syntax::Dialect::Script);
     let value = code.root().children().next()?.child(Role::Value)?;
     let is_ready = match value.as_call().filter(|call| call.is_on_self()) {
         Some(call) if is_one_of(call.name(), ENCODERS) || is_one_of(call.name(), GIVE_MARKUP) => true,
@@ -94,7 +95,7 @@ fn expression_length(text: &str) -> Option<usize> {
         // As in the selector `#menu.open#top`.
         let runs_on = !code.ends_with(')') && text[at + 1..].starts_with(char::is_alphabetic);
         let is_whole = || {
-            let file = syntax::parse(&format!("<cfscript>x = {code};</cfscript>"));
+            let file = syntax::parse(&format!("x = {code};"), syntax::Dialect::Script);
             !file.has_errors() && file.root().children().count() == 1
         };
         !runs_on && code.ends_with(|c: char| c.is_alphanumeric() || c == ')' || c == ']') && is_whole()

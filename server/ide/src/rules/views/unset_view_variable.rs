@@ -166,7 +166,7 @@ fn may_be_set(check: &Check, name: &str, has_includes: bool) -> bool {
             node.role() == Role::Target && node.is_named(name) && is_set_up()
         }
     };
-    let sources = controller.class.lineage.iter().filter_map(|path| check.snapshot.last_good(path));
+    let sources = controller.class.lineage.iter().filter_map(|path| check.snapshot.source(path));
     let is_plain = controller.filters.iter().all(is_listed_well)
         && !has_includes
         && !sources.into_iter().any(|source| source.root().descendants().any(obscures));
@@ -189,7 +189,7 @@ fn is_made_in_passing(check: &Check, name: &str) -> bool {
             None => node.is_named(name) && node.role() == Role::Receiver && is_root(),
         }
     };
-    let source = check.controller().path.as_ref().and_then(|path| check.snapshot.last_good(path));
+    let source = check.controller().path.as_ref().and_then(|path| check.snapshot.source(path));
     let is_declared_local =
         |source: &project::index::Source| source.root().descendants().any(|node| is_local(node, name));
     source.is_some_and(|source| source.root().descendants().any(makes) && !is_declared_local(&source))
@@ -202,7 +202,7 @@ fn is_argument_of_render(check: &Check, name: &str) -> bool {
             && (call.named(name).is_some() || call.has_hidden_arguments())
     };
     let lineage = &check.controller().class.lineage;
-    lineage.iter().filter_map(|path| check.snapshot.last_good(path)).any(|source| source.calls().any(passes))
+    lineage.iter().filter_map(|path| check.snapshot.source(path)).any(|source| source.calls().any(passes))
 }
 
 /// Where an action of this view, or one of its filters, declares the name as local.
@@ -235,6 +235,6 @@ fn sets_unknown_names(check: &Check) -> bool {
             || (node.included_template().is_some() && node.enclosing_function().is_some())
     };
     let lineage = &check.controller().class.lineage;
-    let sources = lineage.iter().chain([&check.source.path]).filter_map(|path| check.snapshot.last_good(path));
+    let sources = lineage.iter().chain([&check.source.path]).filter_map(|path| check.snapshot.source(path));
     !check.snapshot.mixins().complete || sources.into_iter().any(|source| source.root().descendants().any(is_opaque))
 }

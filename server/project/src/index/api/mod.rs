@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Snapshot, class::name_hash, derived::FastMap};
+use super::{Snapshot, derived::FastMap};
 
 /// What a function is called on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -122,7 +122,7 @@ pub struct Api {
 
 /// The position of the first function of each name, by its hash. It is filled at first use.
 #[derive(Debug, Clone, Default, Eq)]
-struct ByName(OnceLock<FastMap<u64, usize>>);
+struct ByName(OnceLock<FastMap<syntax::Name, usize>>);
 
 impl PartialEq for ByName {
     fn eq(&self, _: &Self) -> bool {
@@ -144,9 +144,9 @@ impl Api {
     pub fn named(&self, name: &str) -> &[ApiFunction] {
         let first = self.by_name.0.get_or_init(|| {
             let positions = self.functions.iter().enumerate().rev();
-            positions.map(|(position, function)| (name_hash(&function.name), position)).collect()
+            positions.map(|(position, function)| (syntax::Name::new(&function.name), position)).collect()
         });
-        let from = first.get(&name_hash(name)).map_or(&[][..], |&position| &self.functions[position..]);
+        let from = first.get(&syntax::Name::new(name)).map_or(&[][..], |&position| &self.functions[position..]);
         &from[..from.iter().take_while(|function| function.name.eq_ignore_ascii_case(name)).count()]
     }
 

@@ -47,8 +47,9 @@ pub fn files(framework: &Path) -> Vec<(Option<ApiScope>, String)> {
 impl Api {
     /// Reads the folder that holds `Model.cfc`.
     pub fn read(framework: &Path) -> Self {
-        let parse =
-            |(scope, path): (_, String)| Some((scope, syntax::parse(&text::read(&framework.join(&path)).ok()?), path));
+        let parse = |(scope, path): (_, String)| {
+            Some((scope, syntax::parse(&text::read(&framework.join(&path)).ok()?, syntax::Dialect::of(&path)), path))
+        };
         let parsed: Vec<_> = files(framework).into_par_iter().map(parse).collect();
         let mut api = Api {
             complete: parsed.iter().all(|file| file.as_ref().is_some_and(|(_, file, _)| file.skipped().is_none())),
@@ -74,7 +75,7 @@ impl Api {
     /// Only names, types and literal defaults: nothing of the framework's prose or code.
     pub fn signatures_only(mut self) -> Self {
         let is_literal = |code: &String| {
-            let file = syntax::parse(&format!("<cfset x = {code}>"));
+            let file = syntax::parse(&format!("x = {code}"), syntax::Dialect::Script);
             let value = file.root().children().next().and_then(|assignment| assignment.child(Role::Value));
             code.len() <= 40 && (matches!(code.as_str(), "{}" | "[]") || value.and_then(Node::constant).is_some())
         };

@@ -136,6 +136,7 @@ impl<H: Host> Evaluator<'_, H> {
         level: usize,
         arguments: Option<&[Argument]>,
     ) -> Value {
+        self.complete &= !function.has_errors();
         self.frames.push(Frame { is_closure: function.kind() == Kind::Closure, level, ..Frame::default() });
         for argument in arguments.unwrap_or_default() {
             argument.name.iter().for_each(|name| self.assign(&[name], true, argument.value.clone()));

@@ -75,7 +75,7 @@ pub(super) fn run_template(snapshot: &Snapshot, path: &str, host: &mut impl Host
 /// Follows a component's function, if it has it. Returns whether all the code that it leads to could be read.
 pub(super) fn run_function(snapshot: &Snapshot, class: &Class, name: &str, host: &mut impl Host) -> bool {
     let mut evaluator = Evaluator::new(snapshot, class, host);
-    for source in class.lineage.iter().rev().filter_map(|path| snapshot.last_good(path)) {
+    for source in class.lineage.iter().rev().filter_map(|path| snapshot.source(path)) {
         let constructor = source.component().into_iter().flat_map(|component| component.children());
         constructor.filter(|node| node.kind() == Kind::Assign).for_each(|node| drop(evaluator.value(&source, node)));
     }
@@ -128,7 +128,7 @@ impl<'a, H: Host> Evaluator<'a, H> {
     }
 
     fn include(&mut self, path: &str) {
-        let source = self.snapshot.last_good(path).filter(|source| !self.including.contains(&source.path));
+        let source = self.snapshot.source(path).filter(|source| !self.including.contains(&source.path));
         self.complete &= source.is_some() && self.snapshot.parses(path);
         if let Some(source) = source {
             self.including.push(source.path.clone());
@@ -147,7 +147,7 @@ impl<'a, H: Host> Evaluator<'a, H> {
 
     fn statement(&mut self, source: &Arc<Source>, node: Node) -> Flow {
         match node.kind() {
-            Kind::File | Kind::Block | Kind::Try | Kind::Unknown => {
+            Kind::File | Kind::Block | Kind::Try | Kind::Finally | Kind::Unknown => {
                 return node
                     .children()
                     .map(|child| self.run(source, child))

@@ -104,7 +104,7 @@ impl Snapshot {
 
     /// SQLite is the default from Wheels 4, unless `config/app.cfm` names another database.
     fn runs_on_sqlite(&self) -> bool {
-        let source = self.find(&self.app().path_in(Folder::Config, "app.cfm")).and_then(|path| self.last_good(&path));
+        let source = self.find(&self.app().path_in(Folder::Config, "app.cfm")).and_then(|path| self.source(&path));
         let strings = source.iter().flat_map(|source| source.root().descendants()).filter_map(|node| node.as_str());
         let text = strings.map(|string| string.value().to_lowercase()).collect::<String>();
         let names_another = ["mysql", "mariadb", "postgres", "sqlserver", "mssql", "oracle", "jdbc:h2"]

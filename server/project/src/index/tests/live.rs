@@ -21,14 +21,61 @@ fn an_edit_drops_only_what_rests_on_it() {
 }
 
 #[test]
-fn a_broken_buffer_keeps_its_last_good_facts() {
-    let fixture = Fixture::new(&[(BOAT, &model("hasMany('sails');"))]);
+fn a_broken_statement_costs_only_its_own_facts() {
+    let fixture = Fixture::new(&[(BOAT, &model(""))]);
     let mut index = Index::new(fixture.app());
-    for half_typed in ["hasMany('", "hasMany('ma"] {
-        index.set_buffer(BOAT, &model(half_typed));
+    for half_typed in ["hasMany('", "hasMany('ma", "hasMany(", "if (a) {"] {
+        index.set_buffer(BOAT, &model(&format!("\n  {half_typed}\n  hasMany('sails');\n")));
         let boat = index.snapshot().model("Boat");
-        assert!(boat.association("sails").is_some() && !boat.declarations_complete);
+        assert!(boat.association("sails").is_some() && !boat.declarations_complete, "{half_typed}");
     }
+}
+
+#[test]
+fn an_edit_parses_nothing() {
+    let fixture = Fixture::new(&[(BOAT, &model(""))]);
+    let mut index = Index::new(fixture.app());
+    let buffers = ["hasMany('oars');", "hasMany('masts');"].map(|config| {
+        index.set_buffer(BOAT, &model(config));
+        index.snapshot().tables().buffers[BOAT].clone()
+    });
+    assert!(buffers.iter().all(|buffer| !buffer.is_parsed()));
+    assert!(index.snapshot().model("Boat").association("masts").is_some());
+    assert!(!buffers[0].is_parsed());
+}
+
+#[test]
+fn a_stable_value_is_rechecked_only_for_what_rests_on_it() {
+    #[derive(PartialEq)]
+    struct Functions(usize);
+    let doubled = |snapshot: &Snapshot| {
+        let count = |snapshot: &Snapshot, path: &str| Functions(snapshot.source(path).unwrap().functions().count());
+        snapshot.derive("doubled", |snapshot| 2 * snapshot.derive_stable(BOAT, count).0)
+    };
+    let fixture = Fixture::new(&[(BOAT, &model(""))]);
+    let mut index = Index::new(fixture.app());
+    let (routes, before) = (index.snapshot().routes(), doubled(&index.snapshot()));
+
+    index.set_buffer(BOAT, &model("hasMany('sails');"));
+    assert!(Arc::ptr_eq(&routes, &index.snapshot().routes()));
+    assert!(!index.snapshot().tables().buffers[BOAT].is_parsed());
+    assert!(Arc::ptr_eq(&before, &doubled(&index.snapshot())));
+
+    index.set_buffer(BOAT, &model("} function more() {"));
+    assert_eq!((*before, *doubled(&index.snapshot())), (2, 4));
+}
+
+#[test]
+fn work_that_stops_early_is_not_kept() {
+    let snapshot = Fixture::new(&[]).snapshot();
+    assert_eq!(snapshot.try_derive::<u8, _>("", |_| Err("stopped")), Err("stopped"));
+    assert_eq!((*snapshot.derive("", |_| 1u8), *snapshot.derive("", |_| 2u8)), (1, 1));
+}
+
+#[test]
+fn a_panic_in_the_parser_leaves_a_file_that_says_so() {
+    let source = Source::parsed_by(BOAT, || panic!("a bug in the parser"));
+    assert!(source.crashed && source.has_errors());
 }
 
 #[test]

@@ -1,10 +1,20 @@
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+mod grammar;
+mod limits;
+mod properties;
+mod recovery;
 
 use crate::*;
 
 fn script(code: &str) -> File {
-    parse(&format!("<cfscript>{code}</cfscript>"))
+    parse(code, Dialect::Script)
+}
+
+fn page(text: &str) -> File {
+    parse(text, Dialect::Page)
+}
+
+fn component(text: &str) -> File {
+    parse(text, Dialect::Component)
 }
 
 fn shape(file: &File) -> String {
@@ -31,7 +41,7 @@ fn script_and_tag_components_read_alike() {
            <cfargument name="id" type="numeric" required="yes"><cfargument name="tag" default="a"><cfset var x = go(id)></CFFUNCTION></cfcomponent>"#,
     ];
     for source in sources {
-        let file = parse(source);
+        let file = component(source);
         let component = file.component().unwrap();
         assert_eq!(component.extends().unwrap().word().unwrap(), "Base");
         assert_eq!(component.properties().next().unwrap().name(), "p");
@@ -87,7 +97,7 @@ fn strings_decode_and_map_back() {
 
 #[test]
 fn every_spelling_of_include() {
-    let file = parse(
+    let file = page(
         r#"<cfinclude template="a"><cfscript>include "b"; include template="c"; cfinclude(template="d");</cfscript>"#,
     );
     assert_eq!(file.includes().map(|path| path.constant().unwrap()).collect::<String>(), "abcd");
@@ -96,7 +106,7 @@ fn every_spelling_of_include() {
 #[test]
 fn pages_are_text_and_output() {
     assert_eq!(
-        shape(&parse(
+        shape(&page(
             r##"#a#<!--- c ---><cfoutput><a href="#b#"><cfif c>d<cfelseif e>f<cfelse>g</cfif></a></cfoutput>"##
         )),
         "Text<#a#> Tag'output'(Body:Block(Text<<a href=\"> Output(Value:Identifier'b') Text<\">> \
@@ -107,7 +117,7 @@ fn pages_are_text_and_output() {
 
 #[test]
 fn code_is_found_in_sql_and_html_comments() {
-    let file = parse(
+    let file = page(
         r#"<cfquery name="q">select 1 where a < #one()# <cfif two()>x::int</cfif></cfquery>
         <cfoutput><!-- #three()# --><!--- #no()# ---></cfoutput><!-- #no()# -->
         <cfscript>queryExecute("select #four()#", {a: five()}); // no()
@@ -131,7 +141,7 @@ fn control_flow_is_known_in_both_syntaxes() {
         "<cfif a()><cfset b()></cfif><cfloop array='#y#' item='x'><cfset c()></cfloop><cftry><cfset d()><cfcatch><cfset e()></cfcatch></cftry>",
     ];
     for source in sources {
-        let file = parse(source);
+        let file = page(source);
         let names = |test: fn(Node) -> bool| {
             file.calls().filter(|call| test(call.node())).map(|call| call.name()).collect::<String>()
         };
@@ -139,16 +149,6 @@ fn control_flow_is_known_in_both_syntaxes() {
         assert_eq!(names(|node| node.is_in_loop()), "c");
         assert_eq!(names(|node| node.is_in_try()), "d");
     }
-}
-
-#[test]
-fn depth_and_size_are_bounded() {
-    let deep = script(&format!("x = {}1{};", "f(".repeat(3000), ")".repeat(3000)));
-    assert!(deep.has_errors());
-    assert!(deep.root().descendants().all(|node| node.ancestors().count() <= MAX_NESTING as usize + 1));
-    let long = script(&format!("a(){};", ".b()".repeat(2000)));
-    assert_eq!(long.calls().next().unwrap().chain().len(), 2001);
-    assert_eq!(parse(&" ".repeat(MAX_BYTES + 1)).skipped(), Some(Skipped::TooLarge));
 }
 
 #[test]
@@ -164,24 +164,60 @@ fn lines_end_in_three_ways() {
     assert_eq!(lines.line_count(), 4);
 }
 
-const PIECES: &str = "component |{|}|function f|(|)|\"|'|#|##|,|.|=|;|é😀|\r|\n|a|<cfscript>|</cfscript>|<cfoutput>|</cfoutput>|<cfif |<cfelse>|\
-    </cfif>|>|<|<cfset |<cfquery>|</cfquery>|<!--|<!---|--->|/**|*/|<cfcomponent>|<cffunction name=|<cfargument |include |queryExecute(|[|]|&|var ";
+#[test]
+fn a_loop_has_its_parts_and_a_try_its_finally() {
+    assert_eq!(
+        shape(&script("for (i = 1; i < n; i++) {} try {} finally { a(); }")),
+        "Loop(Init:Assign'='(Target:Identifier'i' Value:Number<1>) \
+         Condition:Binary'<'(Left:Identifier'i' Right:Identifier'n') Step:Unary'++'(Value:Identifier'i') Body:Block) \
+         Try(Body:Block Finally(Body:Block(Call'a')))"
+    );
+    assert_eq!(
+        shape(&page("<cftry><cffinally></cffinally></cftry>")),
+        "Try'try'(Body:Block(Finally'finally'(Body:Block)))"
+    );
+}
 
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, cases: 500, ..Default::default() })]
+#[test]
+fn operators_bind_as_in_lucee() {
+    fn grouped(node: Node) -> String {
+        let operands: Vec<_> = node.children().map(grouped).collect();
+        if operands.is_empty() { node.text().into() } else { format!("({})", operands.join(" ")) }
+    }
+    for (code, expected) in [
+        ("a or b and not c eq d & e + f mod g * h ^ i", "(a (b ((c (d (e (f (g (h i)))))))))"),
+        ("a ^ b * c mod d + e & f eq g and h or i xor j", "(((((((((a b) c) d) e) f) g) h) i) j)"),
+        ("a - b - c", "((a b) c)"),
+        ("-a ^ b", "((a) b)"),
+        ("a = b ? c : d ?: e", "(a (b c (d e)))"),
+        ("a greater than or equal to b or c", "((a b) c)"),
+    ] {
+        assert_eq!(grouped(script(code).root().children().next().unwrap()), expected, "{code}");
+    }
+}
 
-    #[test]
-    fn no_text_panics(pieces in prop::collection::vec(prop::sample::select(PIECES.split('|').collect::<Vec<_>>()), 0..30)) {
-        let text = pieces.concat();
-        let file = parse(&text);
-        for node in file.root().descendants() {
-            prop_assert!(text.get(node.span().range()).is_some() && text.get(node.name_span().range()).is_some());
-            prop_assert!(node.parent().unwrap().children().any(|child| child == node));
-            let _ = (node.constant(), node.path(), node.doc(), node.as_str().map(|string| (string.parts(), string.list_items())));
-        }
-        for (offset, _) in text.char_indices().filter(|(at, _)| !text[..*at].ends_with('\r')) {
-            prop_assert!(file.node_at(offset).span().touches(offset));
-            prop_assert_eq!(file.lines().offset_utf16(&text, file.lines().position_utf16(&text, offset)), offset);
-        }
+#[test]
+fn a_tag_has_a_body_only_if_its_end_tag_comes() {
+    assert_eq!(
+        shape(&page("<cfif a><cfhttp url=u>x</cfif><cfhttp>y</cfhttp>")),
+        "If(Condition:Identifier'a' Then:Block(Tag'http'(Attribute:Pair'url'(Value:String<u>)) Text<x>)) \
+         Tag'http'(Body:Block(Text<y>))"
+    );
+}
+
+#[test]
+fn names_are_equal_in_any_case_and_across_files() {
+    let key = |code| script(code).calls().next().unwrap().key();
+    assert_eq!(key("findAll()"), key("FINDALL()"));
+    assert_ne!(key("findAll()"), key("findOne()"));
+    assert_eq!(key("findAll()").as_str(), "findall");
+}
+
+#[test]
+fn line_ends_and_a_byte_order_mark_change_nothing() {
+    let text = "// a\ncomponent {\n  function f() {\n    a = 1 // b\n    g()\n  }\n}\n";
+    let clean = shape(&component(text));
+    for saved in [text.replace('\n', "\r\n"), text.replace('\n', "\r"), format!("\u{feff}{text}")] {
+        assert_eq!(shape(&component(&saved)), clean);
     }
 }

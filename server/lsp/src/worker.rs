@@ -1,0 +1,135 @@
+//! The thread that keeps one app's index, so that the protocol's thread never waits for it or for the app's disk.
+//!
+//! Jobs run in the order in which they were sent. So a snapshot holds every edit before it, and none after it.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+        mpsc,
+    },
+    thread,
+};
+
+use commands::Workspace;
+use project::{
+    App,
+    index::{Index, Snapshot},
+};
+use tokio::sync::{oneshot, watch};
+
+use crate::changes::{DiskWatch, News};
+
+type Job = Box<dyn FnOnce(&mut Index, &mut DiskWatch) + Send>;
+
+pub struct Worker {
+    pub app: App,
+    pub news: Arc<News>,
+    jobs: mpsc::Sender<Job>,
+    edits: Arc<AtomicU64>,
+    /// Closes when the latest edit has reached the index.
+    last_edit: Mutex<watch::Receiver<()>>,
+}
+
+impl Worker {
+    pub fn start(app: App, workspace: Arc<Workspace>) -> Self {
+        let (news, (jobs, queue)) = (Arc::<News>::default(), mpsc::channel::<Job>());
+        let (own_app, mut disk) = (app.clone(), DiskWatch::new(app.clone(), news.clone()));
+        thread::spawn(move || {
+            for job in queue {
+                let run = || workspace.with_index(&own_app, |index| job(index, &mut disk));
+                if catch_unwind(AssertUnwindSafe(run)).is_err() {
+                    tracing::error!(root = ?own_app.root(), "the index hit a bug and is built anew; please report it");
+                }
+            }
+        });
+        Self { app, news, jobs, edits: Arc::default(), last_edit: Mutex::new(watch::channel(()).1) }
+    }
+
+    fn send(&self, job: impl FnOnce(&mut Index, &mut DiskWatch) + Send + 'static) {
+        self.jobs.send(Box::new(job)).expect("the thread outlives its queue");
+    }
+
+    /// Tells the index what the editor holds for a file. `None` means that it is closed.
+    pub fn edit(&self, path: String, text: Option<Arc<str>>) {
+        let (applied, last_edit) = watch::channel(());
+        *self.last_edit.lock().unwrap_or_else(PoisonError::into_inner) = last_edit;
+        self.edits.fetch_add(1, Ordering::Relaxed);
+        self.send(move |index, _| {
+            match text {
+                Some(text) => index.set_buffer(&path, &text),
+                None => index.close_buffer(&path),
+            }
+            drop(applied);
+        });
+        self.news.buffer_changed();
+    }
+
+    /// Waits until the edits so far have reached the index, for a command, which takes its own snapshot.
+    pub async fn edits_applied(&self) {
+        let mut last_edit = self.last_edit.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        _ = last_edit.changed().await;
+    }
+
+    /// Says, each time it is called, whether an edit has been sent since now.
+    pub fn has_newer_edit(&self) -> impl Fn() -> bool + Clone + Send + use<> {
+        let (edits, seen) = (self.edits.clone(), self.edits.load(Ordering::Relaxed));
+        move || edits.load(Ordering::Relaxed) != seen
+    }
+
+    /// The app as it is at this call, whenever the answer is awaited. A panic leaves it unanswered.
+    ///
+    /// Its files are compared with the disk only when that reported a change.
+    pub fn snapshot(&self) -> oneshot::Receiver<Snapshot> {
+        let (answer, snapshot) = oneshot::channel();
+        self.send(move |index, disk| {
+            if disk.take_staleness() {
+                index.refresh();
+                disk.watch_files(&index.snapshot().files());
+            }
+            _ = answer.send(index.snapshot());
+        });
+        snapshot
+    }
+
+    /// Looks for changes that the disk did not report.
+    pub fn compare_with_disk(&self) {
+        let news = self.news.clone();
+        self.send(move |index, _| {
+            if index.refresh() {
+                news.disk_changed();
+            }
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn jobs_wait_in_order_behind_a_busy_index_and_outlive_a_panic() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::create_dir(folder.path().join("config")).unwrap();
+        fs::write(folder.path().join("config/routes.cfm"), "").unwrap();
+        let (app, workspace) = (App::at(folder.path()).unwrap(), Arc::<Workspace>::default());
+        let worker = Worker::start(app.clone(), workspace.clone());
+
+        // The app's lock is held, as in a disk scan, and the sender still goes on.
+        let snapshots = workspace.with_index(&app, |_| {
+            ["one", "two"].map(|text| {
+                let is_outdated = worker.has_newer_edit();
+                assert!(!is_outdated());
+                worker.edit("a.cfm".into(), Some(text.into()));
+                assert!(is_outdated());
+                worker.send(|_, _| panic!("a bug"));
+                worker.snapshot()
+            })
+        });
+        let texts = snapshots.map(|it| it.blocking_recv().unwrap().source("a.cfm").unwrap().text().to_owned());
+        assert_eq!(texts, ["one", "two"]);
+    }
+}
