@@ -77,11 +77,31 @@ fn each_format_places_the_finding() {
 fn analyze_lists_complex_functions_and_files_that_it_cannot_read() {
     let sandbox = Sandbox::blog();
     sandbox.write("app/lib/Maze.cfc", format!("component {{\nfunction walk(a) {{ {} }}\n}}", "if (a) {} ".repeat(10)));
-    sandbox.write("app/lib/Half.cfc", "component { function (");
-    let report = sandbox.json(&["analyze", "--strict"], 0);
+    sandbox.write("app/lib/Deep.cfc", format!("component {{ a = {}; }}", "[".repeat(300)));
+    let report = sandbox.json(&["analyze", "--strict"], 1);
     let outlier = json!({ "name": "walk", "path": "app/lib/Maze.cfc", "line": 2, "value": 11 });
     assert_eq!(report["metrics"]["complexFunctions"], json!([outlier]));
-    assert_eq!(report["unchecked"], json!(["app/lib/Half.cfc"]));
+    assert_eq!(report["unchecked"], json!(["app/lib/Deep.cfc"]));
+    assert!(report["findings"][0]["message"].as_str().unwrap().contains("nested over 250 deep"));
+}
+
+#[apply(test!)]
+fn a_syntax_error_fails_validate_and_only_its_own_fix_is_made() {
+    let (sandbox, path) = (Sandbox::blog(), "app/views/posts/broken.cfm");
+    let mixed = "<cfoutput>#linkTo(\"All\", route=\"posts\")#</cfoutput>\n";
+    let broken = format!("<cfset a = ListAppend(1, 2, )>\n{mixed}");
+    sandbox.write(path, &broken);
+    let findings = sandbox.json(&["validate"], 1)["findings"].clone();
+    let rules: Vec<_> = findings.as_array().unwrap().iter().map(|it| (&it["line"], &it["rule"])).collect();
+    assert_eq!(json!(rules), json!([[1, "unreadable-code"], [2, "mixed-arguments"]]));
+    for arguments in [&["fix"][..], &["fix", "--unsafe"]] {
+        sandbox.json(arguments, 0);
+        assert_eq!(sandbox.read(path), broken);
+    }
+
+    sandbox.write(path, format!("<cfoutput>color: #fff;</cfoutput>\n{mixed}"));
+    sandbox.json(&["fix"], 0);
+    sandbox.json(&["validate"], 0);
 }
 
 #[apply(test!)]

@@ -98,10 +98,8 @@ impl Case {
         let context = format!("{}: {} gives\n{text}", finding.rule, fix.title);
         assert_eq!(TextFile::new(utf16(source.text())).edited(&fix.edits), utf16(&text), "{context}");
         assert_eq!(text.matches('\n').count(), text.matches("\r\n").count(), "{context}");
-        assert!(
-            !source.path.contains(".cf") || !syntax::parse(&text, syntax::Dialect::of(&source.path)).has_errors(),
-            "{context}"
-        );
+        let errors = syntax::parse(&text, syntax::Dialect::of(&source.path)).errors().len();
+        assert!(!source.path.contains(".cf") || errors <= source.errors().len(), "{context}");
 
         index.set_buffer(&source.path, &text);
         let after = self.findings_in(index);

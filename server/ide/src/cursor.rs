@@ -1,7 +1,7 @@
 //! What is being typed at the cursor.
 
 use project::index::Source;
-use syntax::{Call, Kind, Node, Role, Span, is_word_character};
+use syntax::{Call, Kind, Node, Pair, Role, Span, is_word_character};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -56,6 +56,12 @@ impl<'a> Cursor<'a> {
         self.around().filter_map(Node::as_call).find(|call| (call.name_span().end as usize) < self.offset)
     }
 
+    /// Whether the call has a named argument. An unclosed one may have taken the next lines, which do not count.
+    pub fn is_among_named(self, call: Call) -> bool {
+        let counts = |argument: &Pair| argument.span().start as usize <= self.offset || !call.has_errors();
+        call.arguments().take_while(counts).any(|argument| !argument.is_positional())
+    }
+
     /// The tag or declaration among whose attributes the cursor is.
     pub fn tag(self) -> Option<Node<'a>> {
         let is_written_as_tag = |node: &Node| node.as_tag().is_some() || node.text().starts_with('<');
@@ -102,8 +108,10 @@ impl<'a> Cursor<'a> {
                 (!follows_equals).then_some(Spot::Key { holder: node, has_value: false })
             }
             Kind::Number | Kind::New | Kind::Function | Kind::Closure | Kind::Parameter | Kind::Property => None,
-            Kind::File | Kind::Block | Kind::Component | Kind::Tag | Kind::Loop | Kind::If => {
-                name.filter(|_| self.source.is_script_at(self.offset) || node.text().starts_with('{'))
+            _ if node.as_tag().is_some()
+                || matches!(node.kind(), Kind::File | Kind::Block | Kind::Component | Kind::If) =>
+            {
+                name.filter(|_| self.source.is_code_at(self.offset) || node.text().starts_with('{'))
             }
             _ => name,
         }

@@ -126,8 +126,7 @@ impl Signature {
         let current = call.arguments().nth(position).filter(|own| own.span().start as usize <= cursor.offset);
         match current.and_then(Pair::name) {
             Some(name) => self.position(name),
-            None => Some(position)
-                .filter(|_| position < self.parameters.len() && call.arguments().all(|own| own.is_positional())),
+            None => Some(position).filter(|_| position < self.parameters.len() && !cursor.is_among_named(call)),
         }
     }
 }

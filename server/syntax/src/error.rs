@@ -46,6 +46,8 @@ impl SyntaxError {
             (Problem::Other | Problem::UnclosedBlock | Problem::StrayCloser, Problem::StrayCloser) => true,
             // Without its start tag, what a tag holds is out of place, and so is its end tag.
             (Problem::MisplacedTag, Problem::MisplacedTag) => !earlier.span.of(text).starts_with("</"),
+            // Its end tag is misspelt.
+            (Problem::UnclosedTag, Problem::MisplacedTag) => true,
             // A broken statement without an end leaves its other lines to be read as statements, which break too.
             (Problem::Other, Problem::Other) => {
                 let between = Span::new(earlier.damage.end as usize, self.damage.start as usize).of(text);
@@ -60,6 +62,7 @@ impl SyntaxError {
 /// The errors that do not follow from another, in the order of the text.
 pub(crate) fn causes(mut errors: Vec<SyntaxError>, text: &str) -> Vec<SyntaxError> {
     errors.sort_by_key(|error| error.span);
+    errors.dedup_by_key(|error| error.span);
     // Where the code stops short, all that is open around the innermost error is unclosed too.
     let comment = errors.iter().find(|error| error.problem == Problem::OpenComment);
     let code = comment.map_or(text, |comment| &text[..comment.span.start as usize]);
@@ -68,7 +71,7 @@ pub(crate) fn causes(mut errors: Vec<SyntaxError>, text: &str) -> Vec<SyntaxErro
         errors.retain(|error| !is_at_end(error) || error.span == innermost);
     }
     errors.dedup_by(|error, earlier| {
-        let follows = error.span == earlier.span || error.follows_from(earlier, text);
+        let follows = error.follows_from(earlier, text);
         if follows && error.problem == Problem::Other {
             earlier.damage.start = earlier.damage.start.min(error.damage.start);
             earlier.damage.end = earlier.damage.end.max(error.damage.end);

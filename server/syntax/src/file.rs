@@ -36,7 +36,7 @@ pub struct File {
     /// The positions of the calls, which are asked for far more often than any other kind.
     pub(crate) calls: Box<[u32]>,
     pub(crate) comments: Box<[Span]>,
-    pub(crate) scripts: Box<[Span]>,
+    pub(crate) code: Box<[Span]>,
     pub(crate) errors: Box<[SyntaxError]>,
     pub(crate) skipped: Option<Skipped>,
     pub(crate) lines: OnceLock<LineIndex>,
@@ -49,7 +49,7 @@ impl File {
             calls: (0..).zip(&nodes).filter(|(_, node)| node.kind == Kind::Call).map(|(index, _)| index).collect(),
             nodes,
             comments: [].into(),
-            scripts: [].into(),
+            code: [].into(),
             errors: [].into(),
             skipped: None,
             lines: OnceLock::new(),
@@ -107,9 +107,9 @@ impl File {
         node
     }
 
-    /// Whether an offset is in a file of script or in `<cfscript>`.
-    pub fn is_script_at(&self, offset: usize) -> bool {
-        self.scripts.iter().any(|script| script.touches(offset))
+    /// Whether an offset is in script, or where `<cfset>`, `<cfif>` or `<cfreturn>` has its expression.
+    pub fn is_code_at(&self, offset: usize) -> bool {
+        self.code.iter().any(|code| code.touches(offset))
     }
 
     /// CFML comments with their delimiters, in order. HTML comments are page text.

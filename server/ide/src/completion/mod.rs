@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 use project::index::Snapshot;
 pub(crate) use shortlist::fits;
-use syntax::{Kind, Name, Node, Pair, Span};
+use syntax::{Kind, Name, Node, Span};
 
 use crate::{
     cursor::{Cursor, Spot},
@@ -108,7 +108,7 @@ pub fn completions(snapshot: &Snapshot, cursor: Cursor) -> Completions {
         Some(Spot::Name { near, argument_of }) => {
             found.items.extend(argument_of.into_iter().flat_map(|call| arguments::names(&analysis, call)));
             // CFML does not let a positional argument follow a named one.
-            if argument_of.is_none_or(|call| call.arguments().all(Pair::is_positional)) {
+            if argument_of.is_none_or(|call| !cursor.is_among_named(call)) {
                 found.items.extend(code::bare_names(&analysis, near, begun));
                 found.takes_any_function = true;
                 found.was_narrowed = !begun.is_empty();

@@ -111,6 +111,10 @@ fn where_nothing_is_typed_yet() {
     offers(Fixture::action("model('Post').findAll(order='id, $0');"), "title");
     offers(Fixture::action("model('Post').findAll(where='id = ' & a & ' AND $0 = ' & b);"), "title");
     offers(Fixture::action("renderView(template='$0');"), "/posts/edit");
+    offers(Fixture::action("early = 1; if (len($0\n    late = 2;"), "early");
+    for code in ["<cfif $0", "<cfset $0", "<cfif $0></cfif>", "<cfset $0>", "<cfreturn $0>"] {
+        offers(view("show", code), "post");
+    }
     offers(view("show", "#$0#"), "post");
     offers(view("show", "#textField(objectName='$0')#"), "post");
     offers(view("show", "#linkTo(route='$0', key=1)#"), "post");

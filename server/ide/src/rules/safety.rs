@@ -12,9 +12,17 @@ pub(super) fn demote_by_place(check: &Check, finding: &mut Finding) {
     if check.is_upgrade || !finding.fix.as_ref().is_some_and(|fix| fix.safe) {
         return;
     }
-    if is_part_of_a_migration(check.snapshot, finding.fixed_source()) || is_caught(finding) {
+    if is_part_of_a_migration(check.snapshot, finding.fixed_source())
+        || is_caught(finding)
+        || is_beside_an_error(check, finding)
+    {
         finding.fix.iter_mut().for_each(|fix| fix.safe = false);
     }
+}
+
+/// The code around it may have been misread.
+fn is_beside_an_error(check: &Check, finding: &Finding) -> bool {
+    check.is_cfml() && finding.source.has_errors() && !finding.source.is_damaged(finding.span)
 }
 
 /// An app can work by catching what the code throws. A file that does not compile never reaches its own `try`.

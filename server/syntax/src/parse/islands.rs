@@ -29,7 +29,7 @@ impl Parser<'_> {
         } else {
             self.reach_next_token();
             self.leave_code(self.previous);
-            self.unclosed_tag(start);
+            self.unclosed_tag(start, start.end);
         }
     }
 

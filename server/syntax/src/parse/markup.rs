@@ -257,17 +257,20 @@ impl Parser<'_> {
             let name = tag.name;
             let start = self.close(open, end).start;
             self.clues.add_tags(start, name, None);
-            if lexer::is_one_of(name.of(self.text), EVALUATING_TAGS) {
-                // They may lie after the place where the tag was meant to end.
-                self.errors.retain(|error| error.problem != Problem::UnclosedHash || error.span.start < name.start);
-            }
-            self.unclosed_tag(Span::new(start, name.end as usize));
+            // Its lone hashes may lie after the place where it was meant to end.
+            let evaluates = lexer::is_one_of(name.of(self.text), EVALUATING_TAGS);
+            let follows = |error: &mut SyntaxError| {
+                evaluates && error.problem == Problem::UnclosedHash && error.span.start > name.start
+            };
+            let misread_end = self.errors.extract_if(.., follows).map(|error| error.damage.end).max();
+            self.unclosed_tag(Span::new(start, name.end as usize), misread_end.unwrap_or(name.end));
         }
     }
 
-    pub fn unclosed_tag(&mut self, start: Span) {
+    pub fn unclosed_tag(&mut self, start: Span, damage_end: u32) {
         let message = format!("This tag is never closed. Expected `</{}>`.", &start.of(self.text)["<".len()..]);
-        self.report(SyntaxError { damage: start, ..SyntaxError::new(Problem::UnclosedTag, start, message) });
+        let damage = Span { end: damage_end.max(start.end), ..start };
+        self.report(SyntaxError { damage, ..SyntaxError::new(Problem::UnclosedTag, start, message) });
     }
 
     /// Finishes the innermost open tag, with all its branches, and returns where it began.

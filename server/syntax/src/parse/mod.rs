@@ -80,7 +80,7 @@ pub fn parse(text: &str, dialect: Dialect) -> File {
     let mut file = match nodes {
         Ok(nodes) => File {
             comments: reading.comments.into(),
-            scripts: reading.scripts.into(),
+            code: reading.code.into(),
             errors: error::causes(reading.errors, text).into(),
             ..File::new(text, nodes)
         },
@@ -98,7 +98,7 @@ struct Reading {
     is_script: bool,
     tree: Tree,
     comments: Vec<Span>,
-    scripts: Vec<Span>,
+    code: Vec<Span>,
     errors: Vec<SyntaxError>,
     clues: Clues,
     refusal: Option<Skipped>,
@@ -121,15 +121,16 @@ impl Reading {
             parser.page();
         }
         parser.tree.add(root, Kind::File, text.len());
-        let Parser { tree, comments, scripts, errors, clues, refusal, .. } = parser;
-        Self { is_script, tree, comments, scripts, errors, clues, refusal }
+        let Parser { tree, comments, code, errors, clues, refusal, .. } = parser;
+        Self { is_script, tree, comments, code, errors, clues, refusal }
     }
 
     /// The errors and the lines that they spoil. One error may stand for half a file that was read as strings.
     fn harm(&self, lines: &LineIndex) -> u64 {
-        const LINES_PER_ERROR: u64 = 8;
         let spoiled = |damage: Span| lines.line(damage.end as usize) - lines.line(damage.start as usize) + 1;
-        let harm = self.errors.iter().map(|error| LINES_PER_ERROR + u64::from(spoiled(error.damage))).sum();
+        // In lines. An end tag that is not yet typed is usual beside an open quote, and speaks less against a repair.
+        let weight = |error: &SyntaxError| if error.problem == Problem::UnclosedTag { 1 } else { 8 };
+        let harm = self.errors.iter().map(|error| weight(error) + u64::from(spoiled(error.damage))).sum();
         if self.refusal.is_some() { u64::MAX } else { harm }
     }
 }
@@ -139,7 +140,7 @@ fn is_script(parser: &Parser) -> bool {
     match parser.token.kind {
         TokenKind::Less => false,
         TokenKind::Word if parser.at_component() || parser.at_word("import") || parser.at_word("pageencoding") => true,
-        _ => !mentions(parser.text, &["cfcomponent", "cfinterface", "cfscript"]),
+        _ => !mentions(parser.text, &["cfcomponent", "cfinterface", "cffunction", "cfscript"]),
     }
 }
 

@@ -48,8 +48,8 @@ pub struct Parser<'s> {
     pub tag_prefixes: HashSet<Name>,
     /// Where the latest code that lacks its end was given up.
     pub unfinished_end: Option<usize>,
-    /// The parts of the text that are script.
-    pub scripts: Vec<Span>,
+    /// The parts of the text that are script, or a tag's expression.
+    pub code: Vec<Span>,
     pub repairs: &'s [Repair],
     pub clues: Clues,
     pub refusal: Option<Skipped>,
@@ -81,7 +81,7 @@ impl<'s> Parser<'s> {
             is_broken: false,
             tag_prefixes: HashSet::new(),
             unfinished_end: None,
-            scripts: Vec::new(),
+            code: Vec::new(),
             repairs,
             clues: Clues::default(),
             refusal: None,

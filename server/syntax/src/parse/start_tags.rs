@@ -52,6 +52,11 @@ impl<'s> Parser<'s> {
                 parser.take(Span::new(mark.start, name.end as usize));
                 parser.in_context(context, |parser| {
                     parser.tag_contents(mark, name, facts);
+                    if matches!(facts.kind, Kind::Assign | Kind::If | Kind::Return)
+                        && name.end < parser.token.span.start
+                    {
+                        parser.code.push(Span::new(name.end as usize + 1, parser.token.start()));
+                    }
                     parser.tag_ending(name)
                 })
             })

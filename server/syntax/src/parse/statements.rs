@@ -18,7 +18,7 @@ impl Parser<'_> {
                 }
             }
         });
-        self.scripts.push(Span::new(start, self.token.start()));
+        self.code.push(Span::new(start, self.token.start()));
     }
 
     /// Reads `{ ... }`. `owner` is where the statement begins that the braces belong to.

@@ -80,7 +80,10 @@ impl Parser<'_> {
                     parser.skip_to_closing_hash();
                 }
             });
-            (before, parser.at(TokenKind::Hash))
+            let opens_next =
+                || parser.token.starts_line && parser.text[parser.token.end()..].starts_with(char::is_alphabetic);
+            let is_unfinished = parser.errors.len() > before.errors && opens_next();
+            (before, parser.at(TokenKind::Hash) && !is_unfinished)
         });
         if is_closed {
             self.leave_code(self.token.span);

@@ -119,6 +119,7 @@ fn the_error_is_where_the_indentation_says() {
         &[
             ("<cfif a>\n  $0<cfif b>\n    c\n</cfif>", "never closed"),
             ("<cfscript>\nmapper()\n  .get$0(name='a'\n  .get(name='b')\n.end();\n</cfscript>", "never closed"),
+            ("<cfoutput>\n#a(b=$0\"\n#c(d=\"e\")#\n<p class=\"f\">\n</cfoutput>", "never closed"),
             ("$0<cfscript>\na = 1;\n<p>Text, and more</p>", "Expected `</cfscript>`"),
         ],
     );

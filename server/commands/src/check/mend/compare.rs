@@ -8,7 +8,7 @@ use std::{
 use ide::rules::Finding;
 use project::text::{TextEdit, line_end};
 
-use super::draft::{Draft, is_broken};
+use super::draft::{Draft, is_broken, mends_syntax};
 
 /// By path.
 pub type Findings = BTreeMap<String, Vec<Finding>>;
@@ -21,7 +21,7 @@ pub struct Flaw {
 /// At most one for each file of `after`.
 pub fn flaws(before: &Findings, after: &Findings, fixes: &[&Finding], draft: &Draft) -> Vec<Flaw> {
     // What a file that did not parse kept from the rules was there all along.
-    let uncovers = fixes.iter().any(|finding| is_broken(finding.fixed_source()));
+    let uncovers = fixes.iter().any(|finding| mends_syntax(finding));
     let fixed: HashSet<_> = fixes.iter().map(|finding| identity(finding)).collect();
     let snapshot = draft.snapshot();
     let flaw = |path: &str, new: &[Finding]| {

@@ -18,8 +18,6 @@ pub struct Draft {
     upgrade_to: Option<u32>,
     /// Each file that a fix was tried on, as it is on disk.
     originals: BTreeMap<String, TextFile>,
-    /// Those that do not parse there.
-    broken: BTreeSet<String>,
     /// Those that kept fixes have changed.
     mended: BTreeMap<String, TextFile>,
     /// The edits on trial, each file's in order.
@@ -29,8 +27,8 @@ pub struct Draft {
 impl Draft {
     /// Commands work on the disk, so an editor's unsaved text is no part of it.
     pub fn new(app: &App, upgrade_to: Option<u32>) -> Self {
-        let (originals, broken, mended, tried) = Default::default();
-        Self { index: Index::new(app.clone()), upgrade_to, originals, broken, mended, tried }
+        let (originals, mended, tried) = Default::default();
+        Self { index: Index::new(app.clone()), upgrade_to, originals, mended, tried }
     }
 
     pub fn snapshot(&self) -> Snapshot {
@@ -99,7 +97,6 @@ impl Draft {
                 return Err(PlanError::Stale(source.path.to_string()).into());
             }
             self.originals.insert(source.path.to_string(), file);
-            self.broken.extend(is_broken(source).then(|| source.path.to_string()));
         }
         Ok(())
     }
@@ -114,4 +111,8 @@ impl Draft {
 pub(super) fn is_broken(source: &Source) -> bool {
     let path = source.path.to_lowercase();
     source.has_errors() && (path.ends_with(".cfc") || path.ends_with(".cfm"))
+}
+
+pub(super) fn mends_syntax(finding: &Finding) -> bool {
+    finding.source.errors().iter().any(|error| error.span == finding.span)
 }

@@ -127,9 +127,9 @@ impl<'f> Pass<'_, 'f> {
 /// The fixes to try together, and those that must wait because they touch one of them.
 fn next_batch(candidates: Vec<&Finding>) -> (Vec<&Finding>, Vec<&Finding>) {
     // Mending a file that does not parse uncovers findings, among which those of other fixes could hide.
-    let has_broken = candidates.iter().any(|finding| draft::is_broken(finding.fixed_source()));
+    let has_broken = candidates.iter().any(|finding| draft::mends_syntax(finding));
     let (ready, mut later): (Vec<_>, Vec<_>) =
-        candidates.into_iter().partition(|finding| draft::is_broken(finding.fixed_source()) == has_broken);
+        candidates.into_iter().partition(|finding| draft::mends_syntax(finding) == has_broken);
     let mut batch = Vec::new();
     for group in by_edited_file(ready) {
         let mut taken: Vec<&Fix> = Vec::new();
