@@ -91,7 +91,9 @@ pub fn parsing_beside(earlier: &str, document: Document) -> [f64; 2] {
 }
 
 pub struct Typing {
-    pub key: [f64; 2],
+    /// Until a completion in the same file is answered.
+    pub key_to_answer: [f64; 2],
+    pub key_to_diagnostics: [f64; 2],
     pub hover_elsewhere: [f64; 2],
 }
 
@@ -101,6 +103,7 @@ pub fn typing_beside(earlier: &str) -> Typing {
     let (sandbox, other) = (Sandbox::blog(), "<cfset model(\"Post\").count()>");
     // With a mistake in it, each key has diagnostics to wait for.
     let text = view().text + "<cfset model(\"Pots\").count()>";
+    let last_line = text.lines().count() - 1;
     sandbox.write(PATH, &text);
     sandbox.write(OTHER, other);
     let [mut ours, mut theirs] = [BINARY, earlier].map(|program| Buffer::open(&sandbox, program, PATH, &text));
@@ -110,7 +113,19 @@ pub fn typing_beside(earlier: &str) -> Typing {
             buffer.await_diagnostics();
         })
     };
-    let key = medians(ROUNDS, [&mut || key(&mut ours), &mut || key(&mut theirs)]);
+    let key_to_diagnostics = medians(ROUNDS, [&mut || key(&mut ours), &mut || key(&mut theirs)]);
+    let complete = |buffer: &mut Buffer| {
+        let taken = time(|| {
+            buffer.press_key();
+            // Each key has moved the last line down.
+            let position = json!({ "line": last_line + buffer.version - 1, "character": "<cfset model(\"Po".len() });
+            let place = json!({ "textDocument": { "uri": buffer.uri }, "position": position });
+            assert!(buffer.editor.request("textDocument/completion", place).to_string().contains("Post"));
+        });
+        buffer.await_diagnostics();
+        taken
+    };
+    let key_to_answer = medians(ROUNDS, [&mut || complete(&mut ours), &mut || complete(&mut theirs)]);
 
     ours.editor.open(OTHER, other);
     theirs.editor.open(OTHER, other);
@@ -121,5 +136,9 @@ pub fn typing_beside(earlier: &str) -> Typing {
         buffer.await_diagnostics();
         taken
     };
-    Typing { key, hover_elsewhere: medians(ROUNDS, [&mut || hover(&mut ours), &mut || hover(&mut theirs)]) }
+    Typing {
+        key_to_answer,
+        key_to_diagnostics,
+        hover_elsewhere: medians(ROUNDS, [&mut || hover(&mut ours), &mut || hover(&mut theirs)]),
+    }
 }

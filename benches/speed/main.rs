@@ -69,7 +69,8 @@ fn measure_beside(sandbox: &Sandbox, earlier: &str) {
     compare("Parsing a view of 3,000 dense lines", large_file::parsing_beside(earlier, large_file::view()), 0.1);
     compare("Parsing a component of 10,000 lines", large_file::parsing_beside(earlier, large_file::component()), 0.1);
     let typing = large_file::typing_beside(earlier);
-    compare("A key in that view, to its diagnostics", typing.key, 0.05);
+    compare("A key in that view, to its completions", typing.key_to_answer, 0.05);
+    compare("A key in that view, to its diagnostics", typing.key_to_diagnostics, 0.05);
     compare("A hover in another file, right after five such keys", typing.hover_elsewhere, 0.05);
     compare("A warm one-spec `test` of the sample blog", one_shot::warm_test_beside(earlier), 1.5);
 }

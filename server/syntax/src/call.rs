@@ -72,7 +72,7 @@ impl<'a> Pair<'a> {
 
     /// Whether the name is this one, in any letter case.
     pub fn is(self, name: &str) -> bool {
-        self.name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+        self.0.is_named(name) && self.name().is_some()
     }
 
     /// An attribute without a value has an empty string.

@@ -239,7 +239,9 @@ impl<'a> Node<'a> {
 
     /// Whether the name is this one, in any letter case.
     pub fn is_named(self, name: &str) -> bool {
-        self.name().eq_ignore_ascii_case(name)
+        // Rules ask this of most nodes, and the length alone answers for most.
+        let raw = self.raw();
+        (raw.implied.is_some() || raw.name.range().len() == name.len()) && self.name().eq_ignore_ascii_case(name)
     }
 
     pub fn is_identifier(self, name: &str) -> bool {

@@ -164,7 +164,8 @@ pub fn is_word_character(character: char) -> bool {
 }
 
 pub fn word_length(rest: &str) -> usize {
-    rest.find(|character| !is_word_character(character)).unwrap_or(rest.len())
+    let ascii = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
+    rest.len() - rest[ascii..].trim_start_matches(is_word_character).len()
 }
 
 /// The length of a tag's or an attribute's name, which may hold a `-`, and in most places a `:`.

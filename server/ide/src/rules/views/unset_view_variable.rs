@@ -73,9 +73,9 @@ fn is_param(name: Node) -> bool {
 
 fn is_unset(check: &Check, mention: &Mention) -> bool {
     let (name, node) = (&mention.name, mention.node);
-    let loops =
-        node.ancestors().filter(|outer| outer.kind() != Kind::Pair && outer.attribute("query").is_some()).count();
     let is_in_unknown_rows = || {
+        let loops =
+            node.ancestors().filter(|outer| outer.kind() != Kind::Pair && outer.attribute("query").is_some()).count();
         let rows = check.rows_at(node);
         let is_known =
             |rows: &crate::meaning::ModelType| rows.columns_known && check.snapshot.model(&rows.name).complete;
