@@ -98,8 +98,13 @@ impl Case {
         let context = format!("{}: {} gives\n{text}", finding.rule, fix.title);
         assert_eq!(TextFile::new(utf16(source.text())).edited(&fix.edits), utf16(&text), "{context}");
         assert_eq!(text.matches('\n').count(), text.matches("\r\n").count(), "{context}");
-        let errors = syntax::parse(&text, syntax::Dialect::of(&source.path)).errors().len();
-        assert!(!source.path.contains(".cf") || errors <= source.errors().len(), "{context}");
+        if source.path.contains(".cf") {
+            let fixed = syntax::parse(&text, syntax::Dialect::of(&source.path));
+            // Only a fix of something else may leave the syntax errors that were there.
+            let mends_syntax = source.errors().iter().any(|error| error.span == finding.span);
+            let allowed = if mends_syntax { 0 } else { source.errors().len() };
+            assert!(fixed.skipped().is_none() && fixed.errors().len() <= allowed, "{context}");
+        }
 
         index.set_buffer(&source.path, &text);
         let after = self.findings_in(index);
