@@ -41,7 +41,7 @@ impl<'a> Cursor<'a> {
         self.source.text()[..self.offset].trim_end_matches(is_word_character)
     }
 
-    pub fn is_in_comment(self) -> bool {
+    fn is_in_comment(self) -> bool {
         let text = self.source.text();
         self.source.comments().iter().any(|comment| {
             let is_closed = !comment.of(text).starts_with("//") && comment.of(text).ends_with(['/', '>']);
@@ -76,8 +76,7 @@ impl<'a> Cursor<'a> {
 
     /// The nodes around the cursor, from the innermost out to the nearest block.
     pub fn around(self) -> impl Iterator<Item = Node<'a>> {
-        let node = self.node();
-        std::iter::once(node).chain(node.ancestors()).take_while(|node| node.kind() != Kind::Block)
+        self.node().self_and_ancestors().take_while(|node| node.kind() != Kind::Block)
     }
 
     /// `None` in page text, in comments, and where something is being given its name.

@@ -232,17 +232,13 @@ fn diagnostic(path: &Path, command: &str, problem: &Problem) -> Diagnostic {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
-    use crate::documents::Documents;
+    use crate::{documents::Documents, fixture::empty_app};
 
     #[test]
     fn a_panic_gives_the_file_one_diagnostic_that_says_so() {
         let folder = tempfile::tempdir().unwrap();
-        fs::create_dir(folder.path().join("config")).unwrap();
-        fs::write(folder.path().join("config/routes.cfm"), "").unwrap();
-        let (app, mut documents) = (App::at(folder.path()).unwrap(), Documents::default());
+        let (app, mut documents) = (empty_app(&folder), Documents::default());
         let uri = convert::uri(&app.absolute("a.cfm")).unwrap();
         documents.open(uri.clone(), 7, "");
         let file = OpenFile { revision: documents.at(&uri).unwrap().revision, uri, path: "a.cfm".into() };

@@ -11,6 +11,8 @@ mod documents;
 mod execute;
 mod extension;
 mod findings;
+#[cfg(test)]
+mod fixture;
 mod jumps;
 mod logged;
 mod navigate;

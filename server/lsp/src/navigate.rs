@@ -39,13 +39,13 @@ pub fn location(session: &Session, snapshot: &Snapshot, place: &Place) -> Option
     Some(Location::new(uri, convert::range(file.text(), file.lines(), place.span)))
 }
 
-pub fn document_symbols(session: &Session, source: &Source) -> Option<DocumentSymbolResponse> {
+pub fn document_symbols(session: &Session, source: &Source) -> DocumentSymbolResponse {
     let file = &source.file;
     let entries = outline::of_file(&source.snapshot, file);
     if !session
         .client_can(|can| can.text_document.as_ref()?.document_symbol.as_ref()?.hierarchical_document_symbol_support)
     {
-        return Some(DocumentSymbolResponse::Flat(flat(session, &source.snapshot, entries)));
+        return DocumentSymbolResponse::Flat(flat(session, &source.snapshot, entries));
     }
     let range = |span| convert::range(file.text(), file.lines(), span);
     let mut top: Vec<DocumentSymbol> = Vec::new();
@@ -69,7 +69,7 @@ pub fn document_symbols(session: &Session, source: &Source) -> Option<DocumentSy
         }
         level.push(symbol);
     }
-    Some(DocumentSymbolResponse::Nested(top))
+    DocumentSymbolResponse::Nested(top)
 }
 
 /// `None` if an app's index gave no answer.

@@ -106,16 +106,13 @@ impl Worker {
 
 #[cfg(test)]
 mod tests {
-    use std::fs;
-
     use super::*;
+    use crate::fixture::empty_app;
 
     #[test]
     fn jobs_wait_in_order_behind_a_busy_index_and_outlive_a_panic() {
         let folder = tempfile::tempdir().unwrap();
-        fs::create_dir(folder.path().join("config")).unwrap();
-        fs::write(folder.path().join("config/routes.cfm"), "").unwrap();
-        let (app, workspace) = (App::at(folder.path()).unwrap(), Arc::<Workspace>::default());
+        let (app, workspace) = (empty_app(&folder), Arc::<Workspace>::default());
         let worker = Worker::start(app.clone(), workspace.clone());
 
         // The app's lock is held, as in a disk scan, and the sender still goes on.

@@ -140,7 +140,7 @@ impl File {
             let text = error.damage.of(&self.text).to_ascii_lowercase();
             let is_in_body = |node: Node| node.role() == Role::Body && node.span().contains(error.damage);
             let node = self.node_at(error.damage.start as usize);
-            let is_local = std::iter::once(node).chain(node.ancestors()).any(is_in_body);
+            let is_local = node.self_and_ancestors().any(is_in_body);
             let is_head = self.text[error.damage.end as usize..].trim_start().starts_with('{');
             let may_be_member = !is_local && (is_head || self.component().is_some());
             let stops_short = error.found_at as usize >= self.text.trim_ascii_end().len() && self.component().is_some();

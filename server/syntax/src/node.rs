@@ -262,6 +262,10 @@ impl<'a> Node<'a> {
         std::iter::successors(self.parent(), |node| node.parent())
     }
 
+    pub fn self_and_ancestors(self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(self.ancestors())
+    }
+
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         let within = move |index: u32| (index < self.raw().end).then(|| self.at(index));
         std::iter::successors(within(self.index + 1), move |child| within(child.raw().end))

@@ -85,7 +85,7 @@ fn referrer(place: &Place, snapshot: &Snapshot) -> Option<Referrer> {
     let position = source.lines().position(source.text(), place.span.start as usize);
     // The line could hold a secret, so only the call's name is quoted.
     let node = source.node_at(place.span.start as usize);
-    let call = std::iter::once(node).chain(node.ancestors()).find_map(Node::as_call);
+    let call = node.self_and_ancestors().find_map(Node::as_call);
     let label = || {
         let pair = node.ancestors().find(|outer| outer.kind() == Kind::Pair).filter(|pair| pair.is_named("extends"));
         let is_include = source.includes().any(|template| template.span() == place.span);

@@ -45,10 +45,6 @@ pub struct Assignments(Vec<Assignment>);
 
 impl Assignments {
     pub fn of(snapshot: &Snapshot, source: &Source) -> Arc<Self> {
-        let is_indexed = snapshot.source(&source.path).is_some_and(|indexed| std::ptr::eq(&*indexed, source));
-        if !is_indexed {
-            return Arc::new(Self::read(source));
-        }
         snapshot.derive(&source.path, |snapshot| {
             snapshot.source(&source.path).map_or_else(Self::default, |source| Self::read(&source))
         })

@@ -75,7 +75,7 @@ pub struct Owner {
 }
 
 impl<'a> Analysis<'a> {
-    /// `source` need not be the snapshot's own text of that path.
+    /// `source` must be the snapshot's own.
     pub fn new(snapshot: &'a Snapshot, source: &'a Source) -> Self {
         Self {
             snapshot,

@@ -30,7 +30,7 @@ impl<'a> Analysis<'a> {
 
     /// The same, given the innermost node at the offset.
     pub fn mentions_around(&self, node: Node<'a>, offset: usize) -> Vec<Mention<'a>> {
-        let around = std::iter::once(node).chain(node.ancestors());
+        let around = node.self_and_ancestors();
         // Only the nearest call can take the name as an argument, and a chain has thousands.
         let mut calls = 0;
         let near = around.take_while(|node| {
@@ -110,8 +110,7 @@ impl<'a> Analysis<'a> {
 
     /// The queries whose columns are bare names at this node: those of the loops around it, or the one its partial is given.
     pub fn rows_at(&self, node: Node) -> Vec<ModelType> {
-        let around = std::iter::once(node).chain(node.ancestors());
-        let loops = around.filter(|outer| outer.role() == Role::Body).filter_map(Node::parent);
+        let loops = node.self_and_ancestors().filter(|outer| outer.role() == Role::Body).filter_map(Node::parent);
         let queries = loops.filter_map(|tag| tag.as_tag()?.attribute("query")).map(Node::unquoted);
         let of =
             |query: Node| if query.kind() == Kind::String { self.variable_type(query) } else { self.type_of(query) };

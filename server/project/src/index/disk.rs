@@ -52,7 +52,7 @@ impl<T> Watched<T> {
 }
 
 /// `None` for what is no readable file, and `Some(None)` for one that is too large to read.
-pub(super) fn read_text(path: &Path) -> Option<Option<String>> {
+fn read_text(path: &Path) -> Option<Option<String>> {
     let size = fs::metadata(path).ok().filter(fs::Metadata::is_file)?.len();
     if size > syntax::MAX_BYTES as u64 { Some(None) } else { text::read(path).ok().map(Some) }
 }

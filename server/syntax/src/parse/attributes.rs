@@ -4,7 +4,7 @@ use super::lexer::{self, TokenKind};
 use super::parser::{Context, Parser};
 use super::strings::without_quotes;
 use super::tree::Mark;
-use crate::node::Raw;
+use crate::node::{Implied, Raw};
 use crate::{Kind, Role, Span};
 
 /// How a value without quotes is read.
@@ -43,6 +43,13 @@ impl<'s> Parser<'s> {
             self.no_value();
         }
         self.finish_attribute(mark, name);
+    }
+
+    /// Reads an expression as the value of an attribute whose name is not written.
+    pub fn unnamed_attribute(&mut self, name: Implied) {
+        let mark = self.mark();
+        self.expression();
+        self.imply(mark, name);
     }
 
     fn finish_attribute(&mut self, mark: Mark, name: Span) {

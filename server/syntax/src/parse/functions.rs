@@ -132,9 +132,7 @@ impl Parser<'_> {
         }
         let name = self.bump();
         if self.eat(TokenKind::Equals) || self.eat(TokenKind::Colon) {
-            let default = self.mark();
-            self.expression();
-            self.imply(default, Implied::Default);
+            self.unnamed_attribute(Implied::Default);
         }
         while self.at(TokenKind::Word) && !self.at_boundary() {
             self.script_attribute(Values::Expressions, true);

@@ -83,9 +83,7 @@ impl Parser<'_> {
                 let may_be_alone = !matches!(unnamed, Implied::Template | Implied::Time | Implied::Charset);
                 let lacks_value = self.at_named_attribute() || (may_be_alone && self.at_statement_end());
                 if !lacks_value {
-                    let value = self.mark();
-                    self.expression();
-                    self.imply(value, unnamed);
+                    self.unnamed_attribute(unnamed);
                 }
                 while self.is_given_value(self.token) {
                     self.script_attribute(Values::Expressions, false);
@@ -161,9 +159,7 @@ impl Parser<'_> {
             return;
         }
         if self.eat(TokenKind::Equals) {
-            let mark = self.mark();
-            self.expression();
-            self.imply(mark, Implied::Default);
+            self.unnamed_attribute(Implied::Default);
         }
         self.eat(TokenKind::Comma);
     }

@@ -86,12 +86,6 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn unnamed_attribute(&mut self, name: Implied) {
-        let mark = self.mark();
-        self.expression();
-        self.imply(mark, name);
-    }
-
     fn tag_attributes(&mut self) {
         while !self.at_tag_ending() && !self.at_next_tag() {
             if self.at(TokenKind::Word) {

@@ -7,6 +7,8 @@ use super::parser::{Context, Parser};
 use super::tree::Mark;
 use crate::{Kind, Problem, Role, Span, SyntaxError};
 
+const UNCLOSED_HASH: &str = "This `#` opens an expression that is never closed. Expected `#`.";
+
 impl Parser<'_> {
     pub fn string(&mut self) {
         let (mark, before) = (self.mark(), self.checkpoint());
@@ -127,8 +129,7 @@ impl Parser<'_> {
     /// Each one is reported, since a page's colours are so many mistakes and not one.
     fn unclosed_hash(&mut self, hash: Span) {
         if !self.is_broken {
-            let message = "This `#` opens an expression that is never closed. Expected `#`.";
-            self.report(SyntaxError::new(Problem::UnclosedHash, hash, message));
+            self.report(SyntaxError::new(Problem::UnclosedHash, hash, UNCLOSED_HASH));
         }
     }
 
@@ -145,7 +146,7 @@ impl Parser<'_> {
             self.expected("a value");
             self.missing();
         } else if !self.eat(TokenKind::Hash) {
-            self.error(hash, "This `#` opens an expression that is never closed. Expected `#`.");
+            self.error(hash, UNCLOSED_HASH);
         }
     }
 

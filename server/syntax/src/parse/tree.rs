@@ -51,8 +51,8 @@ impl Tree {
     }
 
     /// Takes a node away from above its children.
-    pub fn unwrap(&mut self, index: usize) -> Raw {
-        self.nodes.remove(index)
+    pub fn unwrap(&mut self, index: usize) {
+        self.nodes.remove(index);
     }
 
     /// The positions of the nodes from `first` on that have no parent yet, the last one first.

@@ -129,7 +129,7 @@ impl<'a, H: Host> Evaluator<'a, H> {
 
     fn include(&mut self, path: &str) {
         let source = self.snapshot.source(path).filter(|source| !self.including.contains(&source.path));
-        self.complete &= source.is_some() && self.snapshot.parses(path);
+        self.complete &= source.as_ref().is_some_and(|source| !source.has_errors());
         if let Some(source) = source {
             self.including.push(source.path.clone());
             self.run(&source, source.root());
