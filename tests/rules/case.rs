@@ -1,12 +1,9 @@
 //! One change to the app in `tests/rules/app`, with what the rules find in it.
 
-use std::{collections::BTreeSet, fs, path::Path};
+use std::{fs, path::Path};
 
 use ide::rules::{Checker, Finding};
 use project::{App, index::Index, text::TextFile};
-
-/// Each rule with a kind of fix that it gave.
-pub type Fixed = BTreeSet<(&'static str, &'static str)>;
 
 #[derive(Clone, Default)]
 pub struct Case {
@@ -76,15 +73,14 @@ impl Case {
         checker.files(&checker.paths()).into_iter().flat_map(|file| file.findings).collect()
     }
 
-    /// What is found, after checking that CRLF gives the same and that each fix works. `fixed` collects them.
-    pub fn findings(&self, fixed: &mut Fixed) -> Vec<Finding> {
+    /// What is found, after checking that CRLF gives the same and that each fix works.
+    pub fn findings(&self) -> Vec<Finding> {
         let findings = self.with_index("\n", |index| self.findings_in(&index));
         self.with_index("\r\n", |mut index| {
             let with_crlf = self.findings_in(&index);
             assert_eq!(described(&with_crlf), described(&findings), "with CRLF");
             for finding in with_crlf.iter().filter(|finding| finding.fix.is_some()) {
                 self.assert_fix_works(&mut index, finding, &with_crlf);
-                fixed.insert((finding.rule, kind_of_fix(finding)));
             }
         });
         findings
@@ -128,4 +124,26 @@ pub fn described(findings: &[Finding]) -> Vec<String> {
     let mut lines: Vec<_> = findings.iter().map(describe).collect();
     lines.sort();
     lines
+}
+
+/// All that a user sees of the findings, for a snapshot.
+pub fn shown(findings: &[Finding]) -> String {
+    let mut lines = Vec::new();
+    for finding in findings {
+        let Finding { source, rule, message, .. } = finding;
+        let line = source.place(finding.span).line;
+        lines.push(format!("{}:{line}: {}: {rule}: {:?}", source.path, finding.severity.name(), finding.text()));
+        lines.push(format!("  {message}"));
+        if let Some((place, what)) = &finding.related {
+            lines.push(format!("  related: {}:{}: {what}", place.path, place.line));
+        }
+        if let Some(fix) = &finding.fix {
+            let edits: Vec<_> = fix.edits.iter().map(|edit| &edit.text).collect();
+            lines.push(format!("  fix: {}: {rule}: {} {edits:?}", kind_of_fix(finding), fix.title));
+        }
+        if let Some(intent) = &finding.offer {
+            lines.push(format!("  offer: {intent:?}"));
+        }
+    }
+    if lines.is_empty() { "Nothing is found.".into() } else { lines.join("\n") }
 }
