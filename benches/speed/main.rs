@@ -17,11 +17,9 @@ use std::{env, path::Path};
 
 use editing::{Latency, Typist};
 use one_shot::Analysis;
-use project::{
-    App,
-    index::{FileKind, Snapshot},
-};
+use project::App;
 use support::{BINARY, Sandbox, copy_folder};
+use wheels::{FileKind, Snapshot};
 
 const EDITED: [&str; 3] = ["controller", "model", "view"];
 

@@ -5,9 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use project::{App, BackendChoice, index::Snapshot};
+use project::App;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use wheels::{BackendChoice, Snapshot};
 
 use crate::support::{BINARY, Run, Sandbox, agent::Agent, checkout, copy_folder, files_in, java};
 

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use ide::rules::{self, Rule, Runs};
+use rules::{self, Rule, Runs};
 use serde_json::{Map, json};
 
 use crate::support::assert_fresh;
@@ -62,7 +62,7 @@ fn the_page_of_rules_is_fresh() {
 fn the_schema_of_the_settings_is_fresh() {
     // TOML editors read draft 7.
     let settings = schemars::generate::SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
-    let mut schema = settings.into_generator().into_root_schema_for::<project::Options>().to_value();
+    let mut schema = settings.into_generator().into_root_schema_for::<wheels::Options>().to_value();
     let table = &mut schema["properties"]["rules"];
     let levels = table["additionalProperties"]["enum"].clone();
     assert_eq!(levels, json!(["error", "warning", "hint", "off"]));

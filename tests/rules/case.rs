@@ -2,8 +2,9 @@
 
 use std::{fs, path::Path};
 
-use ide::rules::{Checker, Finding};
-use project::{App, index::Index, text::TextFile};
+use project::{App, text::TextFile};
+use rules::{Checker, Finding};
+use wheels::Index;
 
 #[derive(Clone, Default)]
 pub struct Case {
@@ -14,7 +15,7 @@ pub struct Case {
 }
 
 pub fn folder() -> &'static Path {
-    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/rules"))
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/rules"))
 }
 
 /// The app's own files with their text.

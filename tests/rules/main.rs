@@ -13,8 +13,8 @@ mod suite;
 use std::{collections::BTreeSet, fs, process::ExitCode};
 
 use case::{Case, base, described, folder, shown};
-use ide::rules::{self, Finding, Rule, Runs};
 use libtest_mimic::{Arguments, Trial};
+use rules::{self, Finding, Rule, Runs};
 
 fn main() -> ExitCode {
     let mut trials = Vec::new();
@@ -114,7 +114,7 @@ fn a_case_applies_the_fix_of_every_rule() {
     let mut untested = Vec::new();
     for (group, rules) in rules::GROUPS {
         for rule in rules.iter().filter(|rule| !applied.contains(rule.name)) {
-            let file = format!("../../server/ide/src/rules/{}/{}.rs", group.to_lowercase(), rule.name.replace('-', "_"));
+            let file = format!("../../server/rules/src/{}/{}.rs", group.to_lowercase(), rule.name.replace('-', "_"));
             let code = fs::read_to_string(folder().join(file)).unwrap();
             if code.contains("Fix::") || code.contains(".suggest(") {
                 untested.push(rule.name);

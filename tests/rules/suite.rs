@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ide::rules::Finding;
+use rules::Finding;
 
 use crate::case::{Case, described, folder, kind_of_fix, shown};
 

@@ -6,7 +6,7 @@ use engine::{
     Activity, Refusal, Session, Settings, Watch,
     dev_server::{self, Address, DevServer, Fault, Hints, URL_VARIABLE},
 };
-use project::{BackendChoice, Options};
+use wheels::{BackendChoice, Options};
 
 use crate::{
     Code, Context, Error, Result,
@@ -36,7 +36,7 @@ impl<'a> Backend<'a> {
             require_framework(app)?;
             return Session::open(settings, watch).map(Self::Private).map_err(explained);
         }
-        let hints = hints(&project::Settings::of(app), options, wishes);
+        let hints = hints(&wheels::Settings::of(app), options, wishes);
         let addresses = Address::all(app.root(), &hints).map_err(explained)?;
         let require_consent =
             |databases| context.require_consent_to_start(explained(Refusal::Production { databases }.into()));
@@ -77,7 +77,7 @@ impl<'a> Backend<'a> {
             return Some(server.address.clone());
         }
         let app = context.app().ok()?;
-        let hints = hints(&project::Settings::of(app), options(context).ok()?, Wishes::default());
+        let hints = hints(&wheels::Settings::of(app), options(context).ok()?, Wishes::default());
         let mut addresses = Address::all(app.root(), &hints).ok()?;
         addresses.retain(Address::is_taken);
         dev_server::find(settings.app.as_ref()?, &addresses, Duration::from_secs(5), Watch::NONE).ok()
@@ -91,7 +91,7 @@ pub fn options(context: &Context) -> Result<Options> {
     })
 }
 
-fn hints(own: &project::Settings, options: Options, wishes: Wishes) -> Hints {
+fn hints(own: &wheels::Settings, options: Options, wishes: Wishes) -> Hints {
     let setting = |name| own.text(name).map(String::from);
     Hints {
         url: options.server_url,

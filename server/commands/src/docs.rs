@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use project::index::{Api, ApiFunction, ApiSetting};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::{Api, ApiFunction, ApiSetting};
 
 use crate::{Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
 
@@ -28,7 +28,7 @@ struct Found {
 #[derive(Serialize)]
 struct FunctionRow {
     name: String,
-    scope: project::index::ApiScope,
+    scope: wheels::ApiScope,
     signature: String,
     returns: String,
     section: String,

@@ -1,7 +1,7 @@
 //! Turns what an editor feature wants done into a call of the registry.
 
-use ide::{Intent, Subject};
 use serde_json::{Value, json};
+use wheels::{Intent, Subject};
 
 /// A command with complete arguments, since plain LSP cannot ask for any.
 pub struct Offer {

@@ -1,9 +1,9 @@
 //! `references`: where the app uses a route, action, view, model, controller, association or column.
 
 use ide::{Symbol, definition};
-use project::index::{FileKind, Place, Snapshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::{FileKind, Place, Snapshot};
 
 use crate::{Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
 

@@ -1,9 +1,10 @@
 //! `rename`: a route's name, an action or a view, with everything that names it.
 
 use ide::definition::declarations;
-use project::{index::Snapshot, plan::PlanError, text::TextEdit};
+use project::{plan::PlanError, text::TextEdit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::Snapshot;
 
 use crate::{
     Changes, Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,

@@ -1,8 +1,8 @@
 //! `routes`: the route table, from source.
 
-use project::index::Route;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::Route;
 
 use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, counted, verb};
 

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use engine::jobs::seed::{self as job, InventRows, Records};
-use project::{App, Folder, index::Snapshot};
+use project::{App, Folder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::Snapshot;
 
 use crate::{Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, runtime::Runtime, verb};
 

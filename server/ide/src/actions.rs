@@ -2,11 +2,9 @@
 
 use project::{App, Folder, MigrationFile, inflect::capitalize};
 use syntax::{Call, File, Kind, Node, Pair, Span};
+use wheels::{Intent, Subject};
 
-use crate::{
-    Intent, Subject,
-    specs::{self, SpecItem, SpecKind},
-};
+use crate::specs::{self, SpecItem, SpecKind};
 
 /// The most specific first. The selection counts as its whole lines.
 pub fn code_actions(app: &App, path: &str, file: &File, selection: Span) -> Vec<Intent> {

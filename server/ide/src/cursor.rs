@@ -1,7 +1,7 @@
 //! What is being typed at the cursor.
 
-use project::index::Source;
 use syntax::{Call, Kind, Node, Pair, Role, Span, is_word_character};
+use wheels::Source;
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {

@@ -1,12 +1,10 @@
 //! Where a symbol is declared.
 
-use project::index::{Place, Snapshot, Source};
+use semantic::{Analysis, Target};
 use syntax::Span;
+use wheels::{Place, Snapshot, Source};
 
-use crate::{
-    Symbol,
-    meaning::{Analysis, Target},
-};
+use crate::Symbol;
 
 /// The start of a file.
 pub fn top_of(path: &str) -> Place {
@@ -73,10 +71,10 @@ pub fn declarations(snapshot: &Snapshot, symbol: &Symbol) -> Vec<Place> {
     places
 }
 
-fn in_framework(snapshot: &Snapshot, name: &str, scope: project::index::ApiScope) -> Option<Place> {
+fn in_framework(snapshot: &Snapshot, name: &str, scope: wheels::ApiScope) -> Option<Place> {
     let api = snapshot.api();
     let (file, line) = api.function(&[scope], name)?.source.as_ref()?;
-    let source = snapshot.source(&snapshot.app().relative(&snapshot.app().framework()?.join(file))?)?;
+    let source = snapshot.source(&format!("{}/{file}", snapshot.installation().folder.as_ref()?))?;
     let line = || source.lines().line_span(source.text(), line.saturating_sub(1));
     Some(source.place(source.function(name).map_or_else(line, |function| function.name_span())))
 }

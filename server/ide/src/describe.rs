@@ -1,8 +1,8 @@
 //! One-line descriptions of the app's parts, for completion, hover and lenses.
 
-use project::index::{ApiScope, Column, DynamicMethod, MethodKind, Model, Property, Route};
+use wheels::{ApiScope, Column, DynamicMethod, MethodKind, Model, Property, Route};
 
-use crate::meaning::{Shape, Type};
+use semantic::{Shape, Type};
 
 pub fn verb_and_url(route: &Route) -> String {
     format!("{} {}", if route.methods.is_empty() { "ANY".into() } else { route.methods.to_uppercase() }, route.pattern)

@@ -1,13 +1,10 @@
 //! What the editor shows about the name under the cursor.
 
-use project::index::{Model, Route, Snapshot, Source};
+use semantic::{Analysis, Callee, Target, Type};
 use syntax::{Kind, Span};
+use wheels::{Model, Route, Snapshot, Source};
 
-use crate::{
-    Symbol, describe,
-    meaning::{Analysis, Callee, Target, Type},
-    signature::Signature,
-};
+use crate::{Symbol, describe, signature::Signature};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Hover {
@@ -78,8 +75,8 @@ fn variable(snapshot: &Snapshot, name: &str, holds: &Type) -> Vec<String> {
 
 fn model(model: &Model) -> Vec<String> {
     let table = model.table.as_ref().map(|table| format!(", table {}", code(table))).unwrap_or_default();
-    let property = |own: &project::index::Property| format!("{} {}", code(&own.name), describe::property_type(own));
-    let association = |own: &project::index::Association| format!("{} {}", own.kind.name(), code(&own.name.text));
+    let property = |own: &wheels::Property| format!("{} {}", code(&own.name), describe::property_type(own));
+    let association = |own: &wheels::Association| format!("{} {}", own.kind.name(), code(&own.name.text));
     vec![
         format!("Model {}{table}", code(&model.name)),
         bullets(model.properties.iter().map(property)),

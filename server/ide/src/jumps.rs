@@ -1,16 +1,10 @@
 //! The ways from a file to those that Wheels' conventions tie it to.
 
-use project::index::{Definition, FileKind, Place, Snapshot, Source};
+use semantic::{Analysis, Renderer, Target, renderers};
 use syntax::Span;
+use wheels::{Definition, FileKind, Place, Snapshot, Source, Subject};
 
-use crate::{
-    Subject,
-    definition::top_of,
-    describe,
-    meaning::{Analysis, Renderer, Target, renderers},
-    specs,
-    symbol::is_action,
-};
+use crate::{definition::top_of, describe, specs, symbol::is_action};
 
 /// A menu gets this many of one kind, such as the migrations of a model.
 const MOST_OF_A_KIND: usize = 5;
@@ -53,8 +47,7 @@ pub fn lenses(snapshot: &Snapshot, source: &Source) -> Vec<(Span, Jump)> {
 
 fn views_of(snapshot: &Snapshot, controller: &str, function: syntax::Function) -> Vec<String> {
     let used = function.calls().flat_map(|call| snapshot.templates_used(controller, call));
-    let named =
-        used.filter(|own| own.kind != project::index::TemplateKind::Layout).filter_map(|own| snapshot.find(&own.path?));
+    let named = used.filter(|own| own.kind != wheels::TemplateKind::Layout).filter_map(|own| snapshot.find(&own.path?));
     let mut views = Vec::from_iter(snapshot.view(controller, function.name()));
     named.for_each(|path| views.extend((!views.contains(&path)).then_some(path)));
     views

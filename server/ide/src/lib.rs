@@ -6,16 +6,11 @@ pub mod completion;
 mod cursor;
 pub mod definition;
 mod describe;
-#[cfg(test)]
-mod fixture;
 pub mod hover;
-mod intent;
 pub mod jumps;
-pub mod meaning;
 pub mod outline;
 pub mod references;
 pub mod rename;
-pub mod rules;
 pub mod signature;
 pub mod specs;
 mod symbol;
@@ -23,5 +18,4 @@ mod symbol;
 mod tests;
 
 pub use cursor::Cursor;
-pub use intent::{Intent, Subject};
 pub use symbol::Symbol;

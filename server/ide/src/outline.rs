@@ -1,7 +1,7 @@
 //! The symbols of one file, and those of the whole app.
 
-use project::index::{FileKind, Place, Snapshot, Source};
 use syntax::Span;
+use wheels::{FileKind, Place, Snapshot, Source};
 
 use crate::{definition::top_of, describe, signature::Signature, specs, symbol::is_action};
 

@@ -1,12 +1,9 @@
 //! Where a symbol is used.
 
-use project::index::{FileKind, Place, Route, Snapshot, Source};
+use semantic::{Analysis, Clause, Mention, Target};
+use wheels::{FileKind, Place, Route, Snapshot, Source};
 
-use crate::{
-    Symbol,
-    definition::declarations,
-    meaning::{Analysis, Clause, Mention, Target},
-};
+use crate::{Symbol, definition::declarations};
 
 /// The uses in the app's own files, in order, without the declarations.
 pub fn references(snapshot: &Snapshot, symbol: &Symbol) -> Vec<Place> {
@@ -26,7 +23,7 @@ pub fn references(snapshot: &Snapshot, symbol: &Symbol) -> Vec<Place> {
 }
 
 pub(crate) fn refers(analysis: &Analysis, mention: &Mention, symbol: &Symbol) -> bool {
-    let is_whole_finder = mention.target == Target::Function && project::index::Model::finder(&mention.name).is_some();
+    let is_whole_finder = mention.target == Target::Function && wheels::Model::finder(&mention.name).is_some();
     match (symbol, &mention.target) {
         (Symbol::Route(_), Target::RouteKey { .. }) => false,
         (Symbol::Column { .. }, _) if is_whole_finder => false,

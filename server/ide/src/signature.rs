@@ -1,12 +1,10 @@
 //! Functions' signatures, and the help that shows one while its arguments are typed.
 
-use project::index::{ApiFunction, ApiScope, Definition, MethodKind, Snapshot};
+use semantic::{Analysis, Callee};
 use syntax::{Pair, Span};
+use wheels::{ApiFunction, ApiScope, Definition, MethodKind, Snapshot};
 
-use crate::{
-    Cursor, describe,
-    meaning::{Analysis, Callee},
-};
+use crate::{Cursor, describe};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Signature {

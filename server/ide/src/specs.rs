@@ -3,7 +3,7 @@
 use project::{App, Folder};
 use syntax::{Call, File, Kind, Node, Span};
 
-use crate::Subject;
+use wheels::Subject;
 
 const SUITE_CALLS: &[&str] = &["describe", "feature", "story", "scenario", "given", "when"];
 const CASE_CALLS: &[&str] = &["it", "test", "then"];

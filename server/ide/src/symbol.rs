@@ -1,11 +1,9 @@
 //! The thing that a name stands for, however it is spelt and wherever it is written.
 
-use project::index::{
-    ApiScope, Definition, FileKind, MethodKind, Place, Snapshot, dispatched_action, dispatched_controller,
-};
 use syntax::{Kind, Span};
+use wheels::{ApiScope, Definition, FileKind, MethodKind, Place, Snapshot, dispatched_action, dispatched_controller};
 
-use crate::meaning::{Analysis, Callee, Mention, Target};
+use semantic::{Analysis, Callee, Mention, Target};
 
 /// Names are spelt as they are declared, or else in lower case, so that equal symbols compare equal.
 #[derive(Debug, Clone, PartialEq, Eq)]

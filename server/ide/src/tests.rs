@@ -1,9 +1,11 @@
 //! Navigation on a small app, and what must hold for any text and any cursor.
 
-use project::index::{Index, Place, Snapshot};
+use fixture::Fixture;
 use proptest::{prelude::*, test_runner::RngSeed};
+use semantic::Analysis;
+use wheels::{Index, Place, Snapshot};
 
-use crate::{fixture::Fixture, meaning::Analysis, *};
+use crate::*;
 
 /// Each place as its file's name and the text there.
 fn shown(snapshot: &Snapshot, places: &[Place]) -> String {

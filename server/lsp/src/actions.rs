@@ -1,8 +1,8 @@
 //! Code actions and lenses, which invoke `wheels.*` commands.
 
 use commands::Offer;
-use ide::Intent;
 use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Range};
+use wheels::Intent;
 
 use crate::{backend::Source, convert, findings};
 

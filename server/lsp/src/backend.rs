@@ -4,16 +4,14 @@
 
 use std::sync::{Arc, atomic::Ordering};
 
-use project::{
-    App,
-    index::{self, Snapshot},
-};
+use project::App;
 use serde_json::Value;
 use tower_lsp_server::{
     Client, LanguageServer,
     jsonrpc::{Error, Result},
     ls_types::*,
 };
+use wheels::Snapshot;
 
 use crate::{actions, assist, capabilities, convert, diagnostics, execute, jumps, navigate, rename, session::Session};
 
@@ -25,7 +23,7 @@ pub struct Source {
     pub snapshot: Snapshot,
     pub app: App,
     pub path: String,
-    pub file: Arc<index::Source>,
+    pub file: Arc<wheels::Source>,
     /// The user's own choice, which a project's can only narrow.
     pub wants_built_ins: bool,
 }

@@ -9,10 +9,11 @@ use std::{
 };
 
 use commands::Problem;
-use ide::rules::Cancelled;
-use project::{App, index::Snapshot};
+use project::App;
+use rules::Cancelled;
 use syntax::{LineIndex, Span};
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Uri};
+use wheels::Snapshot;
 
 use crate::{
     backend::off_thread,

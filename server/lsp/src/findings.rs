@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 
 use commands::Offer;
-use ide::rules::{Cancelled, Checked, Checker, Finding, Fix, Severity, compatible_edits};
-use project::{InvalidFile, index, text};
+use project::text;
+use rules::{Cancelled, Checked, Checker, Finding, Fix, Severity, compatible_edits};
 use syntax::Span;
 use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
     TextEdit, WorkspaceEdit,
 };
+use wheels::InvalidFile;
 
 use crate::{backend::Source, convert};
 
@@ -93,7 +94,7 @@ pub fn actions(source: &Source, selection: Span, wants_fix_all: bool) -> Vec<Cod
     actions
 }
 
-fn workspace_edit(source: &Source, file: &index::Source, edits: &[text::TextEdit]) -> Option<WorkspaceEdit> {
+fn workspace_edit(source: &Source, file: &wheels::Source, edits: &[text::TextEdit]) -> Option<WorkspaceEdit> {
     let uri =
         if *file.path == source.path { source.uri.clone() } else { convert::uri(&source.app.absolute(&file.path))? };
     let edits = edits.iter().map(|edit| TextEdit {

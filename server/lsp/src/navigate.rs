@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use ide::{
     Symbol, definition,
-    meaning::Analysis,
     outline::{self, Entry, EntryKind},
     references,
 };
-use project::index::{Place, Snapshot};
+use semantic::Analysis;
 use tower_lsp_server::ls_types::*;
+use wheels::{Place, Snapshot};
 
 use crate::{backend::Source, convert, session::Session};
 

@@ -7,11 +7,12 @@ use std::{
 };
 
 use commands::Workspace;
-use project::{App, index::Snapshot};
+use project::App;
 use tower_lsp_server::{
     Client,
     ls_types::{ClientCapabilities, Uri},
 };
+use wheels::Snapshot;
 
 use crate::{
     backend::Source,

@@ -13,11 +13,9 @@ use std::{
 };
 
 use commands::Workspace;
-use project::{
-    App,
-    index::{Index, Snapshot},
-};
+use project::App;
 use tokio::sync::{oneshot, watch};
+use wheels::{Index, Snapshot};
 
 use crate::changes::{DiskWatch, News};
 

@@ -7,6 +7,8 @@ use std::{
 
 use crate::{WheelsVersion, text::TextFile};
 
+pub(crate) const FRAMEWORK_FOLDERS: [&str; 2] = ["vendor/wheels", "wheels"];
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Layout {
     /// Code under `app/` and the web root in `public/`: Wheels 3 and 4.
@@ -95,7 +97,7 @@ impl App {
 
     /// The app's own copy of Wheels, if it is installed.
     pub fn framework(&self) -> Option<PathBuf> {
-        ["vendor/wheels", "wheels"].iter().map(|path| self.root.join(path)).find(|path| path.join("Model.cfc").exists())
+        FRAMEWORK_FOLDERS.iter().map(|path| self.root.join(path)).find(|path| path.join("Model.cfc").exists())
     }
 
     /// `None` when nothing on disk says, as with a source checkout that has no release number.

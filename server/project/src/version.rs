@@ -4,7 +4,12 @@ use std::{fmt, path::Path};
 
 use serde_json::Value;
 
-use crate::{App, Dependency, Layout, text};
+use crate::{App, Dependency, Layout, app::FRAMEWORK_FOLDERS, text};
+
+const MANIFESTS: [&str; 2] = ["wheels.json", "box.json"];
+const START_UP: [&str; 2] = ["onapplicationstart.cfc", "onapplicationstart.cfm"];
+/// Files of the framework, each with the major version that brought it.
+const MARKS: [(&str, u32); 3] = [("WheelsTest.cfc", 4), ("BuildInfo.cfc", 4), ("Global.cfc", 3)];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct WheelsVersion {
@@ -26,6 +31,16 @@ impl WheelsVersion {
         Some(Self::new(major, numbers.next().flatten().unwrap_or(0), numbers.next().flatten().unwrap_or(0)))
     }
 
+    /// The files of an app on which its version depends.
+    pub fn evidence() -> Vec<String> {
+        let start_up = START_UP.map(|name| format!("events/{name}"));
+        let inside = MANIFESTS.into_iter().chain(MARKS.map(|(name, _)| name)).chain(["Model.cfc"]);
+        let inside: Vec<_> = inside.map(String::from).chain(start_up).collect();
+        let paths =
+            FRAMEWORK_FOLDERS.iter().flat_map(|folder| inside.iter().map(move |name| format!("{folder}/{name}")));
+        paths.chain(["box.json".into()]).collect()
+    }
+
     pub(crate) fn of(app: &App) -> Option<Self> {
         match app.framework() {
             Some(framework) => Self::in_framework(&framework),
@@ -37,8 +52,7 @@ impl WheelsVersion {
     pub fn in_framework(framework: &Path) -> Option<Self> {
         let from_manifest = |name: &&str| in_manifest(&framework.join(name));
         let from_code = |name: &&str| in_start_up_code(&framework.join("events").join(name));
-        (["wheels.json", "box.json"].iter().find_map(from_manifest))
-            .or_else(|| ["onapplicationstart.cfc", "onapplicationstart.cfm"].iter().find_map(from_code))
+        (MANIFESTS.iter().find_map(from_manifest)).or_else(|| START_UP.iter().find_map(from_code))
     }
 
     pub(crate) fn likely_major(app: &App) -> u32 {
@@ -51,8 +65,7 @@ impl WheelsVersion {
 
     /// For a copy of Wheels that has no release number.
     pub fn major_by_files(framework: &Path) -> u32 {
-        let marks = [("WheelsTest.cfc", 4), ("BuildInfo.cfc", 4), ("Global.cfc", 3)];
-        marks.into_iter().find(|(name, _)| framework.join(name).exists()).map_or(2, |(_, major)| major)
+        MARKS.into_iter().find(|(name, _)| framework.join(name).exists()).map_or(2, |(_, major)| major)
     }
 }
 

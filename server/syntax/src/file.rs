@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 
 use crate::node::Raw;
 use crate::parse::{MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, is_word_character};
-use crate::{Call, Component, Function, Kind, LineIndex, Node, NodeId, Problem, Role, Span, SyntaxError, Tag};
+use crate::{Call, Component, Function, Kind, LineIndex, Name, Node, NodeId, Problem, Role, Span, SyntaxError, Tag};
 
 /// Why a file has no nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +33,10 @@ pub struct File {
     pub(crate) text: Box<str>,
     /// Each node comes before its descendants, which follow it without a gap.
     pub(crate) nodes: Box<[Raw]>,
-    /// The positions of the calls, which are asked for far more often than any other kind.
-    pub(crate) calls: Box<[u32]>,
+    /// The positions of the nodes of each kind.
+    pub(crate) by_kind: OnceLock<Box<[Vec<u32>]>>,
+    /// The name of each node.
+    pub(crate) keys: OnceLock<Box<[Name]>>,
     pub(crate) comments: Box<[Span]>,
     pub(crate) code: Box<[Span]>,
     pub(crate) errors: Box<[SyntaxError]>,
@@ -46,7 +48,8 @@ impl File {
     pub(crate) fn new(text: &str, nodes: Box<[Raw]>) -> Self {
         Self {
             text: text.into(),
-            calls: (0..).zip(&nodes).filter(|(_, node)| node.kind == Kind::Call).map(|(index, _)| index).collect(),
+            by_kind: OnceLock::new(),
+            keys: OnceLock::new(),
             nodes,
             comments: [].into(),
             code: [].into(),
@@ -162,9 +165,26 @@ impl File {
         self.root().children().find_map(Node::as_component)
     }
 
+    /// Every node of one kind, each before those below it. This is much quicker than a walk.
+    pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = Node<'_>> + Clone {
+        self.by_kind.get_or_init(|| self.sort_by_kind())[kind as usize].iter().map(|&index| Node { file: self, index })
+    }
+
+    fn sort_by_kind(&self) -> Box<[Vec<u32>]> {
+        let mut counts = [0; Kind::COUNT];
+        for node in &self.nodes {
+            counts[node.kind as usize] += 1;
+        }
+        let mut by_kind = counts.map(Vec::with_capacity);
+        for (index, node) in (0..).zip(&self.nodes) {
+            by_kind[node.kind as usize].push(index);
+        }
+        by_kind.into()
+    }
+
     /// Every declared function, wherever it stands. Closures are left out.
     pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
-        self.root().descendants().filter(|node| node.kind() == Kind::Function).filter_map(Node::as_function)
+        self.nodes_of(Kind::Function).filter_map(Node::as_function)
     }
 
     /// The declared function of this name, in any letter case.
@@ -174,7 +194,7 @@ impl File {
 
     /// Every call. See [`Node::calls`] for the order.
     pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
-        self.calls.iter().map(|&index| Call(Node { file: self, index }))
+        self.nodes_of(Kind::Call).map(Call)
     }
 
     pub fn tags(&self) -> impl Iterator<Item = Tag<'_>> {
@@ -183,6 +203,6 @@ impl File {
 
     /// The `template` of every include, in any of its spellings.
     pub fn includes(&self) -> impl Iterator<Item = Node<'_>> {
-        self.root().descendants().filter_map(Node::included_template)
+        self.nodes_of(Kind::Tag).filter_map(Node::included_template)
     }
 }

@@ -25,7 +25,7 @@ pub use declarations::{Access, Component, Function, Parameter, Property};
 pub use error::{Problem, SyntaxError};
 pub use file::{File, Skipped};
 pub use line_index::{LineIndex, Position};
-pub use name::Name;
+pub use name::{Name, is_one_of};
 pub use node::{Kind, Node, NodeId, Role};
 pub use parse::{Dialect, MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, is_word_character, parse};
 pub use span::Span;

@@ -1,25 +1,37 @@
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::LazyLock;
 
+use foldhash::fast::RandomState;
 use lasso::{Spur, ThreadedRodeo};
 
-use crate::Node;
+use crate::{File, Node};
 
-static NAMES: LazyLock<ThreadedRodeo<Spur, foldhash::fast::RandomState>> =
+static NAMES: LazyLock<ThreadedRodeo<Spur, RandomState>> =
     LazyLock::new(|| ThreadedRodeo::with_hasher(Default::default()));
+
+thread_local! {
+    /// Names by their very spelling, which spares folding the case and taking the table's lock.
+    static SPELLINGS: RefCell<HashMap<Box<str>, Name, RandomState>> = RefCell::default();
+}
 
 /// A name as CFML compares names: without regard to letter case. It is interned, so it is as cheap as a number to copy,
 /// compare and hash, and equal across files. Its text lives as long as the process.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+///
+/// Names sort in the order in which the process met them, which is good for a search and never for a result.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(Spur);
 
 impl Name {
     pub fn new(text: &str) -> Self {
-        if text.bytes().any(|byte| byte.is_ascii_uppercase()) {
-            Self(NAMES.get_or_intern(text.to_ascii_lowercase()))
-        } else {
-            Self(NAMES.get_or_intern(text))
-        }
+        SPELLINGS.with_borrow_mut(|spellings| {
+            spellings.get(text).copied().unwrap_or_else(|| {
+                let name = Self(NAMES.get_or_intern(text.to_ascii_lowercase()));
+                spellings.insert(text.into(), name);
+                name
+            })
+        })
     }
 
     /// In lower case. The spelling that a user wrote is in the node.
@@ -37,6 +49,18 @@ impl fmt::Debug for Name {
 impl Node<'_> {
     /// [`Node::name`] as a key.
     pub fn key(self) -> Name {
-        Name::new(self.name())
+        self.file.keys.get_or_init(|| keys_of(self.file))[self.index as usize]
     }
+}
+
+fn keys_of(file: &File) -> Box<[Name]> {
+    let nameless = Name::new("");
+    let names = file.nodes.iter().map(|node| node.name(&file.text));
+    names.map(|name| if name.is_empty() { nameless } else { Name::new(name) }).collect()
+}
+
+/// Whether the name is among these words, in any letter case.
+#[inline]
+pub fn is_one_of(name: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(name))
 }

@@ -81,6 +81,10 @@ pub enum Kind {
     Unknown,
 }
 
+impl Kind {
+    pub(crate) const COUNT: usize = Self::Unknown as usize + 1;
+}
+
 /// What a node is to its parent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
@@ -188,6 +192,13 @@ impl Raw {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(crate) u32);
 
+impl NodeId {
+    /// Its position among the file's nodes, for a table with an entry for each.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 /// A declaration, statement or expression. Parentheses and script's needless `#x#` leave no node.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
@@ -196,6 +207,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    #[inline]
     pub(crate) fn raw(self) -> &'a Raw {
         &self.file.nodes[self.index as usize]
     }
@@ -204,46 +216,56 @@ impl<'a> Node<'a> {
         Self { index, ..self }
     }
 
+    #[inline]
     pub fn file(self) -> &'a File {
         self.file
     }
 
+    #[inline]
     pub fn id(self) -> NodeId {
         NodeId(self.index)
     }
 
+    #[inline]
     pub fn kind(self) -> Kind {
         self.raw().kind
     }
 
+    #[inline]
     pub fn role(self) -> Role {
         self.raw().role
     }
 
+    #[inline]
     pub fn span(self) -> Span {
         self.raw().span
     }
 
+    #[inline]
     pub fn text(self) -> &'a str {
         self.span().of(&self.file.text)
     }
 
     /// The name or operator as written, or nothing. A tag's name has no `cf`.
+    #[inline]
     pub fn name(self) -> &'a str {
         self.raw().name(&self.file.text)
     }
 
+    #[inline]
     pub fn name_span(self) -> Span {
         self.raw().name
     }
 
     /// Whether the name is this one, in any letter case.
+    #[inline]
     pub fn is_named(self, name: &str) -> bool {
         // Rules ask this of most nodes, and the length alone answers for most.
         let raw = self.raw();
         (raw.implied.is_some() || raw.name.range().len() == name.len()) && self.name().eq_ignore_ascii_case(name)
     }
 
+    #[inline]
     pub fn is_identifier(self, name: &str) -> bool {
         self.kind() == Kind::Identifier && self.is_named(name)
     }
@@ -253,6 +275,7 @@ impl<'a> Node<'a> {
         matches!(self.kind(), Kind::Assign | Kind::Loop) && self.raw().marked
     }
 
+    #[inline]
     pub fn parent(self) -> Option<Self> {
         (self.index > 0).then(|| self.at(self.raw().parent))
     }
@@ -275,6 +298,7 @@ impl<'a> Node<'a> {
         self.children().filter(move |child| child.role() == role)
     }
 
+    #[inline]
     pub fn child(self, role: Role) -> Option<Self> {
         self.children_in(role).next()
     }

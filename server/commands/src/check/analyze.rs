@@ -1,4 +1,4 @@
-use ide::rules::{Checker, Severity};
+use rules::{Checker, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -93,8 +93,8 @@ impl Output for Analysis {
 
 #[cfg(test)]
 mod tests {
-    use ide::rules::Checked;
     use project::App;
+    use rules::Checked;
 
     use super::*;
     use crate::{Caller, Surface, Workspace};

@@ -1,6 +1,6 @@
 //! What the commands say of the files whose check panicked.
 
-use ide::rules::Checked;
+use rules::Checked;
 
 use crate::{Code, Error, Result};
 

@@ -1,9 +1,10 @@
 use std::collections::HashSet;
 
-use ide::rules::{self, Baseline, Checker, Finding};
-use project::{index::Snapshot, plan::Plan};
+use project::plan::Plan;
+use rules::{Baseline, Checker, Finding};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::Snapshot;
 
 use super::{
     crash::refuse_crashes,

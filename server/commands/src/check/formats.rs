@@ -1,9 +1,9 @@
 //! Findings as annotated source, JSON, GitHub annotations or SARIF.
 
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
-use ide::rules::{self, Severity};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use project::App;
+use rules::{self, Severity};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};

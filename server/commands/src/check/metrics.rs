@@ -1,10 +1,10 @@
 //! The size and complexity figures of `analyze`.
 
-use ide::rules::Checked;
-use project::index::{Snapshot, Source};
 use rayon::prelude::*;
+use rules::Checked;
 use serde::Serialize;
 use syntax::{Function, Kind, Node, Role};
+use wheels::{Snapshot, Source};
 
 use crate::{Style, Text, counted};
 

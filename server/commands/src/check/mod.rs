@@ -13,9 +13,9 @@ mod validate;
 
 pub use analyze::COMMAND as ANALYZE;
 pub use fix::COMMAND as FIX;
-use project::InvalidFile;
 pub use upgrade::COMMAND as UPGRADE;
 pub use validate::COMMAND as VALIDATE;
+use wheels::InvalidFile;
 
 use crate::Error;
 

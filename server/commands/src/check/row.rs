@@ -1,6 +1,6 @@
 //! A finding as the commands report it.
 
-use ide::rules::{Checked, Finding, Severity};
+use rules::{Checked, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 

@@ -1,7 +1,8 @@
 //! Which files and rules a command is asked for.
 
-use ide::rules::{self, Checker};
-use project::{Folder, index::Snapshot};
+use project::Folder;
+use rules::Checker;
+use wheels::Snapshot;
 
 use crate::{Context, Error, Result, generate::parts::names::list_items};
 

@@ -1,7 +1,8 @@
-use ide::rules::{Checker, Severity};
-use project::{WheelsVersion, index::Snapshot};
+use project::WheelsVersion;
+use rules::{Checker, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::Snapshot;
 
 use super::{
     formats::{Format, Printer},

@@ -1,4 +1,4 @@
-use ide::rules::{Checker, Severity};
+use rules::{Checker, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 

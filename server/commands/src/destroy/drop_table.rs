@@ -1,11 +1,9 @@
 //! The migration that drops a model's table, and that builds it again on the way down.
 
 use minijinja::{context, value::Serde};
-use project::{
-    index::{Column, Model, Place, Snapshot, Table},
-    plan::Plan,
-};
+use project::plan::Plan;
 use syntax::{Call, Kind, Node};
+use wheels::{Column, Model, Place, Snapshot, Table};
 
 use super::referrers::is_deleted;
 use crate::{
@@ -53,7 +51,7 @@ fn in_sql(plan: &Plan, table: &str, snapshot: &Snapshot) -> Option<Place> {
     let mut staying = sources.iter().filter(|source| !is_deleted(plan, &source.path));
     staying.find_map(|source| {
         let node = source.root().descendants().filter(is_sql).find(|node| names_table(node.text(), table))?;
-        (!ide::rules::is_part_of_a_migration(snapshot, source)).then(|| source.place(node.span()))
+        (!rules::is_part_of_a_migration(snapshot, source)).then(|| source.place(node.span()))
     })
 }
 

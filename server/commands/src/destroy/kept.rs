@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use project::{
-    index::{FileKind, Snapshot, Source},
-    plan::{Action, Plan},
-};
+use project::plan::{Action, Plan};
+use wheels::{FileKind, Snapshot, Source};
 
 use super::uses;
 

@@ -1,11 +1,9 @@
 //! What stays in the app and refers to something that goes.
 
-use project::{
-    index::{Place, Snapshot},
-    plan::{Action, Plan},
-};
+use project::plan::{Action, Plan};
 use serde::Serialize;
 use syntax::{Call, Kind, Node};
+use wheels::{Place, Snapshot};
 
 use super::uses;
 use crate::generate::parts::conventions::Conventions;

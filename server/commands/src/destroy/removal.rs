@@ -1,11 +1,11 @@
 //! What goes with each type.
 
-use ide::{Subject, specs};
+use ide::specs;
 use project::{
     Folder,
-    index::{AssociationKind, Model},
     plan::{Action, Plan},
 };
+use wheels::{AssociationKind, Model, Subject};
 
 use super::{
     drop_table,

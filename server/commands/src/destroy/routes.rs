@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use project::{index::Route, plan::Plan};
+use project::plan::Plan;
 use syntax::{Call, File};
+use wheels::Route;
 
 use super::lines;
 use crate::{

@@ -1,7 +1,7 @@
 //! Which of some files a source needs: as a parent, an include, a view, a partial, a layout or a mail's template.
 
-use project::index::{FileKind, Resolved, Snapshot, Source};
 use syntax::{Call, Kind, Node, Role, Span};
+use wheels::{FileKind, Resolved, Snapshot, Source};
 
 /// Stands for the computed part of a name.
 const HOLE: char = '\u{1}';

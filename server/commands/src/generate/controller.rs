@@ -1,7 +1,8 @@
 use minijinja::{Value, context};
-use project::{index::ApiScope, plan::Plan};
+use project::plan::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wheels::ApiScope;
 
 use super::parts::{
     base_controller,

@@ -1,11 +1,11 @@
 use project::{
-    index::ApiScope,
     inflect::{capitalize, uncapitalize},
     plan::Plan,
     text::TextEdit,
 };
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wheels::ApiScope;
 
 use super::parts::{
     conventions::Conventions,

@@ -1,7 +1,8 @@
 use minijinja::{context, value::Serde};
-use project::{index::Model, inflect::capitalize, plan::Plan};
+use project::{inflect::capitalize, plan::Plan};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wheels::Model;
 
 use super::{
     attribute::{Attribute, Type},

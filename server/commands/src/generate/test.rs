@@ -1,7 +1,8 @@
-use ide::{Subject, specs};
+use ide::specs;
 use project::plan::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wheels::Subject;
 
 use super::parts::{
     controller_cases,

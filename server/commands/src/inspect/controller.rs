@@ -1,6 +1,6 @@
-use project::index::{Controller, FileKind, Filter, LayoutChoice, Place, Snapshot};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::{Controller, FileKind, Filter, LayoutChoice, Place, Snapshot};
 
 use super::{Placed, heading, list, texts};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, routes::RouteRow};

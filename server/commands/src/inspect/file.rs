@@ -1,7 +1,7 @@
-use project::index::{FileKind, Snapshot, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use syntax::{Call, Node};
+use wheels::{FileKind, Snapshot, Source};
 
 use super::{Placed, controller::urls, heading, list};
 use crate::{Context, Effect, Error, Output, Result, Text, Verb};

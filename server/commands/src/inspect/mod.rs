@@ -6,8 +6,8 @@ mod file;
 mod model;
 mod schema;
 
-use project::index::{Definition, Located, Place};
 use serde::Serialize;
+use wheels::{Definition, Located, Place};
 
 use crate::{Command, Style, Text, verb};
 

@@ -1,6 +1,6 @@
-use project::index::{Association, Model};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::{Association, Model};
 
 use super::{Placed, heading, list, texts};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted};

@@ -1,6 +1,6 @@
-use project::index::{Column, Table};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::{Column, Table};
 
 use super::{Placed, heading};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted};

@@ -17,7 +17,7 @@ use crate::{
 pub fn read_ledger(runtime: &Runtime, database: Database) -> Result<Ledger, engine::Error> {
     let mut outcome = runtime.follow(&Migrate { database, steps: Vec::new(), may_drop: None }, |_| {})?;
     if runtime.backend.server().is_some() {
-        outcome.allows_down &= project::Settings::of(runtime.app).flag("allowMigrationDown") != Some(false);
+        outcome.allows_down &= wheels::Settings::of(runtime.app).flag("allowMigrationDown") != Some(false);
     }
     Ok(Ledger::new(runtime.app.migration_files(), &outcome))
 }

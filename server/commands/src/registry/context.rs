@@ -75,7 +75,7 @@ pub struct Context<'a> {
     pub(super) dry_run: bool,
     pub(super) effect: Effect,
     pub(super) consent: Consent,
-    pub(super) backend: Option<project::BackendChoice>,
+    pub(super) backend: Option<wheels::BackendChoice>,
     pub(super) app: OnceLock<App>,
     pub(super) warnings: Mutex<Vec<String>>,
     pub(super) addenda: Mutex<Vec<Report>>,
@@ -101,7 +101,7 @@ impl Context<'_> {
     }
 
     /// What the app's source says now, an editor's unsaved edits included.
-    pub fn snapshot(&self) -> Result<project::index::Snapshot> {
+    pub fn snapshot(&self) -> Result<wheels::Snapshot> {
         Ok(self.workspace.snapshot(self.app()?))
     }
 
@@ -123,7 +123,7 @@ impl Context<'_> {
     }
 
     /// The one that the arguments ask for.
-    pub fn backend(&self) -> Option<project::BackendChoice> {
+    pub fn backend(&self) -> Option<wheels::BackendChoice> {
         self.backend
     }
 

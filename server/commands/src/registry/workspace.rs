@@ -9,11 +9,9 @@ use std::{
     time::Instant,
 };
 
-use project::{
-    App,
-    index::{Index, Snapshot},
-};
+use project::App;
 use serde_json::Value;
+use wheels::{Index, Snapshot};
 
 use super::{
     binder::{self, Invocation},
@@ -37,7 +35,9 @@ impl Workspace {
         let mut index = lock.lock().unwrap_or_else(|poisoned| {
             // The panic may have left a change half made.
             let mut index = poisoned.into_inner();
-            index.iter_mut().for_each(Index::reset);
+            if let Some(index) = index.as_mut() {
+                index.reset();
+            }
             lock.clear_poison();
             index
         });

@@ -1,7 +1,8 @@
 //! The datasources that the app's own files name.
 
-use project::{Folder, Setting, index::Snapshot};
+use project::Folder;
 use syntax::{Kind, Node, Role};
+use wheels::{Setting, Snapshot};
 
 /// The one that the app uses, which by default is named after its folder. `None` when it is computed.
 pub fn in_use(snapshot: &Snapshot) -> Option<String> {

@@ -1,7 +1,8 @@
-use ide::rules::Checker;
-use project::{Folder, Layout, index::Snapshot};
+use project::{Folder, Layout};
+use rules::Checker;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::Snapshot;
 
 use super::datasources;
 use crate::{

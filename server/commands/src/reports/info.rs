@@ -1,6 +1,7 @@
-use project::{App, Layout, Setting};
+use project::{App, Layout};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::Setting;
 
 use super::datasources;
 use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, verb};

@@ -1,7 +1,8 @@
-use project::{Folder, index::Snapshot};
+use project::Folder;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use syntax::{Kind, LineIndex, Span};
+use wheels::Snapshot;
 
 use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, counted, verb};
 

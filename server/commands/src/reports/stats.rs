@@ -1,6 +1,6 @@
-use project::index::{FileKind, Snapshot, Source};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use wheels::{FileKind, Snapshot, Source};
 
 use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, counted, verb};
 

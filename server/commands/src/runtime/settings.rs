@@ -23,7 +23,7 @@ pub(super) fn unchecked_settings(context: &Context, app: Option<&App>) -> Result
     let Some(app) = app else { return Ok(settings) };
     settings.sends_mail |= options(context)?.send_mail;
     let environments =
-        [engine::chosen_environment(app.root()), project::Settings::of(app).text("environment").map(String::from)];
+        [engine::chosen_environment(app.root()), wheels::Settings::of(app).text("environment").map(String::from)];
     settings.app = Some(engine::App {
         root: app.root().to_owned(),
         web_root: app.web_root(),

@@ -9,11 +9,11 @@ mod tests;
 
 use std::ops::Range;
 
-use ide::rules::Baseline;
 use project::{
     plan::{Action, Change},
     text,
 };
+use rules::Baseline;
 
 pub struct Secrets<'a> {
     text: &'a str,

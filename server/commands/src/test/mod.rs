@@ -10,9 +10,9 @@ mod stamp;
 use std::{num::NonZeroU32, time::Duration};
 
 use engine::{Database, jobs::run_specs::RunSpecs};
-use project::BackendChoice;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wheels::BackendChoice;
 
 use crate::{
     Command, Context, Effect, Error, Result, Verb,

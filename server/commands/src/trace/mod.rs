@@ -2,10 +2,10 @@
 
 mod steps;
 
-use project::index::{Miss, Route, Routes};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use wheels::{Miss, Route, Routes};
 
 use crate::{Command, Context, Effect, Error, Output, Result, Style, Text, Verb, routes::RouteRow, verb};
 

@@ -1,8 +1,8 @@
 //! What runs once a route has matched.
 
-use project::index::{Controller, Definition, LayoutChoice, Place, RouteMatch, Snapshot, TemplateKind};
 use serde::Serialize;
 use syntax::{Call, Node};
+use wheels::{Controller, Definition, LayoutChoice, Place, RouteMatch, Snapshot, TemplateKind};
 
 #[derive(Serialize)]
 pub struct Step {

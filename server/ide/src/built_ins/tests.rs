@@ -1,7 +1,8 @@
+use fixture::Fixture;
 use lucee::Reference;
 
 use super::BuiltIns;
-use crate::{Cursor, completion::completions, fixture::Fixture};
+use crate::{Cursor, completion::completions};
 
 /// Code that starts with `<` is a view, and any other an action's body.
 fn fixture(code: &str) -> Fixture {

@@ -1,10 +1,11 @@
 //! The names of the arguments that a call can still take.
 
-use project::index::ApiScope;
+use semantic::Analysis;
 use syntax::Call;
+use wheels::ApiScope;
 
 use super::{Completion, CompletionKind::Argument, code, strings};
-use crate::{meaning::Analysis, signature::Signature};
+use crate::signature::Signature;
 
 pub fn names(analysis: &Analysis, call: Call) -> Vec<Completion> {
     let Some(surface) = analysis.surface(call.receiver()) else { return Vec::new() };

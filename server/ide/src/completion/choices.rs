@@ -3,7 +3,7 @@
 use syntax::Node;
 
 use super::{Completion, CompletionKind};
-use crate::meaning::{Analysis, Bound};
+use semantic::{Analysis, Bound};
 
 /// The start of the function's name, the parameter, and its words. The first row that fits counts.
 const CHOICES: &[(&str, &str, &str)] = &[

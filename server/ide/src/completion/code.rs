@@ -1,17 +1,12 @@
 //! Variables, properties and functions, bare or after a dot.
 
-use project::{
-    index::{ApiFunction, Definition, MethodKind, Model},
-    inflect::capitalize,
-};
+use project::inflect::capitalize;
+use semantic::{Analysis, Shape, Surface};
 use syntax::Node;
+use wheels::{ApiFunction, Definition, MethodKind, Model};
 
 use super::{Completion, CompletionKind, fits};
-use crate::{
-    describe,
-    meaning::{Analysis, Shape, Surface},
-    signature::Signature,
-};
+use crate::{describe, signature::Signature};
 
 pub fn bare_names(analysis: &Analysis, node: Node, begun: &str) -> Vec<Completion> {
     let mut items: Vec<_> = analysis.rows_at(node).iter().flat_map(|on| properties(analysis, &on.models())).collect();
@@ -83,7 +78,7 @@ pub fn variables(analysis: &Analysis, node: Node) -> Vec<Completion> {
     analysis.variables_at(node).into_iter().map(variable).collect()
 }
 
-fn variable(binding: crate::meaning::Binding) -> Completion {
+fn variable(binding: semantic::Binding) -> Completion {
     Completion::new(
         CompletionKind::Variable,
         binding.name,
@@ -94,7 +89,7 @@ fn variable(binding: crate::meaning::Binding) -> Completion {
 /// What the routes to this action put into `params`.
 fn route_variables(analysis: &Analysis, node: Node) -> Vec<Completion> {
     let action = match (&analysis.kind, node.enclosing_function()) {
-        (project::index::FileKind::View { action, .. }, _) => action.as_str(),
+        (wheels::FileKind::View { action, .. }, _) => action.as_str(),
         (_, function) => function.map_or("", |function| function.name()),
     };
     let (routes, controller) = (analysis.snapshot.routes(), analysis.controller());
@@ -139,7 +134,7 @@ fn functions(analysis: &Analysis, surface: &Surface, from_inside: bool, begun: &
         "Model Configuration" => false,
         "Model Class" => !is_object,
         "Model Object" => is_object,
-        _ => function.scope == project::index::ApiScope::QueryBuilder && !is_object,
+        _ => function.scope == wheels::ApiScope::QueryBuilder && !is_object,
     };
     let is_hook = |own: &ApiFunction| ["onMissingMethod", "onDIcomplete"].contains(&own.name.as_str());
     let offered = analysis.api.functions.iter().filter(|own| surface.offers(own) && !is_hook(own)).filter(suits);

@@ -10,14 +10,12 @@ mod tests;
 
 use std::collections::HashSet;
 
-use project::index::Snapshot;
+use semantic::{Analysis, Clause, Mention, Target};
 pub(crate) use shortlist::fits;
 use syntax::{Kind, Name, Node, Span};
+use wheels::Snapshot;
 
-use crate::{
-    cursor::{Cursor, Spot},
-    meaning::{Analysis, Clause, Mention, Target},
-};
+use crate::cursor::{Cursor, Spot};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum CompletionKind {
@@ -86,7 +84,7 @@ impl Completions {
 }
 
 pub fn completions(snapshot: &Snapshot, cursor: Cursor) -> Completions {
-    let analysis = Analysis::at_cursor(snapshot, cursor);
+    let analysis = Analysis::at_cursor(snapshot, cursor.source, cursor.offset);
     let begun = cursor.begun().of(cursor.source.text());
     let mut found = Completions { span: cursor.begun(), ..Completions::default() };
     match cursor.spot() {

@@ -1,15 +1,11 @@
 //! What can be named in a string.
 
-use project::{
-    index::{FileKind, Resolved, TemplateKind},
-    inflect::uncapitalize,
-};
+use project::inflect::uncapitalize;
+use semantic::{Analysis, Clause, Mention, Target};
+use wheels::{FileKind, Resolved, TemplateKind};
 
 use super::{Completion, CompletionKind::*, code, shortlist::shortlist};
-use crate::{
-    describe,
-    meaning::{Analysis, Clause, Mention, Target},
-};
+use crate::describe;
 
 const RESOURCE_ACTIONS: [&str; 7] = ["index", "new", "create", "show", "edit", "update", "delete"];
 
@@ -73,7 +69,7 @@ pub fn candidates(analysis: &Analysis, mention: &Mention, offset: usize, was_nar
                 .collect()
         }
         Target::Association { model } => {
-            let item = |own: &project::index::Association| {
+            let item = |own: &wheels::Association| {
                 Completion::new(Association, &own.name.text, format!("{} {}", own.kind.name(), own.model))
             };
             snapshot.model(model).associations.iter().map(item).collect()
@@ -137,8 +133,7 @@ fn includable(analysis: &Analysis, begun: &str) -> Vec<Completion> {
 }
 
 pub fn settings(analysis: &Analysis) -> Vec<Completion> {
-    let item =
-        |own: &project::index::ApiSetting| Completion::new(Setting, &own.name, own.default.clone().unwrap_or_default());
+    let item = |own: &wheels::ApiSetting| Completion::new(Setting, &own.name, own.default.clone().unwrap_or_default());
     analysis.api.settings.iter().map(item).collect()
 }
 

@@ -1,5 +1,5 @@
 use super::*;
-use crate::fixture::Fixture;
+use fixture::Fixture;
 
 fn labels(fixture: &Fixture) -> Vec<String> {
     let source = fixture.snapshot.source(&fixture.path).unwrap();

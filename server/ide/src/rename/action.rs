@@ -1,9 +1,10 @@
 //! Renames an action: its function, its views, the routes to it and the lists that name it.
 
-use project::index::{ApiScope, Snapshot, TemplateKind, dispatched_action};
+use semantic::Target;
+use wheels::{ApiScope, Snapshot, TemplateKind, dispatched_action};
 
 use super::{COMPUTED, Refusal, Renaming, checked, parsed, view};
-use crate::{Symbol, definition::top_of, meaning::Target, references::refers};
+use crate::{Symbol, definition::top_of, references::refers};
 
 pub fn rename(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
     let new = match new.split_once('#') {
@@ -120,7 +121,7 @@ fn routes(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &mut 
             _ => renaming.add_to_route(snapshot, route, &[("action", new.into())])?,
         }
     }
-    let takes_it = |own: &&project::index::Route| {
+    let takes_it = |own: &&wheels::Route| {
         let is_open = own.controller.is_empty() || own.target().0.eq_ignore_ascii_case(name);
         is_open && own.redirect.is_none() && (own.action.is_empty() || own.action.eq_ignore_ascii_case(old))
     };

@@ -8,13 +8,11 @@ mod view;
 
 use std::collections::BTreeMap;
 
-use project::index::{ApiScope, Place, Route, Snapshot, Source};
+use semantic::{Analysis, Mention};
 use syntax::{Call, Kind, Node, Span};
+use wheels::{ApiScope, Place, Route, Snapshot, Source};
 
-use crate::{
-    Symbol,
-    meaning::{Analysis, Mention},
-};
+use crate::Symbol;
 
 /// Spans are those of the files as they are now, unsaved edits included, and paths those before any move.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -68,8 +66,7 @@ pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renamin
 pub fn renamable_at(snapshot: &Snapshot, source: &Source, offset: usize) -> Result<(Symbol, Span, String), Refusal> {
     let analysis = Analysis::new(snapshot, source);
     let (span, symbol) = Symbol::at(&analysis, offset).ok_or_else(not_renamable)?;
-    let is_key =
-        analysis.mentions_at(offset).iter().any(|own| matches!(own.target, crate::meaning::Target::RouteKey { .. }));
+    let is_key = analysis.mentions_at(offset).iter().any(|own| matches!(own.target, semantic::Target::RouteKey { .. }));
     let name = match &symbol {
         Symbol::Route(name) if !is_key => name.clone(),
         Symbol::Action { .. } => span.of(source.text()).into(),

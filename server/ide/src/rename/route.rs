@@ -1,12 +1,10 @@
 //! Renames a route's name.
 
-use project::{
-    index::{Route, Snapshot},
-    inflect::{capitalize, hyphenize, uncapitalize},
-};
+use project::inflect::{capitalize, hyphenize, uncapitalize};
+use semantic::Target;
+use wheels::{Route, Snapshot};
 
 use super::{COMPUTED, Refusal, Renaming, computed_route, parsed};
-use crate::meaning::Target;
 
 pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
     let routes = snapshot.routes();

@@ -1,7 +1,7 @@
-use project::index::Index;
+use wheels::Index;
 
 use super::*;
-use crate::fixture::Fixture;
+use fixture::Fixture;
 
 /// Each changed line, each move and each doubt. Afterwards the same URLs must be there, and every file must parse.
 fn outcome(files: &str, new: &str) -> String {

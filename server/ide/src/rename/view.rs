@@ -1,10 +1,10 @@
 //! Renames or moves a view, a partial or a named layout.
 
-use project::index::{FileKind, Snapshot, TemplateKind};
 use syntax::Span;
+use wheels::{FileKind, Snapshot, TemplateKind};
 
 use super::{COMPUTED, Refusal, Renaming};
-use crate::meaning::{Analysis, Mention, Target};
+use semantic::{Analysis, Mention, Target};
 
 /// The file's name without its folder, underscore and extension, if it can be renamed.
 pub fn name_of(snapshot: &Snapshot, path: &str) -> Option<String> {

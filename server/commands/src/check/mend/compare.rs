@@ -5,8 +5,8 @@ use std::{
     ops::Range,
 };
 
-use ide::rules::Finding;
 use project::text::{TextEdit, line_end};
+use rules::Finding;
 
 use super::draft::{Draft, is_broken, mends_syntax};
 

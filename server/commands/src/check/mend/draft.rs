@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ide::rules::{Checker, Finding};
 use project::{
     App,
-    index::{Index, Snapshot, Source},
     plan::{Plan, PlanError},
     text::{TextEdit, TextFile},
 };
+use rules::{Checker, Finding};
+use wheels::{Index, Snapshot, Source};
 
 use super::compare::Findings;
 use crate::{Result, check::crash::refuse_crashes};

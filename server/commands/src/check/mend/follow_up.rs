@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use ide::rules::{Finding, Fix};
 use project::text::{TextEdit, TextFile};
+use rules::{Finding, Fix};
 
 use super::{Draft, compare};
 use crate::Result;

@@ -11,7 +11,7 @@ mod tests;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ide::rules::{Finding, Fix};
+use rules::{Finding, Fix};
 
 use self::compare::{Findings, Flaw};
 pub use self::draft::Draft;

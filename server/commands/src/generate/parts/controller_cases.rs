@@ -1,6 +1,6 @@
 //! The cases of a controller's spec. An action is requested only where the source shows that it needs no input.
 
-use project::index::{Controller, Definition, Snapshot};
+use wheels::{Controller, Definition, Snapshot};
 
 use super::spec_file::SpecWriter;
 use crate::template::cfml_string;

@@ -4,10 +4,10 @@ use std::{cell::OnceCell, sync::Arc};
 
 use project::{
     App, MigrationFile,
-    index::{Api, ApiScope, Config, Controller, Index, Model, Snapshot, Table},
     plan::{Action, Change, Plan},
 };
 use rayon::prelude::*;
+use wheels::{Api, ApiScope, Config, Controller, Index, Model, Snapshot, Table};
 
 use crate::generate::attribute::{Attribute, Type};
 

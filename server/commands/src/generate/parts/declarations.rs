@@ -1,7 +1,7 @@
 //! What the calls behind the index's facts say, beyond what it keeps.
 
-use project::index::{Column, Place, Snapshot};
 use syntax::{Call, Node};
+use wheels::{Column, Place, Snapshot};
 
 /// Reads the call that has an argument at `place`.
 pub fn with_call<T>(place: &Place, snapshot: &Snapshot, read: impl FnOnce(Call) -> Option<T>) -> Option<T> {

@@ -1,7 +1,7 @@
 //! The cases of a model's spec. Each is written only where the source shows that it will hold.
 
-use project::index::{AssociationKind, Column, Model, Property, Snapshot, Validation};
 use syntax::Call;
+use wheels::{AssociationKind, Column, Model, Property, Snapshot, Validation};
 
 use super::{
     conventions::Conventions,

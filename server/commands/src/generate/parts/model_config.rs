@@ -1,12 +1,12 @@
 //! The calls in a model's `config()`.
 
 use project::{
-    index::{ApiScope, Model},
     inflect::{capitalize, uncapitalize},
     plan::Plan,
     text::{TextEdit, indentation, line_start},
 };
 use syntax::File;
+use wheels::{ApiScope, Model};
 
 use super::conventions::Conventions;
 use crate::{

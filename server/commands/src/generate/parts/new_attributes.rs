@@ -1,6 +1,7 @@
 //! Checks that attributes can become columns of one model.
 
-use project::{index::ApiScope, inflect::uncapitalize};
+use project::inflect::uncapitalize;
+use wheels::ApiScope;
 
 use super::{conventions::Conventions, names};
 use crate::{

@@ -1,8 +1,8 @@
 //! Writes a spec in the style of the app's version of Wheels.
 
-use ide::Subject;
 use minijinja::{context, value::Serde};
 use serde::Serialize;
+use wheels::Subject;
 
 use super::{
     conventions::Conventions,

@@ -1,10 +1,8 @@
 //! A model's columns, as pages and APIs need to know them.
 
-use project::{
-    index::{AssociationKind, Column, Model, Property, Snapshot},
-    inflect::uncapitalize,
-};
+use project::inflect::uncapitalize;
 use syntax::{Call, Node};
+use wheels::{AssociationKind, Column, Model, Property, Snapshot};
 
 use super::naming::lower_camel;
 use crate::generate::{

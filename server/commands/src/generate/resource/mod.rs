@@ -14,12 +14,9 @@ mod values;
 
 use std::sync::Arc;
 
-use ide::{Subject, specs};
-use project::{
-    Folder,
-    index::{Model, Validation},
-    plan::Plan,
-};
+use ide::specs;
+use project::{Folder, plan::Plan};
+use wheels::{Model, Subject, Validation};
 
 use self::field::Field;
 use super::{

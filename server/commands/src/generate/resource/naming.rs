@@ -1,6 +1,6 @@
 //! What a model's controller and variables are called.
 
-use project::index::ApiScope;
+use wheels::ApiScope;
 
 use crate::{
     Result,

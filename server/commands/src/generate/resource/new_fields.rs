@@ -1,11 +1,11 @@
 //! Adds new columns to the controllers and views that were generated for a model.
 
 use project::{
-    index::Model,
     plan::Plan,
     text::{TextEdit, indentation, line_start},
 };
 use syntax::{File, Kind, Node, Span};
+use wheels::Model;
 
 use super::{
     field::Field,

@@ -1,11 +1,7 @@
 //! Gives a controller its REST routes, and checks that requests will reach it.
 
-use project::{
-    App,
-    index::{Route, Routes},
-    inflect::hyphenize,
-    plan::Plan,
-};
+use project::{App, inflect::hyphenize, plan::Plan};
+use wheels::{Route, Routes};
 
 use super::naming::lower_camel;
 use crate::{

@@ -41,7 +41,7 @@ pub(super) struct Invocation {
     pub root: Option<PathBuf>,
     pub dry_run: bool,
     pub consented: bool,
-    pub backend: Option<project::BackendChoice>,
+    pub backend: Option<wheels::BackendChoice>,
 }
 
 pub(super) fn bind(command: &Command, arguments: Arguments, surface: Surface) -> Result<Invocation> {

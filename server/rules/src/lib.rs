@@ -1,0 +1,104 @@
+//! Rules that find mistakes in an app, each in one file with its documentation, its example and its fix.
+//!
+//! A rule stays silent unless the facts that it rests on are complete. [`Checker`] runs the rules for every front end.
+
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
+mod baseline;
+mod check;
+mod checker;
+mod code;
+mod controllers;
+mod finding;
+mod migrations;
+mod models;
+mod queries;
+mod routes;
+mod safety;
+mod suppression;
+#[cfg(test)]
+mod tests;
+mod upgrades;
+mod usage;
+mod views;
+
+pub use baseline::Baseline;
+use check::Check;
+pub use checker::{Cancelled, Checked, Checker};
+use finding::Findings;
+pub use finding::{Finding, Fix, Severity, compatible_edits};
+pub use safety::is_part_of_a_migration;
+
+/// The rules by subject.
+pub const GROUPS: &[(&str, &[Rule])] = &[
+    ("Code", code::RULES),
+    ("Routes", routes::RULES),
+    ("Controllers", controllers::RULES),
+    ("Views", views::RULES),
+    ("Models", models::RULES),
+    ("Queries", queries::RULES),
+    ("Migrations", migrations::RULES),
+    ("Upgrades", upgrades::RULES),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    GROUPS.iter().flat_map(|(_, rules)| rules.iter())
+}
+
+pub struct Rule {
+    /// Stable: configuration, comments and baselines use it.
+    pub name: &'static str,
+    /// That of a finding which is certain. The rule may give a lower one.
+    pub severity: Severity,
+    /// Markdown. The first sentence stands alone.
+    pub doc: &'static str,
+    pub example: Example,
+    pub runs: Runs,
+    /// Whether it also looks at files that do not parse, and at files that are not CFML.
+    reads_any_text: bool,
+    check: fn(&Check, &mut Findings),
+}
+
+/// Code that the rule reports and the same code put right. The tests run both.
+pub struct Example {
+    /// `action`, `controller`, `model`, `view`, `routes` or `migration`, or the path of a whole file.
+    pub within: &'static str,
+    pub wrong: &'static str,
+    pub right: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Runs {
+    Always,
+    /// It also finds what breaks on the way to one of these major versions of Wheels.
+    AlsoOnUpgradeTo(&'static [u32]),
+    OnlyOnUpgradeTo(&'static [u32]),
+}
+
+impl Rule {
+    const DEFAULT: Self = Self {
+        name: "",
+        severity: Severity::Error,
+        doc: "",
+        example: Example { within: "", wrong: "", right: "" },
+        runs: Runs::Always,
+        reads_any_text: false,
+        check: |_, _| {},
+    };
+
+    pub fn headline(&self) -> &'static str {
+        self.doc.split_inclusive(". ").next().unwrap_or_default().trim_end()
+    }
+}
+
+/// What every rule's file starts with.
+mod prelude {
+    pub(super) use project::nearest;
+    pub(super) use syntax::{Call, Kind, Node, Role, Span, is_one_of};
+    pub(super) use wheels::{ApiScope, FileKind, Intent};
+
+    pub(super) use super::{
+        Check, Example, Findings, Fix, Rule, Runs, Severity,
+        check::{content_span, one_slip_from},
+    };
+}

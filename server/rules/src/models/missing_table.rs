@@ -1,0 +1,38 @@
+use crate::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "missing-table",
+    severity: Severity::Warning,
+    doc: "No migration creates a model's table, but one creates a table of nearly that name, such as `blog_posts` \
+          for `blogposts`. Any other table may be older than the migrations.",
+    example: Example { within: "model", wrong: r#"table("draft");"#, right: r#"table("drafts");"# },
+    check,
+    ..Rule::DEFAULT
+};
+
+fn check(check: &Check, found: &mut Findings) {
+    let (Some(model), schema) = (super::own(check), check.snapshot.schema()) else { return };
+    let is_known = schema.complete
+        && model.declarations_complete
+        && model.class.base.is_some()
+        && check.config.knows(&["tableNamePrefix"])
+        && !check.source.calls().any(|call| is_one_of(call.name(), &["dataSource", "tableName"]));
+    let Some(table) = model.table.as_deref().filter(|table| is_known && schema.table(table).is_none()) else { return };
+    let models: Vec<_> = check.snapshot.model_names().iter().map(|name| check.snapshot.model(name)).collect();
+    let is_taken =
+        |name: &str| models.iter().any(|it| it.table.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name)));
+    let free = schema.tables.iter().map(|table| table.name.as_str()).filter(|name| !is_taken(name));
+    let written = model.table_place.as_ref().filter(|place| check.owns(place));
+    let span = written.map_or(check.heading(), |place| place.span);
+    let message = format!("`{}` reads the table `{table}`, which no migration creates.", model.name);
+    match one_slip_from(table, free).and_then(|name| schema.table(name)) {
+        Some(meant) if written.is_some() => {
+            found.add(span, message).suggest(table, Some(&meant.name)).related(&meant.place, "The nearest table");
+        }
+        Some(meant) => {
+            let message = format!("{message} Call `table(\"{}\")` in `{}()`.", meant.name, check.config.constructor());
+            found.add(span, message).related(&meant.place, "The nearest table");
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,33 @@
+//! Mistakes in what a model declares, and in the names that code asks of it.
+
+mod invalid_dependent;
+mod missing_foreign_key;
+mod missing_table;
+mod table_name_as_setter;
+mod unknown_callback;
+mod unknown_method;
+mod unknown_model;
+mod unknown_property;
+mod unreachable_scope;
+mod unscoped_property;
+
+use super::Rule;
+
+#[rustfmt::skip]
+pub const RULES: &[Rule] = &[
+    unknown_model::RULE,
+    missing_table::RULE,
+    unknown_method::RULE,
+    unknown_callback::RULE,
+    unknown_property::RULE,
+    unscoped_property::RULE,
+    missing_foreign_key::RULE,
+    invalid_dependent::RULE,
+    table_name_as_setter::RULE,
+    unreachable_scope::RULE,
+];
+
+/// The model of this file. A parent of others has none, since they have other tables and more methods.
+fn own(check: &super::Check) -> Option<std::sync::Arc<wheels::Model>> {
+    check.own_model().filter(|owner| owner.certain).map(|owner| check.snapshot.model(&owner.name))
+}

@@ -1,0 +1,85 @@
+use project::inflect::capitalize;
+use semantic::Target;
+
+use crate::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "unknown-model",
+    doc: "A model has neither a file nor a table, so using it throws `Wheels.TableNotFound`. Where the migrations do \
+          not show every table, and for the name of an association, only a slip from a known model is reported.",
+    example: Example {
+        within: "action",
+        wrong: r#"total = model("Psot").count();"#,
+        right: r#"total = model("Post").count();"#,
+    },
+    check,
+    ..Rule::DEFAULT
+};
+
+fn check(check: &Check, found: &mut Findings) {
+    for mention in check.certain_mentions().filter(|mention| mention.target == Target::Model) {
+        let Some((table, meant)) = missing(check, &mention.name) else { continue };
+        // Specs may bring tables of their own.
+        let is_sure = check.migrations_make_all_tables() && check.kind != FileKind::Test;
+        if is_sure || one_slip_from(&mention.name, meant.as_deref()).is_some() {
+            let generate = Intent::GenerateModel { name: capitalize(&mention.name), attributes: Vec::new() };
+            found
+                .add(mention.span, format!("There is no model `{}`, and no migration creates `{table}`.", mention.name))
+                .lower_unless(is_sure, Severity::Warning)
+                .suggest(&mention.name, meant)
+                .offer(project::is_identifier(&mention.name).then_some(generate));
+        }
+    }
+    for mention in check.certain_mentions().filter(|_| check.kind != FileKind::Test) {
+        let (Target::Association { model }, Some((_, parameter))) = (&mention.target, &mention.argument) else {
+            continue;
+        };
+        // An association may be declared before its model is written, but it cannot be joined.
+        let other = check.other_end(model, &mention.name).filter(|_| parameter == "include");
+        let is_direct =
+            || check.snapshot.model(model).association(&mention.name).is_some_and(|it| !it.foreign_key.is_empty());
+        if let Some((other, (table, None))) = other.and_then(|other| Some((other.clone(), missing(check, &other)?)))
+            && is_direct()
+            && check.migrations_make_all_tables()
+        {
+            let generate = Intent::GenerateModel { name: capitalize(&other), attributes: Vec::new() };
+            found
+                .add(mention.span, format!("This joins the model `{other}`, but no migration creates `{table}`."))
+                .lower_unless(false, Severity::Warning)
+                .offer(project::is_identifier(&other).then_some(generate));
+        }
+    }
+    let Some(model) = super::own(check) else { return };
+    for association in model.associations.iter().filter(|it| check.owns(&it.name.place) && it.model_place.is_none()) {
+        let is_direct = association.keys_known && !association.foreign_key.is_empty();
+        let Some((_, meant)) = missing(check, &association.model).filter(|_| is_direct) else { continue };
+        if let Some(meant) = one_slip_from(&association.model, meant.as_deref()) {
+            let message = format!(
+                "This looks for a model `{}`, which does not exist. Did you mean `{meant}`?",
+                association.model
+            );
+            found.add(association.name.place.span, message).lower_unless(false, Severity::Warning);
+        }
+    }
+}
+
+/// The models that have a file, and their tables by convention.
+struct Known {
+    names: Vec<String>,
+    tables: std::collections::HashSet<String>,
+}
+
+/// The table that a model without a file lacks, and the nearest model.
+fn missing(check: &Check, name: &str) -> Option<(String, Option<String>)> {
+    let model = check.snapshot.model(name);
+    let table = model.table.clone().filter(|table| check.snapshot.schema().table(table).is_none())?;
+    let is_conventional = check.config.knows(&["modelPath", "tableNamePrefix"]) && model.declarations_complete;
+    let known = check.snapshot.derive("", |snapshot| {
+        let (names, config) = (snapshot.model_names(), snapshot.config());
+        Known { tables: names.iter().map(|name| config.inflector.table_name(name)).collect(), names }
+    });
+    let meant = nearest(name, known.names.iter().map(String::as_str)).map(String::from);
+    // Without its file, the plural still reads the model's table.
+    let is_plural = known.tables.contains(&check.config.inflector.table_name(name));
+    (model.path.is_none() && !name.is_empty() && is_conventional && !is_plural).then_some((table, meant))
+}

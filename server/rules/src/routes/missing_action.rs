@@ -1,0 +1,151 @@
+use project::{inflect::capitalize, text::indentation};
+use wheels::{Controller, Route, RouteMatch, Routes};
+
+use super::links;
+use crate::{controllers::responses, prelude::*};
+
+pub const RULE: Rule = Rule {
+    name: "missing-action",
+    doc: "A route leads to an action that has neither a public function nor a view. It is a warning for a link \
+          or a redirect that names such an action. A resource need not have every action: it gets a warning when \
+          `only` names a missing one, or its controller is misspelt.",
+    example: Example {
+        within: "routes",
+        wrong: r###".get(name="latest", to="posts##latest")"###,
+        right: r###".get(name="latest", to="posts##index")"###,
+    },
+    check,
+    ..Rule::DEFAULT
+};
+
+fn check(check: &Check, found: &mut Findings) {
+    let Some(routes) = check.sound_routes() else { return };
+    in_links(check, &routes, found);
+    for route in routes.declared_in(&check.source.path).filter(|route| route.redirect.is_none()) {
+        let (name, action) = route.target();
+        if name.is_empty() || action.is_empty() || name.eq_ignore_ascii_case("wheels") {
+            continue;
+        }
+        let controller = check.snapshot.controller(&name);
+        if is_hidden(check, &controller, &action) {
+            let span = route.origin.to.as_ref().filter(|place| check.owns(place)).unwrap_or(&route.origin.place).span;
+            report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning).offer(None);
+        }
+        if check.may_have_action(&controller, &action) || responses::filter_always_responds(check, &controller, &action)
+        {
+            continue;
+        }
+        let origin = &route.origin;
+        let is_resource = origin.call.starts_with("resource");
+        let span = origin.to.as_ref().or(origin.action.as_ref()).or(origin.name.as_ref());
+        let span = span.filter(|place| check.owns(place)).unwrap_or(&origin.place).span;
+        if controller.path.is_none() && check.snapshot.templates_of(&name).is_empty() {
+            let same_origin = routes.declared_at(&origin.place.path, origin.place.span.start);
+            let mut actions: Vec<String> = same_origin.map(|other| other.target().1).collect();
+            actions.dedup();
+            let known = check.snapshot.controller_names();
+            let suffixed =
+                known.iter().map(String::as_str).find(|it| it.eq_ignore_ascii_case(&format!("{name}Controller")));
+            let meant = suffixed.or(nearest(&name, known.iter().map(String::as_str)));
+            // A bare resource is often declared just before its controller is written.
+            if is_resource
+                && meant.is_none()
+                && check.call_at(origin.place.span).is_none_or(|it| it.arguments().count() < 2)
+            {
+                continue;
+            }
+            found
+                .add(span, format!("There is no controller `{name}`, and no view for this route."))
+                .lower_unless(!is_resource, Severity::Warning)
+                .suggest(&name, meant)
+                .offer(Intent::GenerateController { name: name.replace('.', "/"), actions });
+        } else if !is_resource {
+            report(check, found, span, &controller, &action);
+        } else if let Some(span) = listed_in_only(check, route) {
+            report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning);
+        }
+    }
+}
+
+/// Whether the view is shown without its function, because that is private and nothing else runs it.
+fn is_hidden(check: &Check, controller: &Controller, action: &str) -> bool {
+    let Some(own) = controller.class.function(action).filter(|it| !it.is_public()) else { return false };
+    check.has_view(&controller.name, action)
+        && !controller.filters.iter().any(|filter| filter.through.is(action))
+        && !own.source.calls().any(|call| call.is_on_self() && call.is_named(action))
+        && own.function().return_type().is_none_or(|it| !it.eq_ignore_ascii_case("struct"))
+}
+
+fn in_links(check: &Check, routes: &Routes, found: &mut Findings) {
+    for link in links::to_actions(check) {
+        let controller = check.snapshot.controller(&link.controller);
+        // A route of its own may lead this address elsewhere. That of a resource takes the action for a key.
+        let is_meant = |found: RouteMatch| match found.route.origin.call.as_str() {
+            "wildcard" => false,
+            "resources" => found.params.is_empty(),
+            _ => true,
+        };
+        let is_routed = !routes.can_decide(&link.path)
+            || routes.to_action(&controller.name, &link.action).next().is_some()
+            || ["get", "post"].iter().filter_map(|verb| routes.matching(verb, &link.path)).any(is_meant);
+        if is_routed
+            || check.may_have_action(&controller, &link.action)
+            || responses::filter_always_responds(check, &controller, &link.action)
+        {
+            continue;
+        }
+        let finding = match link.call.named("controller").filter(|_| controller.path.is_none()) {
+            Some(value) => {
+                let known = check.snapshot.controller_names();
+                let meant = nearest(&link.controller, known.iter().map(String::as_str)).map(str::to_lowercase);
+                let message = format!("There is no controller `{}`, and no view for this address.", link.controller);
+                found.add(content_span(value), message).suggest(&link.controller, meant)
+            }
+            None => report(check, found, link.span, &controller, &link.action),
+        };
+        finding.lower_unless(false, Severity::Warning);
+    }
+}
+
+fn listed_in_only(check: &Check, route: &Route) -> Option<Span> {
+    let only = check.call_at(route.origin.place.span)?.named("only")?.as_str()?;
+    only.list_items().into_iter().find(|(item, _)| item.eq_ignore_ascii_case(&route.action)).map(|(_, span)| span)
+}
+
+fn report<'a>(
+    check: &Check,
+    found: &'a mut Findings,
+    span: Span,
+    controller: &Controller,
+    action: &str,
+) -> &'a mut crate::Finding {
+    let name = capitalize(&controller.name);
+    let finding = match controller.class.function(action) {
+        Some(private) => found
+            .add(span, format!("`{action}` of `{name}` is not public, so a request cannot run it."))
+            .related(&private.place(), "The function"),
+        None => found
+            .add(span, format!("`{name}` has no action `{action}`, and no view of that name."))
+            .suggest(action, nearest(action, controller.actions().map(|known| known.name()))),
+    };
+    if finding.fix.is_none() && finding.related.is_none() {
+        finding.fix(add_action(check, controller, action));
+    }
+    finding.offer(Intent::view(&controller.name, action))
+}
+
+fn add_action(check: &Check, controller: &Controller, action: &str) -> Option<Fix> {
+    let source = check.snapshot.source(controller.path.as_ref()?).filter(|_| project::is_identifier(action))?;
+    let (text, component) = (source.text(), source.component()?);
+    let first = source.functions().next().map(|function| indentation(text, function.span().start as usize));
+    let indent = first.filter(|indent| !indent.is_empty()).unwrap_or("\t");
+    let written = component.text().trim_end();
+    let (close, function) = match written.starts_with('<') {
+        true => (written.rfind("</")?, format!("{indent}<cffunction name=\"{action}\">\n{indent}</cffunction>")),
+        false => (written.rfind('}')?, format!("{indent}function {action}() {{\n{indent}}}")),
+    };
+    let at = component.span().start + written[..close].trim_end().len() as u32;
+    let line_end = if written[written[..close].trim_end().len()..].starts_with(['\r', '\n']) { "" } else { "\n" };
+    let fix = Fix::likely(format!("Add the action `{action}`")).insert(at, format!("\n\n{function}{line_end}"));
+    Some(Fix { elsewhere: Some(source.clone()), ..fix })
+}

@@ -1,0 +1,67 @@
+use std::collections::HashMap;
+
+use project::inflect::uncapitalize;
+use wheels::{Config, Snapshot};
+
+use super::links;
+use crate::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "unknown-route",
+    doc: "A link, a form or a redirect names a route that does not exist, and throws `Wheels.RouteNotFound`.",
+    example: Example {
+        within: "view",
+        wrong: r##"<cfoutput>#linkTo(route="postsNew", text="Write")#</cfoutput>"##,
+        right: r##"<cfoutput>#linkTo(route="newPost", text="Write")#</cfoutput>"##,
+    },
+    check,
+    ..Rule::DEFAULT
+};
+
+fn check(check: &Check, found: &mut Findings) {
+    let Some(routes) = check.sound_routes() else { return };
+    for link in links::all(check) {
+        let name = &*link.name;
+        // The framework adds routes of its own, which the table leaves out.
+        if routes.named(name).next().is_some() || name.to_lowercase().starts_with("wheels") {
+            continue;
+        }
+        let capitalized = project::inflect::capitalize(name);
+        let in_namespace = || routes.names().find(|known| known.ends_with(&capitalized));
+        let by_words = check.snapshot.derive("", by_words);
+        let meant = by_words.0.get(&words(&check.config, name)).map(String::as_str);
+        let meant = meant.or_else(|| nearest(name, routes.names())).or_else(in_namespace);
+        let finding = found.add(content_span(link.argument), format!("There is no route named `{name}`."));
+        match meant.and_then(|meant| routes.named(meant).next()) {
+            Some(route) => finding.suggest(name, meant).related(&route.origin.place, "The nearest route"),
+            None => finding.offer(resource(check, name).map(|name| Intent::GenerateRoute { name })),
+        };
+    }
+}
+
+/// The first route name for each set of words.
+struct ByWords(HashMap<Vec<String>, String>);
+
+fn by_words(snapshot: &Snapshot) -> ByWords {
+    let (config, mut names) = (snapshot.config(), HashMap::new());
+    for name in snapshot.routes().names() {
+        names.entry(words(&config, name)).or_insert_with(|| name.to_owned());
+    }
+    ByWords(names)
+}
+
+/// The words of a name in the singular and in any order, so that `postsNew` and `new_post_path` are like `newPost`.
+fn words(config: &Config, name: &str) -> Vec<String> {
+    let spaced = project::inflect::hyphenize(name);
+    let words = spaced.split(['-', '_', '.']).filter(|word| !matches!(*word, "path" | "url" | "show" | "index"));
+    let mut words: Vec<_> = words.map(|word| config.inflector.singularize(word)).collect();
+    words.sort();
+    words
+}
+
+/// The resource whose routes would have this name.
+fn resource(check: &Check, name: &str) -> Option<String> {
+    let member = |prefix| name.strip_prefix(prefix).filter(|rest: &&str| rest.starts_with(char::is_uppercase));
+    let name = member("new").or(member("edit")).unwrap_or(name);
+    project::is_identifier(name).then(|| check.config.inflector.pluralize(&uncapitalize(name)))
+}

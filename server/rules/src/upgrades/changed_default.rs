@@ -1,0 +1,62 @@
+use crate::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "changed-default",
+    severity: Severity::Warning,
+    doc: "The code relies on a default that Wheels 4 made stricter: of the CORS, security header and rate limit \
+          middleware, the CSRF cookie, switching environments by URL, or the Vite manifest.",
+    example: Example {
+        within: "config/settings.cfm",
+        wrong: "<cfset set(middleware=[new wheels.middleware.Cors()])>",
+        right: "<cfset set(middleware=[new wheels.middleware.Cors(allowOrigins=\"https://example.com\")])>",
+    },
+    runs: Runs::OnlyOnUpgradeTo(&[4]),
+    check,
+    ..Rule::DEFAULT
+};
+
+fn check(check: &Check, found: &mut Findings) {
+    for node in check.source.root().descendants().filter(|node| matches!(node.kind(), Kind::New | Kind::Call)) {
+        if let Some((severity, message)) = change(check, node) {
+            found.add(node.name_span(), message).lower_unless(false, severity);
+        }
+    }
+}
+
+fn change(check: &Check, node: Node) -> Option<(Severity, &'static str)> {
+    use Severity::*;
+    let given = |name| node.arguments().find(|argument| argument.is(name)).map(|argument| argument.value());
+    let is_unset = |name| check.config.settings.get(name).is_none();
+    let lacks =
+        |name| given(name).is_none() && !node.arguments().any(|it| it.is_positional() || it.is("argumentCollection"));
+    Some(match node.name().to_lowercase().as_str() {
+        "wheels.middleware.cors" if lacks("allowOrigins") => {
+            (Warning, "Wheels 4 allows no origin by default. Pass `allowOrigins`.")
+        }
+        "wheels.middleware.securityheaders" if lacks("hsts") => {
+            (Hint, "Wheels 4 sends HSTS in production unless `hsts` is false.")
+        }
+        "wheels.middleware.ratelimiter" if lacks("trustProxy") => {
+            (Hint, "Wheels 4 trusts no proxy by default. Behind one, pass `trustProxy`.")
+        }
+        "set" if given("allowEnvironmentSwitchViaUrl").is_some_and(|it| it.boolean() == Some(true)) => (
+            Warning,
+            "Wheels 4 switches environments by URL only with a reload password, and advises against it in production.",
+        ),
+        "set" if given("csrfStore").and_then(Node::constant).is_some_and(|it| it.eq_ignore_ascii_case("cookie")) => {
+            match is_unset("csrfCookieEncryptionSecretKey") {
+                true => {
+                    (Warning, "With the cookie store, Wheels 4 needs `csrfCookieEncryptionSecretKey` in production.")
+                }
+                false => {
+                    (Hint, "Wheels 4 sets SameSite on the CSRF cookie, so posts from other sites' frames lose it.")
+                }
+            }
+        }
+        "vitescripttag" | "vitestyletag" | "vitepreloadtag" if is_unset("viteStrictManifest") => (
+            Warning,
+            "In production, Wheels 4 throws when this entry is not in the Vite manifest. Build before you deploy.",
+        ),
+        _ => return None,
+    })
+}

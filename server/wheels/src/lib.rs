@@ -1,0 +1,50 @@
+//! What the app's source says: routes, schema, models, controllers, views and the framework's API.
+//!
+//! An [`Index`] follows changes and hands out [`Snapshot`]s. A snapshot reads and derives only what it is asked for.
+//! Every fact has its [`Place`], and every list of facts says whether it is `complete`: only then does a name that is
+//! missing from it not exist.
+
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
+mod api;
+mod class;
+mod config;
+mod controllers;
+mod eval;
+mod file_kind;
+mod index;
+mod intent;
+mod mixins;
+mod models;
+mod options;
+mod routes;
+mod schema;
+mod settings;
+mod snapshot;
+#[cfg(test)]
+mod tests;
+mod views;
+
+pub use api::{Api, ApiFiles, ApiFunction, ApiParameter, ApiScope, ApiSetting};
+pub use class::{Class, Definition, Resolved};
+pub use config::Config;
+pub use controllers::{ActionList, Controller, Filter, LayoutChoice, LayoutRule, Verification};
+use db::folder_of;
+pub use db::{Located, Place, Source};
+pub use file_kind::FileKind;
+pub use index::Index;
+pub use intent::{Intent, Subject};
+pub use mixins::{Mixin, Mixins};
+pub use models::{
+    Association, AssociationKind, Callback, DynamicMethod, Enum, MethodKind, Model, Property, Scope, Validation,
+};
+pub use options::{BackendChoice, InvalidFile, Level, Options};
+pub use routes::{
+    Miss, Origin, Route, RouteMatch, RouteProblem, RouteProblemKind, Routes, dispatched_action, dispatched_controller,
+};
+pub use schema::{Column, Schema, SchemaProblem, SchemaProblemKind, Table};
+pub use settings::{Setting, Settings};
+pub use snapshot::Snapshot;
+pub use views::{TemplateKind, TemplateUse};
+
+type FastMap<K, V> = std::collections::HashMap<K, V, foldhash::fast::RandomState>;

@@ -1,0 +1,70 @@
+//! `wheels-lsp.toml`: the choices that a project shares between editors, agents and CI.
+
+use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use syntax::Span;
+
+use crate::{Place, Snapshot};
+
+/// Settings of wheels-lsp for one app.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[schemars(title = "wheels-lsp.toml")]
+pub struct Options {
+    /// Where CFML runs. By default on the private engine.
+    pub backend: Option<BackendChoice>,
+    /// The dev server, on this machine and with any subpath, if lucee.json, server.json and .env do not name its port.
+    pub server_url: Option<String>,
+    /// Whether the private engine delivers the app's mail. By default it only reports it.
+    pub send_mail: bool,
+    /// How long one case of a spec may take. By default 60.
+    pub spec_timeout_seconds: Option<NonZeroU32>,
+    /// Whether the editor helps with Lucee's own functions and tags. By default it does.
+    pub lucee_built_ins: Option<bool>,
+    /// The severity of each rule whose default does not suit the app.
+    pub rules: BTreeMap<String, Level>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    Error,
+    Warning,
+    Hint,
+    Off,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BackendChoice {
+    Private,
+    Server,
+}
+
+/// Why a file of ours in the app cannot be used.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct InvalidFile {
+    pub place: Place,
+    pub reason: String,
+}
+
+impl Options {
+    pub const FILE: &str = "wheels-lsp.toml";
+}
+
+impl Snapshot {
+    /// The defaults when the app has no such file.
+    pub fn options(&self) -> Arc<Result<Options, InvalidFile>> {
+        self.derive("", |snapshot| {
+            let Some(source) = snapshot.find(Options::FILE).and_then(|path| snapshot.source(&path)) else {
+                return Ok(Options::default());
+            };
+            toml::from_str(source.text()).map_err(|error| {
+                let range = error.span().unwrap_or_default();
+                InvalidFile { place: source.place(Span::new(range.start, range.end)), reason: error.message().into() }
+            })
+        })
+    }
+}
