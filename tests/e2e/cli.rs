@@ -6,7 +6,7 @@ use crate::support::{BINARY, Run, Sandbox, program};
 fn help_comes_from_the_registry() {
     let sandbox = Sandbox::empty();
     let overview = sandbox.run(&["--help"]).expect(0).stdout;
-    assert!(commands::COMMANDS.iter().all(|command| overview.contains(command.name)), "{overview}");
+    assert!(commands::COMMANDS.0.iter().all(|command| overview.contains(command.name)), "{overview}");
 
     let model = sandbox.run(&["g", "model", "-h"]).expect(0).stdout;
     assert!(model.contains("--belongs-to") && model.contains("Example: wheels-lsp generate model"), "{model}");

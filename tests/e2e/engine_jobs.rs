@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-use engine::{Error, Job, Scope, Session, Settings, Watch, compile, running_engines};
+use engine::{EngineConfig, Error, Job, JobScope, Monitor, PrivateEngine, compile, running_engines};
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
@@ -30,8 +30,8 @@ impl Job for Misbehave {
     type Event = serde_json::Value;
     type Output = ();
 
-    fn scope(&self) -> Scope {
-        Scope::Plain
+    fn scope(&self) -> JobScope {
+        JobScope::Plain
     }
 }
 
@@ -51,13 +51,13 @@ impl Job for Echo {
     type Event = serde_json::Value;
     type Output = bool;
 
-    fn scope(&self) -> Scope {
-        Scope::Plain
+    fn scope(&self) -> JobScope {
+        JobScope::Plain
     }
 }
 
 /// CFML's strings can hold half of a surrogate pair, as after `left()` on an emoji.
-fn any_text_arrives_as_an_event(session: &Session) {
+fn any_text_arrives_as_an_event(session: &PrivateEngine) {
     let awkward = ["\\", "\"", "\n", "\r", "\u{1b}", "\u{2028}", "😀", "ud83d", "\\ude00", "1e5", "true", "#"];
     let piece = prop_oneof![
         prop::sample::select(awkward.to_vec()).prop_map(|text| text.encode_utf16().collect()),
@@ -105,8 +105,8 @@ fn compiles_files_and_survives_what_a_job_does() {
     }
 
     let cancel = Cell::new(false);
-    let watch = Watch { cancelled: &|| cancel.get(), ..Watch::NONE };
-    let session = Session::open(&Settings::new(home.path()), watch).unwrap();
+    let watch = Monitor { cancelled: &|| cancel.get(), ..Monitor::NONE };
+    let session = PrivateEngine::open(&EngineConfig::new(home.path()), watch).unwrap();
     assert_eq!(running_engines(home.path())[0].pid, running.pid, "the engine is shared");
     any_text_arrives_as_an_event(&session);
     let thrown = session.run(&Misbehave { how: "throw" }, |event| assert_eq!(event["text"], "é ☃")).unwrap_err();

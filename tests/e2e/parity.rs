@@ -53,7 +53,7 @@ fn check(sandbox: &Sandbox, is_included: impl Fn(&VerbEntry) -> bool) {
         }
         pristine.iter().for_each(|(path, bytes)| sandbox.write(path.to_str().unwrap(), bytes));
     };
-    for command in COMMANDS {
+    for command in COMMANDS.0 {
         for verb in command.verbs.iter().filter(|verb| is_included(verb)) {
             let others: Vec<_> =
                 [Surface::Mcp, Surface::Lsp].into_iter().filter(|surface| verb.is_on(*surface)).collect();
@@ -86,7 +86,7 @@ fn every_verb_is_advertised_where_it_declares_and_nowhere_else() {
     let sandbox = Sandbox::empty();
     let tools = Agent::start(&sandbox).request("tools/list", json!({}))["result"]["tools"].clone();
     let ids = Editor::start(&sandbox).initialized["capabilities"]["executeCommandProvider"]["commands"].clone();
-    for command in COMMANDS {
+    for command in COMMANDS.0 {
         let tool = tools.as_array().unwrap().iter().find(|tool| tool["name"] == command.name);
         let help = sandbox.run(&[command.name, "--help"]).expect(0).stdout;
         for verb in command.verbs {
@@ -103,7 +103,7 @@ fn every_verb_is_advertised_where_it_declares_and_nowhere_else() {
 
 #[apply(test!)]
 fn verbs_of_one_command_agree_on_the_type_of_a_key() {
-    for command in COMMANDS {
+    for command in COMMANDS.0 {
         let shared = command.fields(Surface::Cli);
         for field in command.verbs_on(Surface::Cli).flat_map(VerbEntry::fields) {
             let first = shared.iter().find(|first| first.name == field.name).unwrap();

@@ -50,7 +50,7 @@ fn section(command: &Command, verb: &VerbEntry) -> String {
 #[apply(test!)]
 fn the_command_reference_is_fresh() {
     let mut page = INTRODUCTION.to_string();
-    for command in COMMANDS {
+    for command in COMMANDS.0 {
         write!(page, "\n## {}\n", command.name).unwrap();
         if command.only_verb().is_none() {
             write!(page, "\n{} The key `{}` picks the verb.\n", command.description, command.selector).unwrap();

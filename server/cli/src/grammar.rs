@@ -1,10 +1,12 @@
 //! The command line as `clap` sees it, for help and shell completions. Registry commands are parsed by the binder.
 
+use std::path::PathBuf;
+
 use clap::{Arg, ArgAction, ValueHint, builder::PossibleValuesParser, value_parser};
-use commands::{Command, Field, Kind, Surface, VerbEntry};
+use commands::{COMMANDS, Command, Field, Kind, Surface, VerbEntry};
 
 pub fn whole() -> clap::Command {
-    let commands = Command::all_on(Surface::Cli).map(from_command);
+    let commands = COMMANDS.on(Surface::Cli).map(from_command);
     top().subcommands(commands).subcommands(built_in_commands())
 }
 
@@ -25,9 +27,34 @@ fn built_in_commands() -> [clap::Command; 3] {
     let shell = Arg::new("shell").required(true).value_parser(value_parser!(clap_complete::Shell));
     [
         clap::Command::new("lsp").about("Serve an editor over standard input and output"),
-        crate::mcp_launch::grammar(),
+        mcp_command(),
         clap::Command::new("completions").about("Print a completion script for a shell").arg(shell),
     ]
+}
+
+fn mcp_command() -> clap::Command {
+    let root = Arg::new("root").long("root").value_name("DIR").value_parser(value_parser!(PathBuf));
+    let once = Arg::new("once").long("once").value_names(["METHOD", "PARAMS_JSON"]).num_args(1..=2);
+    let tools = Arg::new("tools").long("tools").value_name("DIR").value_parser(value_parser!(PathBuf));
+    let tools = tools.value_hint(ValueHint::DirPath).help("Also serve the CFML tools in this folder.");
+    let http = Arg::new("http").long("http").value_name("ADDR");
+    let allow_host = Arg::new("allow-host").long("allow-host").value_name("HOST").action(ArgAction::Append);
+    clap::Command::new("mcp")
+        .about("Serve an agent over MCP; alone, print how to connect one")
+        .arg(root.global(true).value_hint(ValueHint::DirPath).help("The app's folder."))
+        .subcommand(
+            clap::Command::new("wheels")
+                .about("Serve every tool over standard input and output")
+                .arg(once.help("Answer one request, then exit."))
+                .arg(tools.clone()),
+        )
+        .subcommand(
+            clap::Command::new("lucee")
+                .about("Serve Lucee's reference alone, over standard input and output or HTTP")
+                .arg(http.help("Serve POST /lucee/mcp/ at this port of 127.0.0.1, or at HOST:PORT. Drop-in tools need WHEELS_LSP_TOKEN."))
+                .arg(allow_host.requires("http").help("A name, besides localhost, that clients reach the server by."))
+                .arg(tools),
+        )
 }
 
 fn from_command(command: &Command) -> clap::Command {

@@ -12,7 +12,7 @@ use std::{
     sync::{Arc, atomic::AtomicBool},
 };
 
-use commands::{Arguments, Caller, Code, Command, Effect, Error, Report, Surface, Workspace};
+use commands::{Arguments, COMMANDS, Caller, Code, Effect, Error, Report, Surface, Workspace};
 pub use mcp_launch::McpChannel;
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
@@ -87,7 +87,7 @@ fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
         let hint = format!("Run `wheels {name}`. Here, `migrate`, `test` and `request` need no dev server.");
         return Err(Error::bad_input(format!("`{name}` is a command of the official CLI only."), hint));
     }
-    let (command, verb) = Command::find(name, Surface::Cli).map_err(|_| Error::unknown("command", name, names()))?;
+    let (command, verb) = COMMANDS.find(name, Surface::Cli).map_err(|_| Error::unknown("command", name, names()))?;
     let directory = env::current_dir().map_err(|error| {
         Error::new(
             Code::NoApp,

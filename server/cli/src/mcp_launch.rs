@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, ArgAction, ArgMatches, ValueHint, value_parser};
+use clap::ArgMatches;
 use commands::{Error, Report, Surface};
 use serde_json::{Map, Value};
 
@@ -33,31 +33,6 @@ pub enum McpChannel {
     Stdio,
     Once { method: String, params: Value },
     Http { address: String, allowed_hosts: Vec<String> },
-}
-
-pub fn grammar() -> clap::Command {
-    let root = Arg::new("root").long("root").value_name("DIR").value_parser(value_parser!(PathBuf));
-    let once = Arg::new("once").long("once").value_names(["METHOD", "PARAMS_JSON"]).num_args(1..=2);
-    let tools = Arg::new("tools").long("tools").value_name("DIR").value_parser(value_parser!(PathBuf));
-    let tools = tools.value_hint(ValueHint::DirPath).help("Also serve the CFML tools in this folder.");
-    let http = Arg::new("http").long("http").value_name("ADDR");
-    let allow_host = Arg::new("allow-host").long("allow-host").value_name("HOST").action(ArgAction::Append);
-    clap::Command::new("mcp")
-        .about("Serve an agent over MCP; alone, print how to connect one")
-        .arg(root.global(true).value_hint(ValueHint::DirPath).help("The app's folder."))
-        .subcommand(
-            clap::Command::new("wheels")
-                .about("Serve every tool over standard input and output")
-                .arg(once.help("Answer one request, then exit."))
-                .arg(tools.clone()),
-        )
-        .subcommand(
-            clap::Command::new("lucee")
-                .about("Serve Lucee's reference alone, over standard input and output or HTTP")
-                .arg(http.help("Serve POST /lucee/mcp/ at this port of 127.0.0.1, or at HOST:PORT. Drop-in tools need WHEELS_LSP_TOKEN."))
-                .arg(allow_host.requires("http").help("A name, besides localhost, that clients reach the server by."))
-                .arg(tools),
-        )
 }
 
 pub fn launch(matches: &ArgMatches) -> Launch {

@@ -3,7 +3,7 @@
 use std::{fmt::Write as _, io::Write, sync::Arc, time::Duration};
 
 use anstyle::AnsiColor;
-use commands::{Command, Error, Progress, Report, Style, Surface, Text};
+use commands::{COMMANDS, Error, Progress, Report, Style, Surface, Text};
 use indicatif::{ProgressBar, ProgressFinish};
 
 use crate::{Launch, grammar};
@@ -58,7 +58,7 @@ pub fn print_help(tokens: &[String]) -> u8 {
             let names = grammar.get_subcommands().map(clap::Command::get_name);
             return print_report(&Error::unknown("command", name, names).into(), false);
         };
-        let implied = Command::find(name, Surface::Cli).ok().and_then(|(_, verb)| verb);
+        let implied = COMMANDS.find(name, Surface::Cli).ok().and_then(|(_, verb)| verb);
         let verb = implied.or(words.next().map(String::as_str)).and_then(|verb| command.find_subcommand(verb));
         grammar = verb.unwrap_or(command).clone();
     }

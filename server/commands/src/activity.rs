@@ -9,13 +9,13 @@ use crate::{Context, Output, Style, Text, counted};
 const MAILS_IN_TEXT: usize = 10;
 
 #[derive(Serialize)]
-struct Reached {
+struct ActivityReport {
     database: Option<DatabaseName>,
-    mail: Vec<Letter>,
+    mail: Vec<MailRow>,
 }
 
 #[derive(Serialize)]
-struct Letter {
+struct MailRow {
     #[serde(flatten)]
     mail: Mail,
     /// Whether it was handed to the app's mail server.
@@ -24,20 +24,20 @@ struct Letter {
 
 pub fn report(context: &Context, activity: engine::Activity, sent: bool) {
     activity.warnings.into_iter().for_each(|warning| context.warn(warning));
-    context.attach(Reached::new(activity.database, activity.mail, sent));
+    context.attach(ActivityReport::new(activity.database, activity.mail, sent));
 }
 
 /// The mail and the warnings alone, for a result that is not ours to add keys to.
 pub fn remarks(activity: engine::Activity, sent: bool) -> String {
     let mut text = Text::default();
-    Reached::new(None, activity.mail, sent).write(&mut text);
+    ActivityReport::new(None, activity.mail, sent).write(&mut text);
     activity.warnings.iter().for_each(|warning| _ = text.line(Style::Warning, warning));
     text.plain()
 }
 
-impl Reached {
+impl ActivityReport {
     fn new(database: Option<DatabaseName>, mail: Vec<Mail>, sent: bool) -> Self {
-        Self { database, mail: mail.into_iter().map(|mail| Letter { mail, sent }).collect() }
+        Self { database, mail: mail.into_iter().map(|mail| MailRow { mail, sent }).collect() }
     }
 
     fn database_in_words(&self) -> Option<String> {
@@ -53,7 +53,7 @@ impl Reached {
     }
 }
 
-impl Output for Reached {
+impl Output for ActivityReport {
     const HOW_TO_NARROW: &'static str = "Run the same command in a shell, with --json, for all the mail.";
 
     fn summary(&self) -> String {
@@ -67,7 +67,7 @@ impl Output for Reached {
         if let Some(line) = self.mail_in_words() {
             text.line(Style::Plain, line);
         }
-        for Letter { mail, .. } in self.mail.iter().take(MAILS_IN_TEXT) {
+        for MailRow { mail, .. } in self.mail.iter().take(MAILS_IN_TEXT) {
             let recipients: Vec<_> = mail.to.iter().chain(&mail.cc).chain(&mail.bcc).map(String::as_str).collect();
             text.quotation(Style::Plain, "  to ", &format!("{}: {}", recipients.join(", "), mail.subject));
         }

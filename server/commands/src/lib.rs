@@ -1,7 +1,8 @@
-//! The registry behind the command line, the MCP server and the language server, and its verbs.
+//! The verbs behind the command line, the MCP server and the language server.
+//!
+//! Verbs and front ends take the types of [`registry`] from here.
 
 mod activity;
-mod backend;
 mod check;
 mod create;
 mod db;
@@ -19,17 +20,14 @@ mod migrate;
 mod packages;
 mod private_engine;
 mod references;
-mod registry;
 mod reload;
 mod rename;
 mod reports;
 mod request;
 mod routes;
 mod runtime;
-mod secrets;
 mod seed;
 mod setup;
-mod template;
 mod test;
 mod trace;
 mod trash;
@@ -39,23 +37,15 @@ pub use engine::LUCEE_VERSION;
 pub use intents::Offer;
 pub use lucee_docs::lucee_reference;
 pub use registry::{
-    binder::{Arguments, usage},
-    changes::Changes,
-    command::Command,
-    consent::Shown,
-    context::{Caller, Context, Progress, app_home, home},
-    error::{Code, Error, Result},
-    field::{Field, Kind},
-    report::{Form, Output, Problem, Report},
-    text::{Style, Text, counted, inert},
-    verb::{Effect, Surface, Verb, VerbEntry, verb},
-    workspace::{Workspace, guarded},
+    Arguments, Caller, Changes, Code, Command, Context, Effect, Error, Field, Form, Kind, Output, Problem, Progress,
+    Report, Result, Shown, Style, Surface, Text, Verb, VerbEntry, Workspace, app_home, counted, guarded, home, inert,
+    usage, verb,
 };
 pub use setup::refresh_user_copy;
 
 /// Every command, in the order that help and tool lists show them.
 #[rustfmt::skip]
-pub static COMMANDS: &[Command] = &[
+pub static COMMANDS: registry::CommandList = registry::CommandList(&[
     generate::COMMAND,
     destroy::COMMAND,
     create::COMMAND,
@@ -88,4 +78,26 @@ pub static COMMANDS: &[Command] = &[
     setup::COMMAND,
     trash::COMMAND,
     private_engine::COMMAND,
-];
+]);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_value_does_not_widen_a_destructive_command() {
+        // A call that is bound goes on to look for an app, and finds none here.
+        let folder = tempfile::tempdir().unwrap();
+        let refusal = |name: &str, line: &str| {
+            let (command, _) = COMMANDS.find(name, Surface::Cli).unwrap();
+            let caller = Caller::new(Surface::Cli, folder.path().into());
+            Workspace::default().call(command, Arguments::from_tokens(line.split(' ')), &caller).error.unwrap().code
+        };
+        for (name, line) in
+            [("deploy", "app stop --host= --yes"), ("migrate", "redo  --yes"), ("migrate", "redo --version=")]
+        {
+            assert_eq!(refusal(name, line), Code::BadInput, "{line}");
+        }
+        assert_eq!([refusal("test", "--filter="), refusal("migrate", "latest --version=")], [Code::NoApp; 2]);
+    }
+}

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Command, Context, Effect, Output, Result, Verb,
-    backend::Wishes,
-    runtime::{Runtime, explain},
+    runtime::{BackendOptions, Runtime, explain},
     verb,
 };
 
@@ -31,8 +30,9 @@ impl Verb for Reload {
     type Output = Reloaded;
 
     fn run(self, context: &Context) -> Result<Reloaded> {
-        let wishes = Wishes { requires_server: true, needs_new_engine: false, password: self.password, subpath: None };
-        Runtime::with_wishes(context, wishes, |runtime| {
+        let requested =
+            BackendOptions { requires_server: true, needs_new_engine: false, password: self.password, subpath: None };
+        Runtime::with_options(context, requested, |runtime| {
             let server = runtime.backend.server().expect("the dev server was required");
             server.reload().map_err(|error| explain(error, Some(runtime.app)))?;
             Ok(Reloaded { url: server.address.to_string() })

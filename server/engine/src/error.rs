@@ -1,14 +1,15 @@
 //! The ways in which running CFML fails. No text here holds a secret: the driver removes them first.
 
-use std::io;
-use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
-use std::time::Duration;
+use std::{
+    io,
+    path::{Path, PathBuf},
+    process::ExitStatus,
+    time::Duration,
+};
 
 use serde::Deserialize;
 
-use crate::DatabaseName;
-use crate::datasources::read_text;
+use crate::{DatabaseName, text::read_text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -35,7 +36,7 @@ pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error(transparent)]
-    DevServer(#[from] crate::dev_server::Fault),
+    DevServer(#[from] ServerError),
     #[error("{0}")]
     Exception(Exception),
     #[error("The app ended the request, with `abort` or a redirect, before the work was done.")]
@@ -93,6 +94,33 @@ pub enum Refusal {
     SharedDatabase { test: String, development: String },
     #[error("The database of datasource `{name}` cannot be reached: {cause}")]
     DatabaseDown { name: String, cause: String },
+}
+
+/// Why the dev server could not do a job.
+#[derive(Debug, thiserror::Error)]
+pub enum ServerError {
+    #[error("No dev server is configured for this app.")]
+    NotConfigured,
+    #[error("The dev server's address must be like http://localhost:PORT/SUBPATH, on this machine.")]
+    BadAddress,
+    #[error("No dev server is listening at {0}.")]
+    NotListening(String),
+    #[error("The server at {0} does not serve this app's files, so it was sent nothing more.")]
+    Foreign(String),
+    #[error("Something is listening at {0}, but gave no HTTP answer.")]
+    Silent(String),
+    #[error("The dev server does not offer /wheels/cli and the test runner.")]
+    BridgeClosed,
+    #[error("The dev server refused: {0}")]
+    Denied(String),
+    #[error("The dev server answered, but did not restart the app.")]
+    NotReloaded,
+    #[error("The app on the dev server is not working: {0}")]
+    AppDown(String),
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("{0}")]
+    Failed(String),
 }
 
 /// A CFML exception.

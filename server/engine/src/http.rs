@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::thread;
 use std::time::Duration;
 
-use crate::{Error, Watch};
+use crate::{Error, Monitor};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(3);
 const MAX_BYTES: u64 = 200 << 20;
@@ -38,10 +38,10 @@ impl Request {
         ["GET", "HEAD"].contains(&self.method.as_str())
     }
 
-    pub(crate) fn send(self, address: SocketAddr, watch: Watch) -> Result<Response, Error> {
+    pub(crate) fn send(self, address: SocketAddr, monitor: Monitor) -> Result<Response, Error> {
         let exchange = thread::spawn(move || self.exchange(address));
         while !exchange.is_finished() {
-            watch.pause()?;
+            monitor.pause()?;
         }
         exchange.join().expect("a request does not panic").map_err(|error| Error::NoAnswer(error.to_string()))
     }

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::ids::sha256;
+
 #[derive(Debug, Clone)]
-pub struct Settings {
+pub struct EngineConfig {
     /// A per-user folder that is the engine's alone. It holds the jars and one server folder for each app.
     pub home: PathBuf,
     /// Without an app, the engine runs plain CFML.
@@ -19,11 +21,20 @@ pub struct Settings {
     pub sends_mail: bool,
 }
 
-impl Settings {
+impl EngineConfig {
     /// Settings for plain CFML, with the usual idle time.
     pub fn new(home: impl Into<PathBuf>) -> Self {
         let idle = Duration::from_secs(600);
         Self { home: home.into(), app: None, other_sources: None, idle, needs_new_engine: false, sends_mail: false }
+    }
+
+    /// The folder of this app's lock and private engine.
+    pub(crate) fn server_folder(&self) -> PathBuf {
+        let name = match &self.app {
+            Some(app) => sha256(app.root.as_os_str().as_encoded_bytes())[..16].to_owned(),
+            None => "plain".to_owned(),
+        };
+        self.home.join("servers").join(name)
     }
 }
 
@@ -41,7 +52,7 @@ pub struct App {
 
 /// How a caller follows and interrupts the work.
 #[derive(Clone, Copy)]
-pub struct Watch<'a> {
+pub struct Monitor<'a> {
     /// Told of each wait that a person would notice.
     pub progress: &'a dyn Fn(&str),
     /// Told when the work cannot start until another process is done, however long that takes.
@@ -49,8 +60,8 @@ pub struct Watch<'a> {
     pub cancelled: &'a dyn Fn() -> bool,
 }
 
-impl Watch<'_> {
-    pub const NONE: Watch<'static> = Watch { progress: &|_| {}, blocked: &|_| {}, cancelled: &|| false };
+impl Monitor<'_> {
+    pub const NONE: Monitor<'static> = Monitor { progress: &|_| {}, blocked: &|_| {}, cancelled: &|| false };
 
     /// One beat of a polling loop.
     pub(crate) fn pause(&self) -> Result<(), crate::Error> {

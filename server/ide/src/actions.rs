@@ -1,34 +1,36 @@
 //! The commands that a place in a file offers, as code actions and as lenses.
 
-use project::{App, Folder, MigrationFile, inflect::capitalize};
+use project::{Folder, MigrationFile, inflect::capitalize};
 use syntax::{Call, File, Kind, Node, Pair, Span};
-use wheels::{Intent, Subject};
-
-use crate::specs::{self, SpecItem, SpecKind};
+use wheels::{
+    Intent, Snapshot, Subject,
+    specs::{self, SpecItem, SpecKind},
+};
 
 /// The most specific first. The selection counts as its whole lines.
-pub fn code_actions(app: &App, path: &str, file: &File, selection: Span) -> Vec<Intent> {
+pub fn code_actions(snapshot: &Snapshot, path: &str, file: &File, selection: Span) -> Vec<Intent> {
     let line = |offset: u32| file.lines().line(offset as usize) + 1;
     let (first, last) = (line(selection.start), line(selection.end));
     let selected = file.calls().filter(|call| line(call.span().start) <= last && first <= line(call.span().end));
-    let mut intents: Vec<_> = selected.filter_map(|call| missing_model(app, call)).collect();
+    let mut intents: Vec<_> = selected.filter_map(|call| missing_model(snapshot, call)).collect();
     intents.dedup();
 
-    let around = spec_items(app, path, file).into_iter().filter(|item| (item.line..=item.last_line).contains(&first));
+    let around =
+        spec_items(snapshot, path, file).into_iter().filter(|item| (item.line..=item.last_line).contains(&first));
     intents.extend(around.rev().map(|item| run_item(path, item)));
-    intents.extend(for_whole_file(app, path));
+    intents.extend(for_whole_file(snapshot, path));
     intents
 }
 
-pub fn lenses(app: &App, path: &str, file: &File) -> Vec<(Span, Intent)> {
+pub fn lenses(snapshot: &Snapshot, path: &str, file: &File) -> Vec<(Span, Intent)> {
     let start = file.component().map_or(0, |component| component.span().start as usize);
-    let on_component = for_whole_file(app, path).into_iter().map(|intent| (Span::new(start, start), intent));
-    let on_items = spec_items(app, path, file).into_iter().map(|item| (item.name_span, run_item(path, item)));
+    let on_component = for_whole_file(snapshot, path).into_iter().map(|intent| (Span::new(start, start), intent));
+    let on_items = spec_items(snapshot, path, file).into_iter().map(|item| (item.name_span, run_item(path, item)));
     on_component.chain(on_items).collect()
 }
 
-fn spec_items(app: &App, path: &str, file: &File) -> Vec<SpecItem> {
-    if specs::is_spec_file(app, path) { specs::items(file) } else { Vec::new() }
+fn spec_items(snapshot: &Snapshot, path: &str, file: &File) -> Vec<SpecItem> {
+    if specs::is_spec_file(snapshot, path) { specs::items(file) } else { Vec::new() }
 }
 
 fn run_item(path: &str, item: SpecItem) -> Intent {
@@ -39,18 +41,18 @@ fn run_item(path: &str, item: SpecItem) -> Intent {
     }
 }
 
-fn for_whole_file(app: &App, path: &str) -> Vec<Intent> {
-    if specs::is_spec_file(app, path) {
+fn for_whole_file(snapshot: &Snapshot, path: &str) -> Vec<Intent> {
+    if specs::is_spec_file(snapshot, path) {
         return vec![Intent::RunSpecFile { path: path.into() }];
     }
-    if component_name(app, Folder::Migrations, path).is_some() && MigrationFile::from_path(path).is_some() {
+    if component_name(snapshot, Folder::Migrations, path).is_some() && MigrationFile::from_path(path).is_some() {
         return vec![Intent::MigrateToLatest, Intent::MigrateUp, Intent::MigrateDown];
     }
     let subjects =
         [(Subject::Model, Folder::Models, "Model"), (Subject::Controller, Folder::Controllers, "Controller")];
     let spec_intent = |(subject, folder, base): (Subject, Folder, &str)| {
-        let name = component_name(app, folder, path).filter(|name| !name.eq_ignore_ascii_case(base))?;
-        Some(match specs::existing_for(app, subject, name) {
+        let name = component_name(snapshot, folder, path).filter(|name| !name.eq_ignore_ascii_case(base))?;
+        Some(match specs::existing_for(snapshot, subject, name) {
             Some(path) => Intent::RunSpecFile { path },
             None => Intent::GenerateSpec { subject, name: name.into() },
         })
@@ -59,17 +61,18 @@ fn for_whole_file(app: &App, path: &str) -> Vec<Intent> {
 }
 
 /// `admin/Posts` for `app/controllers/admin/Posts.cfc`.
-fn component_name<'a>(app: &App, folder: Folder, path: &'a str) -> Option<&'a str> {
-    let (name, extension) = path.strip_prefix(app.folder(folder))?.strip_prefix('/')?.rsplit_once('.')?;
+fn component_name<'a>(snapshot: &Snapshot, folder: Folder, path: &'a str) -> Option<&'a str> {
+    let (name, extension) = path.strip_prefix(snapshot.app().folder(folder))?.strip_prefix('/')?.rsplit_once('.')?;
     extension.eq_ignore_ascii_case("cfc").then_some(name)
 }
 
-fn missing_model(app: &App, call: Call) -> Option<Intent> {
+fn missing_model(snapshot: &Snapshot, call: Call) -> Option<Intent> {
     let on_global =
         call.receiver().and_then(Node::path).is_some_and(|path| path.join(".").eq_ignore_ascii_case("application.wo"));
     let name =
         call.argument("name", 0).filter(|_| call.is_named("model") && (call.is_on_self() || on_global))?.constant()?;
-    if !project::is_identifier(&name) || app.find(&app.path_in(Folder::Models, &format!("{name}.cfc"))).is_some() {
+    let path = snapshot.app().path_in(Folder::Models, &format!("{name}.cfc"));
+    if !project::is_identifier(&name) || snapshot.find(&path).is_some() {
         return None;
     }
     let built = call.next_in_chain().filter(|next| next.is_named("create") || next.is_named("new"));
@@ -121,7 +124,7 @@ mod tests {
         }
         let cursor = marked.find("$0").unwrap();
         let file = syntax::parse(&marked.replace("$0", ""), syntax::Dialect::of(path));
-        code_actions(&App::at(folder.path()).unwrap(), path, &file, Span::new(cursor, cursor))
+        code_actions(&Snapshot::of(project::App::at(folder.path()).unwrap()), path, &file, Span::new(cursor, cursor))
     }
 
     #[test]

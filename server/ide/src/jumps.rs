@@ -2,9 +2,9 @@
 
 use semantic::{Analysis, Renderer, Target, renderers};
 use syntax::Span;
-use wheels::{Definition, FileKind, Place, Snapshot, Source, Subject};
+use wheels::{Definition, FileKind, Place, Snapshot, Source, Subject, specs};
 
-use crate::{definition::top_of, describe, specs, symbol::is_action};
+use crate::{definition::top_of, describe, symbol::is_action};
 
 /// A menu gets this many of one kind, such as the migrations of a model.
 const MOST_OF_A_KIND: usize = 5;
@@ -165,5 +165,5 @@ fn migrations_of(snapshot: &Snapshot, model: &str) -> Vec<Jump> {
 }
 
 fn spec_of(snapshot: &Snapshot, subject: Subject, name: &str) -> Option<Jump> {
-    specs::existing_for(snapshot.app(), subject, &name.replace('.', "/")).map(|path| to_file("spec", &path))
+    specs::existing_for(snapshot, subject, &name.replace('.', "/")).map(|path| to_file("spec", &path))
 }

@@ -1,5 +1,7 @@
 //! Editor features, as plain data.
 
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 pub mod actions;
 pub mod built_ins;
 pub mod completion;
@@ -12,7 +14,6 @@ pub mod outline;
 pub mod references;
 pub mod rename;
 pub mod signature;
-pub mod specs;
 mod symbol;
 #[cfg(test)]
 mod tests;

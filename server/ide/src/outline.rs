@@ -1,9 +1,9 @@
 //! The symbols of one file, and those of the whole app.
 
 use syntax::Span;
-use wheels::{FileKind, Place, Snapshot, Source};
+use wheels::{FileKind, Place, Snapshot, Source, specs};
 
-use crate::{definition::top_of, describe, signature::Signature, specs, symbol::is_action};
+use crate::{definition::top_of, describe, signature::Signature, symbol::is_action};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum EntryKind {

@@ -4,13 +4,13 @@ use commands::Offer;
 use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Range};
 use wheels::Intent;
 
-use crate::{backend::Source, convert, findings};
+use crate::{app_file::AppFile, convert, findings};
 
 /// `only` holds the kinds that the editor asked for.
-pub fn code_actions(source: &Source, range: Range, only: Option<Vec<CodeActionKind>>) -> Vec<CodeActionOrCommand> {
-    let Source { app, path, file, .. } = source;
+pub fn code_actions(source: &AppFile, range: Range, only: Option<Vec<CodeActionKind>>) -> Vec<CodeActionOrCommand> {
+    let AppFile { app, path, file, .. } = source;
     let selection = convert::span(file.text(), file.lines(), range);
-    let actions = ide::actions::code_actions(app, path, file, selection).into_iter().map(|intent| {
+    let actions = ide::actions::code_actions(&source.snapshot, path, file, selection).into_iter().map(|intent| {
         // Editors run `source` actions on save and hide them from the usual menu, so the rest have no kind.
         let kind = matches!(intent, Intent::GenerateModel { .. }).then_some(CodeActionKind::QUICKFIX);
         let offer = Offer::from(intent);
@@ -33,12 +33,12 @@ pub fn code_actions(source: &Source, range: Range, only: Option<Vec<CodeActionKi
     all.into_iter().filter(is_wanted).map(CodeActionOrCommand::CodeAction).collect()
 }
 
-pub fn lenses(source: &Source) -> Vec<CodeLens> {
-    let Source { app, path, file, .. } = source;
+pub fn lenses(source: &AppFile) -> Vec<CodeLens> {
+    let AppFile { app, path, file, .. } = source;
     let lens = |(span, intent)| {
         let offer = Offer::from(intent);
         let command = Some(convert::command(offer.label, &offer, app));
         CodeLens { range: convert::range(file.text(), file.lines(), span), command, data: None }
     };
-    ide::actions::lenses(app, path, file).into_iter().map(lens).collect()
+    ide::actions::lenses(&source.snapshot, path, file).into_iter().map(lens).collect()
 }

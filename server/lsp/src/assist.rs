@@ -8,9 +8,9 @@ use ide::{
 };
 use tower_lsp_server::ls_types::*;
 
-use crate::{backend::Source, convert};
+use crate::{app_file::AppFile, convert};
 
-pub fn completion(source: &Source, position: Position) -> CompletionResponse {
+pub fn completion(source: &AppFile, position: Position) -> CompletionResponse {
     let cursor = Cursor::new(&source.file, source.offset(position));
     let mut found = completion::completions(&source.snapshot, cursor);
     built_ins(source).inspect(|lucee| lucee.complete(cursor, &mut found));
@@ -20,7 +20,7 @@ pub fn completion(source: &Source, position: Position) -> CompletionResponse {
     if is_incomplete { CompletionResponse::List(CompletionList { is_incomplete, items }) } else { items.into() }
 }
 
-pub fn hover(source: &Source, position: Position) -> Option<Hover> {
+pub fn hover(source: &AppFile, position: Position) -> Option<Hover> {
     let offset = source.offset(position);
     let hover = ide::hover::hover(&source.snapshot, &source.file, offset);
     let hover = hover.or_else(|| built_ins(source)?.hover(&source.file, offset))?;
@@ -30,7 +30,7 @@ pub fn hover(source: &Source, position: Position) -> Option<Hover> {
     })
 }
 
-pub fn signature_help(source: &Source, position: Position) -> Option<SignatureHelp> {
+pub fn signature_help(source: &AppFile, position: Position) -> Option<SignatureHelp> {
     let cursor = Cursor::new(&source.file, source.offset(position));
     let own = signature::signature_at(&source.snapshot, cursor).map(|own| (own.active(cursor), own));
     let (active, signature) = own.or_else(|| built_ins(source)?.signature(cursor))?;
@@ -44,7 +44,7 @@ pub fn signature_help(source: &Source, position: Position) -> Option<SignatureHe
 }
 
 /// `None` when the user or the project leaves them to another extension.
-fn built_ins(source: &Source) -> Option<BuiltIns<'static>> {
+fn built_ins(source: &AppFile) -> Option<BuiltIns<'static>> {
     let is_off = matches!(&*source.snapshot.options(), Ok(options) if options.lucee_built_ins == Some(false));
     (source.wants_built_ins && !is_off).then(|| BuiltIns(commands::lucee_reference().0))
 }

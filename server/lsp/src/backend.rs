@@ -4,39 +4,19 @@
 
 use std::sync::{Arc, atomic::Ordering};
 
-use project::App;
 use serde_json::Value;
 use tower_lsp_server::{
     Client, LanguageServer,
     jsonrpc::{Error, Result},
     ls_types::*,
 };
-use wheels::Snapshot;
 
-use crate::{actions, assist, capabilities, convert, diagnostics, execute, jumps, navigate, rename, session::Session};
+use crate::{
+    actions, app_file::AppFile, assist, capabilities, convert, diagnostics, execute, follow, jumps, navigate, rename,
+    session::Session, threads::off_thread,
+};
 
 pub struct Backend(Arc<Session>);
-
-/// A parsed file of an app, as the editor sees it, with the rest of the app at the same moment.
-pub struct Source {
-    pub uri: Uri,
-    pub snapshot: Snapshot,
-    pub app: App,
-    pub path: String,
-    pub file: Arc<wheels::Source>,
-    /// The user's own choice, which a project's can only narrow.
-    pub wants_built_ins: bool,
-}
-
-impl Source {
-    pub fn offset(&self, position: Position) -> usize {
-        convert::span(self.file.text(), self.file.lines(), Range::new(position, position)).start as usize
-    }
-
-    pub fn range(&self, span: syntax::Span) -> Range {
-        convert::range(self.file.text(), self.file.lines(), span)
-    }
-}
 
 impl Backend {
     pub fn new(client: Client) -> Self {
@@ -55,18 +35,13 @@ impl Backend {
     async fn with_source<T: Send + 'static>(
         &self,
         uri: &Uri,
-        answer: impl FnOnce(&Session, &Source) -> T + Send + 'static,
+        answer: impl FnOnce(&Session, &AppFile) -> T + Send + 'static,
     ) -> Result<Option<T>> {
         let Some((app, path)) = self.0.locate(uri) else { return Ok(None) };
-        let snapshot = self.0.worker(&app).snapshot().await.map_err(|_| Error::internal_error())?;
+        let snapshot = follow::worker(&self.0, &app).snapshot().await.map_err(|_| Error::internal_error())?;
         let (session, uri) = (self.session(), uri.clone());
         off_thread(move || Some(answer(&session, &session.source(&snapshot, uri, path)?))).await
     }
-}
-
-/// Runs `work` on a thread that may block.
-pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| Error::internal_error())
 }
 
 impl LanguageServer for Backend {
@@ -105,30 +80,30 @@ impl LanguageServer for Backend {
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, version, text, .. } = params.text_document;
         self.0.state().documents.open(uri.clone(), version, &text);
-        self.0.sync(&uri);
+        follow::sync(&self.0, &uri);
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
         let VersionedTextDocumentIdentifier { uri, version } = params.text_document;
         self.0.state().documents.change(&uri, version, params.content_changes);
-        self.0.sync(&uri);
+        follow::sync(&self.0, &uri);
         diagnostics::forget_failures(&self.0, &uri).await;
     }
 
     async fn did_save(&self, params: DidSaveTextDocumentParams) {
         self.0.state().documents.saved(&params.text_document.uri);
-        self.0.sync(&params.text_document.uri);
+        follow::sync(&self.0, &params.text_document.uri);
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
         self.0.state().documents.close(&params.text_document.uri);
-        self.0.sync(&params.text_document.uri);
+        follow::sync(&self.0, &params.text_document.uri);
     }
 
     /// Not asked for, since the server watches the disk itself, but an editor may see what the system does not report.
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
         // Finding the app of each file would search the disk on this thread.
-        self.0.workers().iter().for_each(|worker| worker.news.disk_changed());
+        self.0.workers().iter().for_each(|worker| worker.signal.disk_changed());
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {

@@ -1,12 +1,12 @@
 //! What the server tells an editor that it can do.
 
-use commands::{Command, Surface};
+use commands::{COMMANDS, Surface};
 use tower_lsp_server::ls_types::*;
 
 use crate::{convert, jumps};
 
 pub fn server() -> ServerCapabilities {
-    let commands = Command::all_on(Surface::Lsp).map(|command| convert::command_id(command.name));
+    let commands = COMMANDS.on(Surface::Lsp).map(|command| convert::command_id(command.name));
     let commands = commands.chain([jumps::GO_TO.into()]).collect();
     ServerCapabilities {
         text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {

@@ -1,7 +1,7 @@
 //! Shows the findings in open files, and failed specs and migrations, on their lines.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashMap},
+    collections::BTreeSet,
     panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::Arc,
@@ -16,24 +16,14 @@ use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString,
 use wheels::Snapshot;
 
 use crate::{
-    backend::off_thread,
     convert,
     documents::Revision,
     findings::{self, Unchecked},
+    published::FileDiagnostics,
     session::Session,
+    threads::off_thread,
     worker::Worker,
 };
-
-/// What the editor was last told of each file, by app.
-#[derive(Default)]
-pub struct Shown(HashMap<App, BTreeMap<PathBuf, Told>>);
-
-#[derive(PartialEq)]
-struct Told {
-    /// Of the document that was checked.
-    revision: Option<Revision>,
-    diagnostics: Vec<Diagnostic>,
-}
 
 /// A document of the app, at the moment of the snapshot.
 struct OpenFile {
@@ -43,7 +33,7 @@ struct OpenFile {
 }
 
 /// What to tell of each file.
-type Verdicts = Vec<(PathBuf, Told)>;
+type Verdicts = Vec<(PathBuf, FileDiagnostics)>;
 
 /// Checks the app's open files, and publishes what changed. A file that is no longer open is cleared.
 ///
@@ -65,13 +55,13 @@ pub async fn show_findings(session: Arc<Session>, worker: Arc<Worker>) {
         let Ok(Ok(verdicts)) = verdicts.await else {
             return tracing::debug!(root = ?app.root(), took = ?start.elapsed(), "diagnostics cancelled by a newer edit");
         };
-        for (path, told) in verdicts {
-            if checked.insert(path.clone()) && session.state().shown.replace(app, &path, told) {
+        for (path, published) in verdicts {
+            if checked.insert(path.clone()) && session.state().published.replace(app, &path, published) {
                 publish(&session, &path).await;
             }
         }
     }
-    let gone = session.state().shown.keep_only(app, &checked);
+    let gone = session.state().published.keep_only(app, &checked);
     for path in gone {
         publish(&session, &path).await;
     }
@@ -110,12 +100,12 @@ fn check(
             let message = format!("No file is checked until this is mended: {}", invalid.reason);
             let problem = Problem { path: invalid.place.path.to_string(), line: invalid.place.line, message };
             let diagnostics = vec![diagnostic(&path, "settings", &problem)];
-            verdicts.push((path, Told { revision: None, diagnostics }));
+            verdicts.push((path, FileDiagnostics { revision: None, diagnostics }));
             Vec::new()
         }
     };
     let diagnostics = found.iter().map(|finding| findings::diagnostic(&source, finding)).collect();
-    verdicts.push((source.app.absolute(&source.path), Told { revision: Some(file.revision), diagnostics }));
+    verdicts.push((source.app.absolute(&source.path), FileDiagnostics { revision: Some(file.revision), diagnostics }));
     Ok(verdicts)
 }
 
@@ -129,52 +119,10 @@ fn or_crash(
 }
 
 fn crash(app: &App, file: &OpenFile) -> Verdicts {
-    vec![(app.absolute(&file.path), Told { revision: Some(file.revision), diagnostics: vec![findings::crash()] })]
-}
-
-impl Shown {
-    /// Whether it is news.
-    fn replace(&mut self, app: &App, path: &Path, told: Told) -> bool {
-        let files = self.0.entry(app.clone()).or_default();
-        let is_news = files.get(path) != Some(&told);
-        files.insert(path.into(), told);
-        is_news
-    }
-
-    /// Returns the files that were dropped.
-    fn keep_only(&mut self, app: &App, paths: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
-        let files = self.0.entry(app.clone()).or_default();
-        files.extract_if(.., |path, _| !paths.contains(path)).map(|(path, _)| path).collect()
-    }
-
-    fn of(&self, path: &Path) -> Option<&Told> {
-        self.0.values().find_map(|files| files.get(path))
-    }
-}
-
-/// What the latest run of each command reported, by file.
-#[derive(Default)]
-pub struct Failures(BTreeMap<PathBuf, Vec<(&'static str, Diagnostic)>>);
-
-impl Failures {
-    /// Replaces the earlier failures of `command` in `app`, and returns the files that are affected.
-    fn replace(&mut self, app: &App, command: &'static str, new: Vec<(PathBuf, Diagnostic)>) -> BTreeSet<PathBuf> {
-        let mut affected = BTreeSet::new();
-        for (path, failures) in self.0.iter_mut().filter(|(path, _)| path.starts_with(app.root())) {
-            if failures.extract_if(.., |(source, _)| *source == command).count() > 0 {
-                affected.insert(path.clone());
-            }
-        }
-        for (path, diagnostic) in new {
-            self.0.entry(path.clone()).or_default().push((command, diagnostic));
-            affected.insert(path);
-        }
-        affected
-    }
-
-    fn of(&self, path: &Path) -> Vec<Diagnostic> {
-        self.0.get(path).into_iter().flatten().map(|(_, diagnostic)| diagnostic.clone()).collect()
-    }
+    vec![(
+        app.absolute(&file.path),
+        FileDiagnostics { revision: Some(file.revision), diagnostics: vec![findings::crash()] },
+    )]
 }
 
 pub async fn show_failures(session: &Session, app: &App, command: &'static str, problems: Vec<Problem>) {
@@ -190,12 +138,12 @@ pub async fn show_failures(session: &Session, app: &App, command: &'static str, 
 
 /// After an edit, the lines that a run reported may no longer be the right ones.
 pub async fn forget_failures(session: &Session, uri: &Uri) {
-    if session.state().failures.0.is_empty() {
+    if session.state().failures.is_empty() {
         return;
     }
     let Some(path) = convert::path(uri).and_then(|path| dunce::canonicalize(path).ok()) else { return };
-    let forgotten = session.state().failures.0.remove(&path);
-    if forgotten.is_some_and(|failures| !failures.is_empty()) {
+    let had_failures = session.state().failures.forget(&path);
+    if had_failures {
         publish(session, &path).await;
     }
 }
@@ -203,12 +151,12 @@ pub async fn forget_failures(session: &Session, uri: &Uri) {
 async fn publish(session: &Session, path: &Path) {
     let (uri, diagnostics, version) = {
         let state = session.state();
-        let told = state.shown.of(path);
-        let found = told.map(|told| told.diagnostics.clone()).unwrap_or_default();
+        let published = state.published.of(path);
+        let found = published.map(|published| published.diagnostics.clone()).unwrap_or_default();
         (
             state.documents.uri(path),
             [state.failures.of(path), found].concat(),
-            told.and_then(|told| Some(told.revision?.version)),
+            published.and_then(|published| Some(published.revision?.version)),
         )
     };
     if let Some(uri) = uri {
@@ -245,7 +193,9 @@ mod tests {
         let file = OpenFile { revision: documents.at(&uri).unwrap().revision, uri, path: "a.cfm".into() };
 
         let verdicts = or_crash(&app, &file, || panic!("a bug")).unwrap();
-        let [(path, Told { revision: Some(revision), diagnostics })] = &verdicts[..] else { panic!("one verdict") };
+        let [(path, FileDiagnostics { revision: Some(revision), diagnostics })] = &verdicts[..] else {
+            panic!("one verdict")
+        };
         assert_eq!((path, revision.version, diagnostics.len()), (&app.absolute("a.cfm"), 7, 1));
         assert!(diagnostics[0].message.contains("Please report it"));
     }

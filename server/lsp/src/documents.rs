@@ -11,7 +11,7 @@ use project::App;
 use syntax::LineIndex;
 use tower_lsp_server::ls_types::{TextDocumentContentChangeEvent, Uri};
 
-use crate::{convert, session::locate};
+use crate::convert;
 
 #[derive(Clone)]
 pub struct Document {
@@ -113,4 +113,10 @@ fn key(path: &Path) -> PathBuf {
 fn matches_disk(path: &Path, text: &str, counts: fn(&char) -> bool) -> bool {
     let saved = project::text::read(path).unwrap_or_default();
     saved.trim_end().chars().filter(counts).eq(text.trim_end().chars().filter(counts))
+}
+
+/// The nearest app to a file, and the file's path in it.
+pub fn locate(file: &Path) -> Option<(App, String)> {
+    let app = App::containing(file)?;
+    app.relative(file).map(|path| (app, path))
 }

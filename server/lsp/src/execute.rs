@@ -8,20 +8,19 @@ use std::{
     },
 };
 
-use commands::{Arguments, Caller, Code, Command, Report, Shown, Surface};
+use commands::{Arguments, COMMANDS, Caller, Code, Command, Report, Shown, Surface};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tokio::sync::mpsc;
 use tower_lsp_server::{
     jsonrpc::{Error, Result},
-    ls_types::{ExecuteCommandParams, MessageActionItem, MessageType, ProgressToken, ShowDocumentParams},
+    ls_types::{
+        ExecuteCommandParams, MessageActionItem, MessageType, ProgressToken, ShowDocumentParams,
+        notification::Notification,
+    },
 };
 
-use crate::{
-    convert, diagnostics, documents,
-    extension::{PartialResult, PartialResultParams},
-    progress::Indicator,
-    session::Session,
-};
+use crate::{convert, diagnostics, documents, progress::Indicator, session::Session};
 
 const PROCEED: &str = "Yes";
 
@@ -30,15 +29,29 @@ struct Job {
     command: &'static Command,
     arguments: Map<String, Value>,
     cancelled: Arc<AtomicBool>,
-    manner: Manner,
+    options: ExecuteOptions,
 }
 
 #[derive(Default)]
-pub struct Manner {
+pub struct ExecuteOptions {
     /// Shows no message about the result.
     pub is_quiet: bool,
     /// The token to send finished parts of the result under.
     pub partial_results: Option<ProgressToken>,
+}
+
+/// A `$/progress` whose value is a finished part of a command's result.
+enum PartialResult {}
+
+#[derive(Deserialize, Serialize)]
+struct PartialResultParams {
+    token: ProgressToken,
+    value: Value,
+}
+
+impl Notification for PartialResult {
+    type Params = PartialResultParams;
+    const METHOD: &'static str = "$/progress";
 }
 
 /// `$/cancelRequest` drops the handler's future, and this with it.
@@ -52,19 +65,24 @@ impl Drop for CancelOnDrop {
 
 /// A command that fails still answers with its report.
 pub async fn execute(session: Arc<Session>, params: ExecuteCommandParams) -> Result<Value> {
-    execute_with(session, params, Manner::default()).await
+    execute_with(session, params, ExecuteOptions::default()).await
 }
 
-pub async fn execute_with(session: Arc<Session>, params: ExecuteCommandParams, manner: Manner) -> Result<Value> {
+pub async fn execute_with(
+    session: Arc<Session>,
+    params: ExecuteCommandParams,
+    options: ExecuteOptions,
+) -> Result<Value> {
     let name = params.command.strip_prefix(convert::COMMAND_PREFIX).unwrap_or_default();
-    let (command, _) = Command::find(name, Surface::Lsp)
+    let (command, _) = COMMANDS
+        .find(name, Surface::Lsp)
         .map_err(|error| Error::invalid_params(format!("Unknown command `{}`. {}", params.command, error.hint)))?;
     let arguments = match params.arguments.as_slice() {
         [] | [Value::Null] => Map::new(),
         [Value::Object(arguments)] => arguments.clone(),
         _ => return Err(Error::invalid_params(format!("`{}` takes one object of arguments.", params.command))),
     };
-    let job = Job { session, command, arguments, cancelled: Arc::default(), manner };
+    let job = Job { session, command, arguments, cancelled: Arc::default(), options };
     let _guard = CancelOnDrop(job.cancelled.clone());
     // Spawned, so that a cancelled job still ends its progress.
     let report = tokio::spawn(job.run(params.work_done_progress_params.work_done_token)).await;
@@ -111,7 +129,7 @@ impl Job {
         });
         while let Some(progress) = progress.recv().await {
             indicator.report(progress.message).await;
-            if let Some((token, value)) = self.manner.partial_results.clone().zip(progress.partial_result) {
+            if let Some((token, value)) = self.options.partial_results.clone().zip(progress.partial_result) {
                 self.session.client.send_notification::<PartialResult>(PartialResultParams { token, value }).await;
             }
         }
@@ -138,7 +156,7 @@ impl Job {
             .chain(&report.warnings)
             .map(String::as_str)
             .collect();
-        if !self.manner.is_quiet {
+        if !self.options.is_quiet {
             client.log_message(MessageType::INFO, report.whole_text()).await;
             client
                 .show_message(if report.ok { MessageType::INFO } else { MessageType::ERROR }, message.join(" "))

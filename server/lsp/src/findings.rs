@@ -12,7 +12,7 @@ use tower_lsp_server::ls_types::{
 };
 use wheels::InvalidFile;
 
-use crate::{backend::Source, convert};
+use crate::{app_file::AppFile, convert};
 
 pub enum Unchecked {
     InvalidSettings(InvalidFile),
@@ -20,7 +20,7 @@ pub enum Unchecked {
 }
 
 /// Nothing for a file that `analyze` would pass over, such as one of the framework.
-pub fn of(source: &Source, is_cancelled: &dyn Fn() -> bool) -> Result<Vec<Finding>, Unchecked> {
+pub fn of(source: &AppFile, is_cancelled: &dyn Fn() -> bool) -> Result<Vec<Finding>, Unchecked> {
     let checker = Checker::new(&source.snapshot).map_err(Unchecked::InvalidSettings)?;
     if !source.snapshot.is_own_file(&source.path) {
         return Ok(Vec::new());
@@ -40,7 +40,7 @@ pub fn crash() -> Diagnostic {
     }
 }
 
-pub fn diagnostic(source: &Source, finding: &Finding) -> Diagnostic {
+pub fn diagnostic(source: &AppFile, finding: &Finding) -> Diagnostic {
     let related = finding.related.as_ref().and_then(|(place, message)| {
         let other = source.snapshot.source(&place.path)?;
         let range = convert::range(other.text(), other.lines(), place.span);
@@ -63,7 +63,7 @@ pub fn diagnostic(source: &Source, finding: &Finding) -> Diagnostic {
 }
 
 /// The fixes and generators for the findings on the selected lines, then one action with every safe fix of the file.
-pub fn actions(source: &Source, selection: Span, wants_fix_all: bool) -> Vec<CodeAction> {
+pub fn actions(source: &AppFile, selection: Span, wants_fix_all: bool) -> Vec<CodeAction> {
     let findings = of(source, &|| false).unwrap_or_default();
     let line = |offset: u32| source.file.lines().line(offset as usize);
     let is_selected = |span: Span| line(span.start) <= line(selection.end) && line(selection.start) <= line(span.end);
@@ -94,7 +94,7 @@ pub fn actions(source: &Source, selection: Span, wants_fix_all: bool) -> Vec<Cod
     actions
 }
 
-fn workspace_edit(source: &Source, file: &wheels::Source, edits: &[text::TextEdit]) -> Option<WorkspaceEdit> {
+fn workspace_edit(source: &AppFile, file: &wheels::Source, edits: &[text::TextEdit]) -> Option<WorkspaceEdit> {
     let uri =
         if *file.path == source.path { source.uri.clone() } else { convert::uri(&source.app.absolute(&file.path))? };
     let edits = edits.iter().map(|edit| TextEdit {

@@ -7,12 +7,12 @@ use tower_lsp_server::{
     ls_types::*,
 };
 
-use crate::{backend::Source, navigate, session::Session};
+use crate::{app_file::AppFile, navigate, session::Session};
 
 /// Takes one `Location`.
 pub const GO_TO: &str = "wheels.goTo";
 
-pub fn lenses(session: &Session, source: &Source) -> Vec<CodeLens> {
+pub fn lenses(session: &Session, source: &AppFile) -> Vec<CodeLens> {
     let lens = |(span, jump): (_, Jump)| {
         let command = command(session, source, jump.label.clone(), &jump)?;
         Some(CodeLens { range: source.range(span), command: Some(command), data: None })
@@ -20,7 +20,7 @@ pub fn lenses(session: &Session, source: &Source) -> Vec<CodeLens> {
     jumps::lenses(&source.snapshot, &source.file).into_iter().filter_map(lens).collect()
 }
 
-pub fn code_actions(session: &Session, source: &Source, position: Position) -> Vec<CodeActionOrCommand> {
+pub fn code_actions(session: &Session, source: &AppFile, position: Position) -> Vec<CodeActionOrCommand> {
     let action = |jump: Jump| {
         let command = command(session, source, format!("Go to {}", jump.label), &jump)?;
         Some(CodeAction { title: command.title.clone(), command: Some(command), ..Default::default() }.into())
@@ -28,7 +28,7 @@ pub fn code_actions(session: &Session, source: &Source, position: Position) -> V
     jumps::jumps(&source.snapshot, &source.file, source.offset(position)).into_iter().filter_map(action).collect()
 }
 
-fn command(session: &Session, source: &Source, title: String, jump: &Jump) -> Option<Command> {
+fn command(session: &Session, source: &AppFile, title: String, jump: &Jump) -> Option<Command> {
     let location = navigate::location(session, &source.snapshot, &jump.to)?;
     Some(Command { title, command: GO_TO.into(), arguments: Some(vec![json!(location)]) })
 }

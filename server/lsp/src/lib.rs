@@ -1,25 +1,30 @@
 //! The language server: converts a request, calls `ide` or the registry, and converts back.
 
 mod actions;
+mod app_file;
 mod assist;
 mod backend;
+mod cancellations;
 mod capabilities;
-mod changes;
 mod convert;
 mod diagnostics;
+mod disk_watch;
 mod documents;
 mod execute;
 mod extension;
 mod findings;
 #[cfg(test)]
 mod fixture;
+mod follow;
 mod jumps;
 mod logged;
 mod navigate;
 mod progress;
+mod published;
 mod rename;
 mod session;
-mod watch;
+mod threads;
+mod watcher;
 mod wire;
 mod worker;
 

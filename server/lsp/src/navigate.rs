@@ -11,19 +11,19 @@ use semantic::Analysis;
 use tower_lsp_server::ls_types::*;
 use wheels::{Place, Snapshot};
 
-use crate::{backend::Source, convert, session::Session};
+use crate::{app_file::AppFile, convert, follow, session::Session};
 
 /// An editor asks again as the query grows.
 const MOST_SYMBOLS: usize = 256;
 
-pub fn definitions(session: &Session, source: &Source, position: Position) -> GotoDefinitionResponse {
+pub fn definitions(session: &Session, source: &AppFile, position: Position) -> GotoDefinitionResponse {
     let places = definition::definitions_at(&source.snapshot, &source.file, source.offset(position));
     GotoDefinitionResponse::Array(
         places.iter().filter_map(|place| location(session, &source.snapshot, place)).collect(),
     )
 }
 
-pub fn references(session: &Session, source: &Source, position: Position, with_declaration: bool) -> Vec<Location> {
+pub fn references(session: &Session, source: &AppFile, position: Position, with_declaration: bool) -> Vec<Location> {
     let snapshot = &source.snapshot;
     let Some((_, symbol)) = Symbol::at(&Analysis::new(snapshot, &source.file), source.offset(position)) else {
         return Vec::new();
@@ -39,7 +39,7 @@ pub fn location(session: &Session, snapshot: &Snapshot, place: &Place) -> Option
     Some(Location::new(uri, convert::range(file.text(), file.lines(), place.span)))
 }
 
-pub fn document_symbols(session: &Session, source: &Source) -> DocumentSymbolResponse {
+pub fn document_symbols(session: &Session, source: &AppFile) -> DocumentSymbolResponse {
     let file = &source.file;
     let entries = outline::of_file(&source.snapshot, file);
     if !session
@@ -76,7 +76,7 @@ pub fn document_symbols(session: &Session, source: &Source) -> DocumentSymbolRes
 pub fn workspace_symbols(session: &Arc<Session>, query: &str) -> Option<WorkspaceSymbolResponse> {
     let mut symbols = Vec::new();
     for app in session.apps() {
-        let snapshot = session.worker(&app).snapshot().blocking_recv().ok()?;
+        let snapshot = follow::worker(session, &app).snapshot().blocking_recv().ok()?;
         let entries = outline::search(&snapshot, query).into_iter().take(MOST_SYMBOLS).collect();
         symbols.extend(flat(session, &snapshot, entries));
     }

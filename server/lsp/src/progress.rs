@@ -1,12 +1,6 @@
 //! The progress that an editor shows for a running command, with its cancel button.
 
-use std::{
-    collections::HashMap,
-    sync::{
-        Arc,
-        atomic::{AtomicBool, Ordering},
-    },
-};
+use std::sync::{Arc, atomic::AtomicBool};
 
 use tower_lsp_server::ls_types::{
     ProgressParams, ProgressParamsValue, ProgressToken, WorkDoneProgress, WorkDoneProgressBegin, WorkDoneProgressEnd,
@@ -14,22 +8,6 @@ use tower_lsp_server::ls_types::{
 };
 
 use crate::session::Session;
-
-#[derive(Default)]
-pub struct Cancellations {
-    issued_tokens: u32,
-    flags: HashMap<ProgressToken, Arc<AtomicBool>>,
-}
-
-impl Cancellations {
-    pub fn cancel(&self, token: &ProgressToken) {
-        self.flags.get(token).into_iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
-    }
-
-    pub fn cancel_all(&self) {
-        self.flags.keys().for_each(|token| self.cancel(token));
-    }
-}
 
 /// Does nothing for an editor that shows no progress.
 pub struct Indicator<'a> {

@@ -2,18 +2,18 @@
 
 use std::collections::HashMap;
 
-use ide::rename::{self, Refusal, Renaming};
+use ide::rename::{self, RenameError, Renaming};
 use tower_lsp_server::{
     jsonrpc::{Error, ErrorCode, Result},
     ls_types::*,
 };
 
-use crate::{backend::Source, convert, session::Session};
+use crate::{app_file::AppFile, convert, session::Session};
 
 /// The protocol's `RequestFailed`.
 const REFUSED: ErrorCode = ErrorCode::ServerError(-32803);
 
-pub fn prepare(source: &Source, position: Position) -> Result<PrepareRenameResponse> {
+pub fn prepare(source: &AppFile, position: Position) -> Result<PrepareRenameResponse> {
     let (_, span, placeholder) =
         rename::renamable_at(&source.snapshot, &source.file, source.offset(position)).map_err(refused)?;
     Ok(PrepareRenameResponse::RangeWithPlaceholder { range: source.range(span), placeholder })
@@ -22,7 +22,7 @@ pub fn prepare(source: &Source, position: Position) -> Result<PrepareRenameRespo
 /// The edit, and a message about the places that it leaves to the user.
 pub fn rename(
     session: &Session,
-    source: &Source,
+    source: &AppFile,
     position: Position,
     new: &str,
 ) -> Result<(WorkspaceEdit, Option<String>)> {
@@ -43,7 +43,7 @@ pub fn rename(
     Ok((edit, (!doubts.is_empty()).then(|| format!("Check these places: {doubts}."))))
 }
 
-fn workspace_edit(session: &Session, source: &Source, renaming: Renaming) -> Option<WorkspaceEdit> {
+fn workspace_edit(session: &Session, source: &AppFile, renaming: Renaming) -> Option<WorkspaceEdit> {
     let uri = |path: &str| session.state().documents.uri(&source.app.absolute(path));
     let mut changes = Vec::new();
     for (path, edits) in renaming.edits {
@@ -69,6 +69,6 @@ fn workspace_edit(session: &Session, source: &Source, renaming: Renaming) -> Opt
     Some(WorkspaceEdit { document_changes: Some(DocumentChanges::Operations(operations)), ..Default::default() })
 }
 
-fn refused(refusal: Refusal) -> Error {
+fn refused(refusal: RenameError) -> Error {
     Error { code: REFUSED, message: format!("{} {}", refusal.message, refusal.hint).into(), data: None }
 }

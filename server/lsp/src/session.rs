@@ -2,7 +2,7 @@
 
 use std::{
     collections::HashMap,
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
 };
 
@@ -15,11 +15,11 @@ use tower_lsp_server::{
 use wheels::Snapshot;
 
 use crate::{
-    backend::Source,
-    changes, convert,
-    diagnostics::{Failures, Shown},
-    documents::Documents,
-    progress::Cancellations,
+    app_file::AppFile,
+    cancellations::Cancellations,
+    convert,
+    documents::{Documents, locate},
+    published::{Failures, Published},
     worker::Worker,
 };
 
@@ -38,9 +38,9 @@ pub struct State {
     pub folders: Vec<PathBuf>,
     pub documents: Documents,
     pub failures: Failures,
-    pub shown: Shown,
+    pub published: Published,
     pub cancellations: Cancellations,
-    workers: HashMap<App, Arc<Worker>>,
+    pub workers: HashMap<App, Arc<Worker>>,
 }
 
 impl Session {
@@ -60,31 +60,14 @@ impl Session {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The first call for an app starts to follow it.
-    pub fn worker(self: &Arc<Self>, app: &App) -> Arc<Worker> {
-        let start = || {
-            let worker = Arc::new(Worker::start(app.clone(), self.workspace.clone()));
-            tokio::spawn(changes::follow(self.clone(), worker.clone()));
-            worker
-        };
-        self.state().workers.entry(app.clone()).or_insert_with(start).clone()
-    }
-
     pub fn workers(&self) -> Vec<Arc<Worker>> {
         self.state().workers.values().cloned().collect()
     }
 
-    /// Tells the index what the editor now holds for a document.
-    pub fn sync(self: &Arc<Self>, uri: &Uri) {
-        let Some((app, path)) = self.locate(uri) else { return };
-        let text = self.state().documents.at(uri).map(|document| document.text.clone());
-        self.worker(&app).edit(path, text);
-    }
-
     /// Parses the file, so it is not for the protocol's thread.
-    pub fn source(&self, snapshot: &Snapshot, uri: Uri, path: String) -> Option<Source> {
+    pub fn source(&self, snapshot: &Snapshot, uri: Uri, path: String) -> Option<AppFile> {
         let (app, wants_built_ins) = (snapshot.app().clone(), self.wants_built_ins());
-        Some(Source { file: snapshot.source(&path)?, uri, app, path, snapshot: snapshot.clone(), wants_built_ins })
+        Some(AppFile { file: snapshot.source(&path)?, uri, app, path, snapshot: snapshot.clone(), wants_built_ins })
     }
 
     /// The file's app and its path there. `None` for what is no file of an app.
@@ -110,10 +93,4 @@ impl Session {
     pub fn client_can(&self, capability: impl Fn(&ClientCapabilities) -> Option<bool>) -> bool {
         self.capabilities.get().and_then(capability).unwrap_or(false)
     }
-}
-
-/// The nearest app to a file, and the file's path in it.
-pub fn locate(file: &Path) -> Option<(App, String)> {
-    let app = App::containing(file)?;
-    app.relative(file).map(|path| (app, path))
 }

@@ -19,13 +19,13 @@ const MAX_MESSAGE_BYTES: u64 = 16 << 20;
 pub const REFUSED: &str = "$/refused";
 
 #[derive(Deserialize, Serialize)]
-pub struct Refusal {
+pub struct InvalidMessage {
     code: ErrorCode,
     message: String,
 }
 
 impl Backend {
-    pub async fn refuse(&self, refusal: Refusal) -> Result<()> {
+    pub async fn refuse(&self, refusal: InvalidMessage) -> Result<()> {
         self.session().client.show_message(MessageType::ERROR, &refusal.message).await;
         Err(Error { code: refusal.code, message: refusal.message.into(), data: None })
     }
@@ -84,7 +84,7 @@ fn checked(bytes: &[u8]) -> Value {
 
 fn refusal(id: &Value, code: ErrorCode, message: String) -> Value {
     let id = if id.is_i64() || id.is_string() { id } else { &Value::Null };
-    json!({ "jsonrpc": "2.0", "id": id, "method": REFUSED, "params": Refusal { code, message } })
+    json!({ "jsonrpc": "2.0", "id": id, "method": REFUSED, "params": InvalidMessage { code, message } })
 }
 
 fn encode_uris(value: &mut Value) {

@@ -17,13 +17,13 @@ use project::App;
 use tokio::sync::{oneshot, watch};
 use wheels::{Index, Snapshot};
 
-use crate::changes::{DiskWatch, News};
+use crate::disk_watch::{ChangeSignal, DiskWatch};
 
 type Job = Box<dyn FnOnce(&mut Index, &mut DiskWatch) + Send>;
 
 pub struct Worker {
     pub app: App,
-    pub news: Arc<News>,
+    pub signal: Arc<ChangeSignal>,
     jobs: mpsc::Sender<Job>,
     edits: Arc<AtomicU64>,
     /// Closes when the latest edit has reached the index.
@@ -32,17 +32,17 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(app: App, workspace: Arc<Workspace>) -> Self {
-        let (news, (jobs, queue)) = (Arc::<News>::default(), mpsc::channel::<Job>());
-        let (own_app, mut disk) = (app.clone(), DiskWatch::new(app.clone(), news.clone()));
+        let (signal, (jobs, queue)) = (Arc::<ChangeSignal>::default(), mpsc::channel::<Job>());
+        let (own_app, mut disk) = (app.clone(), DiskWatch::new(app.clone(), signal.clone()));
         thread::spawn(move || {
             for job in queue {
-                let run = || workspace.with_index(&own_app, |index| job(index, &mut disk));
+                let run = || workspace.indexes.with(&own_app, |index| job(index, &mut disk));
                 if catch_unwind(AssertUnwindSafe(run)).is_err() {
                     tracing::error!(root = ?own_app.root(), "the index hit a bug and is built anew; please report it");
                 }
             }
         });
-        Self { app, news, jobs, edits: Arc::default(), last_edit: Mutex::new(watch::channel(()).1) }
+        Self { app, signal, jobs, edits: Arc::default(), last_edit: Mutex::new(watch::channel(()).1) }
     }
 
     fn send(&self, job: impl FnOnce(&mut Index, &mut DiskWatch) + Send + 'static) {
@@ -61,7 +61,7 @@ impl Worker {
             }
             drop(applied);
         });
-        self.news.buffer_changed();
+        self.signal.buffer_changed();
     }
 
     /// Waits until the edits so far have reached the index, for a command, which takes its own snapshot.
@@ -93,10 +93,10 @@ impl Worker {
 
     /// Looks for changes that the disk did not report.
     pub fn compare_with_disk(&self) {
-        let news = self.news.clone();
+        let signal = self.signal.clone();
         self.send(move |index, _| {
             if index.refresh() {
-                news.disk_changed();
+                signal.disk_changed();
             }
         });
     }
@@ -114,7 +114,7 @@ mod tests {
         let worker = Worker::start(app.clone(), workspace.clone());
 
         // The app's lock is held, as in a disk scan, and the sender still goes on.
-        let snapshots = workspace.with_index(&app, |_| {
+        let snapshots = workspace.indexes.with(&app, |_| {
             ["one", "two"].map(|text| {
                 let is_outdated = worker.has_newer_edit();
                 assert!(!is_outdated());

@@ -14,13 +14,13 @@ const MODERN_VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
 const VALUE_BYTES: usize = 400;
 
 /// The response to send in place of an answer.
-pub struct Refusal {
+pub struct ErrorResponse {
     /// For HTTP.
     pub status: StatusCode,
     pub response: Value,
 }
 
-impl Refusal {
+impl ErrorResponse {
     fn new(status: StatusCode, id: Option<Value>, error: ErrorData) -> Self {
         let mut response = json!({ "jsonrpc": "2.0", "error": error });
         // An unknown id is left out, because the TypeScript SDK rejects `"id": null`.
@@ -55,7 +55,7 @@ impl Refusal {
     }
 }
 
-impl From<ErrorData> for Refusal {
+impl From<ErrorData> for ErrorResponse {
     fn from(error: ErrorData) -> Self {
         Self::new(
             if error.code == BUSY { StatusCode::SERVICE_UNAVAILABLE } else { StatusCode::BAD_REQUEST },
@@ -70,19 +70,22 @@ pub fn busy(cause: &str) -> ErrorData {
 }
 
 /// One message or a batch. What it will take is added to `share` before anything is built.
-pub fn parse(bytes: &[u8], share: &mut Share) -> Result<Value, Refusal> {
+pub fn parse(bytes: &[u8], share: &mut Share) -> Result<Value, ErrorResponse> {
     let values = count_values(bytes);
     if values > VALUES {
         let reason = format!("the message has over {VALUES} JSON values. Send less at a time.");
-        return Err(Refusal { status: StatusCode::PAYLOAD_TOO_LARGE, ..Refusal::invalid(id_in(bytes), &reason) });
+        return Err(ErrorResponse {
+            status: StatusCode::PAYLOAD_TOO_LARGE,
+            ..ErrorResponse::invalid(id_in(bytes), &reason)
+        });
     }
     if !share.grow(bytes.len() + values * VALUE_BYTES) {
-        return Err(Refusal::out_of_memory(id_in(bytes)));
+        return Err(ErrorResponse::out_of_memory(id_in(bytes)));
     }
     let parsed: Value =
         serde_json::from_slice(bytes).map_err(|error| ErrorData::parse_error(format!("Parse error: {error}"), None))?;
     if parsed.as_array().is_some_and(|batch| batch.len() > BATCH_MESSAGES) {
-        return Err(Refusal::too_large(&format!("the batch has over {BATCH_MESSAGES} messages. Split it.")));
+        return Err(ErrorResponse::too_large(&format!("the batch has over {BATCH_MESSAGES} messages. Split it.")));
     }
     Ok(parsed)
 }
@@ -115,13 +118,13 @@ fn id_in(bytes: &[u8]) -> Option<Value> {
     serde_json::from_slice::<Head<i64>>(bytes).map(|head| head.id.into()).or_else(|_| as_text()).ok()
 }
 
-pub fn adapt(mut message: Value) -> Result<ClientJsonRpcMessage, Refusal> {
+pub fn adapt(mut message: Value) -> Result<ClientJsonRpcMessage, ErrorResponse> {
     let id = message.get("id").cloned();
     if !["method", "result", "error"].iter().any(|key| message.get(key).is_some()) {
-        return Err(Refusal::invalid(id, "missing method"));
+        return Err(ErrorResponse::invalid(id, "missing method"));
     }
     complete(&mut message);
-    serde_json::from_value(message).map_err(|error| Refusal::invalid(id, &error.to_string()))
+    serde_json::from_value(message).map_err(|error| ErrorResponse::invalid(id, &error.to_string()))
 }
 
 /// Fills in what the first clients, and people with `curl`, leave out of a handshake.

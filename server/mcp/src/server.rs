@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use commands::{Arguments, Caller, Command, DropIns, Error, LUCEE_VERSION, Surface, Workspace};
+use commands::{Arguments, COMMANDS, Caller, DropIns, Error, LUCEE_VERSION, Surface, Workspace};
 use rmcp::{
     Peer, RoleServer, ServerHandler,
     model::{
@@ -104,7 +104,7 @@ impl Server {
         if request.name.len() > LOOKUP_BYTES {
             return too_long("The tool's name is");
         }
-        let Ok((command, _)) = Command::find(&request.name, self.caller.surface) else {
+        let Ok((command, _)) = COMMANDS.find(&request.name, self.caller.surface) else {
             return Ok(if self.has_drop_ins() { &self.lanes.slow } else { &self.lanes.quick });
         };
         let is_lookup = command.verbs_on(Surface::LuceeMcp).next().is_some();
@@ -116,10 +116,10 @@ impl Server {
 
     fn call(&self, request: CallToolRequestParams, caller: &Caller) -> Result<CallToolResult, ErrorData> {
         let (name, arguments) = (&*request.name, request.arguments.unwrap_or_default());
-        if let Ok((command, _)) = Command::find(name, caller.surface) {
+        if let Ok((command, _)) = COMMANDS.find(name, caller.surface) {
             return tools::result(self.workspace.call(command, Arguments::from_json(arguments), caller));
         }
-        let mut known: Vec<_> = Command::all_on(caller.surface).map(|command| command.name.to_owned()).collect();
+        let mut known: Vec<_> = COMMANDS.on(caller.surface).map(|command| command.name.to_owned()).collect();
         let mut problems = Vec::new();
         if let Some(drop_ins) = &self.drop_ins {
             let catalog = match drop_ins.find(name, &self.workspace, caller) {

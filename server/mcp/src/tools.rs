@@ -1,13 +1,13 @@
 //! Converts between the registry and MCP's tools and results.
 
-use commands::{Code, Command, Effect, Report, Surface};
+use commands::{COMMANDS, Code, Command, Effect, Report, Surface};
 use rmcp::model::{CallToolResult, ContentBlock, ErrorData, Tool, ToolAnnotations};
 
 /// Clients cut or hide results from about 40 KB.
 pub const RESULT_BYTES: usize = 30_000;
 
 pub fn list(surface: Surface) -> Vec<Tool> {
-    Command::all_on(surface).map(|command| tool(command, surface)).collect()
+    COMMANDS.on(surface).map(|command| tool(command, surface)).collect()
 }
 
 fn tool(command: &Command, surface: Surface) -> Tool {

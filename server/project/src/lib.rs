@@ -18,3 +18,6 @@ pub use inflect::Inflector;
 pub use migration_files::MigrationFile;
 pub use names::{is_identifier, nearest};
 pub use version::WheelsVersion;
+
+/// The file at an app's top that lists the findings which its owner has accepted.
+pub const BASELINE_FILE: &str = "wheels-lsp-baseline.json";

@@ -18,7 +18,7 @@ pub struct Baseline {
 }
 
 impl Baseline {
-    pub const FILE: &str = "wheels-lsp-baseline.json";
+    pub const FILE: &str = project::BASELINE_FILE;
 
     pub(super) fn of(snapshot: &Snapshot) -> Result<Arc<Self>, InvalidFile> {
         let read = snapshot.derive("", |snapshot| {

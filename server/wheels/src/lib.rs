@@ -21,6 +21,7 @@ mod routes;
 mod schema;
 mod settings;
 mod snapshot;
+pub mod specs;
 #[cfg(test)]
 mod tests;
 mod views;

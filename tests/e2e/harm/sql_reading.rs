@@ -1,6 +1,6 @@
 //! What the engine's agent reads from SQL and from JDBC URLs. Needs Java, but no Wheels.
 
-use engine::{Job, Scope, Session, Settings, Watch};
+use engine::{EngineConfig, Job, JobScope, Monitor, PrivateEngine};
 use proptest::{
     prelude::*,
     strategy::ValueTree,
@@ -34,8 +34,8 @@ impl Job for Read {
     type Event = ();
     type Output = Vec<String>;
 
-    fn scope(&self) -> Scope {
-        Scope::Plain
+    fn scope(&self) -> JobScope {
+        JobScope::Plain
     }
 }
 
@@ -76,7 +76,7 @@ const PAIRS: [([&str; 2], bool); 10] = [
 fn drops_and_addresses_are_read_however_they_are_written() {
     java();
     let home = tempfile::tempdir().unwrap();
-    let session = Session::open(&Settings::new(home.path()), Watch::NONE).unwrap();
+    let session = PrivateEngine::open(&EngineConfig::new(home.path()), Monitor::NONE).unwrap();
     let read = |job: Read| session.run(&job, |()| {}).unwrap();
 
     let answers = read(Read { pairs: PAIRS.map(|(pair, _)| pair).into(), ..Read::default() });

@@ -1,6 +1,6 @@
 //! Generates the embedded table from real Lucee, and compares what we serve with what Lucee says.
 
-use engine::{Job, Scope, Session, Settings, Watch};
+use engine::{EngineConfig, Job, JobScope, Monitor, PrivateEngine};
 use lucee::{Descriptions, Reference};
 use serde_json::{Value, json};
 
@@ -14,8 +14,8 @@ impl Job for DumpReference {
     type Event = ();
     type Output = Value;
 
-    fn scope(&self) -> Scope {
-        Scope::Plain
+    fn scope(&self) -> JobScope {
+        JobScope::Plain
     }
 }
 
@@ -55,7 +55,8 @@ fn the_table_is_fresh_and_the_jar_describes_it_as_lucee_does() {
     java();
     let sandbox = Sandbox::empty();
     let home = sandbox.home().join("engine");
-    let mut dump = Session::open(&Settings::new(&home), Watch::NONE).unwrap().run(&DumpReference {}, |()| {}).unwrap();
+    let mut dump =
+        PrivateEngine::open(&EngineConfig::new(&home), Monitor::NONE).unwrap().run(&DumpReference {}, |()| {}).unwrap();
     let [functions, tags] = ["functions", "tags"].map(|kind| {
         let mut rows = dump[kind].take().as_array().cloned().unwrap();
         // The path of a built-in that is written in CFML, on this machine.

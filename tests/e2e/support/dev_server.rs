@@ -58,7 +58,7 @@ impl DevServer {
             fs::write(path, text).unwrap();
         }
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        let jars = engine::install(&app.home().join("engine"), engine::Watch::NONE).unwrap();
+        let jars = engine::install(&app.home().join("engine"), engine::Monitor::NONE).unwrap();
         let jars: Vec<_> = jars.class_path().collect();
         let property = |name: &str, path: &Path| format!("-D{name}={}", path.display());
         let java = Command::new(java)

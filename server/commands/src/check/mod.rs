@@ -15,13 +15,3 @@ pub use analyze::COMMAND as ANALYZE;
 pub use fix::COMMAND as FIX;
 pub use upgrade::COMMAND as UPGRADE;
 pub use validate::COMMAND as VALIDATE;
-use wheels::InvalidFile;
-
-use crate::Error;
-
-impl From<InvalidFile> for Error {
-    fn from(InvalidFile { place, reason }: InvalidFile) -> Self {
-        let message = format!("{}:{} cannot be used: {reason}", place.path, place.line);
-        Self::bad_input(message, "Correct that line, or delete the file.")
-    }
-}

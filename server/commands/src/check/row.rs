@@ -1,11 +1,12 @@
 //! A finding as the commands report it.
 
+use registry::secrets::Secrets;
 use rules::{Checked, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use super::crash::{PLEASE_REPORT, crash_message, crashed};
-use crate::{Offer, counted, secrets::Secrets};
+use crate::{Offer, counted};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -1,10 +1,11 @@
 //! Which files and rules a command is asked for.
 
+use codegen::names::list_items;
 use project::Folder;
 use rules::Checker;
 use wheels::Snapshot;
 
-use crate::{Context, Error, Result, generate::parts::names::list_items};
+use crate::{Context, Error, Result};
 
 const TARGETS: [&str; 8] = ["all", "models", "controllers", "views", "migrations", "routes", "config", "tests"];
 

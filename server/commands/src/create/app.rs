@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::skeleton;
 use crate::{
     Changes, Code, Context, Effect, Error, Result, Verb,
-    install::{Range, Source},
+    install::{FrameworkSource, Range},
 };
 
 /// Create an app on SQLite, in a new folder. Wheels 4 is copied from WHEELS_FRAMEWORK_PATH, the current app or the
@@ -75,7 +75,7 @@ impl Verb for CreateApp {
             return Err(Error::new(Code::Conflict, message, "Choose another name."));
         }
 
-        let source = Source::find(context, &Range::of_major(4))?;
+        let source = FrameworkSource::find(context, &Range::of_major(4))?;
         let framework = source.folder(context)?;
         context.change_files(&root, |plan| {
             plan.create(".env", format!("WHEELS_RELOAD_PASSWORD={password}\n"), false)?;

@@ -1,8 +1,7 @@
 //! The files of a new app.
 
+use codegen::template::render;
 use minijinja::Value;
-
-use crate::template::render;
 
 macro_rules! template {
     ($path:literal) => {

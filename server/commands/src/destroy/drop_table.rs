@@ -1,16 +1,15 @@
 //! The migration that drops a model's table, and that builds it again on the way down.
 
+use codegen::{
+    conventions::Conventions, declarations::argument_text, migration_file::plan_migration, template::cfml_string,
+};
 use minijinja::{context, value::Serde};
 use project::plan::Plan;
 use syntax::{Call, Kind, Node};
 use wheels::{Column, Model, Place, Snapshot, Table};
 
 use super::referrers::is_deleted;
-use crate::{
-    Result,
-    generate::parts::{conventions::Conventions, declarations::argument_text, migration_file::plan_migration},
-    template::cfml_string,
-};
+use crate::Result;
 
 pub fn plan(plan: &mut Plan, model: &Model, conventions: &Conventions) -> Result<()> {
     let snapshot = &conventions.snapshot;
@@ -38,7 +37,7 @@ pub fn plan(plan: &mut Plan, model: &Model, conventions: &Conventions) -> Result
     let statements = rebuilding(&table, conventions).unwrap_or_else(unknown);
     let word: String = name.chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_').collect();
     let values = context! { table => &table.name, statements => Serde(statements) };
-    let template = include_str!("../generate/templates/drop_table.cfc");
+    let template = include_str!("templates/drop_table.cfc");
     plan_migration(plan, conventions.app(), &format!("remove_{word}_table"), template, values)?;
     plan.note(format!("The next `wheels-lsp migrate` drops the table {name}, and asks first if it has rows."));
     Ok(())

@@ -11,15 +11,13 @@ mod uses;
 
 use std::{fs, path::Path};
 
+use codegen::conventions::Conventions;
 use project::plan::{Action, Plan};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::{referrers::Referrer, removal::Removal, target::Target};
-use crate::{
-    Changes, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
-    generate::parts::conventions::Conventions, verb,
-};
+use crate::{Changes, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
 
 pub const COMMAND: Command = Command {
     aliases: &["d"],

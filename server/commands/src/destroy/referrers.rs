@@ -1,12 +1,12 @@
 //! What stays in the app and refers to something that goes.
 
+use codegen::conventions::Conventions;
 use project::plan::{Action, Plan};
 use serde::Serialize;
 use syntax::{Call, Kind, Node};
 use wheels::{Place, Snapshot};
 
 use super::uses;
-use crate::generate::parts::conventions::Conventions;
 
 #[derive(Clone, Serialize, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Referrer {
@@ -19,7 +19,7 @@ pub struct Referrer {
 
 /// The names of what goes. Files and routes are read from the plan.
 #[derive(Default)]
-pub struct Gone {
+pub struct Removed {
     pub models: Vec<String>,
     pub controllers: Vec<String>,
     pub functions: Vec<String>,
@@ -29,7 +29,7 @@ pub fn is_deleted(plan: &Plan, path: &str) -> bool {
     plan.changes().iter().any(|change| change.path == path && matches!(change.action, Action::Delete(_)))
 }
 
-pub fn find(plan: &Plan, gone: &Gone, now: &Conventions) -> Vec<Referrer> {
+pub fn find(plan: &Plan, gone: &Removed, now: &Conventions) -> Vec<Referrer> {
     let after = now.after(&[plan]).snapshot;
     let (old_routes, routes) = (now.snapshot.routes(), after.routes());
     let is_lost_route = |name: &str| old_routes.named(name).next().is_some() && routes.named(name).next().is_none();

@@ -1,36 +1,33 @@
 //! What goes with each type.
 
-use ide::specs;
+use codegen::{
+    conventions::Conventions,
+    inverse,
+    names::{self, ComponentName},
+};
 use project::{
     Folder,
     plan::{Action, Plan},
 };
-use wheels::{AssociationKind, Model, Subject};
+use wheels::{AssociationKind, Model, Subject, specs};
 
 use super::{
     drop_table,
     kept::{self, Kept},
     lines,
-    referrers::{self, Gone, Referrer, is_deleted},
+    referrers::{self, Referrer, Removed, is_deleted},
     routes,
     target::{Kind, Target},
 };
 use crate::{
     Error, Result,
-    generate::{
-        ADMIN_GATE, Face, Helper, gate_code,
-        parts::{
-            conventions::Conventions,
-            inverse,
-            names::{self, ComponentName},
-        },
-    },
+    generate::{ADMIN_GATE, Helper, ResourceKind, gate_code},
 };
 
 pub struct Removal<'a> {
     plan: &'a mut Plan,
     conventions: &'a Conventions,
-    gone: Gone,
+    gone: Removed,
     /// The files that the target is, as opposed to those that go along with it.
     named: Vec<String>,
     kept: Kept,
@@ -40,7 +37,7 @@ pub struct Removal<'a> {
 
 impl<'a> Removal<'a> {
     pub fn new(plan: &'a mut Plan, conventions: &'a Conventions) -> Self {
-        Self { plan, conventions, gone: Gone::default(), named: Vec::new(), kept: Kept::new(), owner: None }
+        Self { plan, conventions, gone: Removed::default(), named: Vec::new(), kept: Kept::new(), owner: None }
     }
 
     pub fn remove(&mut self, target: &Target) -> Result<()> {
@@ -53,7 +50,7 @@ impl<'a> Removal<'a> {
                 break;
             }
             self.kept.extend(more);
-            (*self.plan, self.gone) = (empty.clone(), Gone::default());
+            (*self.plan, self.gone) = (empty.clone(), Removed::default());
         }
         if !self.kept.is_empty() {
             let after = self.conventions.after(&[self.plan]).snapshot;
@@ -107,8 +104,13 @@ impl<'a> Removal<'a> {
     /// The folders that may be empty afterwards, the deepest first. Those that every app has are not among them.
     pub fn own_folders(&self) -> Vec<String> {
         let (config, app) = (&self.conventions.config, self.conventions.app());
-        let kept =
-            [&config.models[0], &config.controllers[0], &config.views, &specs::folder(app), app.folder(Folder::Tests)];
+        let kept = [
+            &config.models[0],
+            &config.controllers[0],
+            &config.views,
+            &specs::folder(&self.conventions.snapshot),
+            app.folder(Folder::Tests),
+        ];
         let deleted = self.plan.changes().iter().filter(|change| matches!(change.action, Action::Delete(_)));
         let parents = deleted.flat_map(|change| change.path.match_indices('/').map(|(at, _)| &change.path[..at]));
         let mut folders: Vec<_> = parents.filter(|folder| !kept.contains(folder)).map(String::from).collect();
@@ -131,7 +133,7 @@ impl<'a> Removal<'a> {
     }
 
     fn spec(&mut self, subject: Subject, name: &str) -> Result<()> {
-        self.file(&specs::path_for(self.conventions.app(), subject, name))
+        self.file(&specs::path_for(&self.conventions.snapshot, subject, name))
     }
 
     /// A bare name takes everything of the model. Otherwise the model stays while something else uses it.
@@ -142,9 +144,9 @@ impl<'a> Removal<'a> {
 
         let takes_all = kind == Kind::Resource && typed.folders.is_empty();
         let face = match kind {
-            Kind::Api => Face::Api,
-            Kind::Admin => Face::Admin,
-            _ => Face::Pages,
+            Kind::Api => ResourceKind::Api,
+            Kind::Admin => ResourceKind::Admin,
+            _ => ResourceKind::Pages,
         };
         let mut controllers = vec![ComponentName { folders: face.folders(typed.folders), name: plural }];
         for other in self.conventions.controllers_of(&model.name).iter().filter(|_| takes_all) {
@@ -164,7 +166,7 @@ impl<'a> Removal<'a> {
             let mut plan = self.plan.clone();
             let mut trial = Removal::new(&mut plan, self.conventions);
             trial.model(&model)?;
-            let gone = Gone { models: vec![model.name.clone()], ..Gone::default() };
+            let gone = Removed { models: vec![model.name.clone()], ..Removed::default() };
             match referrers::find(&plan, &gone, self.conventions).first() {
                 Some(user) => self.plan.note(format!("The model {} stays, because {} uses it.", model.name, user.path)),
                 None => self.model(&model)?,
@@ -231,7 +233,8 @@ impl<'a> Removal<'a> {
         let below = format!("{}.", controller.dotted().to_lowercase());
         let is_namespace = app.find(&format!("{}/{path}", self.conventions.config.controllers[0])).is_some()
             || self.conventions.snapshot.routes().all.iter().any(|it| it.target().0.to_lowercase().starts_with(&below));
-        let folders = [self.conventions.views_of(&path), format!("{}/views/{path}", specs::folder(app))];
+        let folders =
+            [self.conventions.views_of(&path), format!("{}/views/{path}", specs::folder(&self.conventions.snapshot))];
         for folder in folders.iter().filter_map(|folder| app.find(folder)) {
             let is_own =
                 |file: &String| !is_namespace || !file.get(folder.len() + 1..).is_some_and(|rest| rest.contains('/'));

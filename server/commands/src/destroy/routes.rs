@@ -2,15 +2,13 @@
 
 use std::ops::Range;
 
+use codegen::{conventions::Conventions, routes_file::opens_block};
 use project::plan::Plan;
 use syntax::{Call, File};
 use wheels::Route;
 
 use super::lines;
-use crate::{
-    Result,
-    generate::parts::{conventions::Conventions, routes_file::opens_block},
-};
+use crate::Result;
 
 /// Removes the resources that lead to `controller`. Those that share their call with others, or hold others, stay.
 pub fn plan(plan: &mut Plan, controller: &str, now: &Conventions) -> Result<()> {
@@ -58,11 +56,11 @@ fn extent(file: &File, offset: u32) -> Option<Range<usize>> {
 
 #[cfg(test)]
 mod tests {
+    use codegen::routes_file::insertion;
     use project::text::TextFile;
     use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
-    use crate::generate::parts::routes_file::insertion;
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]

@@ -1,9 +1,8 @@
 //! Reads `NAME`, `TYPE NAME` and `NAME TYPE`.
 
-use crate::{
-    Error, Result,
-    generate::parts::names::{self, ComponentName},
-};
+use codegen::names::{self, ComponentName};
+
+use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

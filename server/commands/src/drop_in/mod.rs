@@ -18,7 +18,7 @@ pub use declaration::DropInTool;
 use literal::Reading;
 use serde_json::Value;
 
-use crate::{Caller, Code, Command, Error, Result, Workspace};
+use crate::{COMMANDS, Caller, Code, Error, Result, Workspace};
 
 /// A folder of tools. It is read afresh for each request, so there is nothing to restart.
 pub struct DropIns {
@@ -31,7 +31,7 @@ pub struct DropIns {
 }
 
 #[derive(Hash)]
-struct Source {
+struct ToolFile {
     /// The file's name.
     file: String,
     text: Result<String, String>,
@@ -114,12 +114,12 @@ impl DropIns {
         outcome
     }
 
-    fn sources(&self) -> Vec<Source> {
+    fn sources(&self) -> Vec<ToolFile> {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let mut sources: Vec<_> = entries
             .map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path()))
             .filter(|(file, path)| !file.starts_with('.') && file.to_lowercase().ends_with(".cfc") && path.is_file())
-            .map(|(file, path)| Source { file, text: project::text::read(&path).map_err(|error| error.to_string()) })
+            .map(|(file, path)| ToolFile { file, text: project::text::read(&path).map_err(|error| error.to_string()) })
             .collect();
         sources.sort_by(|a, b| a.file.cmp(&b.file));
         sources
@@ -129,7 +129,7 @@ impl DropIns {
 impl Catalog {
     fn admit(&mut self, file: &str, declared: Value, caller: &Caller) -> Result<&DropInTool, String> {
         let tool = DropInTool::checked(file, declared)?;
-        if Command::find(&tool.name, caller.surface).is_ok() {
+        if COMMANDS.find(&tool.name, caller.surface).is_ok() {
             return Err(format!("`{}` is the name of a built-in tool. Choose another.", tool.name));
         }
         if let Some(first) = self.tools.iter().find(|first| first.name.eq_ignore_ascii_case(&tool.name)) {

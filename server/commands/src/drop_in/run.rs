@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use engine::{Database, Exception, Scope, Session, Watch, jobs::run_tool::RunTool};
+use engine::{Database, Exception, JobScope, Monitor, PrivateEngine, jobs::run_tool::RunTool};
 use project::App;
 use serde_json::{Map, Value};
 
@@ -62,18 +62,18 @@ impl DropIns {
     ) -> Result<Called> {
         let mut settings = runtime::settings(context, app)?;
         settings.other_sources = Some(self.folder.clone());
-        let scope = if app.is_some() { Scope::App(Database::Development) } else { Scope::Plain };
+        let scope = if app.is_some() { JobScope::App(Database::Development) } else { JobScope::Plain };
         let component = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
         let job = RunTool { folder: &self.folder, component, arguments, scope };
 
         let started = Cell::new(None::<Instant>);
         let is_late = || started.get().is_some_and(|start| start.elapsed() > limit);
-        let watch = Watch {
+        let monitor = Monitor {
             progress: &|message| context.progress(message),
             blocked: &|message| context.blocked(message),
             cancelled: &|| context.is_cancelled() || is_late(),
         };
-        let outcome = Session::open(&settings, watch).and_then(|session| {
+        let outcome = PrivateEngine::open(&settings, monitor).and_then(|session| {
             let run = || session.run(&job, |_| started.set(Some(Instant::now())));
             let value = runtime::minding_production(context, &session, run)?.value;
             Ok(Called { value, remarks: activity::remarks(session.activity(), settings.sends_mail) })

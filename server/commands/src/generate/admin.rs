@@ -1,3 +1,9 @@
+use codegen::{
+    base_controller,
+    conventions::Conventions,
+    names::{self, ComponentName},
+    template::render,
+};
 use minijinja::{context, value::Serde};
 use project::plan::Plan;
 use schemars::JsonSchema;
@@ -5,14 +11,9 @@ use serde::Deserialize;
 
 use super::{
     model::ModelOptions,
-    parts::{
-        base_controller,
-        conventions::Conventions,
-        names::{self, ComponentName},
-    },
-    resource::{ADMIN_GATE, Face, Resource},
+    resource::{ADMIN_GATE, Resource, ResourceKind},
 };
-use crate::{Changes, Code, Context, Effect, Error, Result, Verb, template::render};
+use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
 /// Pages under /admin for an existing model. They refuse everyone until the app says who may enter.
 #[derive(Deserialize, JsonSchema)]
@@ -49,7 +50,7 @@ impl GenerateAdmin {
         }
         let options = ModelOptions { force: self.force, ..ModelOptions::default() };
         let mut routed = plan.clone();
-        let resource = Resource::start(&mut routed, Face::Admin, &self.name, &options, conventions)?;
+        let resource = Resource::start(&mut routed, ResourceKind::Admin, &self.name, &options, conventions)?;
         if self.routes == Some(false) {
             let diffs: String = routed.changes().iter().map(|change| change.diff()).collect();
             let added =

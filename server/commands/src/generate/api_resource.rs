@@ -1,10 +1,10 @@
+use codegen::{conventions::Conventions, names};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
     model::ModelOptions,
-    parts::{conventions::Conventions, names},
-    resource::{Face, Resource},
+    resource::{Resource, ResourceKind},
 };
 use crate::{Changes, Context, Effect, Result, Verb};
 
@@ -29,7 +29,7 @@ impl Verb for GenerateApiResource {
     fn run(self, context: &Context) -> Result<Changes> {
         let app = context.app()?;
         context.change_app(|plan| {
-            Resource::start(plan, Face::Api, &self.name, &self.options, &Conventions::of(app))?.finish(plan)
+            Resource::start(plan, ResourceKind::Api, &self.name, &self.options, &Conventions::of(app))?.finish(plan)
         })
     }
 }

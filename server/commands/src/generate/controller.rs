@@ -1,17 +1,18 @@
+use codegen::{
+    base_controller,
+    conventions::Conventions,
+    names::{self, ComponentName},
+    project_templates::CONTROLLER,
+    template::render,
+    view_file,
+};
 use minijinja::{Value, context};
 use project::plan::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wheels::ApiScope;
 
-use super::parts::{
-    base_controller,
-    conventions::Conventions,
-    names::{self, ComponentName},
-    project_templates::CONTROLLER,
-    view_file,
-};
-use crate::{Changes, Context, Effect, Result, Verb, template::render};
+use crate::{Changes, Context, Effect, Result, Verb};
 
 const ACTIONS_WITHOUT_VIEW: &[&str] = &["create", "update", "delete", "destroy"];
 

@@ -1,3 +1,9 @@
+use codegen::{
+    conventions::Conventions,
+    names,
+    placeholders::Placeholders,
+    project_templates::{HELPER, app_folder},
+};
 use project::{
     inflect::{capitalize, uncapitalize},
     plan::Plan,
@@ -7,12 +13,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use wheels::ApiScope;
 
-use super::parts::{
-    conventions::Conventions,
-    names,
-    placeholders::Placeholders,
-    project_templates::{HELPER, app_folder},
-};
 use crate::{Changes, Context, Effect, Result, Verb};
 
 /// A component of functions that every view can call.

@@ -1,8 +1,8 @@
+use codegen::{migration_file::plan_migration, names};
 use minijinja::context;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::parts::{migration_file::plan_migration, names};
 use crate::{Changes, Context, Effect, Result, Verb};
 
 /// A migration with empty up() and down().

@@ -1,13 +1,11 @@
-//! `generate`: one file per generator, built from the pieces in `parts`.
+//! `generate`: one file per generator, built from the pieces in `codegen`.
 
 mod admin;
 mod api_resource;
-mod attribute;
 mod controller;
 mod helper;
 mod migration;
 mod model;
-pub(crate) mod parts;
 mod property;
 mod resource;
 mod route;
@@ -20,7 +18,7 @@ mod view;
 pub(crate) use self::{
     admin::gate_code,
     helper::Helper,
-    resource::{ADMIN_GATE, Face},
+    resource::{ADMIN_GATE, ResourceKind},
 };
 use crate::{Command, create::CreateApp, verb};
 

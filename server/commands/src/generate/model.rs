@@ -1,17 +1,19 @@
+use codegen::{
+    attribute::{Attribute, Type},
+    column::Column,
+    conventions::Conventions,
+    inverse,
+    migration_file::plan_migration,
+    model_config, model_file, names, new_attributes, reserved_words,
+    template::cfml_string,
+};
 use minijinja::{context, value::Serde};
 use project::{inflect::uncapitalize, plan::Plan};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wheels::Model;
 
-use super::{
-    attribute::{Attribute, Type},
-    parts::{
-        column::Column, conventions::Conventions, inverse, migration_file::plan_migration, model_config, model_file,
-        names, new_attributes, reserved_words,
-    },
-};
-use crate::{Changes, Code, Context, Effect, Error, Result, Verb, template::cfml_string};
+use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
 const AUTOMATIC_COLUMNS: &[&str] = &["id", "createdAt", "updatedAt", "deletedAt"];
 

@@ -1,17 +1,18 @@
+use codegen::{
+    attribute::{Attribute, Type},
+    column::Column,
+    conventions::Conventions,
+    inverse,
+    migration_file::plan_migration,
+    model_config, names, new_attributes, reserved_words,
+};
 use minijinja::{context, value::Serde};
 use project::{inflect::capitalize, plan::Plan};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wheels::Model;
 
-use super::{
-    attribute::{Attribute, Type},
-    parts::{
-        column::Column, conventions::Conventions, inverse, migration_file::plan_migration, model_config, names,
-        new_attributes, reserved_words,
-    },
-    resource::new_fields,
-};
+use super::resource::new_fields;
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
 /// A migration that adds columns to a model's table. The model gets the associations and validations that they need,

@@ -1,3 +1,9 @@
+use codegen::{
+    conventions::Conventions,
+    names::{self, ComponentName},
+    routes_file,
+    template::cfml_string,
+};
 use project::{
     inflect::{hyphenize, uncapitalize},
     plan::Plan,
@@ -5,12 +11,7 @@ use project::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::parts::{
-    conventions::Conventions,
-    names::{self, ComponentName},
-    routes_file,
-};
-use crate::{Changes, Context, Effect, Result, Verb, template::cfml_string};
+use crate::{Changes, Context, Effect, Result, Verb};
 
 /// The REST routes of a resource, before any wildcard.
 #[derive(Deserialize, JsonSchema)]

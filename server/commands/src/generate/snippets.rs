@@ -1,12 +1,12 @@
-use project::plan::Plan;
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::parts::{
+use codegen::{
     conventions::Conventions,
     project_templates::{self, app_folder},
     routes_file,
 };
+use project::plan::Plan;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use crate::{Changes, Context, Effect, Error, Result, Verb};
 
 struct Pattern {

@@ -1,16 +1,15 @@
-use ide::specs;
-use project::plan::Plan;
-use schemars::JsonSchema;
-use serde::Deserialize;
-use wheels::Subject;
-
-use super::parts::{
+use codegen::{
     controller_cases,
     conventions::Conventions,
     model_cases,
     names::{self, ComponentName},
     spec_file::{self, SpecWriter},
 };
+use project::plan::Plan;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use wheels::{Subject, specs};
+
 use crate::{Changes, Context, Effect, Result, Verb};
 
 /// A spec for a model or controller, with cases drawn from what its source says.
@@ -81,7 +80,7 @@ impl GenerateTest {
                 format!("{name} controller")
             }
         };
-        let path = specs::path_for(conventions.app(), subject, &name.replace('.', "/"));
+        let path = specs::path_for(&conventions.snapshot, subject, &name.replace('.', "/"));
         let content = spec_file::from_project(subject, &name, conventions)?.unwrap_or_else(|| spec.finish(&title));
         Ok(plan.create(&path, content, self.force)?)
     }

@@ -1,10 +1,10 @@
+use codegen::{names, template::render};
 use minijinja::context;
 use project::inflect::{capitalize, hyphenize};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::parts::names;
-use crate::{Changes, Command, Context, Effect, Result, Surface, Verb, template::render};
+use crate::{COMMANDS, Changes, Context, Effect, Result, Surface, Verb};
 
 /// An MCP tool of your own, in CFML.
 #[derive(Deserialize, JsonSchema)]
@@ -28,7 +28,7 @@ impl Verb for GenerateTool {
         let hyphenized = hyphenize(names::identifier("a tool", &self.name)?);
         let words: Vec<_> = hyphenized.split(['-', '_']).filter(|word| !word.is_empty()).collect();
         let name = words.join("_");
-        let built_in: Vec<_> = Command::all_on(Surface::Mcp).map(|command| command.name).collect();
+        let built_in: Vec<_> = COMMANDS.on(Surface::Mcp).map(|command| command.name).collect();
         names::not_among("a tool", &name, &built_in, "a built-in tool")?;
         names::not_among("a tool", &name, &["Tool", "Application"], "a component of the engine")?;
 

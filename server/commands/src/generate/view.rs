@@ -1,11 +1,11 @@
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::parts::{
+use codegen::{
     conventions::Conventions,
     names::{self, ComponentName},
     view_file::view,
 };
+use schemars::JsonSchema;
+use serde::Deserialize;
+
 use crate::{Changes, Context, Effect, Result, Verb};
 
 /// A view, or a partial if the action starts with `_`.

@@ -1,6 +1,7 @@
 //! `install`: puts Wheels into a clone that lacks it.
 
 mod archive;
+mod framework;
 mod others;
 mod place;
 mod range;
@@ -12,8 +13,8 @@ use project::Dependency;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub(crate) use self::{range::Range, source::Source};
-use self::{source::Framework, wanted::Wanted};
+use self::{framework::Framework, wanted::Wanted};
+pub(crate) use self::{range::Range, source::FrameworkSource};
 use crate::{Changes, Command, Context, Effect, Error, Result, Verb, packages::remove_empty_folders, verb};
 
 pub const COMMAND: Command = Command::new("install", "Install Wheels in a clone that lacks it.", &[verb::<Install>()]);
@@ -78,10 +79,15 @@ impl Verb for Install {
 }
 
 /// Everything that can refuse comes before the download.
-fn source_for(context: &Context, folder: &str, installed: Option<&Framework>, wanted: &Wanted) -> Result<Source> {
+fn source_for(
+    context: &Context,
+    folder: &str,
+    installed: Option<&Framework>,
+    wanted: &Wanted,
+) -> Result<FrameworkSource> {
     let app = context.app()?;
     place::require_own(app, folder)?;
-    let source = Source::find(context, &wanted.range)?;
+    let source = FrameworkSource::find(context, &wanted.range)?;
     match installed {
         Some(installed) => {
             let what = format!("This would replace {installed} in {folder} with {source}");

@@ -8,7 +8,7 @@ use std::{
 use project::WheelsVersion;
 use sha2::{Digest, Sha512};
 
-use super::{Range, archive, source::Framework};
+use super::{Range, archive, framework::Framework};
 use crate::{Code, Context, Error, Result, download::download, home};
 
 const RELEASES: &str = "https://github.com/wheels-dev/wheels/releases/download";

@@ -5,54 +5,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use project::{App, WheelsVersion};
+use project::App;
 
-use super::{Range, release::Release};
+use super::{Range, framework::Framework, release::Release};
 use crate::{Code, Context, Error, Result};
 
-/// A folder that holds Wheels.
-pub struct Framework {
-    pub folder: PathBuf,
-    /// A source checkout has none.
-    version: Option<WheelsVersion>,
-    major: u32,
-}
-
-impl Framework {
-    pub fn at(folder: &Path) -> Option<Self> {
-        // An app's own models have a Model.cfc too.
-        let is_wheels = folder.join("Model.cfc").is_file()
-            && ["Dispatch.cfc", "BuildInfo.cfc"].iter().any(|name| folder.join(name).is_file());
-        is_wheels.then(|| Self::known_to_be_at(folder.into()))
-    }
-
-    pub fn known_to_be_at(folder: PathBuf) -> Self {
-        let version = WheelsVersion::in_framework(&folder);
-        let major = version.map_or_else(|| WheelsVersion::major_by_files(&folder), |version| version.major);
-        Self { folder, version, major }
-    }
-
-    /// Without a number it fits unless its major version cannot.
-    pub fn fits(&self, range: &Range) -> bool {
-        self.version.map_or_else(|| range.lowest_of(self.major).is_some(), |version| range.admits(version))
-    }
-}
-
-impl fmt::Display for Framework {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self.version {
-            Some(version) => write!(formatter, "Wheels {version}"),
-            None => write!(formatter, "Wheels {} with no release number", self.major),
-        }
-    }
-}
-
-pub enum Source {
+pub enum FrameworkSource {
     Local(Framework),
     Release(Release),
 }
 
-impl Source {
+impl FrameworkSource {
     pub fn find(context: &Context, range: &Range) -> Result<Self> {
         if let Some(folder) = env::var_os("WHEELS_FRAMEWORK_PATH").filter(|path| !path.is_empty()).map(PathBuf::from) {
             return named(&folder, range).map(Self::Local);
@@ -97,7 +60,7 @@ fn named(folder: &Path, range: &Range) -> Result<Framework> {
     Err(Error::new(Code::NoFramework, message, hint))
 }
 
-impl fmt::Display for Source {
+impl fmt::Display for FrameworkSource {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Local(framework) => write!(formatter, "{framework}, from {}", framework.folder.display()),

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     installed,
-    registry::{Manifest, Registry, check_name},
+    registry::{Registry, check_name},
+    release::Manifest,
     version::Wheels,
 };
 use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted};

@@ -2,28 +2,14 @@
 
 use std::{env, fs, path::PathBuf, time::Duration};
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
-use super::release::Release;
+use super::release::Manifest;
 use crate::{Code, Context, Error, Result, download::download, home};
 
 const REPOSITORY: &str = "wheels-dev/wheels-packages";
 const CACHE_LIFE: Duration = Duration::from_secs(24 * 3600);
-
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Manifest {
-    pub name: String,
-    pub description: Option<String>,
-    #[serde(default)]
-    pub tags: Vec<String>,
-    pub homepage: Option<String>,
-    pub documentation: Option<String>,
-    pub license: Option<String>,
-    #[serde(default)]
-    pub maintainers: Vec<String>,
-    pub versions: Vec<Release>,
-}
 
 #[derive(Deserialize)]
 struct Entry {

@@ -3,10 +3,7 @@
 use semver::Prerelease;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    registry::Manifest,
-    version::{self, Number, Wheels},
-};
+use super::version::{self, Number, Wheels};
 use crate::{Code, Error, Result};
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -24,6 +21,20 @@ pub fn age(version: &str) -> (Number, Prerelease) {
     let label = version.split('+').next().and_then(|rest| rest.split_once('-'));
     let label = label.and_then(|(_, label)| Prerelease::new(label).ok());
     (version::number(version), label.unwrap_or(Prerelease::EMPTY))
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Manifest {
+    pub name: String,
+    pub description: Option<String>,
+    #[serde(default)]
+    pub tags: Vec<String>,
+    pub homepage: Option<String>,
+    pub documentation: Option<String>,
+    pub license: Option<String>,
+    #[serde(default)]
+    pub maintainers: Vec<String>,
+    pub versions: Vec<Release>,
 }
 
 impl Manifest {

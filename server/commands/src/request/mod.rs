@@ -2,13 +2,17 @@
 
 mod answer;
 
+use answer::Answer;
 use engine::http::{self, FORM};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use url::{Position, Url};
 
-use crate::{Command, Context, Effect, Error, Result, Verb, backend::Wishes, runtime::Runtime, verb};
-use answer::Answer;
+use crate::{
+    Command, Context, Effect, Error, Result, Verb,
+    runtime::{BackendOptions, Runtime},
+    verb,
+};
 
 pub const COMMAND: Command = Command::new("request", "Send one request to the app.", &[verb::<Request>()]);
 
@@ -51,7 +55,7 @@ impl Verb for Request {
         } else {
             let (method, target) = (&request.method, &request.target);
             let question = |database: &str| format!("{method} {target} may change the data in {database}.");
-            Runtime::with_consent_to_change(context, Wishes::default(), question, send)
+            Runtime::with_consent_to_change(context, BackendOptions::default(), question, send)
         };
         Ok(Answer::new(app, &page?))
     }

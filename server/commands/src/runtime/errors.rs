@@ -1,10 +1,11 @@
 //! The way from the engine's errors back to the contract's codes.
 
-use engine::{Exception, Refusal};
+use engine::{Exception, Refusal, ServerError, dev_server::URL_VARIABLE};
 use project::App;
 use serde::Serialize;
+use wheels::Options;
 
-use crate::{Code, Error, Output, Problem, Style, Text, backend::explain_fault};
+use crate::{Code, Error, Output, Problem, Style, Text};
 
 /// Where in the user's own code an exception arose: in the file `preferred` if it passed through there.
 pub fn place(app: &App, exception: &Exception, preferred: Option<&str>) -> Option<(String, u32)> {
@@ -86,7 +87,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
         }
         (Refused(Refusal::Production { databases }), _) => return production_question(databases),
         (Refused(refusal), _) => explain_refusal(refusal),
-        (DevServer(fault), _) => explain_fault(fault),
+        (DevServer(fault), _) => explain_server_error(fault),
         (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME. To use the app's own dev server instead, pass --backend=server.".into()),
         (NoMaven, _) => (Code::NoEngine, "Install Maven, then run `wheels-lsp engine install`.".into()),
         (Fetch(_), _) => {
@@ -136,4 +137,36 @@ fn explain_refusal(refusal: &Refusal) -> (Code, String) {
         }
     };
     (Code::NoDatabase, hint)
+}
+
+fn explain_server_error(fault: &ServerError) -> (Code, String) {
+    const PASSWORD: &str = "Set WHEELS_RELOAD_PASSWORD in .env to the app's reloadPassword, which must not be empty. \
+                            If you have just changed it, restart the server.";
+    let elsewhere = format!("set `server-url` in {} or {URL_VARIABLE}", Options::FILE);
+    match fault {
+        ServerError::NotConfigured => {
+            (Code::NoServer, format!("Give lucee.json or server.json a port, or {elsewhere}."))
+        }
+        ServerError::BadAddress => {
+            (Code::BadInput, format!("Correct `server-url` in {}, or {URL_VARIABLE}.", Options::FILE))
+        }
+        ServerError::NotListening(_) => (Code::NoServer, format!("Start it, or if it runs elsewhere {elsewhere}.")),
+        ServerError::Foreign(_) => {
+            (Code::NoServer, format!("Start this app's server on a port of its own, or {elsewhere}."))
+        }
+        ServerError::Silent(_) => {
+            (Code::NoServer, format!("If it is still starting, try again. Otherwise {elsewhere}."))
+        }
+        ServerError::BridgeClosed => {
+            (Code::NoServer, "They need the environment `development`. Switch to it, or use --backend=private.".into())
+        }
+        ServerError::Denied(_) | ServerError::NotReloaded => (Code::Failed, PASSWORD.into()),
+        ServerError::AppDown(_) => {
+            (Code::Failed, "`wheels-lsp request GET / --backend=private` shows the file and line of a failure.".into())
+        }
+        ServerError::Unsupported(_) => (Code::Conflict, "Use --backend=private.".into()),
+        ServerError::Failed(_) => {
+            (Code::Failed, "Fix that, and try again. --backend=private also shows the line.".into())
+        }
+    }
 }

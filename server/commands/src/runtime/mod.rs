@@ -1,23 +1,23 @@
 //! The way from a verb to the engine or the dev server.
 
+mod backend;
 mod errors;
 mod settings;
 
 use engine::{
-    Database, Job, Refusal, Session, Settings, Watch,
+    Database, EngineConfig, Monitor, PrivateEngine, Refusal,
+    dev_server::ServerJob,
     http::Request,
     jobs::{migrate::Migrate, serve_page::Page},
 };
 use project::App;
 
-use crate::{
-    Code, Context, Error, Result, activity,
-    backend::{Backend, Wishes},
-};
+use crate::{Code, Context, Error, Result, activity};
+pub use backend::{Backend, BackendOptions};
 use errors::production_question;
 pub use errors::{explain, message, place, write_problem};
 use settings::unchecked_settings;
-pub use settings::{engine_home, require_framework, settings};
+pub use settings::{engine_home, options, require_framework, settings};
 
 const UNNAMED_DATABASE: &str = "the app's database";
 
@@ -26,21 +26,25 @@ pub struct Runtime<'a> {
     pub context: &'a Context<'a>,
     pub app: &'a App,
     pub backend: Backend<'a>,
-    settings: &'a Settings,
+    settings: &'a EngineConfig,
 }
 
 impl Runtime<'_> {
     /// Holds the app's lock and engine for the length of `work`.
     pub fn with<T>(context: &Context, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
-        Self::with_wishes(context, Wishes::default(), work)
+        Self::with_options(context, BackendOptions::default(), work)
     }
 
-    pub fn with_wishes<T>(context: &Context, wishes: Wishes, work: impl FnOnce(&Runtime) -> Result<T>) -> Result<T> {
+    pub fn with_options<T>(
+        context: &Context,
+        requested: BackendOptions,
+        work: impl FnOnce(&Runtime) -> Result<T>,
+    ) -> Result<T> {
         let app = context.app()?;
         let settings =
-            &Settings { needs_new_engine: wishes.needs_new_engine, ..unchecked_settings(context, Some(app))? };
-        watching(context, |watch| {
-            let backend = Backend::open(context, settings, wishes, watch)?;
+            &EngineConfig { needs_new_engine: requested.needs_new_engine, ..unchecked_settings(context, Some(app))? };
+        with_monitor(context, |monitor| {
+            let backend = Backend::open(context, settings, requested, monitor)?;
             let runtime = Runtime { context, app, backend, settings };
             let outcome = work(&runtime);
             activity::report(context, runtime.backend.activity(), settings.sends_mail);
@@ -52,13 +56,13 @@ impl Runtime<'_> {
     /// given the database.
     pub fn with_consent_to_change<T>(
         context: &Context,
-        wishes: Wishes,
+        requested: BackendOptions,
         what: impl Fn(&str) -> String,
         work: impl FnOnce(&Runtime) -> Result<T>,
     ) -> Result<T> {
         context.app()?;
         let mut is_open = false;
-        let outcome = Self::with_wishes(context, wishes, |runtime| {
+        let outcome = Self::with_options(context, requested, |runtime| {
             is_open = true;
             runtime.require_consent_to_change(&what)?;
             work(runtime)
@@ -77,15 +81,19 @@ impl Runtime<'_> {
         }
     }
 
-    pub fn run<J: Job>(&self, job: &J) -> Result<J::Output> {
+    pub fn run<J: ServerJob>(&self, job: &J) -> Result<J::Output> {
         self.follow(job, |_| {}).map_err(|error| explain(error, Some(self.app)))
     }
 
     /// For a caller that wants the job's events, or tells its errors apart.
-    pub fn follow<J: Job>(&self, job: &J, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, engine::Error> {
+    pub fn follow<J: ServerJob>(
+        &self,
+        job: &J,
+        mut on_event: impl FnMut(J::Event),
+    ) -> Result<J::Output, engine::Error> {
         match &self.backend {
             Backend::Private(session) => minding_production(self.context, session, || session.run(job, &mut on_event)),
-            Backend::Server(server) => job.on_dev_server(server, &mut on_event),
+            Backend::Server(server) => job.run_on(server, &mut on_event),
         }
     }
 
@@ -120,7 +128,7 @@ impl Runtime<'_> {
 /// Only the engine can word the question about production, so an answer to it is checked after a first attempt.
 pub fn minding_production<T>(
     context: &Context,
-    session: &Session,
+    session: &PrivateEngine,
     mut attempt: impl FnMut() -> Result<T, engine::Error>,
 ) -> Result<T, engine::Error> {
     match attempt() {
@@ -135,8 +143,8 @@ pub fn minding_production<T>(
 }
 
 /// Lets the engine report to, and be cancelled by, the verb's caller.
-pub fn watching<T>(context: &Context, work: impl FnOnce(Watch) -> T) -> T {
-    work(Watch {
+pub fn with_monitor<T>(context: &Context, work: impl FnOnce(Monitor) -> T) -> T {
+    work(Monitor {
         progress: &|message| context.progress(message),
         blocked: &|message| context.blocked(message),
         cancelled: &|| context.is_cancelled(),

@@ -2,22 +2,23 @@
 
 use std::{env, path::PathBuf, time::Duration};
 
-use engine::Settings;
+use engine::EngineConfig;
 use project::App;
+use wheels::Options;
 
-use crate::{Code, Context, Error, Result, backend::options, home};
+use crate::{Code, Context, Error, Result, home};
 
 const IDLE_VARIABLE: &str = "WHEELS_LSP_IDLE_SECONDS";
 const MAIL_VARIABLE: &str = "WHEELS_LSP_SEND_MAIL";
 
 /// For the engine of `app`, or else the one that runs plain CFML.
-pub fn settings(context: &Context, app: Option<&App>) -> Result<Settings> {
+pub fn settings(context: &Context, app: Option<&App>) -> Result<EngineConfig> {
     app.map(require_framework).transpose()?;
     unchecked_settings(context, app)
 }
 
-pub(super) fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<Settings> {
-    let mut settings = Settings::new(engine_home()?);
+pub(super) fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<EngineConfig> {
+    let mut settings = EngineConfig::new(engine_home()?);
     settings.idle = idle_time()?.unwrap_or(settings.idle);
     settings.sends_mail = env::var(MAIL_VARIABLE).is_ok_and(|value| value == "1" || value.eq_ignore_ascii_case("true"));
     let Some(app) = app else { return Ok(settings) };
@@ -68,4 +69,11 @@ pub fn require_framework(app: &App) -> Result<()> {
         return missing(message, "Restore it from version control, or copy it from a new app.");
     }
     Ok(())
+}
+
+pub fn options(context: &Context) -> Result<Options> {
+    (*context.snapshot()?.options()).clone().map_err(|invalid| {
+        let message = format!("{}:{}: {}", Options::FILE, invalid.place.line, invalid.reason);
+        Error::bad_input(message, "Correct that line, and try again.")
+    })
 }

@@ -1,6 +1,7 @@
 //! `test`: brings the test database up to date, then runs the chosen specs on it.
 
 mod database;
+mod presentation;
 mod reporters;
 mod results;
 mod run;
@@ -9,20 +10,19 @@ mod stamp;
 
 use std::{num::NonZeroU32, time::Duration};
 
+use database::Prepared;
 use engine::{Database, jobs::run_specs::RunSpecs};
+use presentation::{Presentation, Reporter};
+use results::Results;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use wheels::BackendChoice;
 
 use crate::{
     Command, Context, Effect, Error, Result, Verb,
-    backend::{self, Wishes},
-    runtime::{Runtime, explain},
+    runtime::{self, BackendOptions, Runtime, explain},
     verb,
 };
-use database::Prepared;
-use reporters::{Presentation, Reporter};
-use results::Results;
 
 const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
 
@@ -95,9 +95,9 @@ impl Test {
                 return Ok(());
             }
         };
-        let seconds = self.timeout.or(backend::options(context)?.spec_timeout_seconds.map(NonZeroU32::get));
+        let seconds = self.timeout.or(runtime::options(context)?.spec_timeout_seconds.map(NonZeroU32::get));
         let time_limit = Duration::from_secs(seconds.unwrap_or(DEFAULT_TIMEOUT_SECONDS).into());
-        let wishes = Wishes {
+        let requested = BackendOptions {
             requires_server: self.base_path.is_some(),
             needs_new_engine: self.fresh,
             subpath: self.base_path,
@@ -125,8 +125,8 @@ impl Test {
             format!("The specs would run on {name}, which is the development database, and may change it.")
         };
         match database {
-            Database::Test => Runtime::with_wishes(context, wishes, work),
-            Database::Development => Runtime::with_consent_to_change(context, wishes, question, work),
+            Database::Test => Runtime::with_options(context, requested, work),
+            Database::Development => Runtime::with_consent_to_change(context, requested, question, work),
         }
     }
 

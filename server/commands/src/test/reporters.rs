@@ -4,48 +4,58 @@ use std::time::Duration;
 
 use engine::jobs::run_specs::Status;
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::json;
 
-use super::results::{Results, Spec};
+use super::{
+    presentation::{Presentation, Reporter},
+    results::{Results, Spec},
+};
 use crate::{Form, Output, Problem, Style, Text, counted, inert, runtime::write_problem};
 
 /// The case that stands for a failure of the run itself.
 const WHOLE_RUN: &str = "the specs run to their end";
 
-#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Reporter {
-    #[default]
-    Text,
-    // The official CLI's name for `text`.
-    Simple,
-    Json,
-    Tap,
-    Junit,
-}
+impl Output for Results {
+    const HOW_TO_NARROW: &'static str = "Pass a `filter`: a folder, a spec, or `path:line`.";
 
-#[derive(Clone, Copy, Default)]
-pub struct Presentation {
-    pub reporter: Reporter,
-    pub verbose: bool,
-    pub ci: bool,
-}
-
-impl Presentation {
-    pub fn form(self) -> Form {
-        match self.reporter {
-            Reporter::Text | Reporter::Simple => Form::Prose,
-            Reporter::Tap | Reporter::Junit => Form::Document,
-            Reporter::Json => Form::Json,
+    fn summary(&self) -> String {
+        if let Some(reason) = self.no_match.as_ref().or(self.cut_off.as_ref().filter(|_| self.nothing_ran())) {
+            return reason.clone();
+        }
+        match (self.nothing_ran(), self.skipped) {
+            (true, 0) => "No spec ran: the files hold no cases.".into(),
+            (true, skipped) => format!("No spec ran: {skipped} skipped."),
+            (false, _) => {
+                let others = [(self.failed, "failed"), (self.errored, "errored"), (self.skipped, "skipped")];
+                let others =
+                    others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}"));
+                format!("{} passed{}.", self.passed, others.collect::<String>())
+            }
         }
     }
 
-    pub fn is_for_people(self) -> bool {
-        self.form() == Form::Prose
+    fn ok(&self) -> bool {
+        self.passed > 0 && self.failed + self.errored == 0 && self.cut_off.is_none()
     }
 
+    fn form(&self) -> Form {
+        self.presentation.form()
+    }
+
+    fn write(&self, text: &mut Text) {
+        self.presentation.write(self, text);
+    }
+
+    fn problems(&self) -> Vec<Problem> {
+        self.specs.iter().filter_map(Spec::problem).collect()
+    }
+
+    fn abridge(&mut self) {
+        self.specs.retain(|spec| spec.problem().is_some());
+    }
+}
+
+impl Presentation {
     pub fn write(self, results: &Results, text: &mut Text) {
         match self.reporter {
             Reporter::Text | Reporter::Simple => self.write_for_people(results, text),

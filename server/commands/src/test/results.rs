@@ -3,8 +3,8 @@
 use engine::jobs::run_specs::Status;
 use serde::Serialize;
 
-use super::reporters::Presentation;
-use crate::{Form, Output, Problem, Text, inert};
+use super::presentation::Presentation;
+use crate::{Problem, inert};
 
 #[derive(Default, Serialize)]
 pub struct Results {
@@ -80,45 +80,5 @@ impl Results {
 
     pub fn nothing_ran(&self) -> bool {
         self.passed + self.failed + self.errored == 0
-    }
-}
-
-impl Output for Results {
-    const HOW_TO_NARROW: &'static str = "Pass a `filter`: a folder, a spec, or `path:line`.";
-
-    fn summary(&self) -> String {
-        if let Some(reason) = self.no_match.as_ref().or(self.cut_off.as_ref().filter(|_| self.nothing_ran())) {
-            return reason.clone();
-        }
-        match (self.nothing_ran(), self.skipped) {
-            (true, 0) => "No spec ran: the files hold no cases.".into(),
-            (true, skipped) => format!("No spec ran: {skipped} skipped."),
-            (false, _) => {
-                let others = [(self.failed, "failed"), (self.errored, "errored"), (self.skipped, "skipped")];
-                let others =
-                    others.iter().filter(|(count, _)| *count > 0).map(|(count, word)| format!(", {count} {word}"));
-                format!("{} passed{}.", self.passed, others.collect::<String>())
-            }
-        }
-    }
-
-    fn ok(&self) -> bool {
-        self.passed > 0 && self.failed + self.errored == 0 && self.cut_off.is_none()
-    }
-
-    fn form(&self) -> Form {
-        self.presentation.form()
-    }
-
-    fn write(&self, text: &mut Text) {
-        self.presentation.write(self, text);
-    }
-
-    fn problems(&self) -> Vec<Problem> {
-        self.specs.iter().filter_map(Spec::problem).collect()
-    }
-
-    fn abridge(&mut self) {
-        self.specs.retain(|spec| spec.problem().is_some());
     }
 }

@@ -4,8 +4,8 @@ use engine::{
     Exception,
     jobs::run_specs::{Case, RunSpecs, SpecEvent, SpecFile, Status},
 };
-use ide::specs::{SpecItem, SpecKind};
 use project::App;
+use wheels::specs::{SpecItem, SpecKind};
 
 use super::{
     results::{Results, Spec},

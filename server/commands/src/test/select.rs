@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use engine::jobs::run_specs::Selection;
-use ide::specs::{self, SpecItem, SpecKind};
 use project::App;
+use wheels::{
+    Snapshot,
+    specs::{self, SpecItem, SpecKind},
+};
 
 use crate::{Error, Result};
 
@@ -16,15 +19,17 @@ pub struct Selected {
 
 /// The inner error says why nothing matched. That is a failed run, where the outer one is a refused command.
 pub fn select(app: &App, directory: &Path, filter: &str) -> Result<Result<Vec<Selected>, String>> {
-    let (folder, all) = (specs::folder(app), specs::files(app));
+    // A run sees the disk, and not an editor's unsaved edits.
+    let saved = Snapshot::of(app.clone());
+    let (folder, all) = (specs::folder(&saved), specs::files(&saved));
     let (name, line) = split_line(filter);
     // Nothing outside the app can match, so a path through `..` or a link is safe to resolve.
     let on_disk = std::fs::canonicalize(directory.join(name)).ok().and_then(|path| app.relative(&path));
     let paths = matching(&all, &folder, name, on_disk.as_deref());
-    let read = |path: &str| app.read(path).map(|file| file.text().to_owned()).unwrap_or_default();
+    let line_count = |path: &str| saved.source(path).map_or(0, |source| source.text().lines().count());
     let whole = |path: &&String| Selected {
         path: path.to_string(),
-        items: specs::items(&syntax::parse(&read(path), syntax::Dialect::Component)),
+        items: saved.source(path).map(|source| specs::items(&source)).unwrap_or_default(),
         only: None,
     };
 
@@ -40,7 +45,7 @@ pub fn select(app: &App, directory: &Path, filter: &str) -> Result<Result<Vec<Se
             Err(format!("No spec matches `{filter}`. {hint}"))
         }
         (paths, None) => Ok(paths.iter().map(whole).collect()),
-        ([path], Some(line)) if line == 0 || line as usize > read(path).lines().count() => {
+        ([path], Some(line)) if line == 0 || line as usize > line_count(path) => {
             Err(format!("No spec matches `{filter}`: {path} has no line {line}."))
         }
         ([path], Some(line)) => {

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::Error;
+use crate::text::read_text;
 pub use variables::{Variables, chosen_environment, process_variables};
 
 #[derive(Default)]
@@ -95,11 +96,6 @@ fn config_files(root: &Path) -> Vec<PathBuf> {
 /// In any letter case.
 pub fn file_named(folder: &Path, name: &str) -> Option<PathBuf> {
     Some(fs::read_dir(folder).ok()?.flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
-}
-
-/// UTF-8, or whatever a byte order mark says.
-pub fn read_text(path: &Path) -> Option<String> {
-    Some(encoding_rs::UTF_8.decode(&fs::read(path).ok()?).0.into_owned())
 }
 
 pub fn read_json(path: &Path) -> Result<Value, Error> {

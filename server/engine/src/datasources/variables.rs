@@ -1,11 +1,10 @@
 //! The placeholders of server files, and the `.env` file that fills them.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::{collections::BTreeMap, path::Path};
 
 use serde_json::Value;
 
-use super::read_text;
+use crate::text::read_text;
 
 /// Opening and closing marks: CommandBox's, the Wheels CLI's and Lucee's.
 const PLACEHOLDERS: [(&str, char); 3] = [("${", '}'), ("#env:", '#'), ("{env:", '}')];

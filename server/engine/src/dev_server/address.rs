@@ -1,18 +1,22 @@
 //! Where the app's files say that its dev server is. No port is ever guessed, and no host but this machine is used.
 
-use std::fmt;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpStream};
-use std::path::Path;
-use std::time::Duration;
+use std::{
+    fmt,
+    net::{IpAddr, Ipv4Addr, SocketAddr, TcpStream},
+    path::Path,
+    time::Duration,
+};
 
 use serde_json::Value;
 use socket2::{Domain, Socket, Type};
 use url::{Host, Url};
 
-use super::{Fault, Hints};
-use crate::datasources::{Variables, file_named, member, read_json};
-use crate::http::{self, Request, Response};
-use crate::{Error, Watch};
+use super::ServerOptions;
+use crate::{
+    Error, Monitor, ServerError,
+    datasources::{Variables, file_named, member, read_json},
+    http::{self, Request, Response},
+};
 
 /// Wins over the app's files. `none` says that there is no dev server.
 pub const URL_VARIABLE: &str = "WHEELS_LSP_SERVER_URL";
@@ -30,10 +34,10 @@ pub struct Address {
 
 impl Address {
     /// In the order to try them.
-    pub fn all(root: &Path, hints: &Hints) -> Result<Vec<Self>, Error> {
+    pub fn all(root: &Path, options: &ServerOptions) -> Result<Vec<Self>, Error> {
         match std::env::var(URL_VARIABLE).ok().filter(|url| !url.is_empty()) {
             Some(url) if url == "none" => Ok(Vec::new()),
-            url => Self::configured(root, url.as_deref().or(hints.url.as_deref()), hints.subpath.as_deref()),
+            url => Self::configured(root, url.as_deref().or(options.url.as_deref()), options.subpath.as_deref()),
         }
     }
 
@@ -68,10 +72,10 @@ impl Address {
     }
 
     /// `subpath` counts if `url` has no path.
-    fn parse(url: &str, subpath: &str) -> Result<Self, Fault> {
-        let mut url = Url::parse(url).map_err(|_| Fault::BadAddress)?;
+    fn parse(url: &str, subpath: &str) -> Result<Self, ServerError> {
+        let mut url = Url::parse(url).map_err(|_| ServerError::BadAddress)?;
         if url.scheme() != "http" || !http::is_local(&url) {
-            return Err(Fault::BadAddress);
+            return Err(ServerError::BadAddress);
         }
         if url.path() == "/" {
             url.set_path(subpath);
@@ -82,7 +86,7 @@ impl Address {
             Some(Host::Ipv6(address)) => address.into(),
             _ => Ipv4Addr::LOCALHOST.into(),
         };
-        let port = url.port_or_known_default().ok_or(Fault::BadAddress)?;
+        let port = url.port_or_known_default().ok_or(ServerError::BadAddress)?;
         Ok(Self { socket: (host, port).into(), subpath: url.path().trim_end_matches('/').into() })
     }
 
@@ -106,8 +110,8 @@ impl Address {
         target.strip_prefix(&self.subpath).filter(|rest| rest.starts_with('/')).unwrap_or(target)
     }
 
-    pub(super) fn send(&self, request: Request, watch: Watch) -> Result<Response, Error> {
-        Request { target: format!("{}{}", self.subpath, request.target), ..request }.send(self.socket, watch)
+    pub(super) fn send(&self, request: Request, monitor: Monitor) -> Result<Response, Error> {
+        Request { target: format!("{}{}", self.subpath, request.target), ..request }.send(self.socket, monitor)
     }
 }
 

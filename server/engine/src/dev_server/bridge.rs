@@ -4,9 +4,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::{DevServer, Fault};
-use crate::Error;
-use crate::http::{self, FORM, Request, Response};
+use super::DevServer;
+use crate::{
+    Error, ServerError,
+    http::{self, FORM, Request, Response},
+};
 
 pub(super) const WORK_LIMIT: Duration = Duration::from_secs(3600);
 const METHOD_NOT_ALLOWED: u16 = 405;
@@ -29,7 +31,7 @@ impl DevServer<'_> {
         }
         let cause = ["message", "messages"].iter().map(|key| text(&answer[key])).find(|cause| !cause.is_empty());
         let cause = format!("{} {}", cause.unwrap_or_default(), text(&answer["detail"])).trim().to_owned();
-        Err(if response.status == 403 { Fault::Denied(cause) } else { Fault::Failed(cause) }.into())
+        Err(if response.status == 403 { ServerError::Denied(cause) } else { ServerError::Failed(cause) }.into())
     }
 
     /// One of Wheels' own pages, on a server with or without URL rewriting.
@@ -41,7 +43,7 @@ impl DevServer<'_> {
                 return Ok((request, response));
             }
         }
-        Err(Fault::BridgeClosed.into())
+        Err(ServerError::BridgeClosed.into())
     }
 
     /// The object in `response`, which must have `key`, without its secrets.

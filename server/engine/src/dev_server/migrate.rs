@@ -2,12 +2,18 @@
 
 use std::collections::BTreeSet;
 
-use super::bridge::{items, text};
-use super::error_page::without_source;
-use super::{DevServer, Fault};
-use crate::jobs::migrate::{Action, Outcome, Step, StepEvent};
-use crate::jobs::rename_system_tables;
-use crate::{Error, Exception};
+use super::{
+    DevServer,
+    bridge::{items, text},
+    error_page::without_source,
+};
+use crate::{
+    Error, Exception, ServerError,
+    jobs::{
+        migrate::{Action, Outcome, Step, StepEvent},
+        rename_system_tables,
+    },
+};
 
 /// Versions in the order of text, which is how Wheels sorts them.
 #[derive(Clone)]
@@ -26,7 +32,7 @@ pub fn take(server: &DevServer, steps: &[Step], on_event: &mut dyn FnMut(StepEve
 
     let mut failure = None;
     for (run, (command, version)) in runs.into_iter().zip(calls) {
-        (server.watch.progress)("Migrating on the dev server");
+        (server.monitor.progress)("Migrating on the dev server");
         let log = text(&server.command(command, &[("version", &version)])?["message"]).replace('\r', "\n");
         record = read(server)?;
         let error = error_in(&log);
@@ -70,7 +76,7 @@ fn read(server: &DevServer) -> Result<Record, Error> {
         let (name, error) = (text(&migration["cfcfile"]), without_source(&text(&migration["loaderror"])));
         // The bridge calls such a file pending even if it has been applied.
         if !error.is_empty() {
-            return Err(Fault::Failed(format!("The migration {name}.cfc does not load: {error}")).into());
+            return Err(ServerError::Failed(format!("The migration {name}.cfc does not load: {error}")).into());
         }
         // As a JSON number, the version would have lost its leading zeros.
         let version = name.split('_').next().unwrap_or_default().to_owned();
@@ -88,7 +94,7 @@ fn read(server: &DevServer) -> Result<Record, Error> {
 
 impl Record {
     /// The command and version that take exactly the steps of `run`, which it then counts as taken.
-    fn advance(&mut self, run: &[Step]) -> Result<(&'static str, String), Fault> {
+    fn advance(&mut self, run: &[Step]) -> Result<(&'static str, String), ServerError> {
         let planned: BTreeSet<&String> = run.iter().map(|step| &step.version).collect();
         let last = &run[run.len() - 1].version;
         let target = match run[0].action {
@@ -107,7 +113,7 @@ impl Record {
         if moved != planned || !is_orderly {
             let cause =
                 if is_orderly { "would run other migrations along with these" } else { "misorders these versions" };
-            return Err(Fault::Unsupported(format!("Nothing was migrated: the dev server's migrator {cause}.")));
+            return Err(ServerError::Unsupported(format!("Nothing was migrated: the dev server's migrator {cause}.")));
         }
         self.recorded = self.recorded.symmetric_difference(&planned.into_iter().cloned().collect()).cloned().collect();
         Ok(("migrateTo", target))

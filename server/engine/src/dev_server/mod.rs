@@ -6,24 +6,26 @@
 mod address;
 mod bridge;
 mod error_page;
-pub(crate) mod migrate;
+mod jobs;
+mod migrate;
 mod probe;
-pub(crate) mod seed;
-pub(crate) mod specs;
-mod visitor;
+mod seed;
+mod specs;
+mod temporary_file;
 
 use std::cell::Cell;
 use std::fs::File;
 use std::time::Duration;
 
 use crate::datasources::Variables;
-use crate::folder::Folder;
 use crate::http::{self, Request, Response};
 use crate::jobs::serve_page::Page;
-use crate::{App, DatabaseName, Error, Secrets, Settings, Watch};
+use crate::lock::lock_app;
+use crate::{App, DatabaseName, EngineConfig, Error, Monitor, Secrets, ServerError};
 pub use address::{Address, URL_VARIABLE};
+pub use jobs::ServerJob;
 use probe::Status;
-use visitor::Visitor;
+use temporary_file::TemporaryFile;
 
 const PASSWORD_VARIABLES: [&str; 2] = ["WHEELS_RELOAD_PASSWORD", "RELOAD_PASSWORD"];
 /// A server takes connections well before it has started, and `wheels start` returns then.
@@ -31,46 +33,20 @@ const START_LIMIT: Duration = Duration::from_secs(60);
 
 /// What the app's own settings, or the user, say about its server.
 #[derive(Default)]
-pub struct Hints {
+pub struct ServerOptions {
     pub url: Option<String>,
     pub subpath: Option<String>,
     /// By default, the one in `.env` or the environment.
     pub password: Option<String>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub enum Fault {
-    #[error("No dev server is configured for this app.")]
-    NotConfigured,
-    #[error("The dev server's address must be like http://localhost:PORT/SUBPATH, on this machine.")]
-    BadAddress,
-    #[error("No dev server is listening at {0}.")]
-    NotListening(String),
-    #[error("The server at {0} does not serve this app's files, so it was sent nothing more.")]
-    Foreign(Address),
-    #[error("Something is listening at {0}, but gave no HTTP answer.")]
-    Silent(Address),
-    #[error("The dev server does not offer /wheels/cli and the test runner.")]
-    BridgeClosed,
-    #[error("The dev server refused: {0}")]
-    Denied(String),
-    #[error("The dev server answered, but did not restart the app.")]
-    NotReloaded,
-    #[error("The app on the dev server is not working: {0}")]
-    AppDown(String),
-    #[error("{0}")]
-    Unsupported(String),
-    #[error("{0}")]
-    Failed(String),
-}
-
-/// Holds the same lock as a [`crate::Session`]: two test runs at once would mix up the server's datasources.
+/// Holds the same lock as a [`crate::PrivateEngine`]: two test runs at once would mix up the server's datasources.
 pub struct DevServer<'a> {
     pub address: Address,
     app: App,
     password: String,
     secrets: Secrets,
-    watch: Watch<'a>,
+    monitor: Monitor<'a>,
     /// As of the moment it was found. `None` if the app was not working.
     status: Option<Status>,
     is_testing: Cell<bool>,
@@ -79,19 +55,24 @@ pub struct DevServer<'a> {
 
 impl<'a> DevServer<'a> {
     /// The first of `addresses` that proves to serve the app of `settings`.
-    pub fn open(settings: &Settings, addresses: &[Address], hints: &Hints, watch: Watch<'a>) -> Result<Self, Error> {
+    pub fn open(
+        settings: &EngineConfig,
+        addresses: &[Address],
+        options: &ServerOptions,
+        monitor: Monitor<'a>,
+    ) -> Result<Self, Error> {
         let app = settings.app.clone().expect("a dev server belongs to an app");
-        let lock = Folder::of(settings).lock(watch)?;
-        Visitor::sweep(&app);
-        let address = find(&app, addresses, START_LIMIT, watch)?;
+        let lock = lock_app(settings, monitor)?;
+        TemporaryFile::sweep(&app);
+        let address = find(&app, addresses, START_LIMIT, monitor)?;
 
         let variables = Variables::of(&app.root);
         let from_variables = || PASSWORD_VARIABLES.iter().find_map(|name| variables.get(name)).map(String::from);
-        let password = hints.password.clone().or_else(from_variables).unwrap_or_default();
+        let password = options.password.clone().or_else(from_variables).unwrap_or_default();
         let mut secrets = Secrets::of(&app.root);
         secrets.add(&password);
         let mut server =
-            Self { address, app, password, secrets, watch, status: None, is_testing: Cell::new(false), _lock: lock };
+            Self { address, app, password, secrets, monitor, status: None, is_testing: Cell::new(false), _lock: lock };
         server.status = match server.probe() {
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             status => status.ok(),
@@ -112,7 +93,7 @@ impl<'a> DevServer<'a> {
 
     /// `request`'s target is below the app's subpath.
     fn send(&self, request: Request) -> Result<Response, Error> {
-        self.address.send(request, self.watch).map_err(|error| match error {
+        self.address.send(request, self.monitor).map_err(|error| match error {
             Error::NoAnswer(cause) => Error::NoAnswer(self.secrets.redact(&cause)),
             other => other,
         })
@@ -125,7 +106,7 @@ impl<'a> DevServer<'a> {
         let after = self.probe()?;
         match &self.status {
             Some(before) if before.start == after.start && response.status >= 500 => Err(self.failure(&response)),
-            Some(before) if before.start == after.start => Err(Fault::NotReloaded.into()),
+            Some(before) if before.start == after.start => Err(ServerError::NotReloaded.into()),
             _ => Ok(()),
         }
     }
@@ -154,26 +135,31 @@ impl<'a> DevServer<'a> {
             Some(exception) => Error::Exception(exception),
             None => {
                 let excerpt = error_page::excerpt(&self.secrets.redact(&response.text()));
-                Fault::AppDown(format!("it answered {}. {excerpt}", response.status).trim().into()).into()
+                ServerError::AppDown(format!("it answered {}. {excerpt}", response.status).trim().into()).into()
             }
         }
     }
 }
 
 /// The first of `addresses` that serves a file which only a reader of the app's web root can know.
-pub fn find(app: &App, addresses: &[Address], time_limit: Duration, watch: Watch) -> Result<Address, Error> {
+pub fn find(app: &App, addresses: &[Address], time_limit: Duration, monitor: Monitor) -> Result<Address, Error> {
     let mut listening = addresses.iter().filter(|address| address.is_listening()).peekable();
     let Some(&first) = listening.peek() else {
         let all: Vec<_> = addresses.iter().map(Address::to_string).collect();
-        return Err(if all.is_empty() { Fault::NotConfigured } else { Fault::NotListening(all.join(" or ")) }.into());
+        return Err(if all.is_empty() {
+            ServerError::NotConfigured
+        } else {
+            ServerError::NotListening(all.join(" or "))
+        }
+        .into());
     };
-    let content = crate::process::random_id();
-    let file = Visitor::text(app, &content)?;
-    let mut fault = Fault::Silent(first.clone());
+    let content = crate::ids::random_id();
+    let file = TemporaryFile::text(app, &content)?;
+    let mut fault = ServerError::Silent(first.to_string());
     for address in listening {
-        match address.send(Request { time_limit, ..Request::get(&file.target) }, watch) {
+        match address.send(Request { time_limit, ..Request::get(&file.target) }, monitor) {
             Ok(response) if response.body == content.as_bytes() => return Ok(address.clone()),
-            Ok(_) => fault = Fault::Foreign(address.clone()),
+            Ok(_) => fault = ServerError::Foreign(address.to_string()),
             Err(Error::Cancelled) => return Err(Error::Cancelled),
             Err(_) => {}
         }

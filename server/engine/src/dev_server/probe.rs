@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use regex_lite::Regex;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
 
-use super::bridge::WORK_LIMIT;
-use super::{DevServer, Fault, Visitor};
-use crate::http::{Request, Response};
-use crate::{DatabaseName, Error, Refusal, http};
+use super::{DevServer, TemporaryFile, bridge::WORK_LIMIT};
+use crate::{
+    DatabaseName, Error, Refusal, ServerError,
+    http::{self, Request, Response},
+};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -51,7 +51,7 @@ impl Status {
 
 impl DevServer<'_> {
     fn ask<T: DeserializeOwned>(&self, task: &str) -> Result<(T, Response), Error> {
-        let page = Visitor::page(&self.app, include_str!("probe.cfm"))?;
+        let page = TemporaryFile::page(&self.app, include_str!("probe.cfm"))?;
         let request = Request { time_limit: WORK_LIMIT, ..Request::get(format!("{}?task={task}", page.target)) };
         let response = self.send(request)?;
         let Ok(answer) = serde_json::from_str(&response.text()) else {
@@ -107,7 +107,7 @@ impl DevServer<'_> {
         }
         let (TestMigration { pending, log }, _) = self.ask("migrateTests")?;
         match super::migrate::error_in(&self.secrets.redact(&log)) {
-            Some(error) => Err(Fault::Failed(format!("No spec ran. On the test database: {error}")).into()),
+            Some(error) => Err(ServerError::Failed(format!("No spec ran. On the test database: {error}")).into()),
             None => Ok(pending.iter().map(super::bridge::text).collect()),
         }
     }

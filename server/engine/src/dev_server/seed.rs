@@ -2,10 +2,14 @@
 
 use serde_json::Value;
 
-use super::bridge::{items, number, text};
-use super::{DevServer, Fault};
-use crate::Error;
-use crate::jobs::seed::{InventRows, Outcome, Records, Seed};
+use super::{
+    DevServer,
+    bridge::{items, number, text},
+};
+use crate::{
+    Error, ServerError,
+    jobs::seed::{InventRows, Outcome, Records, Seed},
+};
 
 /// Only for Wheels 4: Wheels 3 ignores the mode and makes up rows.
 pub fn run_files(server: &DevServer, job: &Seed) -> Result<Outcome, Error> {
@@ -20,7 +24,9 @@ pub fn run_files(server: &DevServer, job: &Seed) -> Result<Outcome, Error> {
     // Early versions of Wheels 4 call this a success.
     if let Some(invalid) = results.iter().find(|result| result["action"] == "failed") {
         let (model, cause) = (text(&invalid["model"]), text(&invalid["errors"][0]["message"]));
-        return Err(Fault::Failed(format!("A {model} is not valid: {cause}. The other records were kept.")).into());
+        return Err(
+            ServerError::Failed(format!("A {model} is not valid: {cause}. The other records were kept.")).into()
+        );
     }
     let records = |result: &Value| Records {
         model: text(&result["model"]),
@@ -35,13 +41,13 @@ pub fn invent_rows(server: &DevServer, job: &InventRows) -> Result<Outcome, Erro
     let (models, count) = (job.models.join(","), job.count.to_string());
     let answer = server.command("dbSeed", &[("mode", "generate"), ("models", &models), ("count", &count)])?;
     let Some(seeded) = answer["seeded"].as_array() else {
-        return Err(Fault::Unsupported("The bridge of this version of Wheels cannot seed.".into()).into());
+        return Err(ServerError::Unsupported("The bridge of this version of Wheels cannot seed.".into()).into());
     };
     if let Some(short) = seeded.iter().find(|entry| number(&entry["count"]) < job.count) {
         let (model, saved) = (text(&short["model"]), number(&short["count"]));
         let message =
             format!("Only {saved} of {count} made-up rows were saved for {model}; all that were saved are kept.");
-        return Err(Fault::Failed(format!("{message} {}", text(&short["error"])).trim().into()).into());
+        return Err(ServerError::Failed(format!("{message} {}", text(&short["error"])).trim().into()).into());
     }
     let records = |entry: &Value| Records { model: text(&entry["model"]), created: job.count, skipped: 0 };
     Ok(Outcome { files: Vec::new(), records: seeded.iter().map(records).collect() })

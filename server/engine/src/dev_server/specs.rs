@@ -1,14 +1,18 @@
 //! Runs specs with the app's own test runner, and tells its results as the private engine would.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use serde_json::Value;
 
-use super::bridge::{items, number, text};
-use super::{DevServer, Fault, error_page};
-use crate::jobs::run_specs::{Case, RunSpecs, SpecEvent, SpecFile, Status};
-use crate::{Database, Error, Exception, http};
+use super::{
+    DevServer,
+    bridge::{items, number, text},
+    error_page,
+};
+use crate::{
+    Database, Error, Exception, ServerError, http,
+    jobs::run_specs::{Case, RunSpecs, SpecEvent, SpecFile, Status},
+};
 
 /// Servers refuse much longer addresses. Beyond it, the files' whole folder runs.
 const MAX_LIST_BYTES: usize = 4000;
@@ -17,7 +21,7 @@ const MAX_LIST_BYTES: usize = 4000;
 type Events = HashMap<String, Vec<SpecEvent>>;
 
 pub fn run(server: &DevServer, job: &RunSpecs, on_event: &mut dyn FnMut(SpecEvent)) -> Result<(), Error> {
-    (server.watch.progress)("Running specs on the dev server");
+    (server.monitor.progress)("Running specs on the dev server");
     let is_wheels_2 = server.app.root.join("wheels/test/functions.cfm").exists();
     let mut events = if is_wheels_2 { run_rocket_unit(server, &job.files)? } else { run_test_box(server, job)? };
     for file in &job.files {
@@ -49,7 +53,7 @@ fn run_test_box(server: &DevServer, job: &RunSpecs) -> Result<Events, Error> {
     server.forget_models()?;
     if let Ok(failure) = server.json_in(&response, "success") {
         let parts = ["error", "message", "detail"].map(|key| text(&failure[key]));
-        return Err(Fault::Failed(format!("No spec ran: {}", parts.join(". ").trim())).into());
+        return Err(ServerError::Failed(format!("No spec ran: {}", parts.join(". ").trim())).into());
     }
     let root = &server.app.root;
     let of_bundle = |bundle: &Value| {

@@ -1,10 +1,10 @@
 //! Compiles CFML files without running them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Job, Scope, Session, Settings, Watch};
+use crate::{Job, JobScope};
 
 #[derive(Serialize)]
 pub struct Compile<'a> {
@@ -24,14 +24,7 @@ impl Job for Compile<'_> {
     type Event = ();
     type Output = Vec<CompileError>;
 
-    fn scope(&self) -> Scope {
-        Scope::Plain
+    fn scope(&self) -> JobScope {
+        JobScope::Plain
     }
-}
-
-/// The first syntax error of each file, according to real Lucee. Needs neither an app nor Wheels.
-///
-/// The engine under `home` stays up for the next call: see [`crate::running_engines`] to stop it.
-pub fn compile(home: &Path, files: &[PathBuf]) -> Result<Vec<CompileError>, Error> {
-    Session::open(&Settings::new(home), Watch::NONE)?.run(&Compile { files }, |()| {})
 }

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dev_server::DevServer;
-use crate::{Database, Error, Job, Scope};
+use crate::{Database, Job, JobScope};
 
 /// A test database also loses its types, sequences and routines.
 #[derive(Serialize)]
@@ -28,11 +27,7 @@ impl Job for DropTables {
     type Event = ();
     type Output = Outcome;
 
-    fn scope(&self) -> Scope {
-        Scope::Migrations(self.database)
-    }
-
-    fn on_dev_server(&self, _: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
-        Ok(Outcome::default())
+    fn scope(&self) -> JobScope {
+        JobScope::Migrations(self.database)
     }
 }

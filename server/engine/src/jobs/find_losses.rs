@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::dev_server::DevServer;
-use crate::{Database, Error, Job, Scope};
+use crate::{Database, Job, JobScope};
 
 /// The output names what would go with its data, as `table` or `table.column`.
 #[derive(Serialize)]
@@ -17,11 +16,7 @@ impl Job for FindLosses {
     type Event = ();
     type Output = Vec<String>;
 
-    fn scope(&self) -> Scope {
-        Scope::Migrations(Database::Development)
-    }
-
-    fn on_dev_server(&self, server: &DevServer, _: &mut dyn FnMut(())) -> Result<Vec<String>, Error> {
-        server.tables_at_risk(&self.statements)
+    fn scope(&self) -> JobScope {
+        JobScope::Migrations(Database::Development)
     }
 }

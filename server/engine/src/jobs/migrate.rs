@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dev_server::{self, DevServer};
-use crate::{Database, Error, Exception, Job, Scope};
+use crate::{Database, Exception, Job, JobScope};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -82,16 +81,12 @@ impl Job for Migrate {
     type Event = StepEvent;
     type Output = Outcome;
 
-    fn scope(&self) -> Scope {
-        Scope::Migrations(self.database)
+    fn scope(&self) -> JobScope {
+        JobScope::Migrations(self.database)
     }
 
     /// Some databases cannot roll a schema change back.
     fn is_interruptible(&self) -> bool {
         self.steps.is_empty()
-    }
-
-    fn on_dev_server(&self, server: &DevServer, on_event: &mut dyn FnMut(StepEvent)) -> Result<Outcome, Error> {
-        dev_server::migrate::take(server, &self.steps, on_event)
     }
 }

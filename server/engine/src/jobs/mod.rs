@@ -16,9 +16,6 @@ use std::time::Duration;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::Error;
-use crate::dev_server::{DevServer, Fault};
-
 /// The job, as JSON, is the `input` of its component's `perform(job, input)`, whose return value is the `Output`.
 /// `job` is `driver/Job.cfc`: `job.emit(...)` sends an `Event`, and app text must pass through `job.shown(...)`.
 pub trait Job: Serialize {
@@ -31,7 +28,7 @@ pub trait Job: Serialize {
     type Event: DeserializeOwned;
     type Output: DeserializeOwned;
 
-    fn scope(&self) -> Scope;
+    fn scope(&self) -> JobScope;
 
     /// Whether the engine may be killed at any point when the client cancels or dies. If not, the component should
     /// ask `job.isCancelled()` between its steps.
@@ -43,16 +40,11 @@ pub trait Job: Serialize {
     fn time_limit_after(&self, _: &Self::Event) -> Option<Duration> {
         None
     }
-
-    /// The same work, as far as the official bridge can do it.
-    fn on_dev_server(&self, _: &DevServer, _: &mut dyn FnMut(Self::Event)) -> Result<Self::Output, Error> {
-        Err(Fault::Unsupported("A dev server cannot do this.".into()).into())
-    }
 }
 
 /// What is around a job when it runs.
 #[derive(Debug, Clone, Copy)]
-pub enum Scope {
+pub enum JobScope {
     /// Lucee alone.
     Plain,
     /// The app, freshly started, at the point where a request would reach its controller.
@@ -63,7 +55,7 @@ pub enum Scope {
     Pages(Database),
 }
 
-impl Scope {
+impl JobScope {
     pub(crate) fn database(self) -> Option<Database> {
         match self {
             Self::Plain => None,

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dev_server::{self, DevServer};
-use crate::{Database, Error, Job, Scope};
+use crate::{Database, Job, JobScope};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -25,15 +24,11 @@ impl Job for RenameSystemTables {
     type Event = ();
     type Output = Outcome;
 
-    fn scope(&self) -> Scope {
-        Scope::Migrations(Database::Development)
+    fn scope(&self) -> JobScope {
+        JobScope::Migrations(Database::Development)
     }
 
     fn is_interruptible(&self) -> bool {
         self.dry_run
-    }
-
-    fn on_dev_server(&self, server: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
-        dev_server::migrate::rename_system_tables(server, self.dry_run)
     }
 }

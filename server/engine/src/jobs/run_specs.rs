@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::dev_server::{self, DevServer};
-use crate::{Database, Error, Exception, Job, Scope};
+use crate::{Database, Exception, Job, JobScope};
 
 /// Between cases, Lucee may be compiling the test framework, so a short limit does not apply there.
 const LEAST_TIME_BETWEEN_CASES: Duration = Duration::from_secs(60);
@@ -103,8 +102,8 @@ impl Job for RunSpecs {
     type Event = SpecEvent;
     type Output = serde::de::IgnoredAny;
 
-    fn scope(&self) -> Scope {
-        Scope::App(self.database)
+    fn scope(&self) -> JobScope {
+        JobScope::App(self.database)
     }
 
     fn time_limit_after(&self, event: &SpecEvent) -> Option<Duration> {
@@ -112,9 +111,5 @@ impl Job for RunSpecs {
             SpecEvent::CaseStarted(_) => self.time_limit,
             _ => self.time_limit.max(LEAST_TIME_BETWEEN_CASES),
         })
-    }
-
-    fn on_dev_server(&self, server: &DevServer, on_event: &mut dyn FnMut(SpecEvent)) -> Result<Self::Output, Error> {
-        dev_server::specs::run(server, self, on_event).map(|()| serde::de::IgnoredAny)
     }
 }

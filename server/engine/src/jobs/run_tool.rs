@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Job, Scope};
+use crate::{Job, JobScope};
 
 #[derive(Serialize)]
 pub struct RunTool<'a> {
@@ -18,7 +18,7 @@ pub struct RunTool<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub arguments: Option<&'a Value>,
     #[serde(skip)]
-    pub scope: Scope,
+    pub scope: JobScope,
 }
 
 #[derive(Deserialize)]
@@ -34,7 +34,7 @@ impl Job for RunTool<'_> {
     type Event = IgnoredAny;
     type Output = Returned;
 
-    fn scope(&self) -> Scope {
+    fn scope(&self) -> JobScope {
         self.scope
     }
 }

@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::dev_server::{self, DevServer};
-use crate::{Database, Error, Job, Scope};
+use crate::{Database, Job, JobScope};
 
 /// Runs `app/db/seeds.cfm` and `app/db/seeds/<environment>.cfm`. It needs Wheels 4.
 #[derive(Serialize)]
@@ -43,12 +42,8 @@ impl Job for Seed {
     type Event = ();
     type Output = Outcome;
 
-    fn scope(&self) -> Scope {
-        Scope::App(Database::Development)
-    }
-
-    fn on_dev_server(&self, server: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
-        dev_server::seed::run_files(server, self)
+    fn scope(&self) -> JobScope {
+        JobScope::App(Database::Development)
     }
 }
 
@@ -57,11 +52,7 @@ impl Job for InventRows {
     type Event = ();
     type Output = Outcome;
 
-    fn scope(&self) -> Scope {
-        Scope::App(Database::Development)
-    }
-
-    fn on_dev_server(&self, server: &DevServer, _: &mut dyn FnMut(())) -> Result<Outcome, Error> {
-        dev_server::seed::invent_rows(server, self)
+    fn scope(&self) -> JobScope {
+        JobScope::App(Database::Development)
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::http::{Request, Response};
-use crate::{Database, Error, Exception, Job, Scope, Secrets, Session};
+use crate::http::Response;
+use crate::{Database, Exception, Job, JobScope, Secrets};
 
 /// A response, and the exception that it stands for if the app threw one.
 pub struct Page {
@@ -15,14 +15,14 @@ pub struct Page {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct ServePage {
-    needs_token: bool,
+pub(crate) struct ServePage {
+    pub needs_token: bool,
 }
 
 #[derive(Deserialize)]
-struct Outcome {
-    exception: Option<Exception>,
-    secrets: Secrets,
+pub(crate) struct Outcome {
+    pub exception: Option<Exception>,
+    pub secrets: Secrets,
 }
 
 impl Job for ServePage {
@@ -31,16 +31,7 @@ impl Job for ServePage {
     type Event = serde::de::IgnoredAny;
     type Output = Outcome;
 
-    fn scope(&self) -> Scope {
-        Scope::Pages(Database::Development)
-    }
-}
-
-impl Session<'_> {
-    /// A request that is not a safe one gets a CSRF token.
-    pub fn page(&self, request: Request) -> Result<Page, Error> {
-        let (response, Outcome { exception, secrets }) =
-            self.send_during(&ServePage { needs_token: !request.is_safe() }, request)?;
-        Ok(Page { response, exception, secrets })
+    fn scope(&self) -> JobScope {
+        JobScope::Pages(Database::Development)
     }
 }

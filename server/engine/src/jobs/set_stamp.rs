@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::IgnoredAny;
 
-use crate::{Database, Job, Scope};
+use crate::{Database, Job, JobScope};
 
 #[derive(Serialize)]
 pub struct SetStamp {
@@ -15,7 +15,7 @@ impl Job for SetStamp {
     type Event = ();
     type Output = IgnoredAny;
 
-    fn scope(&self) -> Scope {
-        Scope::Migrations(Database::Test)
+    fn scope(&self) -> JobScope {
+        JobScope::Migrations(Database::Test)
     }
 }

@@ -3,13 +3,22 @@
 use semantic::Target;
 use wheels::{ApiScope, Snapshot, TemplateKind, dispatched_action};
 
-use super::{COMPUTED, Refusal, Renaming, checked, parsed, view};
+use super::{COMPUTED, RenameError, Renaming, checked, parsed, view};
 use crate::{Symbol, definition::top_of, references::refers};
 
-pub fn rename(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
+pub fn rename(
+    snapshot: &Snapshot,
+    name: &str,
+    old: &str,
+    new: &str,
+    renaming: &mut Renaming,
+) -> Result<(), RenameError> {
     let new = match new.split_once('#') {
         Some((other, _)) if Symbol::controller(snapshot, other) != Symbol::controller(snapshot, name) => {
-            return Err(Refusal::bad("An action cannot be moved to another controller.", "Give the new name alone."));
+            return Err(RenameError::bad(
+                "An action cannot be moved to another controller.",
+                "Give the new name alone.",
+            ));
         }
         split => checked(split.map_or(new, |(_, new)| new))?,
     };
@@ -70,19 +79,25 @@ pub fn rename(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &
     })
 }
 
-fn declaration(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
+fn declaration(
+    snapshot: &Snapshot,
+    name: &str,
+    old: &str,
+    new: &str,
+    renaming: &mut Renaming,
+) -> Result<(), RenameError> {
     let controller = snapshot.controller(name);
     let is_taken = controller.class.function(new).is_some() || snapshot.view(name, new).is_some();
     if new == old || (is_taken && !new.eq_ignore_ascii_case(old)) {
-        return Err(Refusal::conflict(format!("{name} already has `{new}`."), "Choose another name."));
+        return Err(RenameError::conflict(format!("{name} already has `{new}`."), "Choose another name."));
     }
     let is_helper = snapshot.api().function(&[ApiScope::Controller, ApiScope::View, ApiScope::Global], new).is_some();
     if is_helper || new.eq_ignore_ascii_case(snapshot.config().constructor()) {
-        return Err(Refusal::conflict(format!("`{new}` is a function of Wheels."), "Choose another name."));
+        return Err(RenameError::conflict(format!("`{new}` is a function of Wheels."), "Choose another name."));
     }
     let Some(function) = controller.class.function(old) else {
         let unknown =
-            || Refusal::bad(format!("There is no action `{name}#{old}`."), "`inspect controller` lists them.");
+            || RenameError::bad(format!("There is no action `{name}#{old}`."), "`inspect controller` lists them.");
         return snapshot.view(name, old).map(drop).ok_or_else(unknown);
     };
     let has_it = |other: &String| {
@@ -91,7 +106,10 @@ fn declaration(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: 
     };
     if let Some(other) = snapshot.controller_names().into_iter().find(has_it) {
         let message = format!("{other} has the same function `{old}`, from {}.", function.source.path);
-        return Err(Refusal::conflict(message, "An action that several controllers share must be renamed by hand."));
+        return Err(RenameError::conflict(
+            message,
+            "An action that several controllers share must be renamed by hand.",
+        ));
     }
     parsed(snapshot, &function.source.path)?;
     renaming.edit(&function.source.path, function.place().span, new);
@@ -99,7 +117,7 @@ fn declaration(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: 
 }
 
 /// Mends the routes that reach the action without naming it. Those that name it are mentions like any other.
-fn routes(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
+fn routes(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     let routes = snapshot.routes();
     let path = snapshot.app().path_in(project::Folder::Config, "routes.cfm");
     let mut named = false;
@@ -109,7 +127,7 @@ fn routes(snapshot: &Snapshot, name: &str, old: &str, new: &str, renaming: &mut 
         parsed(snapshot, &place.path)?;
         match origin.call.as_str() {
             "resources" | "resource" => {
-                return Err(Refusal::conflict(
+                return Err(RenameError::conflict(
                     format!("{}() at {}:{} needs an action named `{old}`.", origin.call, place.path, place.line),
                     format!(
                         "Leave `{old}` out of it with `except`, give the action a route of its own, and try again."

@@ -24,14 +24,14 @@ pub struct Renaming {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Refusal {
+pub struct RenameError {
     pub message: String,
     pub hint: String,
     /// Whether the request is sound, and the app stands in its way.
     pub is_conflict: bool,
 }
 
-impl Refusal {
+impl RenameError {
     fn bad(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { message: message.into(), hint: hint.into(), is_conflict: false }
     }
@@ -43,7 +43,7 @@ impl Refusal {
 
 const COMPUTED: &str = "the name is computed";
 
-pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renaming, Refusal> {
+pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renaming, RenameError> {
     let mut renaming = Renaming::default();
     match symbol {
         Symbol::Route(old) => route::rename(snapshot, old, new, &mut renaming)?,
@@ -63,7 +63,11 @@ pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renamin
 }
 
 /// What a rename at this offset would rename, with the span and the name that the editor should offer to change.
-pub fn renamable_at(snapshot: &Snapshot, source: &Source, offset: usize) -> Result<(Symbol, Span, String), Refusal> {
+pub fn renamable_at(
+    snapshot: &Snapshot,
+    source: &Source,
+    offset: usize,
+) -> Result<(Symbol, Span, String), RenameError> {
     let analysis = Analysis::new(snapshot, source);
     let (span, symbol) = Symbol::at(&analysis, offset).ok_or_else(not_renamable)?;
     let is_key = analysis.mentions_at(offset).iter().any(|own| matches!(own.target, semantic::Target::RouteKey { .. }));
@@ -76,18 +80,18 @@ pub fn renamable_at(snapshot: &Snapshot, source: &Source, offset: usize) -> Resu
     Ok((symbol, span, name))
 }
 
-fn not_renamable() -> Refusal {
-    Refusal::bad("Only a route's name, an action, a view or a partial can be renamed.", "Put the cursor on one.")
+fn not_renamable() -> RenameError {
+    RenameError::bad("Only a route's name, an action, a view or a partial can be renamed.", "Put the cursor on one.")
 }
 
-fn checked(name: &str) -> Result<&str, Refusal> {
-    let refusal = || Refusal::bad(format!("`{name}` is not a name."), "Use a letter, then letters, digits or `_`.");
+fn checked(name: &str) -> Result<&str, RenameError> {
+    let refusal = || RenameError::bad(format!("`{name}` is not a name."), "Use a letter, then letters, digits or `_`.");
     project::is_identifier(name).then_some(name).ok_or_else(refusal)
 }
 
 /// The file that declares something, which must parse for its places to hold.
-fn parsed(snapshot: &Snapshot, path: &str) -> Result<std::sync::Arc<Source>, Refusal> {
-    let refusal = || Refusal::conflict(format!("{path} does not parse."), "Finish the edit there, and try again.");
+fn parsed(snapshot: &Snapshot, path: &str) -> Result<std::sync::Arc<Source>, RenameError> {
+    let refusal = || RenameError::conflict(format!("{path} does not parse."), "Finish the edit there, and try again.");
     snapshot.source(path).filter(|source| !source.has_errors()).ok_or_else(refusal)
 }
 
@@ -106,8 +110,8 @@ impl Renaming {
         &mut self,
         snapshot: &Snapshot,
         (kind, old): (&str, &str),
-        mut visit: impl FnMut(&mut Self, &Analysis, &Mention) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        mut visit: impl FnMut(&mut Self, &Analysis, &Mention) -> Result<(), RenameError>,
+    ) -> Result<(), RenameError> {
         for source in snapshot.sources(&snapshot.files()) {
             let analysis = Analysis::new(snapshot, &source);
             let mentions = analysis.mentions();
@@ -139,7 +143,7 @@ impl Renaming {
         snapshot: &Snapshot,
         route: &Route,
         arguments: &[(&str, String)],
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), RenameError> {
         let place = &route.origin.place;
         let (source, api) = (parsed(snapshot, &place.path)?, snapshot.api());
         let unwritten = || computed_route(route);
@@ -162,9 +166,9 @@ impl Renaming {
     }
 }
 
-fn computed_route(route: &Route) -> Refusal {
+fn computed_route(route: &Route) -> RenameError {
     let Place { path, line, .. } = &route.origin.place;
-    Refusal::conflict(
+    RenameError::conflict(
         format!("The route at {path}:{line} is computed."),
         "Write its arguments out there, or rename by hand.",
     )

@@ -4,25 +4,28 @@ use project::inflect::{capitalize, hyphenize, uncapitalize};
 use semantic::Target;
 use wheels::{Route, Snapshot};
 
-use super::{COMPUTED, Refusal, Renaming, computed_route, parsed};
+use super::{COMPUTED, RenameError, Renaming, computed_route, parsed};
 
-pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
+pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     let routes = snapshot.routes();
     if !is_route_name(new) {
-        return Err(Refusal::bad(format!("`{new}` is not a name."), "Use a letter, then letters, digits, `_` or `-`."));
+        return Err(RenameError::bad(
+            format!("`{new}` is not a name."),
+            "Use a letter, then letters, digits, `_` or `-`.",
+        ));
     }
     if routes.named(old).next().is_none() {
-        return Err(Refusal::bad(format!("There is no route `{old}`."), "`routes` lists them."));
+        return Err(RenameError::bad(format!("There is no route `{old}`."), "`routes` lists them."));
     }
     if new == old || (!new.eq_ignore_ascii_case(old) && routes.named(new).next().is_some()) {
-        return Err(Refusal::conflict(format!("There is already a route `{new}`."), "Choose another name."));
+        return Err(RenameError::conflict(format!("There is already a route `{new}`."), "Choose another name."));
     }
     for route in routes.named(old) {
         if routes.all.iter().any(|other| other.origin == route.origin && !other.name.eq_ignore_ascii_case(old))
             || !["get", "post", "put", "patch", "delete", "health"].contains(&route.origin.call.as_str())
         {
             let (call, place) = (&route.origin.call, &route.origin.place);
-            return Err(Refusal::conflict(
+            return Err(RenameError::conflict(
                 format!(
                     "The name `{old}` is made by {call}() at {}:{}, and is not written anywhere.",
                     place.path, place.line
@@ -49,7 +52,7 @@ fn is_route_name(name: &str) -> bool {
     !name.starts_with('-') && project::is_identifier(&name.replace('-', "_"))
 }
 
-fn declaration(snapshot: &Snapshot, route: &Route, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
+fn declaration(snapshot: &Snapshot, route: &Route, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     let source = parsed(snapshot, &route.origin.place.path)?;
     let call = source.calls().find(|call| call.name_span() == route.origin.place.span);
     let name = route.origin.name.as_ref().filter(|name| name.path == source.path);
@@ -68,7 +71,7 @@ fn declaration(snapshot: &Snapshot, route: &Route, new: &str, renaming: &mut Ren
     let own = new.strip_prefix(before).and_then(|rest| rest.strip_suffix(after)).filter(|own| is_route_name(own));
     let own = own.ok_or_else(|| {
         let message = format!("The block around the route `{full}` gives it a part of its name.");
-        Refusal::bad(message, format!("The new name must have the form `{before}…{after}`."))
+        RenameError::bad(message, format!("The new name must have the form `{before}…{after}`."))
     })?;
     renaming.edit(&name.path, name.span, if before.is_empty() { own.into() } else { uncapitalize(own) });
 

@@ -3,7 +3,7 @@
 use syntax::Span;
 use wheels::{FileKind, Snapshot, TemplateKind};
 
-use super::{COMPUTED, Refusal, Renaming};
+use super::{COMPUTED, RenameError, Renaming};
 use semantic::{Analysis, Mention, Target};
 
 /// The file's name without its folder, underscore and extension, if it can be renamed.
@@ -27,10 +27,10 @@ fn stem(path: &str) -> &str {
     file.strip_prefix('_').unwrap_or(file)
 }
 
-pub fn rename(snapshot: &Snapshot, path: &str, new: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
+pub fn rename(snapshot: &Snapshot, path: &str, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     let (kind, views) = (snapshot.kind_of(path), &snapshot.config().views);
     let old = name_of(snapshot, path).filter(|_| snapshot.find(path).is_some()).ok_or_else(|| {
-        Refusal::bad(
+        RenameError::bad(
             format!("{path} is no view or partial."),
             "Wheels finds layout.cfm and helpers.cfm by their names.",
         )
@@ -42,7 +42,7 @@ pub fn rename(snapshot: &Snapshot, path: &str, new: &str, renaming: &mut Renamin
     };
     let (folder, name) = (split(&new).0.trim_start_matches('/'), stem(&new));
     if !is_plain(name) || !(folder.is_empty() || folder.split('/').all(is_plain)) {
-        return Err(Refusal::bad(
+        return Err(RenameError::bad(
             format!("`{new}` is not a name for a view."),
             "Use letters, digits, `_` and `-`, and `/` after a folder.",
         ));
@@ -55,7 +55,10 @@ pub fn rename(snapshot: &Snapshot, path: &str, new: &str, renaming: &mut Renamin
     let underscore = if matches!(kind, FileKind::Partial { .. }) { "_" } else { "" };
     let moved = format!("{}/{underscore}{name}.cfm", snapshot.find(&folder).unwrap_or(folder));
     if name_of(snapshot, &moved).is_none() {
-        return Err(Refusal::conflict(format!("Wheels gives {moved} a meaning of its own."), "Choose another name."));
+        return Err(RenameError::conflict(
+            format!("Wheels gives {moved} a meaning of its own."),
+            "Choose another name.",
+        ));
     }
     match &kind {
         FileKind::View { controller, action } => refuse_if_default(snapshot, controller, action)?,
@@ -78,7 +81,7 @@ pub fn rename(snapshot: &Snapshot, path: &str, new: &str, renaming: &mut Renamin
                 let place = analysis.source.place(mention.span);
                 let message =
                     format!("{}:{} names the view by `action`, which cannot leave its folder.", place.path, place.line);
-                return Err(Refusal::conflict(message, "Use `template` there, and try again."));
+                return Err(RenameError::conflict(message, "Use `template` there, and try again."));
             }
             follow(analysis, mention, path, &moved, renaming);
             Ok(())
@@ -87,7 +90,7 @@ pub fn rename(snapshot: &Snapshot, path: &str, new: &str, renaming: &mut Renamin
 }
 
 /// An action that does not always render something else shows the view of its own name.
-fn refuse_if_default(snapshot: &Snapshot, controller: &str, action: &str) -> Result<(), Refusal> {
+fn refuse_if_default(snapshot: &Snapshot, controller: &str, action: &str) -> Result<(), RenameError> {
     let renders_other = |call: syntax::Call| {
         let names_view = snapshot.templates_used(controller, call).iter().any(|own| own.kind != TemplateKind::Layout);
         let is_other = ["redirectTo", "renderText", "renderNothing", "sendFile"].iter().any(|name| call.is_named(name));
@@ -101,12 +104,12 @@ fn refuse_if_default(snapshot: &Snapshot, controller: &str, action: &str) -> Res
         return Ok(());
     }
     let message = format!("The action {controller}#{action} finds this view by its own name.");
-    Err(Refusal::conflict(message, "Rename the action, which takes its view along."))
+    Err(RenameError::conflict(message, "Rename the action, which takes its view along."))
 }
 
-pub fn plan_move(snapshot: &Snapshot, from: &str, to: &str, renaming: &mut Renaming) -> Result<(), Refusal> {
+pub fn plan_move(snapshot: &Snapshot, from: &str, to: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     if let Some(existing) = snapshot.find(to) {
-        return Err(Refusal::conflict(format!("{existing} already exists."), "Choose another name."));
+        return Err(RenameError::conflict(format!("{existing} already exists."), "Choose another name."));
     }
     renaming.moves.push((from.into(), to.into()));
     Ok(())

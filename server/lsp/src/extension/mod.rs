@@ -5,20 +5,17 @@ mod spec_tree;
 
 use std::path::PathBuf;
 
+use palette::{PaletteEntry, palette};
 use project::App;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tower_lsp_server::{
     LspServiceBuilder,
     jsonrpc::Result,
-    ls_types::{ExecuteCommandParams, MessageType, ProgressToken, notification::Notification},
+    ls_types::{ExecuteCommandParams, MessageType, ProgressToken},
 };
 
-use crate::{
-    backend::{Backend, off_thread},
-    execute,
-};
-use palette::{PaletteEntry, palette};
+use crate::{backend::Backend, execute, threads::off_thread};
 
 pub fn with_methods(service: LspServiceBuilder<Backend>) -> LspServiceBuilder<Backend> {
     service
@@ -27,20 +24,6 @@ pub fn with_methods(service: LspServiceBuilder<Backend>) -> LspServiceBuilder<Ba
         .custom_method("wheels/specs", Backend::specs)
         .custom_method("wheels/execute", Backend::execute_quietly)
         .custom_method("wheels/refreshUserCopy", Backend::refresh_user_copy)
-}
-
-/// A `$/progress` whose value is a finished part of a command's result.
-pub enum PartialResult {}
-
-#[derive(Deserialize, Serialize)]
-pub struct PartialResultParams {
-    pub token: ProgressToken,
-    pub value: Value,
-}
-
-impl Notification for PartialResult {
-    type Params = PartialResultParams;
-    const METHOD: &'static str = "$/progress";
 }
 
 #[derive(Serialize)]
@@ -86,8 +69,8 @@ impl Backend {
 
     /// `workspace/executeCommand` for a caller that presents the result itself.
     async fn execute_quietly(&self, params: ExecuteParams) -> Result<Value> {
-        let manner = execute::Manner { is_quiet: true, partial_results: params.partial_result_token };
-        execute::execute_with(self.session(), params.call, manner).await
+        let options = execute::ExecuteOptions { is_quiet: true, partial_results: params.partial_result_token };
+        execute::execute_with(self.session(), params.call, options).await
     }
 
     /// Sent after the extension is updated, so that agents do not stay on the old version.

@@ -1,6 +1,6 @@
 //! The registry as a command palette: an entry for each verb, with what to ask for.
 
-use commands::{Command, Field, Kind, Surface, VerbEntry};
+use commands::{COMMANDS, Command, Field, Kind, Surface, VerbEntry};
 use project::inflect::capitalize;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -35,7 +35,7 @@ struct Prompt {
 
 pub fn palette() -> Vec<PaletteEntry> {
     let entries = |command: &'static Command| command.verbs_on(Surface::Palette).map(move |verb| entry(command, verb));
-    Command::all_on(Surface::Palette).flat_map(entries).collect()
+    COMMANDS.on(Surface::Palette).flat_map(entries).collect()
 }
 
 fn entry(command: &Command, verb: &VerbEntry) -> PaletteEntry {

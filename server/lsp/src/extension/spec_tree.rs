@@ -1,8 +1,8 @@
 //! An app's spec folders, files, suites and cases, as saved: the disk is what a run sees.
 
-use ide::specs;
 use project::App;
 use serde::Serialize;
+use wheels::{Snapshot, specs};
 
 /// Each comes after its parent.
 #[derive(Serialize)]
@@ -19,9 +19,10 @@ pub struct Node {
 }
 
 pub fn of(app: &App) -> Vec<Node> {
-    let top = specs::folder(app).len() + 1;
+    let saved = Snapshot::of(app.clone());
+    let top = specs::folder(&saved).len() + 1;
     let mut nodes: Vec<Node> = Vec::new();
-    for path in specs::files(app) {
+    for path in specs::files(&saved) {
         let mut parent = None;
         for end in path[top..].match_indices('/').map(|(at, _)| top + at).chain([path.len()]) {
             let part = &path[..end];
@@ -31,10 +32,7 @@ pub fn of(app: &App) -> Vec<Node> {
                 Some(nodes.len() - 1)
             });
         }
-        let items = app
-            .read(&path)
-            .map(|file| specs::items(&syntax::parse(file.text(), syntax::Dialect::Component)))
-            .unwrap_or_default();
+        let items = saved.source(&path).map(|source| specs::items(&source)).unwrap_or_default();
         let first = nodes.len();
         nodes.extend(items.into_iter().map(|item| Node {
             name: item.title,

@@ -9,7 +9,7 @@ use hyper::{
 };
 use subtle::ConstantTimeEq;
 
-use crate::adapter::Refusal;
+use crate::adapter::ErrorResponse;
 
 const TOKEN_VARIABLE: &str = "WHEELS_LSP_TOKEN";
 const LOOPBACK_HOSTS: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
@@ -48,17 +48,17 @@ impl Access {
     }
 
     /// `Host` stops DNS rebinding, and `Origin` stops other sites' pages.
-    pub fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
+    pub fn check(&self, headers: &HeaderMap) -> Result<(), ErrorResponse> {
         let is_ours =
             |value: &HeaderValue| value.to_str().ok().and_then(host_of).is_some_and(|host| self.hosts.contains(&host));
         if !headers.contains_key(HOST) || !headers.get_all(HOST).iter().all(is_ours) {
-            return Err(Refusal::with_status(
+            return Err(ErrorResponse::with_status(
                 StatusCode::FORBIDDEN,
                 "this Host is not allowed; the server's --allow-host names those that are",
             ));
         }
         if !headers.get_all(ORIGIN).iter().all(is_ours) {
-            return Err(Refusal::with_status(StatusCode::FORBIDDEN, "this Origin is not allowed"));
+            return Err(ErrorResponse::with_status(StatusCode::FORBIDDEN, "this Origin is not allowed"));
         }
         let Some(token) = &self.token else { return Ok(()) };
         let sent = headers.get(AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -68,7 +68,7 @@ impl Access {
             {
                 Ok(())
             }
-            _ => Err(Refusal::with_status(StatusCode::UNAUTHORIZED, "the bearer token is missing or wrong")),
+            _ => Err(ErrorResponse::with_status(StatusCode::UNAUTHORIZED, "the bearer token is missing or wrong")),
         }
     }
 }

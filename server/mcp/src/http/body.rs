@@ -8,26 +8,26 @@ use hyper::{
 use tokio::time::timeout;
 
 use crate::{
-    adapter::Refusal,
+    adapter::ErrorResponse,
     limits::{BODY_BYTES, BODY_PATIENCE, STALL_PATIENCE, Share},
 };
 
 /// Refuses as soon as it can tell, without waiting for the rest.
-pub async fn read(mut body: Incoming, share: &mut Share) -> Result<Vec<u8>, Refusal> {
-    let too_slow = |_| Refusal::with_status(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time");
+pub async fn read(mut body: Incoming, share: &mut Share) -> Result<Vec<u8>, ErrorResponse> {
+    let too_slow = |_| ErrorResponse::with_status(StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time");
     let whole = async {
         if body.size_hint().lower() > BODY_BYTES as u64 {
-            return Err(Refusal::over_bytes(BODY_BYTES));
+            return Err(ErrorResponse::over_bytes(BODY_BYTES));
         }
         let mut bytes = Vec::new();
         while let Some(frame) = timeout(STALL_PATIENCE, body.frame()).await.map_err(too_slow)? {
-            let frame = frame.map_err(|_| Refusal::invalid(None, "the body did not arrive whole"))?;
+            let frame = frame.map_err(|_| ErrorResponse::invalid(None, "the body did not arrive whole"))?;
             let data = frame.into_data().unwrap_or_default();
             if bytes.len() + data.len() > BODY_BYTES {
-                return Err(Refusal::over_bytes(BODY_BYTES));
+                return Err(ErrorResponse::over_bytes(BODY_BYTES));
             }
             if !share.grow(data.len()) {
-                return Err(Refusal::out_of_memory(None));
+                return Err(ErrorResponse::out_of_memory(None));
             }
             bytes.extend_from_slice(&data);
         }

@@ -23,7 +23,7 @@ use tokio::{
 
 use super::{access::Access, body, connections::Connection};
 use crate::{
-    adapter::{self, Refusal},
+    adapter::{self, ErrorResponse},
     drop_in::Watcher,
     limits::{Budget, Share},
     server::Server,
@@ -69,21 +69,25 @@ impl Endpoint {
         self.try_answer(request, connection).await.unwrap_or_else(refuse)
     }
 
-    async fn try_answer(&self, request: Request<Incoming>, connection: &Arc<Connection>) -> Result<Response, Refusal> {
+    async fn try_answer(
+        &self,
+        request: Request<Incoming>,
+        connection: &Arc<Connection>,
+    ) -> Result<Response, ErrorResponse> {
         let (head, body) = request.into_parts();
         self.access.check(&head.headers)?;
         if head.uri.path().trim_end_matches('/') != PATH {
-            return Err(Refusal::with_status(StatusCode::NOT_FOUND, &format!("the endpoint is POST {PATH}/")));
+            return Err(ErrorResponse::with_status(StatusCode::NOT_FOUND, &format!("the endpoint is POST {PATH}/")));
         }
         if head.method == Method::GET
             && accepts_streams(&head.headers)
             && let Some(watcher) = self.server.watcher()
         {
-            let place = self.server.open_stream().map_err(Refusal::from)?;
+            let place = self.server.open_stream().map_err(ErrorResponse::from)?;
             return Ok(keeping(list_changes(watcher), (place, connection.answering())));
         }
         if head.method != Method::POST {
-            return Err(Refusal::with_status(StatusCode::METHOD_NOT_ALLOWED, "only POST is supported"));
+            return Err(ErrorResponse::with_status(StatusCode::METHOD_NOT_ALLOWED, "only POST is supported"));
         }
         let mut share = self.budget.share();
         let bytes = body::read(body, &mut share).await?;
@@ -140,10 +144,10 @@ impl Endpoint {
         let (mut responses, mut has_room) = (Vec::new(), true);
         for message in messages {
             let response = match message.get("id") {
-                Some(id) if !has_room => refuse(Refusal::out_of_memory(Some(id.clone()))),
+                Some(id) if !has_room => refuse(ErrorResponse::out_of_memory(Some(id.clone()))),
                 // It would never end, and so neither would the batch.
                 id if message["method"] == "subscriptions/listen" => {
-                    refuse(Refusal::invalid(id.cloned(), "a batch cannot listen for changes"))
+                    refuse(ErrorResponse::invalid(id.cloned(), "a batch cannot listen for changes"))
                 }
                 _ => self.answer_message(headers.clone(), message).await,
             };
@@ -198,7 +202,7 @@ fn list_changes(mut watcher: Watcher) -> Response {
     respond(StatusCode::OK, EVENT_STREAM, body.boxed())
 }
 
-fn refuse(Refusal { status, response }: Refusal) -> Response {
+fn refuse(ErrorResponse { status, response }: ErrorResponse) -> Response {
     let mut response = respond(status, JSON, Full::from(response.to_string()).boxed());
     response.headers_mut().extend(required_header(status));
     response

@@ -29,7 +29,7 @@ use self::{
     endpoint::{Endpoint, PATH},
 };
 use crate::{
-    adapter::Refusal,
+    adapter::ErrorResponse,
     limits::{CONNECTIONS, HEADER_BYTES, HEADER_PATIENCE, STALL_PATIENCE},
     server::Server,
 };
@@ -91,7 +91,7 @@ async fn converse(mut stream: TcpStream, connection: Arc<Connection>, endpoint: 
 /// Says why, as far as that is possible without waiting, and closes the connection.
 fn turn_away(stream: TcpStream) {
     let Ok(mut stream) = stream.into_std() else { return };
-    let body = Refusal::busy(None, "there are too many connections").response.to_string();
+    let body = ErrorResponse::busy(None, "there are too many connections").response.to_string();
     let head =
         "HTTP/1.1 503 Service Unavailable\r\ncontent-type: application/json\r\nretry-after: 1\r\nconnection: close";
     _ = stream.write_all(format!("{head}\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes());

@@ -19,7 +19,7 @@ use serde_json::Value;
 use tokio::sync::mpsc;
 
 use crate::{
-    adapter::{self, Refusal},
+    adapter::{self, ErrorResponse},
     limits::{Budget, LINE_BYTES, Share},
 };
 
@@ -79,7 +79,7 @@ fn lock(outbox: &Mutex<Outbox>) -> sync::MutexGuard<'_, Outbox> {
     outbox.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn read_lines(mut accept: impl FnMut(Result<&[u8], Refusal>)) -> io::Result<()> {
+fn read_lines(mut accept: impl FnMut(Result<&[u8], ErrorResponse>)) -> io::Result<()> {
     let mut stdin = io::stdin().lock();
     loop {
         let mut line = Vec::new();
@@ -87,7 +87,7 @@ fn read_lines(mut accept: impl FnMut(Result<&[u8], Refusal>)) -> io::Result<()> 
             return Ok(());
         }
         if line.len() > LINE_BYTES && !line.ends_with(b"\n") {
-            accept(Err(Refusal::over_bytes(LINE_BYTES)));
+            accept(Err(ErrorResponse::over_bytes(LINE_BYTES)));
             stdin.skip_until(b'\n')?;
         } else if !line.trim_ascii().is_empty() {
             accept(Ok(&line));
@@ -97,7 +97,7 @@ fn read_lines(mut accept: impl FnMut(Result<&[u8], Refusal>)) -> io::Result<()> 
 
 impl Outbox {
     /// Answers what is refused, and returns what the server is to get.
-    fn accept(&mut self, parsed: Result<Value, Refusal>, share: Share) -> Vec<ClientJsonRpcMessage> {
+    fn accept(&mut self, parsed: Result<Value, ErrorResponse>, share: Share) -> Vec<ClientJsonRpcMessage> {
         let share = Arc::new(share);
         let mut admitted = Vec::new();
         match parsed {
@@ -124,7 +124,11 @@ impl Outbox {
     }
 
     /// The message, and its id if it awaits a response.
-    fn admit(&mut self, message: Value, share: &Arc<Share>) -> Result<(ClientJsonRpcMessage, Option<Value>), Refusal> {
+    fn admit(
+        &mut self,
+        message: Value,
+        share: &Arc<Share>,
+    ) -> Result<(ClientJsonRpcMessage, Option<Value>), ErrorResponse> {
         let cancelled =
             (message["method"] == "notifications/cancelled").then(|| message["params"]["requestId"].clone());
         let message = adapter::adapt(message)?;
@@ -134,7 +138,7 @@ impl Outbox {
         };
         if let Some(id) = &id {
             if self.open.contains_key(id) {
-                return Err(Refusal::invalid(Some(id.clone()), "a request with this id is still being answered"));
+                return Err(ErrorResponse::invalid(Some(id.clone()), "a request with this id is still being answered"));
             }
             self.open.insert(id.clone(), share.clone());
         } else if let Some(cancelled) = cancelled {

@@ -1,17 +1,11 @@
 //! What is wrong with a trial, told from the findings before and after it.
 
-use std::{
-    collections::{BTreeMap, HashSet},
-    ops::Range,
-};
+use std::{collections::HashSet, ops::Range};
 
 use project::text::{TextEdit, line_end};
 use rules::Finding;
 
-use super::draft::{Draft, is_broken, mends_syntax};
-
-/// By path.
-pub type Findings = BTreeMap<String, Vec<Finding>>;
+use super::draft::{Draft, Findings, is_broken, mends_syntax};
 
 pub struct Flaw {
     pub path: String,

@@ -10,8 +10,10 @@ use project::{
 use rules::{Checker, Finding};
 use wheels::{Index, Snapshot, Source};
 
-use super::compare::Findings;
 use crate::{Result, check::crash::refuse_crashes};
+
+/// By path.
+pub type Findings = BTreeMap<String, Vec<Finding>>;
 
 pub struct Draft {
     index: Index,

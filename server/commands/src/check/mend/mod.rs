@@ -13,8 +13,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rules::{Finding, Fix};
 
-use self::compare::{Findings, Flaw};
 pub use self::draft::Draft;
+use self::{compare::Flaw, draft::Findings};
 use crate::Result;
 
 pub struct Outcome {

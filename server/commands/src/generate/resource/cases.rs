@@ -1,13 +1,12 @@
 //! The spec of a resource's controller. Each case removes its record before it expects anything.
 
-use super::{Face, Resource, naming::lower_camel};
-use crate::{
-    generate::parts::{
-        model_cases::{self, Sample},
-        spec_file::SpecWriter,
-    },
+use codegen::{
+    model_cases::{self, Sample},
+    spec_file::SpecWriter,
     template::cfml_string,
 };
+
+use super::{Resource, ResourceKind, naming::lower_camel};
 
 struct Cases<'a> {
     spec: SpecWriter,
@@ -20,15 +19,15 @@ struct Cases<'a> {
 
 /// Little can be expected of a controller from the project's own template.
 pub fn spec(resource: &Resource, is_customised: bool) -> String {
-    let Resource { conventions, face, model, .. } = resource;
+    let Resource { conventions, kind, model, .. } = resource;
     let spec = SpecWriter::new(conventions);
     let class = format!("{}({})", spec.global("model"), cfml_string(&model.name));
     let base = conventions.snapshot.controller("Controller");
     let is_base_open = base.complete && base.verifications.is_empty() && base.filters.iter().all(|one| one.is_after);
-    let mut cases = Cases { spec, resource, class, is_guarded: *face == Face::Admin || !is_base_open };
+    let mut cases = Cases { spec, resource, class, is_guarded: *kind == ResourceKind::Admin || !is_base_open };
 
     cases.opens();
-    if *face == Face::Admin && is_base_open {
+    if *kind == ResourceKind::Admin && is_base_open {
         cases.turns_visitors_away();
     }
     if !is_customised {
@@ -52,7 +51,7 @@ pub fn spec(resource: &Resource, is_customised: bool) -> String {
 
 impl Cases<'_> {
     fn is_api(&self) -> bool {
-        self.resource.face == Face::Api
+        self.resource.kind == ResourceKind::Api
     }
 
     /// `more` holds further entries of `params`, each after a comma.

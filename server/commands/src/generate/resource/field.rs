@@ -1,18 +1,16 @@
 //! A model's columns, as pages and APIs need to know them.
 
+use codegen::{
+    attribute::Type,
+    conventions::Conventions,
+    declarations::{argument_text, column_kind, with_call},
+    names::humanized,
+};
 use project::inflect::uncapitalize;
 use syntax::{Call, Node};
 use wheels::{AssociationKind, Column, Model, Property, Snapshot};
 
 use super::naming::lower_camel;
-use crate::generate::{
-    attribute::Type,
-    parts::{
-        conventions::Conventions,
-        declarations::{argument_text, column_kind, with_call},
-        names::humanized,
-    },
-};
 
 const TIMESTAMPS: [(&str, &str); 3] = [
     ("timeStampOnCreateProperty", "createdAt"),

@@ -1,7 +1,8 @@
 //! A field as HTML. `record` is the CFML variable that holds the object or the query.
 
+use codegen::{attribute::Type, template::cfml_string};
+
 use super::field::{Field, Parent};
-use crate::{generate::attribute::Type, template::cfml_string};
 
 /// A run of fields in a view. It ends in a comment, where `generate property` adds more.
 #[derive(Clone, Copy)]

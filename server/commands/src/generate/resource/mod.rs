@@ -14,34 +14,31 @@ mod values;
 
 use std::sync::Arc;
 
-use ide::specs;
+use codegen::{
+    attribute::Type,
+    base_controller,
+    conventions::{Conventions, written},
+    model_cases,
+    names::{self, ComponentName, humanized},
+    placeholders::Placeholders,
+    project_templates::{self, Chosen},
+    spec_file::{self, SpecWriter},
+};
 use project::{Folder, plan::Plan};
-use wheels::{Model, Subject, Validation};
+use wheels::{Model, Subject, Validation, specs};
 
 use self::field::Field;
-use super::{
-    attribute::Type,
-    model::ModelOptions,
-    parts::{
-        base_controller,
-        conventions::{Conventions, written},
-        model_cases,
-        names::{self, ComponentName, humanized},
-        placeholders::Placeholders,
-        project_templates::{self, Chosen},
-        spec_file::{self, SpecWriter},
-    },
-};
+use super::model::ModelOptions;
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Face {
+pub enum ResourceKind {
     Pages,
     Admin,
     Api,
 }
 
-impl Face {
+impl ResourceKind {
     /// The folders of the controller, from those that were typed.
     pub fn folders(self, mut typed: Vec<String>) -> Vec<String> {
         let own = match self {
@@ -61,7 +58,7 @@ impl Face {
 }
 
 pub struct Resource {
-    face: Face,
+    kind: ResourceKind,
     /// Of the app with the model and the routes in place.
     conventions: Conventions,
     model: Arc<Model>,
@@ -78,26 +75,32 @@ pub const ADMIN_GATE: &str = "admin/AdminGate";
 
 impl Resource {
     /// Plans the model, unless it exists, and the routes.
-    pub fn start(plan: &mut Plan, face: Face, name: &str, options: &ModelOptions, now: &Conventions) -> Result<Self> {
+    pub fn start(
+        plan: &mut Plan,
+        kind: ResourceKind,
+        name: &str,
+        options: &ModelOptions,
+        now: &Conventions,
+    ) -> Result<Self> {
         if !now.config.at_least(2, 0, 0) {
             let message = "Wheels 1 has no resource routes, which these controllers need.";
             return Err(Error::bad_input(message, "Use `generate model` and `generate controller`."));
         }
         let typed = ComponentName::parse("a model", name)?;
         let existing = now.model_meant(&names::model(&typed.name)?);
-        let controller = naming::controller_for(&existing.name, &face.folders(typed.folders), now)?;
+        let controller = naming::controller_for(&existing.name, &kind.folders(typed.folders), now)?;
 
         let assumed = options.plan_for_resource(plan, &existing, now)?;
         let mut routed = plan.clone();
-        routes::plan(&mut routed, &controller, &existing.name, face.actions(), now)?;
+        routes::plan(&mut routed, &controller, &existing.name, kind.actions(), now)?;
         let conventions = now.after(&[&assumed, &routed]);
-        routes::check(&conventions.snapshot.routes(), &controller, face.actions())?;
+        routes::check(&conventions.snapshot.routes(), &controller, kind.actions())?;
         *plan = routed;
 
         let model = conventions.snapshot.model(&existing.name);
         check_key(&model)?;
         Ok(Self {
-            face,
+            kind,
             fields: Field::all_of(&model, &conventions),
             record: naming::variable(&model.name, "Record", now),
             records: naming::variable(&controller.name, "Records", now),
@@ -111,14 +114,14 @@ impl Resource {
     /// Plans the controller, its views and the specs.
     pub fn finish(&self, plan: &mut Plan) -> Result<()> {
         let app = self.conventions.app();
-        let template = match self.face {
-            Face::Pages => project_templates::PAGES_CONTROLLER.choose(app)?,
-            Face::Admin => project_templates::PAGES_CONTROLLER.ours(),
-            Face::Api => project_templates::API_CONTROLLER.choose(app)?,
+        let template = match self.kind {
+            ResourceKind::Pages => project_templates::PAGES_CONTROLLER.choose(app)?,
+            ResourceKind::Admin => project_templates::PAGES_CONTROLLER.ours(),
+            ResourceKind::Api => project_templates::API_CONTROLLER.choose(app)?,
         };
         let code = template.fill(&self.placeholders())?;
         plan.create(&self.conventions.controller_path(&self.controller.path()), &*code, self.force)?;
-        if self.face != Face::Api {
+        if self.kind != ResourceKind::Api {
             pages::plan(plan, self, &code)?;
         }
         self.plan_specs(plan, &template)?;
@@ -130,7 +133,7 @@ impl Resource {
         let (conventions, name) = (&self.conventions, &self.model.name);
         let has_new_model = written(plan).any(|path| Some(path) == self.model.path.as_deref());
         let mut write = |subject, name: &str, content: String, replace: bool| {
-            let path = specs::path_for(conventions.app(), subject, &name.replace('.', "/"));
+            let path = specs::path_for(&conventions.snapshot, subject, &name.replace('.', "/"));
             let Some(existing) = conventions.app().find(&path).filter(|_| !replace) else {
                 return plan.create(&path, content, true);
             };
@@ -144,9 +147,9 @@ impl Resource {
             write(Subject::Model, name, own.unwrap_or_else(|| spec.finish(name)), self.force)?;
         }
         let name = self.controller.dotted();
-        let own = match self.face {
-            Face::Pages => spec_file::from_project(Subject::Controller, &name, conventions)?,
-            Face::Admin | Face::Api => None,
+        let own = match self.kind {
+            ResourceKind::Pages => spec_file::from_project(Subject::Controller, &name, conventions)?,
+            ResourceKind::Admin | ResourceKind::Api => None,
         };
         let content = own.unwrap_or_else(|| cases::spec(self, controller_template.path.is_some()));
         Ok(write(Subject::Controller, &name, content, self.force)?)
@@ -186,19 +189,19 @@ impl Resource {
         humanized(&self.model.name).to_lowercase()
     }
 
-    /// Empty for an action that this face does not have.
+    /// Empty for an action that this kind does not have.
     fn route_name(&self, action: &str) -> String {
         let routes = self.conventions.snapshot.routes();
         routes::find(&routes, &self.controller, action).map(|route| route.name.clone()).unwrap_or_default()
     }
 
     fn placeholders(&self) -> Placeholders {
-        let (conventions, is_json) = (&self.conventions, self.face == Face::Api);
+        let (conventions, is_json) = (&self.conventions, self.kind == ResourceKind::Api);
         let base = base_controller::parent_of(&self.controller, conventions);
-        let (parent, inherited) = match self.face {
-            Face::Pages => (base.into(), base_controller::protected_config(conventions)),
-            Face::Api => (base.into(), base_controller::inherited_config(conventions)),
-            Face::Admin => (base.replace("Controller", &ADMIN_GATE.replace('/', ".")), vec!["super.config();"]),
+        let (parent, inherited) = match self.kind {
+            ResourceKind::Pages => (base.into(), base_controller::protected_config(conventions)),
+            ResourceKind::Api => (base.into(), base_controller::inherited_config(conventions)),
+            ResourceKind::Admin => (base.replace("Controller", &ADMIN_GATE.replace('/', ".")), vec!["super.config();"]),
         };
         // Anything else would make the database fail, where the answer should be 404.
         let is_key = match self.fields.iter().find(|field| field.name == self.key()).map(|key| key.kind) {

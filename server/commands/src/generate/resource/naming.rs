@@ -1,14 +1,12 @@
 //! What a model's controller and variables are called.
 
+use codegen::{
+    conventions::Conventions,
+    names::{self, ComponentName},
+};
 use wheels::ApiScope;
 
-use crate::{
-    Result,
-    generate::parts::{
-        conventions::Conventions,
-        names::{self, ComponentName},
-    },
-};
+use crate::Result;
 
 /// What Wheels itself puts into `params`, where a form's struct would clash with it.
 const PARAMS: &[&str] = &["action", "controller", "format", "key", "route"];

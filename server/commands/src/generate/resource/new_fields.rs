@@ -1,5 +1,6 @@
 //! Adds new columns to the controllers and views that were generated for a model.
 
+use codegen::{conventions::Conventions, model_config};
 use project::{
     plan::Plan,
     text::{TextEdit, indentation, line_start},
@@ -12,10 +13,7 @@ use super::{
     markup::{Section, indented},
     naming, values,
 };
-use crate::{
-    Result,
-    generate::parts::{conventions::Conventions, model_config},
-};
+use crate::Result;
 
 /// Only files that still have the places made for this are edited. A note names the others.
 pub fn plan(plan: &mut Plan, model: &Model, columns: &[&str], now: &Conventions) -> Result<()> {

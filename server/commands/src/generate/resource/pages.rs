@@ -1,25 +1,23 @@
 //! The views of a resource.
 
+use codegen::{
+    names::humanized,
+    placeholders::Placeholders,
+    project_templates::{Chosen, EDIT, FORM, INDEX, NEW, SHOW, Template},
+    template::render,
+};
 use minijinja::context;
 use project::plan::Plan;
 
-use super::{Face, Resource, field, markup::Section};
-use crate::{
-    Result,
-    generate::parts::{
-        names::humanized,
-        placeholders::Placeholders,
-        project_templates::{Chosen, EDIT, FORM, INDEX, NEW, SHOW, Template},
-    },
-    template::render,
-};
+use super::{Resource, ResourceKind, field, markup::Section};
+use crate::Result;
 
 const INCLUDED_FORM: &str = "#includePartial(\"form\")#";
 
 /// The controller may come from the project's own template, so the views ask nothing of it that its `code` lacks.
 pub fn plan(plan: &mut Plan, resource: &Resource, code: &str) -> Result<()> {
-    let choose = |template: Template| match resource.face {
-        Face::Admin => Ok(template.ours()),
+    let choose = |template: Template| match resource.kind {
+        ResourceKind::Admin => Ok(template.ours()),
         _ => template.choose(resource.conventions.app()),
     };
     let (mut new, mut edit, mut form) = (choose(NEW)?, choose(EDIT)?, choose(FORM)?);

@@ -1,13 +1,11 @@
 //! Gives a controller its REST routes, and checks that requests will reach it.
 
+use codegen::{conventions::Conventions, names::ComponentName, routes_file};
 use project::{App, inflect::hyphenize, plan::Plan};
 use wheels::{Route, Routes};
 
 use super::naming::lower_camel;
-use crate::{
-    Code, Error, Result,
-    generate::parts::{conventions::Conventions, names::ComponentName, routes_file},
-};
+use crate::{Code, Error, Result};
 
 pub const PAGE_ACTIONS: &[&str] = &["index", "new", "create", "show", "edit", "update", "delete"];
 pub const API_ACTIONS: &[&str] = &["index", "create", "show", "update", "delete"];

@@ -1,7 +1,8 @@
 //! The CFML by which a controller takes a field from a request, and puts it into JSON.
 
+use codegen::attribute::Type;
+
 use super::{field::Field, markup::formatting};
-use crate::generate::attribute::Type;
 
 /// The comma list of what a request may set.
 pub fn permitted(fields: &[Field]) -> String {

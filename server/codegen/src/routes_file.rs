@@ -1,0 +1,163 @@
+//! Adds a call to the mapper chain in `config/routes.cfm`.
+
+use project::{
+    App, Folder,
+    plan::Plan,
+    text::{TextEdit, indentation, line_start},
+};
+use registry::{Code, Error, Result};
+use syntax::{Call, File, Node, Span};
+
+use crate::template::cfml_string;
+
+const MARKER: &str = "CLI-Appends-Here";
+const BLOCKS: &[&str] =
+    &["scope", "namespace", "package", "controller", "group", "api", "version", "constraints", "member", "collection"];
+
+/// Plans to add `call`, inside these namespaces.
+pub fn plan_call(plan: &mut Plan, namespaces: &[String], call: String, app: &App) -> Result<()> {
+    let call = namespaces.iter().rfold(call, |inner, name| format!("namespace({}).{inner}.end()", cfml_string(name)));
+    let usual = app.path_in(Folder::Config, "routes.cfm");
+    let no_place = || {
+        let message = format!("{usual} is missing, does not parse, or has no unconditional mapper() chain.");
+        Error::new(Code::Conflict, message, format!("Add this by hand, before any wildcard: .{call}"))
+    };
+    let path = app.find(&usual).ok_or_else(no_place)?;
+    let file = plan.read(&path)?;
+    let edit = insertion(&syntax::parse(file.text(), syntax::Dialect::Page), &call).ok_or_else(no_place)?;
+    Ok(plan.edit(&path, &file, &[edit])?)
+}
+
+/// The edit that adds `call` outside any block and before whatever would shadow it, if there is such a place.
+pub fn insertion(file: &File, call: &str) -> Option<TextEdit> {
+    let mappers = file.calls().filter(|call| call.is_named("mapper") && call.is_on_self() && !call.is_conditional());
+    let chains: Vec<_> = mappers.filter(|_| !file.has_errors()).map(gaps).collect();
+    let has_catch_all = |gaps: &&Vec<Gap>| gaps.last().and_then(|gap| gap.next).is_some_and(catches_all);
+    let gaps = chains.iter().find(has_catch_all).or(chains.first())?;
+
+    let text = file.text();
+    let markers = file.comments().iter().filter(|comment| comment.of(text).contains(MARKER));
+    let mut markers = markers.filter(|marker| gaps.iter().any(|gap| gap.span().contains(**marker)));
+    match markers.find(|marker| opens_line(text, marker.start as usize)) {
+        Some(marker) => {
+            let start = marker.start as usize;
+            Some(TextEdit::insert(line_start(text, start), format!("{}.{call}\n", indentation(text, start))))
+        }
+        None => gaps.last().map(|gap| gap.insertion(file, call)),
+    }
+}
+
+/// The place between two calls of a chain.
+struct Gap<'a> {
+    previous: Call<'a>,
+    next: Option<Call<'a>>,
+}
+
+/// The gaps outside any block, up to the first route that catches every address or the end of the chain.
+fn gaps(mapper: Call<'_>) -> Vec<Gap<'_>> {
+    let (mut gaps, mut depth) = (Vec::new(), 0);
+    for previous in std::iter::successors(Some(mapper), |call| call.next_in_chain()) {
+        depth += i32::from(opens_block(previous)) - i32::from(previous.is_named("end"));
+        let next = previous.next_in_chain();
+        if depth == 0 {
+            gaps.push(Gap { previous, next });
+            if next.is_some_and(|next| next.is_named("end") || catches_all(next)) {
+                break;
+            }
+        }
+    }
+    gaps
+}
+
+pub fn opens_block(call: Call) -> bool {
+    let is_resource = call.is_named("resources") || call.is_named("resource");
+    let is_nested = is_resource && call.argument("nested", 1).and_then(Node::boolean) == Some(true);
+    (is_nested || BLOCKS.iter().any(|block| call.is_named(block))) && call.named("callback").is_none()
+}
+
+fn catches_all(call: Call) -> bool {
+    let pattern = call.named("pattern").and_then(Node::constant);
+    call.is_named("wildcard") || pattern.is_some_and(|pattern| pattern.trim_start_matches('/').starts_with(['[', '*']))
+}
+
+fn opens_line(text: &str, offset: usize) -> bool {
+    text[line_start(text, offset)..offset].trim().is_empty()
+}
+
+impl Gap<'_> {
+    fn span(&self) -> Span {
+        let start = self.previous.span().end;
+        Span { start, end: self.next.map_or(start, |next| next.name_span().start) }
+    }
+
+    // A line of its own goes after the previous call, so that comments stay with the call that they stand above.
+    fn insertion(&self, file: &File, call: &str) -> TextEdit {
+        let (text, gap) = (file.text(), self.span().range());
+        let line_end = text[gap.clone()].find(['\r', '\n']).map(|at| gap.start + at);
+        let is_outside_comments =
+            |at: &usize| !file.comments().iter().any(|comment| comment.range().contains(&(at + 1)));
+        let next_opens_line = text[line_start(text, gap.end)..gap.end].trim() == ".";
+        let Some(line_end) = line_end.filter(is_outside_comments).filter(|_| next_opens_line) else {
+            return TextEdit::insert(gap.start, format!(".{call}"));
+        };
+        let indent = match self.next.is_some_and(|next| next.is_named("end")) {
+            true if self.previous.is_named("mapper") => format!("{}\t", indentation(text, gap.start)),
+            true => indentation(text, self.previous.name_span().start as usize).into(),
+            false => indentation(text, gap.end).into(),
+        };
+        TextEdit::insert(line_end, format!("\n{indent}.{call}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use project::text::TextFile;
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn inserted(code: &str) -> Option<String> {
+        let file = TextFile::new(format!("<cfscript>{code}</cfscript>").into());
+        let edit = insertion(&syntax::parse(file.text(), syntax::Dialect::Page), "NEW()")?;
+        Some(String::from_utf8(file.edited(&[edit])).unwrap().replace("<cfscript>", "").replace("</cfscript>", ""))
+    }
+
+    #[test]
+    fn goes_before_whatever_would_shadow_it() {
+        for expected in [
+            "mapper()\n\t.NEW()\n\t// CLI-Appends-Here\n\t.get('a')\n\t.wildcard()\n.end();",
+            "mapper()\r\n  .get('a') // a\r\n  .NEW()\r\n  // the rest\r\n  .WildCard()\r\n  // CLI-Appends-Here\r\n.end();",
+            "mapper()\n\t.namespace('a')\n\t\t// CLI-Appends-Here\n\t\t.wildcard()\n\t.end()\n\t.NEW()\n.end();",
+            "mapper().resources('a', true).resources('b').end().NEW().get(pattern='*x', to='a##b').end();",
+            "mapper().get('a').end(); mapper().NEW().wildcard().end();",
+            "/* mapper().wildcard() */ map = mapper().NEW(); map.wildcard().end();",
+            "mapper()\n\t.NEW()\n.end();",
+        ] {
+            let line =
+                ["\r\n  .NEW()", "\n\t.NEW()", ".NEW()"].into_iter().find(|line| expected.contains(line)).unwrap();
+            assert_eq!(inserted(&expected.replace(line, "")).as_deref(), Some(expected));
+        }
+    }
+
+    #[test]
+    fn has_no_place_in_code_that_it_cannot_follow() {
+        for code in ["addRoute(name='a');", "if (x) { mapper().end(); }", "mapper().get(\"a).end();"] {
+            assert_eq!(inserted(code), None, "{code}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn the_call_joins_the_chain_before_the_wildcard(
+            links in "((\n\t| |\r\n| // CLI-Appends-Here\n| /\\* a\nb \\*/){0,2}\\.(get\\('a'\\)|wildcard\\(\\)|api\\(\\)\\.end\\(\\))){0,5}",
+        ) {
+            let edited = inserted(&format!("mapper(){links}\n.end();")).unwrap();
+            let file = syntax::parse(&format!("<cfscript>{edited}</cfscript>"), syntax::Dialect::Page);
+            let names: Vec<_> = file.calls().next().unwrap().chain().iter().map(|call| call.name()).collect();
+            let position = names.iter().position(|name| *name == "NEW").unwrap();
+            prop_assert!(!file.has_errors() && !names[..position].contains(&"wildcard") && names[position - 1] != "api");
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Hashes and random names.
+
+use sha2::{Digest, Sha256};
+
+pub fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+pub fn random_id() -> String {
+    let half = || getrandom::u64().expect("the operating system provides random numbers");
+    format!("{:016x}{:016x}", half(), half())
+}

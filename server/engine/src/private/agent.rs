@@ -1,0 +1,120 @@
+//! Builds the Java agent in `agent/` on the user's machine, once for each version of its source.
+//!
+//! The compiler is one of the pinned jars, so neither building this program nor running it needs a JDK.
+
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::Stdio,
+};
+
+use ignore::WalkBuilder;
+use zip::{ZipWriter, write::SimpleFileOptions};
+
+use super::{jars::Jars, java::java_command};
+use crate::{
+    Error, Monitor,
+    error::At,
+    ids::sha256,
+    lock::{create_private, lock},
+};
+
+macro_rules! sources {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../agent/", $name)))),*] };
+}
+
+pub const SOURCES: &[(&str, &str)] = sources![
+    "Agent.java",
+    "CappedLog.java",
+    "Connections.java",
+    "DataGuard.java",
+    "DatabaseAddress.java",
+    "Ddl.java",
+    "Driver.java",
+    "Environment.java",
+    "H2.java",
+    "Holdings.java",
+    "Hooks.java",
+    "Isolation.java",
+    "Leftovers.java",
+    "Mail.java",
+    "Reflection.java",
+    "Schedules.java",
+    "SqlTargets.java",
+    "SqlTokens.java",
+    "Threads.java",
+    "Watcher.java",
+    "Weaver.java",
+];
+
+const RESOURCES: [(&str, &str); 2] = [
+    ("META-INF/MANIFEST.MF", "Premain-Class: wheelslsp.agent.Agent\nCan-Retransform-Classes: true\n"),
+    ("META-INF/services/java.sql.Driver", "org.h2.Driver\n"),
+];
+
+pub struct Agent {
+    pub jar: PathBuf,
+    /// For the boot class path.
+    pub hooks: PathBuf,
+}
+
+pub fn build(home: &Path, java: &Path, jars: &Jars, monitor: Monitor) -> Result<Agent, Error> {
+    // Java takes what follows one for the agent's options.
+    if home.to_string_lossy().contains('=') {
+        return Err(Error::UnusableHome(home.to_owned()));
+    }
+    let folder = home.join("agents").join(&sha256(format!("{SOURCES:?}{RESOURCES:?}").as_bytes())[..16]);
+    let agent = Agent { jar: folder.join("agent.jar"), hooks: folder.join("hooks.jar") };
+    create_private(&folder)?;
+    let _lock = lock(&folder.join("lock"), "Waiting for another process to prepare the engine", monitor)?;
+    if agent.jar.exists() {
+        return Ok(agent);
+    }
+    (monitor.progress)("Preparing the engine (once)");
+    let classes = compile(&folder, java, jars)?;
+    let unfinished = folder.join("unfinished.jar");
+    pack(&agent.hooks, &classes, &["java"], &[]).at(&agent.hooks)?;
+    pack(&unfinished, &classes, &["wheelslsp", "org"], &RESOURCES).at(&unfinished)?;
+    fs::rename(&unfinished, &agent.jar).at(&agent.jar)?;
+    Ok(agent)
+}
+
+/// Returns the folder of the classes.
+fn compile(folder: &Path, java: &Path, jars: &Jars) -> Result<PathBuf, Error> {
+    for (name, text) in SOURCES {
+        fs::write(folder.join(name), text).at(folder)?;
+    }
+    let log_path = folder.join("compiler.log");
+    let log = File::create(&log_path).at(&log_path)?;
+    let status = java_command(java)
+        .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"])
+        .arg(&jars.compiler)
+        .args(["-17", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-d", "classes", "-cp"])
+        .arg(&jars.asm)
+        .args(SOURCES.iter().map(|(name, _)| name))
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(log.try_clone().at(&log_path)?)
+        .stderr(log)
+        .status()
+        .map_err(|error| Error::unrunnable(java, &error))?;
+    if status.success() { Ok(folder.join("classes")) } else { Err(Error::ended_early(java, status, log_path)) }
+}
+
+fn pack(jar: &Path, classes: &Path, packages: &[&str], resources: &[(&str, &str)]) -> io::Result<()> {
+    let mut archive = ZipWriter::new(File::create(jar)?);
+    for (name, text) in resources {
+        archive.start_file(*name, SimpleFileOptions::default())?;
+        archive.write_all(text.as_bytes())?;
+    }
+    for package in packages {
+        let entries = WalkBuilder::new(classes.join(package)).standard_filters(false).build().flatten();
+        for entry in entries.filter(|entry| entry.path().is_file()) {
+            let name = entry.path().strip_prefix(classes).map_err(io::Error::other)?;
+            archive.start_file_from_path(name, SimpleFileOptions::default())?;
+            archive.write_all(&fs::read(entry.path())?)?;
+        }
+    }
+    archive.finish()?.sync_all()
+}

@@ -1,0 +1,11 @@
+//! Our own Lucee: its jars, its process and its folder, and a client's turn with it.
+
+mod agent;
+mod folder;
+mod freshness;
+pub mod jars;
+pub mod java;
+mod order;
+pub mod process;
+mod reuse;
+pub mod session;

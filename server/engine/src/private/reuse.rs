@@ -1,0 +1,65 @@
+//! Decides whether the engine that is running would answer as a new one.
+
+use std::{collections::BTreeMap, fs};
+
+use super::{
+    agent,
+    folder::{self, Folder},
+    freshness::History,
+    process::{self, Launch},
+};
+use crate::{EngineConfig, Error, LUCEE_VERSION, Monitor, datasources::process_variables, error::At, ids::sha256};
+
+/// The variables that Java reads once, as it starts. So does Lucee with those that begin with `LUCEE_`. The app sees
+/// every variable as each job's caller has it.
+const JVM_VARIABLES: [&str; 5] = ["JAVA_HOME", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ"];
+
+/// The caller holds the folder's lock.
+pub fn find_or_start(settings: &EngineConfig, folder: &Folder, monitor: Monitor) -> Result<Launch, Error> {
+    let mut history: History = fs::read(folder.join("sources.json"))
+        .ok()
+        .and_then(|json| serde_json::from_slice(&json).ok())
+        .unwrap_or_default();
+    let sources = settings.app.iter().map(|app| &app.root).chain(&settings.other_sources);
+    let on_disk = history.scan(sources);
+    let fingerprint = fingerprint(settings, &on_disk);
+    let classes_are_good = history.absorb(on_disk);
+    let launch = match find_idle(folder, monitor)? {
+        Some(launch) if classes_are_good && launch.fingerprint == fingerprint && !settings.needs_new_engine => launch,
+        outdated => {
+            outdated.inspect(|launch| _ = launch.stop(folder));
+            let classes = folder.join("lucee-server/context/cfclasses");
+            if !classes_are_good && classes.exists() {
+                fs::remove_dir_all(&classes).at(&classes)?;
+            }
+            process::start(settings, folder, &fingerprint, monitor)?
+        }
+    };
+    folder.write("sources.json", &serde_json::to_string(&history)?)?;
+    Ok(launch)
+}
+
+/// The folder's engine, once it has finished whatever a client that died left it doing.
+fn find_idle(folder: &Folder, monitor: Monitor) -> Result<Option<Launch>, Error> {
+    let Some(launch) = Launch::read(folder) else { return Ok(None) };
+    launch.wait_if_starting(folder, monitor)?;
+    let mut announcement = Some("Waiting for the engine to finish an earlier command");
+    while let Some(answer) = launch.ask(false) {
+        if !answer.busy {
+            return Ok(launch.ask(true).map(|_| launch));
+        }
+        announcement.take().inspect(|message| (monitor.blocked)(message));
+        monitor.pause()?;
+    }
+    Ok(None)
+}
+
+/// Sums up everything that cannot change without a restart.
+fn fingerprint(settings: &EngineConfig, on_disk: &History) -> String {
+    let is_for_engine = |name: &str| JVM_VARIABLES.contains(&name) || name.starts_with("LUCEE_");
+    let variables: BTreeMap<_, _> = process_variables().filter(|(name, _)| is_for_engine(name)).collect();
+    let web_root = settings.app.as_ref().map(|app| &app.web_root);
+    let libraries: Vec<_> = on_disk.java_libraries().collect();
+    let facts = (folder::FILES, agent::SOURCES, LUCEE_VERSION, settings.idle, web_root, variables, libraries);
+    sha256(format!("{facts:?}").as_bytes())
+}
