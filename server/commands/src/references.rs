@@ -1,6 +1,7 @@
 //! `references`: where the app uses a route, action, view, model, controller, association or column.
 
 use ide::{Symbol, definition};
+use registry::secrets::Secrets;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{FileKind, Place, Snapshot};
@@ -9,7 +10,7 @@ use crate::{Command, Context, Effect, Error, Output, Result, Style, Text, Verb, 
 
 pub const COMMAND: Command = Command::new("references", "List where a name is used.", &[verb::<References>()]);
 
-/// List where the app uses a name, inside strings and by convention too.
+/// List where the app uses a name, inside strings and by convention too. Check `possible` by hand.
 #[derive(Deserialize, JsonSchema)]
 struct References {
     kind: NameKind,
@@ -30,31 +31,49 @@ pub enum NameKind {
 }
 
 #[derive(Serialize)]
-pub struct Spot {
+pub struct Location {
     pub path: String,
     pub line: u32,
     pub column: u32,
+    /// Why it is not settled, for one that is not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'static str>,
     /// The line's code.
     #[serde(skip)]
     code: String,
 }
 
-impl Spot {
-    pub fn of(snapshot: &Snapshot, place: &Place) -> Option<Self> {
-        let source = snapshot.source(&place.path)?;
-        let position = source.lines().position(source.text(), place.span.start as usize);
-        // Other values on a line of configuration may be secrets.
-        let is_shown = snapshot.kind_of(&place.path) != FileKind::Config;
-        let line = source.lines().line_span(source.text(), position.line).of(source.text()).trim();
-        let code = line.chars().take(if is_shown { 120 } else { 0 }).collect();
-        Some(Self { path: place.path.to_string(), line: position.line + 1, column: position.column + 1, code })
+impl Location {
+    /// Each place comes with its reason, if it has one.
+    pub fn all(snapshot: &Snapshot, places: &[(Place, Option<&'static str>)]) -> Vec<Self> {
+        let mut locations = Vec::new();
+        for in_file in places.chunk_by(|one, other| one.0.path == other.0.path) {
+            let Some(source) = snapshot.source(&in_file[0].0.path) else { continue };
+            let (text, secrets) = (source.text(), Secrets::of(&source.path, source.text()));
+            // Any value on a line of configuration may be a secret.
+            let shown_letters = if snapshot.kind_of(&source.path) == FileKind::Config { 0 } else { 120 };
+            for (place, reason) in in_file {
+                let position = source.lines().position(text, place.span.start as usize);
+                let line = secrets.masked(source.lines().line_span(text, position.line).range());
+                locations.push(Self {
+                    path: place.path.to_string(),
+                    line: position.line + 1,
+                    column: position.column + 1,
+                    reason: *reason,
+                    code: line.trim().chars().take(shown_letters).collect(),
+                });
+            }
+        }
+        locations
     }
 }
 
 #[derive(Serialize)]
 struct Uses {
-    references: Vec<Spot>,
-    declarations: Vec<Spot>,
+    references: Vec<Location>,
+    declarations: Vec<Location>,
+    /// Matches that the source does not settle.
+    possible: Vec<Location>,
 }
 
 impl Verb for References {
@@ -67,15 +86,25 @@ impl Verb for References {
     fn run(self, context: &Context) -> Result<Uses> {
         let snapshot = context.snapshot()?;
         let symbol = self.kind.symbol(&snapshot, &self.name)?;
-        let spots =
-            |places: Vec<Place>| places.iter().filter_map(|place| Spot::of(&snapshot, place)).collect::<Vec<_>>();
-        let references = spots(ide::references::references(&snapshot, &symbol));
-        let declarations = spots(definition::declarations(&snapshot, &symbol));
-        if references.is_empty() && declarations.is_empty() {
+        let sure = |places: Vec<Place>| {
+            Location::all(&snapshot, &places.into_iter().map(|place| (place, None)).collect::<Vec<_>>())
+        };
+        let references = sure(ide::references::references(&snapshot, &symbol));
+        let declarations = sure(definition::declarations(&snapshot, &symbol));
+        let possible = ide::references::possible(&snapshot, &symbol);
+        // With no schema, nothing says that a column does not exist.
+        let may_exist = matches!(&symbol, Symbol::Column { model, .. } if has_unknown_columns(&snapshot, model));
+        if references.is_empty() && declarations.is_empty() && (possible.is_empty() || !may_exist) {
             return Err(unknown(&snapshot, &symbol, &self.name));
         }
-        Ok(Uses { references, declarations })
+        let possible: Vec<_> = possible.into_iter().map(|own| (own.place, Some(own.reason))).collect();
+        Ok(Uses { references, declarations, possible: Location::all(&snapshot, &possible) })
     }
+}
+
+fn has_unknown_columns(snapshot: &Snapshot, model: &str) -> bool {
+    let model = snapshot.model(model);
+    model.path.is_some() && !model.complete
 }
 
 impl NameKind {
@@ -140,14 +169,23 @@ pub fn unknown(snapshot: &Snapshot, symbol: &Symbol, name: &str) -> Error {
 
 impl Output for Uses {
     fn summary(&self) -> String {
-        format!("{}.", counted(self.references.len(), "reference"))
+        let references = counted(self.references.len(), "reference");
+        match self.possible.len() {
+            0 => format!("{references}."),
+            count => format!("{references}, and {} to check by hand.", counted(count, "place")),
+        }
     }
 
     fn write(&self, text: &mut Text) {
-        for Spot { path, line, column, code } in &self.references {
+        for Location { path, line, column, code, .. } in &self.references {
             text.span(Style::Plain, format!("{path}:{line}:{column}  ")).line(Style::Faint, code);
         }
-        for Spot { path, line, .. } in &self.declarations {
+        for Location { path, line, column, code, reason } in &self.possible {
+            text.span(Style::Warning, "possible ")
+                .span(Style::Plain, format!("{path}:{line}:{column} ({})  ", reason.unwrap_or_default()))
+                .line(Style::Faint, code);
+        }
+        for Location { path, line, .. } in &self.declarations {
             text.line(Style::Faint, format!("Declared at {path}:{line}"));
         }
         text.line(Style::Plain, self.summary());

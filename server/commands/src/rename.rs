@@ -8,7 +8,7 @@ use wheels::Snapshot;
 
 use crate::{
     Changes, Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
-    references::{NameKind, Spot, unknown},
+    references::{Location, NameKind, unknown},
     verb,
 };
 
@@ -37,14 +37,7 @@ struct Renamed {
     #[serde(flatten)]
     changes: Changes,
     /// Places that may also mean the old name.
-    review: Vec<Doubt>,
-}
-
-#[derive(Serialize)]
-struct Doubt {
-    #[serde(flatten)]
-    spot: Spot,
-    reason: &'static str,
+    review: Vec<Location>,
 }
 
 impl Verb for Rename {
@@ -85,11 +78,11 @@ impl Verb for Rename {
                 plan.edit(&path, &file, &edits)?;
             }
             renaming.moves.iter().try_for_each(|(from, to)| plan.move_file(from, to))?;
-            for (place, reason) in renaming.doubts {
-                let moved = renaming.moves.iter().find(|(from, _)| **from == *place.path && !context.is_dry_run());
-                if let Some(mut spot) = Spot::of(&snapshot, &place) {
-                    spot.path = moved.map_or(spot.path, |(_, to)| to.clone());
-                    review.push(Doubt { spot, reason });
+            let doubts: Vec<_> = renaming.doubts.into_iter().map(|(place, reason)| (place, Some(reason))).collect();
+            review = Location::all(&snapshot, &doubts);
+            for location in review.iter_mut().filter(|_| !context.is_dry_run()) {
+                if let Some((_, to)) = renaming.moves.iter().find(|(from, _)| *from == location.path) {
+                    location.path = to.clone();
                 }
             }
             Ok(())
@@ -106,9 +99,9 @@ impl Output for Renamed {
 
     fn write(&self, text: &mut Text) {
         self.changes.write(text);
-        for Doubt { spot, reason } in &self.review {
+        for Location { path, line, reason, .. } in &self.review {
             text.span(Style::Warning, "  check   ")
-                .line(Style::Plain, format!("{}:{}: {reason}", spot.path, spot.line));
+                .line(Style::Plain, format!("{path}:{line}: {}", reason.unwrap_or_default()));
         }
     }
 

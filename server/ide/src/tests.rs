@@ -29,6 +29,10 @@ fn every_kind_of_name_leads_to_its_declaration() {
         ("model('Post').$0live()", "Post.cfc:live"),
         ("model('Post').new().$0teaser()", "Post.cfc:teaser"),
         ("filters('$0other')", "Comments.cfc:other"),
+        ("createObject('component', 'app.$0models.Post')", "Post.cfc:"),
+        ("createObject('$0Pages')", "Pages.cfc:"),
+        ("cfinvoke(component='$0Pages', method='about')", "Pages.cfc:"),
+        ("createObject('java', '$0Pages')", ""),
         ("URLFor(route='$0none')", ""),
     ] {
         let Fixture { snapshot, path, offset, .. } = &Fixture::action(&format!("{code};"));

@@ -64,9 +64,10 @@ impl<'a> Analysis<'a> {
     pub(super) fn in_arguments(&self, call: Call<'a>, surface: &Surface, callee: &Callee) -> Vec<Mention<'a>> {
         let mut mentions = self.templates(call);
         let delegate = callee.delegate();
+        let borrowed = self.borrowed_helper(call).filter(|_| matches!(callee, Callee::Unknown));
         let function = match &delegate {
             Some((_, function)) => self.api.function(&[ApiScope::Model], function),
-            None => self.framework_function(surface, call.name()),
+            None => self.framework_function(surface, call.name()).or(borrowed),
         };
         let Some(function) = function else { return mentions };
         let bound = Bound { call, function, by_position: delegate.is_none() };
@@ -76,7 +77,7 @@ impl<'a> Analysis<'a> {
             }
             (_, on) => on.clone(),
         };
-        let is_borrowed = self.kind == FileKind::Other && call.is_on_self();
+        let is_borrowed = borrowed.is_some() || (self.kind == FileKind::Other && call.is_on_self());
         for (parameter, argument) in bound.arguments() {
             let found = match function.scope {
                 ApiScope::Model | ApiScope::QueryBuilder => {
@@ -94,19 +95,26 @@ impl<'a> Analysis<'a> {
         mentions
     }
 
+    /// Global functions are mixed into controllers, and events and plugins may run in one, so they use its helpers too.
+    fn borrowed_helper(&self, call: Call) -> Option<&ApiFunction> {
+        let may_borrow = matches!(self.kind, FileKind::Global | FileKind::Event | FileKind::Other) && call.is_on_self();
+        may_borrow.then(|| self.api.function(&[ApiScope::Controller, ApiScope::View], call.name()))?
+    }
+
     fn own_controller_name(&self) -> (String, bool) {
         self.own_controller().map_or((String::new(), false), |owner| (owner.name.clone(), owner.certain))
     }
 
     fn templates(&self, call: Call<'a>) -> Vec<Mention<'a>> {
-        if !self.runs_in_controller() {
+        let borrowed = self.borrowed_helper(call);
+        if !self.runs_in_controller() && borrowed.is_none() {
             return Vec::new();
         }
         let (controller, certain) = self.own_controller_name();
         let mut mentions = Vec::new();
         for used in self.snapshot.templates_named(&controller, call, |name| self.is_typed(name.span())) {
             let Some((_, argument, position)) = used.argument.argument_of() else { continue };
-            let function = self.api.function(self.kind.scopes(), call.name());
+            let function = self.api.function(self.kind.scopes(), call.name()).or(borrowed);
             let by_position = || Some(function?.parameters.get(position)?.name.as_str());
             let parameter = argument.name().or_else(by_position).unwrap_or_default().to_ascii_lowercase();
             let other = function.and_then(|function| Bound { call, function, by_position: true }.get("controller"));
@@ -115,7 +123,8 @@ impl<'a> Analysis<'a> {
             for mention in self.all_written(used.argument).iter().filter_map(|name| name.whole(Target::Variable)) {
                 let certain = other.as_ref().map_or(certain, |other| !other.is_empty());
                 let mention = self.template(mention, used.kind, call, controller, certain);
-                mentions.push(Mention { argument: Some((call, parameter.clone())), ..mention });
+                let mention = Mention { argument: Some((call, parameter.clone())), ..mention };
+                mentions.push(mention.certain_if(borrowed.is_none()));
             }
         }
         mentions

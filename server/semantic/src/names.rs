@@ -48,10 +48,7 @@ impl<'a> Analysis<'a> {
         match node.kind() {
             Kind::Call => node.as_call().map(|call| self.in_call(call)).unwrap_or_default(),
             Kind::Identifier | Kind::Member => Vec::from_iter(self.in_name(node)),
-            Kind::Component => Vec::from_iter(node.attribute("extends").and_then(|name| {
-                let span = name.as_str().map_or(name.span(), |string| string.content_span());
-                self.in_component_name(name, span)
-            })),
+            Kind::Component => Vec::from_iter(node.attribute("extends").and_then(|name| self.in_component_path(name))),
             Kind::New => Vec::from_iter(self.in_component_name(node, node.name_span())),
             Kind::Tag | Kind::Loop => Vec::from_iter(self.in_tag(node)),
             _ => Vec::new(),
@@ -63,6 +60,7 @@ impl<'a> Analysis<'a> {
         if !call.name().is_empty() {
             mentions.push(Mention::new(call.node(), call.name(), call.name_span(), Target::Function));
         }
+        mentions.extend(created_component(call).and_then(|path| self.in_component_path(path)));
         let Some(surface) = self.surface(call.receiver()) else { return mentions };
         let callee = self.callee_of(call, &surface);
         if let (Callee::Dynamic(model, _) | Callee::Finder(model, _), Some((finder, names))) =
@@ -130,6 +128,10 @@ impl<'a> Analysis<'a> {
         })
     }
 
+    fn in_component_path(&self, path: Node<'a>) -> Option<Mention<'a>> {
+        self.in_component_name(path, path.as_str().map_or(path.span(), |string| string.content_span()))
+    }
+
     fn in_component_name(&self, node: Node<'a>, span: Span) -> Option<Mention<'a>> {
         let name = span.of(self.source.text());
         let path = in_app(self.snapshot.resolve_component(&self.source.path, name))?;
@@ -141,6 +143,9 @@ impl<'a> Analysis<'a> {
             let resolved = template.constant().map(|name| self.snapshot.resolve_path(&self.source.path, &name));
             return self.written(template).whole(Target::File { path: resolved.map_or(Some(None), in_app)? });
         }
+        if tag.is_named("object") || tag.is_named("invoke") {
+            return self.in_component_path(tag.attribute("component").filter(|path| path.constant().is_some())?);
+        }
         let named = tag.attribute(if tag.is_named("param") { "name" } else { "query" })?;
         self.variable_in_string(named)
     }
@@ -151,6 +156,20 @@ impl<'a> Analysis<'a> {
         let (name, span) = variable(node).map(|(_, name, span)| (name, span)).or(untyped)?;
         Some(Mention::new(node, name, span, Target::Variable))
     }
+}
+
+/// The written path in `createObject("component", PATH)`, where the type may be left out.
+fn created_component(call: Call<'_>) -> Option<Node<'_>> {
+    if !call.is_named("createObject") || !call.is_on_self() {
+        return None;
+    }
+    let is_component = |kind: Node| kind.constant().is_some_and(|kind| kind.eq_ignore_ascii_case("component"));
+    let path = match (call.arguments().count(), call.argument("type", 0)) {
+        (1, _) => call.arguments().next().map(|only| only.value()),
+        (_, Some(kind)) if is_component(kind) => call.argument("classname", 1).or_else(|| call.named("component")),
+        _ => None,
+    };
+    path.filter(|path| path.as_str().is_some_and(|string| string.is_literal()))
 }
 
 /// `None` for a file of the framework, and `Some(None)` for one that is missing.

@@ -1,10 +1,14 @@
 //! Renames an action: its function, its views, the routes to it and the lists that name it.
 
-use semantic::Target;
-use wheels::{ApiScope, Snapshot, TemplateKind, dispatched_action};
+use semantic::{Analysis, Mention, Target};
+use wheels::{ApiScope, FileKind, Snapshot};
 
-use super::{COMPUTED, RenameError, Renaming, checked, parsed, view};
-use crate::{Symbol, definition::top_of, references::refers};
+use super::{RenameError, Renaming, checked, parsed, view};
+use crate::{
+    Symbol,
+    definition::top_of,
+    references::{is_in_resource, refers},
+};
 
 pub fn rename(
     snapshot: &Snapshot,
@@ -37,46 +41,33 @@ pub fn rename(
     }
 
     let (symbol, moves) = (Symbol::action(snapshot, name, old), renaming.moves.clone());
-    renaming.walk(snapshot, ("action", old), |renaming, analysis, mention| {
-        let source = analysis.source;
-        let is_its = |controller: &str| Symbol::controller(snapshot, controller) == Symbol::controller(snapshot, name);
-        let as_action = match &mention.target {
-            Target::Action { controller } => Some(controller),
-            Target::Template { kind: TemplateKind::View, controller, .. } => {
-                mention.argument.as_ref().filter(|(_, parameter)| parameter == "action").map(|_| controller)
-            }
-            _ => None,
-        };
-        // `only` and `except` of a resource choose among Wheels' own names.
-        let is_resource = |(call, _): &(syntax::Call, _)| call.is_named("resources") || call.is_named("resource");
-        match as_action {
-            Some(_) if mention.argument.as_ref().is_some_and(is_resource) => {}
-            Some(controller) if mention.computed => {
-                if mention.could_be(old) && (controller.is_empty() || is_its(controller)) {
-                    renaming.doubt(source, mention.span, COMPUTED);
-                }
-            }
-            Some(_) if !dispatched_action(&mention.name).eq_ignore_ascii_case(old) => {}
-            Some(controller)
-                if mention.certain || (is_its(controller) && analysis.kind.controller().is_some_and(is_its)) =>
-            {
-                if is_its(controller) {
-                    renaming.edit(&source.path, mention.span, new);
-                    if !mention.certain {
-                        renaming.doubt(source, mention.span, "it was changed, but may also run in another controller");
-                    }
-                }
-            }
-            Some(_) => renaming.doubt(source, mention.span, "its controller is not known for certain"),
-            None if matches!(mention.target, Target::Function | Target::Method(_)) => {
-                if mention.name.eq_ignore_ascii_case(old) && refers(analysis, mention, &symbol) {
-                    renaming.edit(&source.path, mention.span, new);
-                }
-            }
-            None => moves.iter().for_each(|(from, to)| view::follow(analysis, mention, from, to, renaming)),
+    renaming.walk(snapshot, |renaming, analysis, mention| {
+        if refers(analysis, mention, &symbol) && !is_in_resource(mention) {
+            change_use(analysis, mention, name, new, renaming);
+        } else {
+            moves.iter().for_each(|(from, to)| view::follow(analysis, mention, from, to, renaming));
         }
         Ok(())
     })
+}
+
+/// A use whose controller is a guess is changed only in that controller's own files.
+fn change_use(analysis: &Analysis, mention: &Mention, controller: &str, new: &str, renaming: &mut Renaming) {
+    let (snapshot, source) = (analysis.snapshot, analysis.source);
+    let is_function = matches!(mention.target, Target::Function | Target::Method(_));
+    let is_its = |name: &str| Symbol::controller(snapshot, name) == Symbol::controller(snapshot, controller);
+    if is_function || mention.certain || names_controller(analysis, mention) {
+        renaming.edit(&source.path, mention.span, new);
+    } else if analysis.kind.controller().is_some_and(is_its) {
+        renaming.edit(&source.path, mention.span, new);
+        renaming.doubt(source, mention.span, "it was changed, but may also run in another controller");
+    }
+}
+
+/// Whether the call itself says which controller is meant, and leaves no route to decide.
+fn names_controller(analysis: &Analysis, mention: &Mention) -> bool {
+    let Some((call, _)) = mention.argument.as_ref().filter(|_| analysis.kind != FileKind::Routes) else { return false };
+    call.named("controller").is_some_and(|name| name.constant().is_some()) && call.named("route").is_none()
 }
 
 fn declaration(

@@ -9,10 +9,10 @@ mod view;
 use std::collections::BTreeMap;
 
 use semantic::{Analysis, Mention};
-use syntax::{Call, Kind, Node, Span};
+use syntax::{Call, Span};
 use wheels::{ApiScope, Place, Route, Snapshot, Source};
 
-use crate::Symbol;
+use crate::{Symbol, references};
 
 /// Spans are those of the files as they are now, unsaved edits included, and paths those before any move.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -41,7 +41,7 @@ impl RenameError {
     }
 }
 
-const COMPUTED: &str = "the name is computed";
+const NOT_CHANGED: &str = "it may also mean something else, so it was not changed";
 
 pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renaming, RenameError> {
     let mut renaming = Renaming::default();
@@ -55,10 +55,12 @@ pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str) -> Result<Renamin
         edits.sort();
         edits.dedup();
     }
-    renaming.doubts.sort();
-    renaming.doubts.dedup_by(|one, other| {
-        (&one.0.path, one.0.line, one.1) == (&other.0.path, other.0.line, other.1) || one.0 == other.0
-    });
+    let moved = renaming.moves.iter().map(|(from, _)| Symbol::File(from.clone())).filter(|file| file != symbol);
+    for renamed in std::iter::once(symbol.clone()).chain(moved).collect::<Vec<_>>() {
+        renaming.list_unchanged(snapshot, &renamed);
+    }
+    renaming.doubts.sort_by(|one, other| one.0.cmp(&other.0));
+    renaming.doubts.dedup_by(|one, other| one.0 == other.0);
     Ok(renaming)
 }
 
@@ -104,34 +106,28 @@ impl Renaming {
         self.doubts.push((source.place(span), reason));
     }
 
-    /// Hands every mention in the app to `visit`, and doubts what else may be `old`: the name in a file that does not
-    /// parse, or in a plain string beside the word `kind`, as in `params.action == "show"`.
+    /// Lists each use of the symbol, sure or possible, that no edit reaches.
+    fn list_unchanged(&mut self, snapshot: &Snapshot, symbol: &Symbol) {
+        let sure = references::written(snapshot, symbol).into_iter().map(|place| (place, NOT_CHANGED));
+        let possible = references::possible(snapshot, symbol).into_iter().map(|own| (own.place, own.reason));
+        for (place, reason) in sure.chain(possible) {
+            let mut edits = self.edits.get(&*place.path).into_iter().flatten();
+            if !edits.any(|(edited, _)| edited.start < place.span.end && place.span.start < edited.end) {
+                self.doubts.push((place, reason));
+            }
+        }
+    }
+
+    /// Hands every mention in the app to `visit`.
     fn walk(
         &mut self,
         snapshot: &Snapshot,
-        (kind, old): (&str, &str),
         mut visit: impl FnMut(&mut Self, &Analysis, &Mention) -> Result<(), RenameError>,
     ) -> Result<(), RenameError> {
         for source in snapshot.sources(&snapshot.files()) {
             let analysis = Analysis::new(snapshot, &source);
-            let mentions = analysis.mentions();
-            mentions.iter().try_for_each(|mention| visit(self, &analysis, mention))?;
-            let is_known = |span: Span| mentions.iter().any(|own| !own.computed && own.span.contains(span));
-            if source.has_errors() {
-                let text = source.text().to_ascii_lowercase();
-                let found = text
-                    .match_indices(&old.to_ascii_lowercase())
-                    .map(|(at, _)| Span::new(at, at + old.len()))
-                    .collect::<Vec<_>>();
-                let unknown =
-                    found.into_iter().find(|span| !is_known(*span)).or(source.skipped().map(|_| Span::default()));
-                unknown.into_iter().for_each(|span| self.doubt(&source, span, "the file does not parse"));
-            }
-            for string in source.root().descendants().filter_map(Node::as_str).filter(|own| own.is_literal()) {
-                let spans = string.list_items().into_iter().filter(|(item, _)| item.eq_ignore_ascii_case(old));
-                for (_, span) in spans.filter(|(_, span)| !is_known(*span) && is_beside(string.node(), kind)) {
-                    self.doubt(&source, span, "the name stands in a plain string");
-                }
+            for mention in analysis.mentions() {
+                visit(self, &analysis, &mention)?;
             }
         }
         Ok(())
@@ -172,17 +168,4 @@ fn computed_route(route: &Route) -> RenameError {
         format!("The route at {path}:{line} is computed."),
         "Write its arguments out there, or rename by hand.",
     )
-}
-
-/// Whether the expression that holds a string, or the `switch` of its case, has this word in it.
-fn is_beside(string: Node, word: &str) -> bool {
-    let holder = string.ancestors().find(|node| node.kind() != Kind::Array);
-    let switch = || string.ancestors().take(4).find(|node| node.kind() == Kind::Switch)?.children().next();
-    let is_case = string.ancestors().take(2).any(|node| node.kind() == Kind::Case);
-    let texts = holder
-        .filter(|_| !is_case)
-        .or_else(switch)
-        .into_iter()
-        .flat_map(|node| std::iter::once(node).chain(node.descendants()));
-    texts.take(32).any(|node| node.name().to_ascii_lowercase().contains(word))
 }

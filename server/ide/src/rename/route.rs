@@ -4,7 +4,7 @@ use project::inflect::{capitalize, hyphenize, uncapitalize};
 use semantic::Target;
 use wheels::{Route, Snapshot};
 
-use super::{COMPUTED, RenameError, Renaming, computed_route, parsed};
+use super::{RenameError, Renaming, computed_route, parsed};
 
 pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     let routes = snapshot.routes();
@@ -35,17 +35,12 @@ pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming
         }
         declaration(snapshot, route, new, renaming)?;
     }
-    renaming.walk(snapshot, ("route", old), |renaming, analysis, mention| {
-        match mention.target == Target::Route && mention.could_be(old) {
-            true if mention.computed => renaming.doubt(analysis.source, mention.span, COMPUTED),
-            true => renaming.edit(&analysis.source.path, mention.span, new),
-            false => {}
+    renaming.walk(snapshot, |renaming, analysis, mention| {
+        if mention.target == Target::Route && mention.name.eq_ignore_ascii_case(old) {
+            renaming.edit(&analysis.source.path, mention.span, new);
         }
         Ok(())
-    })?;
-    let declared: Vec<_> = routes.named(old).filter_map(|route| route.origin.name.clone()).collect();
-    renaming.doubts.retain(|(place, _)| !declared.contains(place));
-    Ok(())
+    })
 }
 
 fn is_route_name(name: &str) -> bool {

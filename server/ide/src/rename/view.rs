@@ -3,7 +3,7 @@
 use syntax::Span;
 use wheels::{FileKind, Snapshot, TemplateKind};
 
-use super::{COMPUTED, RenameError, Renaming};
+use super::{RenameError, Renaming};
 use semantic::{Analysis, Mention, Target};
 
 /// The file's name without its folder, underscore and extension, if it can be renamed.
@@ -71,22 +71,18 @@ pub fn rename(snapshot: &Snapshot, path: &str, new: &str, renaming: &mut Renamin
         }
     }
     plan_move(snapshot, path, &moved, renaming)?;
-    renaming.walk(
-        snapshot,
-        (if underscore.is_empty() { "template" } else { "partial" }, &old),
-        |renaming, analysis, mention| {
-            let is_it = matches!(&mention.target, Target::Template { path: Some(own), .. } if own == path);
-            let by_action = mention.argument.as_ref().is_some_and(|(_, parameter)| parameter == "action");
-            if is_it && by_action && split(path).0 != split(&moved).0 {
-                let place = analysis.source.place(mention.span);
-                let message =
-                    format!("{}:{} names the view by `action`, which cannot leave its folder.", place.path, place.line);
-                return Err(RenameError::conflict(message, "Use `template` there, and try again."));
-            }
-            follow(analysis, mention, path, &moved, renaming);
-            Ok(())
-        },
-    )
+    renaming.walk(snapshot, |renaming, analysis, mention| {
+        let is_it = matches!(&mention.target, Target::Template { path: Some(own), .. } if own == path);
+        let by_action = mention.argument.as_ref().is_some_and(|(_, parameter)| parameter == "action");
+        if is_it && by_action && split(path).0 != split(&moved).0 {
+            let place = analysis.source.place(mention.span);
+            let message =
+                format!("{}:{} names the view by `action`, which cannot leave its folder.", place.path, place.line);
+            return Err(RenameError::conflict(message, "Use `template` there, and try again."));
+        }
+        follow(analysis, mention, path, &moved, renaming);
+        Ok(())
+    })
 }
 
 /// An action that does not always render something else shows the view of its own name.
@@ -115,7 +111,7 @@ pub fn plan_move(snapshot: &Snapshot, from: &str, to: &str, renaming: &mut Renam
     Ok(())
 }
 
-/// Makes a mention of the file `from` one of `to`, or doubts one that may be.
+/// Makes a mention of the file `from` one of `to`.
 pub fn follow(analysis: &Analysis, mention: &Mention, from: &str, to: &str, renaming: &mut Renaming) {
     let (source, leaves_folder) = (analysis.source, split(from).0 != split(to).0);
     let (path, is_include) = match &mention.target {
@@ -123,32 +119,10 @@ pub fn follow(analysis: &Analysis, mention: &Mention, from: &str, to: &str, rena
         Target::File { path } => (path, true),
         _ => return,
     };
-    let is_partial = split(from).1.starts_with('_');
-    let takes_partial =
-        mention.argument.as_ref().is_some_and(|(call, _)| call.name().to_lowercase().ends_with("partial"));
-    let last = Mention { name: stem(&mention.name).into(), ..mention.clone() };
-    // Application.cfc and its like include computed paths that have nothing to do with views.
-    let may_include = analysis.runs_in_controller() || mention.name.to_lowercase().contains("views");
-    let is_alike = if is_include { may_include } else { is_partial == takes_partial } && last.could_be(stem(from));
     if path.as_deref() != Some(from) {
-        let is_relative = !mention.name.starts_with(['/', '*']);
+        let is_relative = !mention.name.starts_with('/');
         if leaves_folder && is_include && is_relative && *source.path == *from {
             renaming.doubt(source, mention.span, "the path is relative to the file that moves");
-        } else if is_alike && (mention.computed || (!mention.certain && !is_include && is_relative)) {
-            let is_elsewhere = mention.computed
-                && is_relative
-                && !is_include
-                && analysis.own_controller().is_some_and(|own| {
-                    own.certain
-                        && !from.to_lowercase().contains(&format!("/{}/", own.name.to_lowercase().replace('.', "/")))
-                });
-            if !is_elsewhere {
-                renaming.doubt(
-                    source,
-                    mention.span,
-                    if mention.computed { COMPUTED } else { "it may run in this view's controller" },
-                );
-            }
         }
         return;
     }
@@ -164,7 +138,7 @@ pub fn follow(analysis: &Analysis, mention: &Mention, from: &str, to: &str, rena
         let start = mention.span.end as usize - file.len() + usize::from(file.starts_with('_'));
         renaming.edit(&source.path, Span::new(start, start + stem(file).len()), stem(to));
     }
-    if !mention.certain {
+    if !mention.certain && !mention.name.starts_with('/') {
         renaming.doubt(source, mention.span, "it was changed, but may also run in another controller");
     }
 }

@@ -98,6 +98,14 @@ impl Model {
         self.methods_of(is_part).into_iter().find(|method| method.name.eq_ignore_ascii_case(name))
     }
 
+    /// Whether a model with this property would have a method of this name for it, as in `titleHasChanged`.
+    pub fn is_method_for_property(method: &str, property: &str) -> bool {
+        match Self::finder(method) {
+            Some((_, names)) => names.iter().any(|name| name.eq_ignore_ascii_case(property)),
+            None => PROPERTY_FORMS.split(' ').any(|form| spell(form, property, "").eq_ignore_ascii_case(method)),
+        }
+    }
+
     /// Splits `findAllByTitleAndStatus` into its finder and the names it searches by, which need not be properties.
     pub fn finder(name: &str) -> Option<(&'static str, Vec<&str>)> {
         let starts = |finder: &&str| name.get(..finder.len()).is_some_and(|start| start.eq_ignore_ascii_case(finder));

@@ -1,24 +1,38 @@
 //! Where a symbol is used.
 
+mod computed;
+mod context;
+mod possible;
+#[cfg(test)]
+mod tests;
+mod words;
+
+pub use possible::{Possible, possible};
 use semantic::{Analysis, Clause, Mention, Target};
 use wheels::{FileKind, Place, Route, Snapshot, Source};
 
 use crate::{Symbol, definition::declarations};
 
-/// The uses in the app's own files, in order, without the declarations.
+/// The uses in the app's own files, in order, without the declarations. [`possible`] has what may be a use too.
 pub fn references(snapshot: &Snapshot, symbol: &Symbol) -> Vec<Place> {
-    let hint = spelling(symbol);
-    let mut places = implied(snapshot, symbol);
-    for source in snapshot.sources(&snapshot.files()).iter().filter(|source| may_name(source, &hint)) {
-        let analysis = Analysis::new(snapshot, source);
-        let named = analysis.mentions().into_iter().filter(|mention| plain(&mention.name).contains(&hint));
-        places.extend(named.filter(|mention| refers(&analysis, mention, symbol)).map(|own| source.place(own.span)));
-    }
+    let mut places = [implied(snapshot, symbol), written(snapshot, symbol)].concat();
     // A `param` is listed among a variable's declarations, and so is left out here.
     let declared = declarations(snapshot, symbol);
     places.retain(|place| !declared.contains(place));
     places.sort();
     places.dedup();
+    places
+}
+
+/// The uses that spell the name out.
+pub(crate) fn written(snapshot: &Snapshot, symbol: &Symbol) -> Vec<Place> {
+    let hint = spelling(symbol);
+    let mut places = Vec::new();
+    for source in snapshot.sources(&snapshot.files()).iter().filter(|source| may_name(source, &hint)) {
+        let analysis = Analysis::new(snapshot, source);
+        let named = analysis.mentions().into_iter().filter(|mention| plain(&mention.name).contains(&hint));
+        places.extend(named.filter(|mention| refers(&analysis, mention, symbol)).map(|own| source.place(own.span)));
+    }
     places
 }
 
@@ -28,9 +42,16 @@ pub(crate) fn refers(analysis: &Analysis, mention: &Mention, symbol: &Symbol) ->
         (Symbol::Route(_), Target::RouteKey { .. }) => false,
         (Symbol::Column { .. }, _) if is_whole_finder => false,
         (Symbol::Association { .. }, Target::Column { clause: Clause::Member, .. }) => false,
+        (Symbol::Model(name), Target::File { path: Some(path) }) => {
+            analysis.snapshot.model(name).path.as_ref() == Some(path)
+        }
+        (Symbol::Controller(name), Target::File { path: Some(path) }) => {
+            analysis.snapshot.controller(name).path.as_ref() == Some(path)
+        }
+        // It says that the resource has no route to the action.
+        (Symbol::Action { .. }, _) if is_in_resource(mention) && is_argument(mention, "except") => false,
         (Symbol::Action { .. }, Target::Template { controller, .. }) => {
-            let names_action = mention.argument.as_ref().is_some_and(|(_, parameter)| parameter == "action");
-            names_action && Symbol::action(analysis.snapshot, controller, &mention.name) == *symbol
+            is_argument(mention, "action") && Symbol::action(analysis.snapshot, controller, &mention.name) == *symbol
         }
         (Symbol::Variable { places, .. }, _) => matches!(
             Symbol::of(analysis, mention),
@@ -38,6 +59,15 @@ pub(crate) fn refers(analysis: &Analysis, mention: &Mention, symbol: &Symbol) ->
         ),
         _ => Symbol::of(analysis, mention).as_ref() == Some(symbol),
     }
+}
+
+pub(crate) fn is_argument(mention: &Mention, parameter: &str) -> bool {
+    mention.argument.as_ref().is_some_and(|(_, own)| own == parameter)
+}
+
+/// `only` and `except` of a resource choose among Wheels' own names.
+pub(crate) fn is_in_resource(mention: &Mention) -> bool {
+    mention.argument.as_ref().is_some_and(|(call, _)| call.is_named("resources") || call.is_named("resource"))
 }
 
 fn plain(text: &str) -> String {
