@@ -12,6 +12,7 @@ use rayon::prelude::*;
 
 use crate::{
     Source,
+    archive::in_zipped_plugin,
     buffer::Buffer,
     derived::{Derived, Entry, FastMap, Input, Key, Stable, Value},
     disk::{self, Child, Stamp, Watched},
@@ -193,6 +194,9 @@ impl Db {
 
     /// The file as it is now, unsaved edits included. The path must be spelt as on disk: see [`Db::find`].
     pub fn source(&self, path: &str) -> Option<Arc<Source>> {
+        if let Some((zip, inner)) = in_zipped_plugin(path) {
+            return self.archive(zip).source(inner, path);
+        }
         self.read(&Input::File(path), |_| self.load(path))
     }
 
@@ -235,6 +239,9 @@ impl Db {
     }
 
     fn listing(&self, folder: &str) -> Arc<Watched<Vec<Child>>> {
+        if let Some((zip, inner)) = in_zipped_plugin(folder) {
+            return Arc::new(Watched::unstamped(self.archive(zip).children(inner)));
+        }
         self.read(&Input::Folder(folder), |_| Some(self.list(folder))).expect("every folder has a listing")
     }
 

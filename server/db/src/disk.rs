@@ -55,6 +55,10 @@ impl<T> Watched<T> {
         Self { stamp: Mutex::new(Stamp::of(path).settled()), value: read() }
     }
 
+    pub fn unstamped(value: T) -> Self {
+        Self { stamp: Mutex::new(None), value }
+    }
+
     /// `same` reads the path again, and is called only when its stamp cannot tell or `trust_stamp` is off.
     pub fn holds(&self, path: &Path, trust_stamp: bool, same: impl FnOnce(&T) -> bool) -> bool {
         let now = Stamp::of(path).settled();

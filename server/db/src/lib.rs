@@ -3,6 +3,7 @@
 //! A [`Store`] follows the disk and an editor's buffers. It hands out a [`Db`], which reads and computes only what it
 //! is asked for, and keeps each value until something that it rests on changes.
 
+mod archive;
 mod buffer;
 mod cache;
 mod db;
@@ -14,6 +15,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 
+pub use archive::in_zipped_plugin;
 pub use db::{Db, folder_of};
 pub use installation::Installation;
 pub use source::{Located, Place, Source};

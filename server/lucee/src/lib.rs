@@ -5,9 +5,11 @@
 
 mod descriptions;
 mod descriptor;
+mod names;
 mod reference;
 mod search;
 
 pub use descriptions::{Descriptions, JarError};
 pub use descriptor::{Argument, Entry, Function, Member, Parameter, Tag};
+pub use names::{function_names, is_built_in, is_tag};
 pub use reference::{Reference, bare_function_name, bare_tag_name};

@@ -5,7 +5,9 @@ use std::{cell::OnceCell, ops::Deref, sync::Arc};
 use project::Layout;
 use semantic::{Analysis, Bound, Callee, Mention};
 use syntax::{Call, Kind, Node, Span, is_one_of};
-use wheels::{ApiFunction, ApiScope, Config, Controller, FileKind, Place, Routes, Snapshot, Source};
+use wheels::{ApiFunction, ApiScope, Config, Controller, Definition, FileKind, Model, Place, Routes, Snapshot, Source};
+
+use crate::spelling::one_slip_from;
 
 pub struct Check<'a> {
     analysis: Analysis<'a>,
@@ -93,11 +95,25 @@ impl<'a> Check<'a> {
         self.source.calls().filter(is_it).filter(is_frameworks)
     }
 
+    /// The function of Wheels that the app's or a plugin's own hands the call on to, with that wrapper.
+    pub fn wrapped(&self, call: Call) -> Option<(&ApiFunction, Definition)> {
+        let Callee::App(wrapper) = self.callee(call) else { return None };
+        let function = self.framework_function(&*self.surface(call.receiver())?, call.name())?;
+        wrapper.is_wrapper().then_some((function, wrapper))
+    }
+
     /// The framework's function that gets the call's named arguments, and whether it gets them by position too.
     pub fn receiver_of_arguments(&self, call: Call) -> Option<(&ApiFunction, bool)> {
         match self.callee(call) {
             Callee::Framework(function) => {
                 Some((function, true)).filter(|_| self.kind != FileKind::Other || !call.is_on_self())
+            }
+            Callee::App(_) => {
+                let (function, wrapper) = self.wrapped(call)?;
+                let given = Bound { call, function, by_position: true }.arguments();
+                let mut changed = given.filter(|(name, _)| !wrapper.passes_on(name));
+                let keeps_positions = wrapper.function().parameters().next().is_none();
+                changed.all(|(name, _)| function.parameter(&name).is_none()).then_some((function, keeps_positions))
             }
             other => Some((self.api.function(&[ApiScope::Model], other.delegate()?.1)?, false)),
         }
@@ -110,12 +126,13 @@ impl<'a> Check<'a> {
     }
 
     fn find_direct_calls(&self) -> Vec<(Call<'a>, usize)> {
-        let is_known = self.trusts_api() && self.snapshot.mixins().complete;
+        let is_known = self.trusts_api();
         let bind = |call: Call<'a>| {
             let (function, _) = self.receiver_of_arguments(call).filter(|(_, is_direct)| *is_direct)?;
             let is_sure = match call.receiver().filter(|_| !call.is_on_self()) {
                 Some(receiver) => self.type_of(receiver)?.into_model().is_none_or(|on| on.certain),
-                None => self.kind != FileKind::Test && self.classes().iter().all(|class| class.complete),
+                // Specs have many helpers of their own, and so may a parent that is not found.
+                None => self.kind != FileKind::Test && self.classes().iter().all(|it| it.missing_parent.is_none()),
             };
             let is_for_tests = matches!(function.scope, ApiScope::Expectation | ApiScope::TestClient);
             (is_sure && !is_for_tests && !self.is_expected_to_fail(call.node()))
@@ -136,11 +153,10 @@ impl<'a> Check<'a> {
 
     /// Whether the call is one of those that set up a model or a controller.
     pub fn is_declaration(&self, call: Call) -> bool {
-        let name = call.name().to_lowercase();
         call.is_on_self()
             && !matches!(self.callee(call), Callee::App(_))
             && (is_one_of(
-                &name,
+                call.name(),
                 &[
                     "belongsTo",
                     "hasMany",
@@ -153,7 +169,7 @@ impl<'a> Check<'a> {
                     "usesLayout",
                     "caches",
                 ],
-            ) || ["validate", "before", "after"].iter().any(|start| name.starts_with(start)))
+            ) || Model::is_callback_or_validation(call.name()))
     }
 
     /// False when only the layout hints at the version, and it fits several.
@@ -193,21 +209,12 @@ impl<'a> Check<'a> {
 
     /// The route table, if it is known and is what its author meant. Otherwise one mistake would look like many.
     pub fn sound_routes(&self) -> Option<Arc<Routes>> {
-        let is_misread = |call: Call| {
-            is_one_of(call.name(), &["resource", "resources"])
-                && call.positional(1).is_some_and(|it| it.kind() == Kind::Closure)
-        };
-        struct Sound(Option<Arc<Routes>>);
-        let sound = self.snapshot.derive("", |snapshot| {
-            let file = snapshot.source(&snapshot.app().path_in(project::Folder::Config, "routes.cfm"));
-            Sound(Some(snapshot.routes()).filter(|routes| {
-                routes.complete
-                    && routes.problems.is_empty()
-                    && !routes.all.is_empty()
-                    && !file.is_some_and(|file| file.calls().any(is_misread))
-            }))
-        });
-        sound.0.clone()
+        self.intended_routes().filter(|routes| routes.complete)
+    }
+
+    /// The same, though the source may not settle all of it.
+    pub fn intended_routes(&self) -> Option<Arc<Routes>> {
+        intended_routes(self.snapshot)
     }
 
     /// The controller of this file, then those that extend it.
@@ -242,55 +249,51 @@ impl<'a> Check<'a> {
         self.snapshot.routes().reaches(controller, action)
     }
 
-    pub fn may_have_action(&self, controller: &Controller, action: &str) -> bool {
-        let is_private = controller.class.function(action).is_some_and(|function| !function.is_public());
-        self.has_view(&controller.name, action) || (!is_private && self.controller_may_have(controller, action))
-    }
-
-    pub fn controller_may_have(&self, controller: &Controller, function: &str) -> bool {
-        let classes = [controller.class.clone(), self.snapshot.globals()];
-        let mut classes = classes.into_iter().chain(self.snapshot.helpers(&controller.name));
-        let mixins = self.snapshot.mixins();
-        !mixins.complete
-            || classes.any(|it| !it.complete || it.function(function).or(it.function("onMissingMethod")).is_some())
-            || mixins.for_target("controller").any(|definition| definition.function().is_named(function))
-            || self.api.function(&[ApiScope::Controller, ApiScope::View, ApiScope::Global], function).is_some()
-    }
-
-    /// Whether a table that no migration creates is unlikely to exist. An older database shows in the models.
+    /// Whether a table that no migration creates is unlikely to exist.
+    /// One model whose table they do not create shows that the database is older than they are.
     pub fn migrations_make_all_tables(&self) -> bool {
         #[derive(PartialEq)]
         struct MakeAll(bool);
         #[derive(PartialEq)]
-        struct OwnTable(Option<String>);
-        fn own_table(snapshot: &Snapshot, model: &str) -> OwnTable {
-            let model = snapshot.model(model);
+        struct IsOlder(bool);
+        fn is_older(snapshot: &Snapshot, model: &str) -> IsOlder {
+            let (model, schema) = (snapshot.model(model), snapshot.schema());
             let is_parent = model.path.as_deref().is_some_and(|path| semantic::parents(snapshot).0.contains(path));
-            OwnTable(model.table.clone().filter(|_| !is_parent))
+            let is_model = model.class.base.is_some() || !model.class.complete;
+            let is_made = |name: &str| match schema.table(name) {
+                Some(table) => table.complete || table.columns.iter().any(|column| column.primary_key),
+                // `missing-table` reports that as a mistake.
+                None => one_slip_from(name, schema.tables.iter().map(|table| table.name.as_str())).is_some(),
+            };
+            IsOlder(is_model && !is_parent && model.table.as_deref().is_some_and(|table| !is_made(table)))
         }
         let make_all = self.snapshot.derive_stable("", |snapshot, _| {
-            let (schema, models) = (snapshot.schema(), snapshot.model_names());
-            let tables = models.iter().filter_map(|name| snapshot.derive_stable(name, own_table).0.clone());
-            let (made, older): (Vec<_>, Vec<_>) = tables
-                .partition(|name| schema.table(name).is_some_and(|it| it.columns.iter().any(|it| it.primary_key)));
-            MakeAll(schema.complete && older.len() * 3 <= made.len())
+            let models = snapshot.model_names();
+            MakeAll(snapshot.schema().complete && !models.iter().any(|name| snapshot.derive_stable(name, is_older).0))
         });
         make_all.0
     }
 }
 
+/// See [`Check::intended_routes`].
+pub fn intended_routes(snapshot: &Snapshot) -> Option<Arc<Routes>> {
+    let is_misread = |call: Call| {
+        is_one_of(call.name(), &["resource", "resources"])
+            && call.positional(1).is_some_and(|it| it.kind() == Kind::Closure)
+    };
+    struct Intended(Option<Arc<Routes>>);
+    let intended = snapshot.derive("", |snapshot| {
+        let routes = snapshot.routes();
+        let file = snapshot.source(&snapshot.app().path_in(project::Folder::Config, "routes.cfm"));
+        let is_broken = !routes.problems.is_empty()
+            || routes.all.is_empty()
+            || file.is_some_and(|file| file.has_errors() || file.calls().any(is_misread));
+        Intended((!is_broken).then_some(routes))
+    });
+    intended.0.clone()
+}
+
 /// The span of a value without its quotes.
 pub fn content_span(node: Node) -> Span {
     node.as_str().map_or(node.span(), |string| string.content_span())
-}
-
-/// Like [`project::nearest`], for where an unknown name may be meant: only a slip of one key counts.
-pub fn one_slip_from<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
-    let lower = name.to_lowercase();
-    let is_slip = |other: &&str| {
-        let other = other.to_lowercase();
-        let is_numbered = lower.trim_end_matches(char::is_numeric) == other.trim_end_matches(char::is_numeric);
-        !is_numbered && (strsim::osa_distance(&lower, &other) == 1 || lower.replace('_', "") == other.replace('_', ""))
-    };
-    known.into_iter().filter(|_| name.len() > 3).find(is_slip)
 }

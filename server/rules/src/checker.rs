@@ -107,7 +107,7 @@ impl<'a> Checker<'a> {
     fn prepare(&self, paths: &[String]) {
         let snapshot = self.snapshot;
         snapshot.config();
-        let app_wide = || (snapshot.api(), lucee::Reference::embedded(), snapshot.routes(), snapshot.schema());
+        let app_wide = || (snapshot.api(), snapshot.mixins(), snapshot.routes(), snapshot.schema());
         rayon::join(app_wide, || snapshot.preload(paths));
         semantic::prepare(snapshot);
     }

@@ -1,6 +1,6 @@
 //! Rules that find mistakes in an app, each in one file with its documentation, its example and its fix.
 //!
-//! A rule stays silent unless the facts that it rests on are complete. [`Checker`] runs the rules for every front end.
+//! Where the facts that a rule rests on are not complete, it reports only near misses. [`Checker`] runs the rules for every front end.
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
@@ -12,9 +12,11 @@ mod controllers;
 mod finding;
 mod migrations;
 mod models;
+mod presence;
 mod queries;
 mod routes;
 mod safety;
+mod spelling;
 mod suppression;
 #[cfg(test)]
 mod tests;
@@ -99,6 +101,8 @@ mod prelude {
 
     pub(super) use super::{
         Check, Example, Findings, Fix, Rule, Runs, Severity,
-        check::{content_span, one_slip_from},
+        check::content_span,
+        presence::Presence,
+        spelling::{near_miss, one_slip_from},
     };
 }

@@ -50,6 +50,12 @@ impl<'a> Bound<'a, '_> {
     }
 }
 
+/// False where the app or a plugin replaces the function, unless it hands this argument on as it is.
+fn reaches_framework(callee: &Callee, parameter: &str, argument: Pair) -> bool {
+    let Callee::App(own) = callee else { return true };
+    own.passes_on(parameter) && (!argument.is_positional() || own.function().parameters().next().is_none())
+}
+
 pub fn certain_if(mentions: Vec<Mention>, certain: bool) -> Vec<Mention> {
     mentions.into_iter().map(|mention| mention.certain_if(certain)).collect()
 }
@@ -89,7 +95,7 @@ impl<'a> Analysis<'a> {
             };
             mentions.extend(found.into_iter().map(|mention| {
                 let mention = Mention { argument: Some((call, parameter.clone())), ..mention };
-                mention.certain_if(!matches!(callee, Callee::App(_)) && !is_borrowed)
+                mention.certain_if(!is_borrowed && reaches_framework(callee, &parameter, argument))
             }));
         }
         mentions

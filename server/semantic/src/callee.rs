@@ -130,7 +130,7 @@ impl Analysis<'_> {
     pub fn callee_on(&self, surface: &Surface, name: &str) -> Callee<'_> {
         let in_plugin = || {
             let mixins = self.mixins.get_or_init(|| self.snapshot.mixins());
-            mixins.for_target(surface.mixins?).find(|definition| definition.function().is_named(name)).cloned()
+            mixins.function(surface.mixins?, name).cloned()
         };
         let own = surface.classes.iter().find_map(|class| class.function(name)).cloned().or_else(in_plugin);
         let dynamic = || {

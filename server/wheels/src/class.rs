@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use project::{Folder, Layout};
-use syntax::{Access, Function, Kind, Name, NodeId};
+use syntax::{Access, Function, Kind, Name, NodeId, Role};
 
-use super::{Located, Place, Snapshot, Source, folder_of};
+use super::{Cause, Gap, Located, Place, Snapshot, Source, folder_of};
 
 /// A function that the app declares.
 #[derive(Debug, Clone)]
@@ -39,6 +39,29 @@ impl Definition {
         matches!(self.function().access(), Access::Public | Access::Remote)
     }
 
+    /// Whether it hands all its arguments to the function that it replaces, as `core.linkTo` or `superLinkTo`.
+    pub fn is_wrapper(&self) -> bool {
+        let name = self.key.as_str();
+        self.function().calls().any(|call| {
+            let is_original = match call.receiver() {
+                Some(_) => call.key() == self.key && !call.is_on_self(),
+                None => call.key().as_str().strip_prefix("super") == Some(name),
+            };
+            is_original && call.named("argumentCollection").is_some_and(|value| value.is_identifier("arguments"))
+        })
+    }
+
+    /// Whether it is a wrapper through which this argument arrives as its caller wrote it.
+    pub fn passes_on(&self, argument: &str) -> bool {
+        let is_changed = |node: syntax::Node| match node.kind() {
+            Kind::Member | Kind::Identifier => node.role() == Role::Target && node.is_named(argument),
+            Kind::Pair => node.is_named(argument),
+            Kind::String => node.constant().is_some_and(|text| text.eq_ignore_ascii_case(argument)),
+            _ => false,
+        };
+        self.is_wrapper() && !self.function().descendants().any(is_changed)
+    }
+
     /// The place of its name.
     pub fn place(&self) -> Place {
         self.source.place(self.function().name_span())
@@ -57,6 +80,10 @@ pub struct Class {
     pub missing_parent: Option<Located>,
     /// Whether every file was found and shows all its functions, so that a function which is not listed does not exist.
     pub complete: bool,
+    /// Why it is not complete.
+    pub gaps: Vec<Gap>,
+    /// Whether it includes a file of Wheels, as the `Application.cfc` of older versions does.
+    pub includes_framework: bool,
 }
 
 impl Class {
@@ -67,6 +94,11 @@ impl Class {
     pub fn function(&self, name: &str) -> Option<&Definition> {
         let key = Name::new(name);
         self.definitions.iter().find(|definition| definition.key == key)
+    }
+
+    /// Whether a part that cannot be read could have a function of this name.
+    pub fn may_hide(&self, name: &str) -> bool {
+        self.gaps.iter().any(|gap| gap.may_hold(name))
     }
 
     /// The functions that are not overridden.
@@ -100,11 +132,13 @@ impl Snapshot {
                     Resolved::File(parent) if !class.lineage.iter().any(|seen| **seen == parent) => next = Some(parent),
                     Resolved::Framework => class.base = Some(name),
                     _ => {
-                        class.missing_parent = Some(Located { text: name, place: source.place(extends.span()) });
-                        class.complete = false;
+                        let place = source.place(extends.span());
+                        class.gaps.push(Gap { cause: Cause::MissingParent(name.clone()), place: place.clone() });
+                        class.missing_parent = Some(Located { text: name, place });
                     }
                 }
             }
+            class.complete = class.gaps.is_empty();
             class
         })
     }
@@ -114,16 +148,22 @@ impl Snapshot {
         let mut done = 0;
         while let Some(path) = paths.get(done).cloned() {
             done += 1;
-            let source = self.source(&path);
-            class.complete &= source.as_ref().is_some_and(|source| !source.may_hide_declarations());
-            let Some(source) = source else { continue };
+            let Some(source) = self.source(&path) else {
+                class.gaps.push(Gap::in_file(Cause::NotFollowed, &path));
+                continue;
+            };
+            if source.may_hide_declarations() {
+                class.gaps.push(Gap::unparsed(&source));
+            }
             class.definitions.extend(Definition::all_in(&source, class.lineage.len()));
-            let outside_functions = source.root().own_descendants().filter(|node| node.kind() == Kind::Tag);
-            for template in outside_functions.filter_map(|node| node.included_template()) {
+            for template in source.includes().filter(|template| template.enclosing_function().is_none()) {
                 match template.constant().map_or(Resolved::Missing, |template| self.resolve_path(&path, &template)) {
                     Resolved::File(included) if !paths.contains(&included) => paths.push(included),
-                    Resolved::Missing => class.complete = false,
-                    _ => {}
+                    Resolved::File(_) => {}
+                    Resolved::Framework => class.includes_framework = true,
+                    Resolved::Missing => {
+                        class.gaps.push(Gap { cause: Cause::UnknownInclude, place: source.place(template.span()) });
+                    }
                 }
             }
         }

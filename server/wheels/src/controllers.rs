@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    Class, Definition, Located, Place, Snapshot,
+    Cause, Class, Definition, Gap, Located, Place, Snapshot,
     eval::{self, Host, Invocation, Reply, Value},
 };
 
@@ -79,6 +79,8 @@ pub struct Controller {
     pub services: Vec<Located>,
     /// Whether all of `config()` is known.
     pub complete: bool,
+    /// What may hide some of its declarations. One that is only conditional is listed, and is no gap.
+    pub gaps: Vec<Gap>,
 }
 
 impl Controller {
@@ -108,8 +110,11 @@ struct Reader<'a> {
 }
 
 impl Host for Reader<'_> {
+    const PLUGIN_TARGET: Option<&'static str> = Some("controller");
+
     fn call(&mut self, call: &mut Invocation) -> Reply {
         let controller = &mut self.controller;
+        let mut is_settled = true;
         match call.name.as_str() {
             "filters" if call.receiver.is_none() => {
                 call.bind("through,type,only,except,placement");
@@ -151,14 +156,18 @@ impl Host for Reader<'_> {
                 controller.services.extend(call.items("name"));
             }
             "protectsfromforgery" => controller.forgery_protection = Some(call.place.clone()),
-            "setfilterchain" | "setverificationchain" => controller.complete = false,
+            "setfilterchain" | "setverificationchain" => is_settled = false,
             "caches" | "config" | "init" => return Reply::Value(Value::Unknown),
             _ => {
-                controller.complete &= !self.snapshot.may_declare(call);
+                controller.gaps.extend(self.snapshot.hidden_declarations("controller", &controller.class, call));
                 return Reply::Unhandled;
             }
         }
-        controller.complete &= call.certain && call.knows("through,type,only,except,template,formats,format,name");
+        if !is_settled || !call.knows("through,type,only,except,template,formats,format,name") {
+            let cause = Cause::Computed(self.snapshot.written_name(call));
+            controller.gaps.push(Gap { cause, place: call.place.clone() });
+        }
+        controller.complete &= call.certain;
         Reply::Value(Value::Unknown)
     }
 }
@@ -198,8 +207,11 @@ impl Snapshot {
         let controller =
             Controller { name, path: Some(path.into()), class: class.clone(), complete: true, ..Controller::default() };
         let mut reader = Reader { snapshot: self, controller };
-        let readable = eval::run_function(self, &class, self.config().constructor(), &mut reader);
-        Controller { complete: readable && reader.controller.complete, ..reader.controller }
+        let unread = eval::run_constructor(self, &class, &mut reader);
+        let mut controller = reader.controller;
+        controller.gaps.extend(unread);
+        controller.complete &= controller.gaps.is_empty();
+        controller
     }
 
     /// The layout around an action's view, unless its `renderView` names another.

@@ -2,7 +2,7 @@
 //!
 //! An [`Index`] follows changes and hands out [`Snapshot`]s. A snapshot reads and derives only what it is asked for.
 //! Every fact has its [`Place`], and every list of facts says whether it is `complete`: only then does a name that is
-//! missing from it not exist.
+//! missing from it surely not exist. A [`Gap`] says why a list is not complete, and which names it could lack.
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
@@ -12,6 +12,7 @@ mod config;
 mod controllers;
 mod eval;
 mod file_kind;
+mod gap;
 mod index;
 mod intent;
 mod mixins;
@@ -31,7 +32,10 @@ pub use class::{Class, Definition, Resolved};
 pub use config::Config;
 pub use controllers::{ActionList, Controller, Filter, LayoutChoice, LayoutRule, Verification};
 pub use db::{Located, Place, Source, folder_of};
+use db::folder_of;
+pub use db::{Located, Place, Source, in_zipped_plugin};
 pub use file_kind::FileKind;
+pub use gap::{Cause, Gap};
 pub use index::Index;
 pub use intent::{Intent, Subject};
 pub use mixins::{Mixin, Mixins};

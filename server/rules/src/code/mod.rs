@@ -1,5 +1,6 @@
 //! Mistakes in CFML itself and in calls of any kind.
 
+mod borrowing;
 mod fails_on_adobe;
 mod ignored_spec;
 mod init_for_config;
@@ -8,6 +9,7 @@ mod lone_hash;
 mod misplaced_declaration;
 mod missing_argument;
 mod missing_parent;
+mod misspelt_argument;
 mod mixed_arguments;
 mod removed_function;
 mod scope_as_variable;

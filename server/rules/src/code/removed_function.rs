@@ -36,17 +36,19 @@ fn check(check: &Check, found: &mut Findings) {
         let is_gone = match check.callee(call) {
             Callee::App(_) => false,
             Callee::Framework(_) => check.config.version.major < 2,
-            _ => check.snapshot.mixins().complete && check.classes().iter().all(|class| class.complete),
+            _ => check.classes().iter().all(|class| class.missing_parent.is_none()),
         };
         if is_on_wheels && is_gone {
             let advice = new.map_or_else(String::from, |new| format!("Use `{new}`."));
             // The name alone may be that of another object's method, and only the first parameter kept its place.
             let is_sure = call.is_on_self() || call.receiver().is_some_and(|on| check.model_of(on).is_some());
-            let is_safe = is_sure && (call.positional(1).is_none() || *old == "renderPage");
+            // A plugin may bring the old name back.
+            let is_hidden = check.may_hide_function(old);
+            let is_safe = is_sure && !is_hidden && (call.positional(1).is_none() || *old == "renderPage");
             let change = |new| Fix::safe_if(is_safe, format!("Change to `{new}`")).replace(call.name_span(), new);
             found
                 .add(call.name_span(), format!("Wheels {} has no `{old}`. {advice}", check.major))
-                .lower_unless(check.api.complete || check.is_upgrade, Severity::Warning)
+                .lower_unless((check.api.complete || check.is_upgrade) && !is_hidden, Severity::Warning)
                 .fix(new.ok().map(change));
         }
     }

@@ -1,13 +1,14 @@
 use semantic::Bound;
-use wheels::ApiFunction;
+use wheels::{ApiFunction, Definition, Model};
 
-use crate::prelude::*;
+use super::misspelt_argument;
+use crate::{prelude::*, spelling::count_word};
 
 pub const RULE: Rule = Rule {
     name: "unknown-argument",
-    doc: "A Wheels function is given an argument that it ignores or refuses. Functions that pass extra arguments on, as \
-          HTML attributes or properties, are left alone, except for a few where a slip of one key is reported. \
-          It is a warning when Wheels is not installed in the app.",
+    doc: "A function is given an argument that it ignores or refuses. Where extra arguments may be meant, as with a \
+          view helper's HTML attributes or the app's own functions, only a slip of one key is reported. \
+          It is a warning then, and when Wheels is not installed in the app.",
     example: Example {
         within: "action",
         wrong: r#"posts = model("Post").findAll(orderBy="title");"#,
@@ -57,8 +58,6 @@ const CLOSED: &[&str] = &[
     "singularize",
     "truncate",
 ];
-const CHECKED_FOR_SLIPS: &[&str] =
-    &["filters", "verifies", "redirectTo", "URLFor", "renderView", "renderWith", "resources", "resource"];
 /// What other frameworks call an argument, and what Wheels does.
 const HABITS: [(&[&str], &str); 13] = [
     (&["orderBy", "sort", "sortBy", "order_by"], "order"),
@@ -79,41 +78,53 @@ const HABITS: [(&[&str], &str); 13] = [
 fn check(check: &Check, found: &mut Findings) {
     check.direct_calls().for_each(|bound| refused_or_surplus(check, bound, found));
     let has_names = |call: &Call| call.arguments().any(|argument| !argument.is_positional());
-    for call in check.source.calls().filter(has_names).filter(|_| check.trusts_api()) {
-        let Some((function, is_direct)) = check.receiver_of_arguments(call) else { continue };
-        let is_closed = is_closed(function);
-        let is_sure =
-            call.receiver().and_then(|it| check.model_of(it)).is_none_or(|on| on.certain || call.is_on_self());
-        if !(is_closed || is_one_of(&function.name, CHECKED_FOR_SLIPS))
-            || !is_sure
-            || check.is_expected_to_fail(call.node())
-            || (is_direct && !super::missing_argument::missing(check, call, function).is_empty())
+    for call in check.source.calls().filter(has_names).filter(|call| !check.is_expected_to_fail(call.node())) {
+        misspelt_argument::of_the_app(check, call, found);
+        let wrapped = check.wrapped(call);
+        match &wrapped {
+            Some((function, wrapper)) => of_wheels(check, call, function, Some(wrapper), found),
+            None => {
+                if let Some((function, _)) = check.receiver_of_arguments(call) {
+                    of_wheels(check, call, function, None, found);
+                }
+            }
+        }
+    }
+}
+
+fn of_wheels(check: &Check, call: Call, function: &ApiFunction, wrapper: Option<&Definition>, found: &mut Findings) {
+    let is_dynamic = !call.is_named(&function.name);
+    for (name, span) in call.arguments().filter_map(|argument| argument.name().zip(argument.name_span())) {
+        if is_read(check, call, function, name)
+            || (is_dynamic && is_for_dynamic_method(call, name))
+            || wrapper.is_some_and(|wrapper| count_word(wrapper.source.text(), name) > 0)
         {
             continue;
         }
-        for (name, span) in call.arguments().filter_map(|argument| argument.name().zip(argument.name_span())) {
-            if is_read(check, call, function, name) || (!is_direct && is_for_dynamic_method(call, name)) {
-                continue;
-            }
-            let free = || function.parameters.iter().map(|it| it.name.as_str()).filter(|it| call.named(it).is_none());
+        let is_sure_receiver =
+            call.is_on_self() || call.receiver().and_then(|it| check.model_of(it)).is_none_or(|on| on.certain);
+        let is_closed = is_closed(function) && is_sure_receiver && check.trusts_api();
+        let free = || function.parameters.iter().map(|it| it.name.as_str()).filter(|it| call.named(it).is_none());
+        let meant = if is_closed {
             let habit = HABITS.iter().find(|(others, own)| is_one_of(name, others) && free().any(|it| it == *own));
-            let meant = match is_closed {
-                true => habit.map(|it| it.1).or(nearest(name, free())),
-                false
-                    if function.name == "renderView"
-                        && name.eq_ignore_ascii_case("view")
-                        && free().any(|it| it == "action") =>
-                {
-                    Some("action")
-                }
-                false => one_slip_from(name, free()),
-            };
-            if is_closed || meant.is_some() {
-                found
-                    .add(span, format!("`{}` has no argument `{name}`, and ignores it.", call.name()))
-                    .lower_unless(is_closed && check.api.complete, Severity::Warning)
-                    .suggest(name, meant);
-            }
+            habit.map(|it| it.1).or(nearest(name, free())).map(String::from)
+        } else if function.name == "renderView" && name.eq_ignore_ascii_case("view") {
+            free().find(|it| *it == "action").map(String::from)
+        } else {
+            misspelt_argument::of_wheels(check, call, function, name)
+        };
+        // `missing-argument` reports a required one that has another name.
+        let has_other_finding = || {
+            !super::missing_argument::missing(check, call, function).is_empty()
+                && check.direct_calls().any(|bound| bound.call == call)
+        };
+        if (is_closed || meant.is_some()) && !has_other_finding() {
+            let effect = if function.scope == ApiScope::View { "" } else { ", and ignores it" };
+            let is_sure = is_closed && check.api.complete && wrapper.is_none() && !check.may_hide_function(call.name());
+            found
+                .add(span, format!("`{}` has no argument `{name}`{effect}.", call.name()))
+                .lower_unless(is_sure, Severity::Warning)
+                .suggest(name, meant);
         }
     }
 }
@@ -163,6 +174,7 @@ fn is_read(check: &Check, call: Call, function: &ApiFunction, name: &str) -> boo
     };
     let is_route_variable = || check.snapshot.derive("", route_variables).0.contains(&name.to_lowercase());
     function.parameter(name).is_some()
+        // The signatures leave out the internal parameters, whose names start with `$`.
         || name.starts_with('$')
         || name.eq_ignore_ascii_case("argumentCollection")
         || match function.scope {
@@ -184,13 +196,12 @@ fn is_read(check: &Check, call: Call, function: &ApiFunction, name: &str) -> boo
             ApiScope::Model => {
                 function.name.eq_ignore_ascii_case("save") && name.eq_ignore_ascii_case("allowExplicitTimestamps")
             }
-            _ => is_one_of(&function.name, &["redirectTo", "URLFor", "verifies"]) && is_route_variable(),
+            _ => Bound { call, function, by_position: true }.builds_url() && is_route_variable(),
         }
 }
 
+/// A dynamic finder also takes its values by the names of their properties, and `findOrCreateBy` takes any property.
 fn is_for_dynamic_method(call: Call, name: &str) -> bool {
-    let method = call.name().to_lowercase();
-    is_one_of(name, &["value", "values", "delimiter", "key"])
-        || method.starts_with("findorcreate")
-        || method.contains(&name.to_lowercase())
+    let takes_it = |(finder, properties): (&str, Vec<&str>)| finder == "findOrCreateBy" || is_one_of(name, &properties);
+    is_one_of(name, &["value", "values", "delimiter", "key"]) || Model::finder(call.name()).is_some_and(takes_it)
 }

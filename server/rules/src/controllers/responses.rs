@@ -63,6 +63,6 @@ fn call_responds(
     let classes = [&controller.class, &globals].into_iter().chain(&helpers);
     match classes.into_iter().find_map(|class| class.function(&name)) {
         Some(definition) => responds(check, controller, definition.function(), counts, seen),
-        None => check.api.named(&name).is_empty() && lucee::Reference::embedded().function(&name).is_none(),
+        None => check.api.named(&name).is_empty() && !lucee::is_built_in(&name),
     }
 }

@@ -20,12 +20,14 @@ fn check(check: &Check, found: &mut Findings) {
     let handlers = own.verifications.iter().filter_map(|verification| verification.handler.as_ref());
     for name in filters.chain(handlers).filter(|name| check.owns(&name.place)) {
         // A parent may leave the function to its children.
-        if controllers.iter().any(|controller| check.controller_may_have(controller, &name.text)) {
-            continue;
-        }
-        let meant = nearest(&name.text, own.class.functions().map(|function| function.name()));
+        let presence = controllers.iter().map(|controller| check.function_presence(controller, &name.text)).max();
+        let Some(presence) = presence.filter(|presence| *presence != Presence::Found) else { continue };
+        let classes: Vec<_> = check.classes_of(own).chain(controllers.iter().map(|it| it.class.clone())).collect();
+        let known = classes.iter().flat_map(|class| class.functions()).map(|function| function.name());
+        let Some(miss) = presence.miss(&name.text, known) else { continue };
         found
             .add(name.place.span, format!("`{}` has no function `{}`.", own.name, name.text))
-            .suggest(&name.text, meant);
+            .lower_unless(miss.is_sure, Severity::Warning)
+            .suggest(&name.text, miss.meant);
     }
 }

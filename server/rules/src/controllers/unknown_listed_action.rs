@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let controllers = check.controllers();
-    let Some(own) = controllers.first().filter(|_| !check.is_base()) else { return };
+    let Some(own) = controllers.first() else { return };
     let lists = (own.filters.iter().map(|it| &it.actions))
         .chain(own.verifications.iter().map(|it| &it.actions))
         .chain(own.layouts.iter().map(|it| &it.actions));
@@ -25,16 +25,16 @@ fn check(check: &Check, found: &mut Findings) {
             for item in items.iter().filter(|item| check.owns(&item.place)) {
                 let name = &item.text;
                 let is_routed = |controller: &str| check.snapshot.routes().to_action(controller, name).next().is_some();
-                if controllers.iter().any(|it| check.may_have_action(it, name) || is_routed(&it.name)) {
+                let presence = controllers.iter().map(|it| check.action_presence(it, name)).max();
+                if presence == Some(Presence::Found) || controllers.iter().any(|it| is_routed(&it.name)) {
                     continue;
                 }
-                let views = check.snapshot.templates_of(&own.name);
-                let views = views.iter().filter_map(|path| path.rsplit('/').next()?.split('.').next());
-                let unlisted: Vec<_> = (own.actions().map(|action| action.name()).chain(views))
-                    .filter(|action| !items.iter().any(|item| item.is(action)))
-                    .collect();
+                // The base controller also runs the views that have no controller of their own.
+                let presence = Presence::unsure_if(check.is_base() || presence == Some(Presence::Unsure));
+                let actions: Vec<_> = controllers.iter().flat_map(|it| check.action_names(it)).collect();
+                let unlisted = actions.iter().map(String::as_str).filter(|it| !items.iter().any(|item| item.is(it)));
                 let wanted = if is_one_of(name, &["destroy", "remove"]) { "delete" } else { name };
-                let meant = nearest(wanted, unlisted);
+                let Some(meant) = presence.miss(wanted, unlisted).map(|miss| miss.meant) else { continue };
                 found
                     .add(item.place.span, format!("`{}` has no action `{name}`.", own.name))
                     .lower_unless(is_only || meant.is_some(), Severity::Hint)

@@ -3,6 +3,7 @@
 mod invalid_dependent;
 mod missing_foreign_key;
 mod missing_table;
+pub mod misspelt_property;
 mod table_name_as_setter;
 mod unknown_callback;
 mod unknown_method;

@@ -16,11 +16,14 @@ fn check(check: &Check, found: &mut Findings) {
     let handlers = model.scopes.iter().filter_map(|scope| scope.handler.as_ref());
     for method in model.callbacks.iter().map(|it| &it.method).chain(handlers).filter(|it| check.owns(&it.place)) {
         let name = &method.text;
-        let is_unknown = matches!(check.callee_on(&surface, name), Callee::Unknown) && !name.starts_with('$');
-        if is_unknown && !super::unknown_method::may_have(check, &model, name) {
-            found
-                .add(method.place.span, format!("The model `{}` has no method `{name}`.", model.name))
-                .suggest(name, nearest(name, model.class.functions().map(|function| function.name())));
+        if !matches!(check.callee_on(&surface, name), Callee::Unknown) {
+            continue;
         }
+        let known = model.class.functions().map(|function| function.name());
+        let Some(miss) = super::unknown_method::presence(check, &model, name).miss(name, known) else { continue };
+        found
+            .add(method.place.span, format!("The model `{}` has no method `{name}`.", model.name))
+            .lower_unless(miss.is_sure, Severity::Warning)
+            .suggest(name, miss.meant);
     }
 }

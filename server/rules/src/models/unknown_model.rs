@@ -1,12 +1,17 @@
 use project::inflect::capitalize;
 use semantic::Target;
 
-use crate::prelude::*;
+use crate::{
+    prelude::*,
+    spelling::files_with,
+    usage::{self, Use},
+};
 
 pub const RULE: Rule = Rule {
     name: "unknown-model",
     doc: "A model has neither a file nor a table, so using it throws `Wheels.TableNotFound`. Where the migrations do \
-          not show every table, and for the name of an association, only a slip from a known model is reported.",
+          not show every table, and for the name of an association, only a slip from a known model is reported, \
+          and not if other code has that name or that table.",
     example: Example {
         within: "action",
         wrong: r#"total = model("Psot").count();"#,
@@ -21,7 +26,7 @@ fn check(check: &Check, found: &mut Findings) {
         let Some((table, meant)) = missing(check, &mention.name) else { continue };
         // Specs may bring tables of their own.
         let is_sure = check.migrations_make_all_tables() && check.kind != FileKind::Test;
-        if is_sure || one_slip_from(&mention.name, meant.as_deref()).is_some() {
+        if is_sure || is_misspelt(check, &mention.name, &table, meant.as_deref()) {
             let generate = Intent::GenerateModel { name: capitalize(&mention.name), attributes: Vec::new() };
             found
                 .add(mention.span, format!("There is no model `{}`, and no migration creates `{table}`.", mention.name))
@@ -52,8 +57,13 @@ fn check(check: &Check, found: &mut Findings) {
     let Some(model) = super::own(check) else { return };
     for association in model.associations.iter().filter(|it| check.owns(&it.name.place) && it.model_place.is_none()) {
         let is_direct = association.keys_known && !association.foreign_key.is_empty();
-        let Some((_, meant)) = missing(check, &association.model).filter(|_| is_direct) else { continue };
-        if let Some(meant) = one_slip_from(&association.model, meant.as_deref()) {
+        let Some((table, meant)) = missing(check, &association.model).filter(|_| is_direct) else { continue };
+        let is_slip = |meant: &&str| match check.migrations_make_all_tables() {
+            true => one_slip_from(&association.model, [*meant]).is_some(),
+            // The association's own name is often that of the table.
+            false => near_miss(&association.model, [*meant]).is_some() && files_with(check.snapshot, &table) <= 1,
+        };
+        if let Some(meant) = meant.as_deref().filter(is_slip) {
             let message = format!(
                 "This looks for a model `{}`, which does not exist. Did you mean `{meant}`?",
                 association.model
@@ -61,6 +71,13 @@ fn check(check: &Check, found: &mut Findings) {
             found.add(association.name.place.span, message).lower_unless(false, Severity::Warning);
         }
     }
+}
+
+/// A model needs no file, so its name must be near another's, and nothing else in the app may show that it exists.
+fn is_misspelt(check: &Check, name: &str, table: &str, meant: Option<&str>) -> bool {
+    let is_named_elsewhere = || usage::anywhere(check.snapshot, name, &[Use::Quoted], |kind| *kind != check.kind);
+    let is_table_named = || files_with(check.snapshot, table) > usize::from(name.eq_ignore_ascii_case(table));
+    near_miss(name, meant).is_some() && !is_named_elsewhere() && !is_table_named()
 }
 
 /// The models that have a file, and their tables by convention.
@@ -73,7 +90,7 @@ struct Known {
 fn missing(check: &Check, name: &str) -> Option<(String, Option<String>)> {
     let model = check.snapshot.model(name);
     let table = model.table.clone().filter(|table| check.snapshot.schema().table(table).is_none())?;
-    let is_conventional = check.config.knows(&["modelPath", "tableNamePrefix"]) && model.declarations_complete;
+    let is_conventional = check.config.knows(&["modelPath", "tableNamePrefix"]) && model.gaps.iter().all(|gap| gap.is_about_table());
     let known = check.snapshot.derive("", |snapshot| {
         let (names, config) = (snapshot.model_names(), snapshot.config());
         Known { tables: names.iter().map(|name| config.inflector.table_name(name)).collect(), names }

@@ -3,6 +3,7 @@ use wheels::Model;
 
 use crate::{
     prelude::*,
+    spelling::count_word,
     usage::{self, Usage, Use},
 };
 
@@ -24,13 +25,16 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     for mention in check.certain_mentions() {
         let Target::Column { models, clause } = &mention.target else { continue };
-        let is_loose =
-            matches!(clause, Clause::Validation | Clause::Form | Clause::Assigned | Clause::Member | Clause::Loose);
-        if !is_loose || mention.property(check.snapshot).is_some() {
+        if !is_loose(*clause) || mention.property(check.snapshot).is_some() {
             continue;
         }
         let (name, model) = (mention.name.as_str(), check.snapshot.model(&models[0]));
-        if !models.iter().all(|name| check.snapshot.model(name).complete) || is_declared(&model, name) {
+        // A model without a table saves nothing, and takes any property.
+        let has_known_columns = |model: &Model| model.table.is_some() && model.lists_all_properties();
+        if !models.iter().all(|name| has_known_columns(&check.snapshot.model(name))) || is_declared(&model, name) {
+            continue;
+        }
+        if may_be_from_plugin(check, &model, name) {
             continue;
         }
         let columns = || model.properties.iter().map(|property| property.name.as_str());
@@ -56,6 +60,12 @@ fn check(check: &Check, found: &mut Findings) {
                 .offer(Intent::column(&model.name, name, "string").filter(|_| model.path.is_some()));
         }
     }
+    super::misspelt_property::report(check, found, is_loose);
+}
+
+/// Whether the name may also be a property that is no column.
+fn is_loose(clause: Clause) -> bool {
+    matches!(clause, Clause::Validation | Clause::Form | Clause::Assigned | Clause::Member | Clause::Loose)
 }
 
 /// A read or an argument of `create`, where nothing suggests properties with computed names.
@@ -71,14 +81,21 @@ fn is_plain_use(check: &Check, model: &Model, mention: &Mention) -> bool {
         && !mention.node.ancestors().any(is_optional)
         && !mention.node.text().contains("?.")
         && !is_one_of(&mention.name, &["recordCount", "length", "allowExplicitTimestamps"])
-        && check.snapshot.mixins().complete
         && !sources.any(|source| source.root().descendants().any(computes))
 }
 
+/// A plugin sets properties on the models whose `config()` calls it, often by names that it is given.
+fn may_be_from_plugin(check: &Check, model: &Model, name: &str) -> bool {
+    let mixins = check.snapshot.mixins();
+    model.validations.iter().any(|validation| validation.property.is(name) && validation.property.place.path.starts_with("plugins/"))
+        || mixins.for_target("model").any(|function| count_word(function.function().text(), name) > 0)
+}
+
 fn is_declared(model: &Model, name: &str) -> bool {
-    let confirmed = name.to_lowercase().strip_suffix("confirmation").map(String::from);
+    let lower = name.to_lowercase();
+    let is_known = |name| model.property(name).is_some() || model.validations.iter().any(|it| it.property.is(name));
     !project::is_identifier(name)
-        || confirmed.is_some()
+        || lower.strip_suffix("confirmation").is_some_and(is_known)
         || model.association(name).is_some()
         || model.class.function(name).is_some()
         || model.virtual_properties.iter().any(|property| property.is(name))

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
     name: "unknown-column",
     doc: "`where`, `order`, `select`, `group`, a dynamic finder or a builder names something that is no property of \
           the model or of an included one. `order` does not see the aliases of `select`. \
-          Tables that the migrations do not fully describe are not checked.",
+          Where a table is not fully described, only a slip from a known name is reported, as a warning.",
     example: Example {
         within: "action",
         wrong: r#"posts = model("Post").findAll(where="titel = 'Hi'");"#,
@@ -33,7 +33,7 @@ fn check(check: &Check, found: &mut Findings) {
         let models: Vec<_> = models.iter().map(|name| check.snapshot.model(name)).collect();
         let (name, model) = (mention.name.as_str(), &models[0]);
         if !(is_looked_up(check, mention, *clause) || is_tested_by_database(check, mention, &models))
-            || !models.iter().all(|model| model.complete && model.table.is_some())
+            || !models.iter().all(|model| model.lists_all_properties() && model.table.is_some())
             || mention.property(check.snapshot).is_some()
             || models.iter().any(|model| is_also_accepted(check, model, mention, *clause))
         {
@@ -48,11 +48,16 @@ fn check(check: &Check, found: &mut Findings) {
         let place = meant.and_then(|meant| models.iter().find_map(|model| Some(&model.property(meant)?.place)));
         let owners = models.iter().map(|model| format!("`{}`", model.name)).collect::<Vec<_>>().join(" or ");
         let finding = found.add(mention.span, format!("`{name}` is no property of {owners}."));
-        finding.lower_unless(throws, Severity::Warning).offer(Intent::column(&model.name, name, "string"));
+        let is_sure = throws && models.iter().all(|model| model.complete);
+        finding.lower_unless(is_sure, Severity::Warning).offer(Intent::column(&model.name, name, "string"));
         finding.suggest(name, meant.map(|it| if *clause == Clause::Finder { capitalize(it) } else { it.into() }));
         place.map(|place| finding.related(place, "The nearest property"));
     }
     check.source.calls().for_each(|call| misread_order(check, call, found));
+    let is_in_query = |clause| {
+        matches!(clause, Clause::Where | Clause::Order | Clause::Select | Clause::Group | Clause::Finder | Clause::Argument)
+    };
+    crate::models::misspelt_property::report(check, found, is_in_query);
 }
 
 /// Whether Wheels resolves the name itself. Otherwise it goes to the database as written.
@@ -102,7 +107,7 @@ fn table_not_joined(check: &Check, mention: &Mention, models: &[String], found: 
     let tables = || models.iter().filter_map(|model| model.table.as_deref());
     let is_known = models.iter().all(|it| it.complete && it.table.as_ref().is_some_and(|it| !it.contains('.')));
     let in_scope = mention.argument.as_ref().is_some_and(|(call, _)| call.is_named("scope"));
-    let has_subquery = mention.node.text().to_lowercase().contains("select");
+    let has_subquery = crate::spelling::count_word(mention.node.text(), "select") > 0;
     let joins_itself = associations().any(|it| it.model.eq_ignore_ascii_case(&model.name));
     if !is_known
         || is_alias

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use project::inflect::hyphenize;
-use semantic::Target;
+use semantic::{Callee, Target};
 
 use crate::prelude::*;
 
@@ -29,7 +29,12 @@ pub fn all<'a>(check: &'a Check) -> impl Iterator<Item = Link<'a>> {
         "previousPageLink",
         "verifies",
     ];
-    check.framework_calls(builders).filter_map(|call| {
+    let reaches_wheels = |call: &Call| match check.callee(*call) {
+        Callee::App(own) => own.passes_on("route"),
+        _ => check.kind != FileKind::Other,
+    };
+    let calls = check.source.calls().filter(move |call| call.is_on_self() && is_one_of(call.name(), builders));
+    calls.filter(reaches_wheels).filter_map(|call| {
         let function = check.api.named(call.name()).first();
         let position = function.and_then(|it| it.parameters.iter().position(|parameter| parameter.name == "route"));
         let argument = call.named("route").or_else(|| call.positional(position?))?;

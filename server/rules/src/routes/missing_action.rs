@@ -1,5 +1,5 @@
 use project::{inflect::capitalize, text::indentation};
-use wheels::{Controller, Route, RouteMatch, Routes};
+use wheels::{Controller, Route, RouteMatch};
 
 use super::links;
 use crate::{controllers::responses, prelude::*};
@@ -8,7 +8,8 @@ pub const RULE: Rule = Rule {
     name: "missing-action",
     doc: "A route leads to an action that has neither a public function nor a view. It is a warning for a link \
           or a redirect that names such an action. A resource need not have every action: it gets a warning when \
-          `only` names a missing one, or its controller is misspelt.",
+          `only` names a missing one, or its controller is misspelt. So does an unused function whose name is one \
+          slip from an action that has a view or a route, and no function.",
     example: Example {
         within: "routes",
         wrong: r###".get(name="latest", to="posts##latest")"###,
@@ -19,9 +20,10 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let Some(routes) = check.sound_routes() else { return };
-    in_links(check, &routes, found);
-    for route in routes.declared_in(&check.source.path).filter(|route| route.redirect.is_none()) {
+    super::misspelt_action::check(check, found);
+    in_links(check, found);
+    let Some(routes) = check.intended_routes() else { return };
+    for route in routes.declared_in(&check.source.path).filter(|route| route.certain && route.redirect.is_none()) {
         let (name, action) = route.target();
         if name.is_empty() || action.is_empty() || name.eq_ignore_ascii_case("wheels") {
             continue;
@@ -31,8 +33,8 @@ fn check(check: &Check, found: &mut Findings) {
             let span = route.origin.to.as_ref().filter(|place| check.owns(place)).unwrap_or(&route.origin.place).span;
             report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning).offer(None);
         }
-        if check.may_have_action(&controller, &action) || responses::filter_always_responds(check, &controller, &action)
-        {
+        let presence = check.action_presence(&controller, &action);
+        if !is_reported(check, &controller, &action, presence) {
             continue;
         }
         let origin = &route.origin;
@@ -56,15 +58,21 @@ fn check(check: &Check, found: &mut Findings) {
             }
             found
                 .add(span, format!("There is no controller `{name}`, and no view for this route."))
-                .lower_unless(!is_resource, Severity::Warning)
+                .lower_unless(!is_resource && presence == Presence::Missing, Severity::Warning)
                 .suggest(&name, meant)
                 .offer(Intent::GenerateController { name: name.replace('.', "/"), actions });
         } else if !is_resource {
-            report(check, found, span, &controller, &action);
+            report(check, found, span, &controller, &action).lower_unless(presence == Presence::Missing, Severity::Warning);
         } else if let Some(span) = listed_in_only(check, route) {
             report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning);
         }
     }
+}
+
+fn is_reported(check: &Check, controller: &Controller, action: &str, presence: Presence) -> bool {
+    let is_near_miss = || near_miss(action, check.action_names(controller).iter().map(String::as_str)).is_some();
+    (presence == Presence::Missing || (presence == Presence::Unsure && is_near_miss()))
+        && !responses::filter_always_responds(check, controller, action)
 }
 
 /// Whether the view is shown without its function, because that is private and nothing else runs it.
@@ -76,22 +84,23 @@ fn is_hidden(check: &Check, controller: &Controller, action: &str) -> bool {
         && own.function().return_type().is_none_or(|it| !it.eq_ignore_ascii_case("struct"))
 }
 
-fn in_links(check: &Check, routes: &Routes, found: &mut Findings) {
+fn in_links(check: &Check, found: &mut Findings) {
     for link in links::to_actions(check) {
-        let controller = check.snapshot.controller(&link.controller);
+        let (controller, routes) = (check.snapshot.controller(&link.controller), check.snapshot.routes());
+        let presence = check.action_presence(&controller, &link.action);
+        if presence == Presence::Found {
+            continue;
+        }
         // A route of its own may lead this address elsewhere. That of a resource takes the action for a key.
         let is_meant = |found: RouteMatch| match found.route.origin.call.as_str() {
             "wildcard" => false,
             "resources" => found.params.is_empty(),
             _ => true,
         };
-        let is_routed = !routes.can_decide(&link.path)
-            || routes.to_action(&controller.name, &link.action).next().is_some()
+        let is_routed = routes.to_action(&controller.name, &link.action).next().is_some()
             || ["get", "post"].iter().filter_map(|verb| routes.matching(verb, &link.path)).any(is_meant);
-        if is_routed
-            || check.may_have_action(&controller, &link.action)
-            || responses::filter_always_responds(check, &controller, &link.action)
-        {
+        let may_be_routed = check.sound_routes().is_none() || !routes.can_decide(&link.path);
+        if is_routed || !is_reported(check, &controller, &link.action, presence.max(Presence::unsure_if(may_be_routed))) {
             continue;
         }
         let finding = match link.call.named("controller").filter(|_| controller.path.is_none()) {
@@ -126,7 +135,7 @@ fn report<'a>(
             .related(&private.place(), "The function"),
         None => found
             .add(span, format!("`{name}` has no action `{action}`, and no view of that name."))
-            .suggest(action, nearest(action, controller.actions().map(|known| known.name()))),
+            .suggest(action, nearest(action, check.action_names(controller).iter().map(String::as_str))),
     };
     if finding.fix.is_none() && finding.related.is_none() {
         finding.fix(add_action(check, controller, action));

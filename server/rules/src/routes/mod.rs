@@ -5,6 +5,7 @@ mod invalid_route;
 mod links;
 mod missing_action;
 mod missing_route_variable;
+mod misspelt_action;
 mod shadowed_route;
 mod unbalanced_route_block;
 mod unknown_route;

@@ -18,12 +18,27 @@ pub const RULE: Rule = Rule {
     ..Rule::DEFAULT
 };
 
+/// The routes of the framework's own pages in Wheels 2 to 4, which the table leaves out.
+#[rustfmt::skip]
+const OF_WHEELS: &[&str] = &[
+    "testbox", "wheels", "wheelsAiDocs", "wheelsApiDocs", "wheelsAssets", "wheelsBuild", "wheelsCli", "wheelsCliPost",
+    "wheelsCliTests", "wheelsConsoleEval", "wheelsDocs", "wheelsGuideImage", "wheelsGuides", "wheelsGuidesWildCard",
+    "wheelsInfo", "wheelsLegacy", "wheelsMcp", "wheelsMcpPost", "wheelsMigrator", "wheelsMigratorCommand",
+    "wheelsMigratorSQL", "wheelsMigratorTemplates", "wheelsMigratorTemplatesCreate", "wheelsPackageEntry",
+    "wheelsPackageList", "wheelsPackages", "wheelsPluginEntry", "wheelsPluginPost", "wheelsPlugins", "wheelsRoutes",
+    "wheelsRouteTester", "wheelsRunner", "wheelsTestbox", "wheelsTests", "wheelsWheelsPackages",
+];
+
 fn check(check: &Check, found: &mut Findings) {
-    let Some(routes) = check.sound_routes() else { return };
     for link in links::all(check) {
-        let name = &*link.name;
-        // The framework adds routes of its own, which the table leaves out.
-        if routes.named(name).next().is_some() || name.to_lowercase().starts_with("wheels") {
+        let (name, routes) = (&*link.name, check.snapshot.routes());
+        if routes.named(name).next().is_some() || is_one_of(name, OF_WHEELS) {
+            continue;
+        }
+        let is_hidden = check.intended_routes().is_none() || routes.gaps.iter().any(|gap| gap.may_hold(name));
+        // A plural is how a resource names its routes, and a broken block may have taken one of the two away.
+        let is_plural = |known: &&str| known.strip_suffix('s') == Some(name) || name.strip_suffix('s') == Some(*known);
+        if is_hidden && near_miss(name, routes.names().filter(|known| !is_plural(known))).is_none() {
             continue;
         }
         let capitalized = project::inflect::capitalize(name);
@@ -32,6 +47,7 @@ fn check(check: &Check, found: &mut Findings) {
         let meant = by_words.0.get(&words(&check.config, name)).map(String::as_str);
         let meant = meant.or_else(|| nearest(name, routes.names())).or_else(in_namespace);
         let finding = found.add(content_span(link.argument), format!("There is no route named `{name}`."));
+        finding.lower_unless(routes.complete && !is_hidden, Severity::Warning);
         match meant.and_then(|meant| routes.named(meant).next()) {
             Some(route) => finding.suggest(name, meant).related(&route.origin.place, "The nearest route"),
             None => finding.offer(resource(check, name).map(|name| Intent::GenerateRoute { name })),

@@ -62,8 +62,16 @@ impl<H: Host> Evaluator<'_, H> {
                 self.host.after_callback(&invocation);
                 value
             }
-            Reply::Unhandled => built_in(&invocation).unwrap_or_else(|| self.foreign(call, &invocation)),
+            Reply::Unhandled => (built_in(&invocation).or_else(|| self.enter_plugin(&invocation)))
+                .unwrap_or_else(|| self.foreign(call, &invocation)),
         }
+    }
+
+    fn enter_plugin(&mut self, call: &Invocation) -> Option<Value> {
+        let target = H::PLUGIN_TARGET.filter(|_| call.receiver.is_none())?;
+        let definition = self.snapshot.mixins().function(target, &call.name)?.clone();
+        let arguments = Some(&call.arguments[..]).filter(|_| !call.hidden);
+        Some(self.enter(&definition.source, definition.function(), 0, arguments))
     }
 
     /// The app's own function that a call on the component reaches.

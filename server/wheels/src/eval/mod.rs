@@ -12,7 +12,7 @@ use std::{collections::HashMap, sync::Arc};
 use syntax::{Kind, Node, Role};
 pub(super) use value::{Argument, GAP, Invocation, Site, Value};
 
-use super::{Class, Resolved, Snapshot, Source};
+use super::{Cause, Class, Gap, Resolved, Snapshot, Source};
 
 const MAX_STEPS: u32 = 500_000;
 /// Keeps the recursion within a 2 MB stack.
@@ -27,6 +27,9 @@ pub(super) enum Reply {
 }
 
 pub(super) trait Host {
+    /// The plugins' functions for this target are followed, where the host does not handle the call.
+    const PLUGIN_TARGET: Option<&'static str> = None;
+
     fn call(&mut self, call: &mut Invocation) -> Reply;
 
     fn after_callback(&mut self, _call: &Invocation) {}
@@ -74,6 +77,27 @@ pub(super) fn run_template(snapshot: &Snapshot, path: &str, host: &mut impl Host
 
 /// Follows a component's function, if it has it. Returns whether all the code that it leads to could be read.
 pub(super) fn run_function(snapshot: &Snapshot, class: &Class, name: &str, host: &mut impl Host) -> bool {
+    follow_function(snapshot, class, name, host) && class.complete
+}
+
+/// Follows the `config()` of a model or a controller. Returns the gaps that may hide some of what it does.
+pub(super) fn run_constructor(snapshot: &Snapshot, class: &Class, host: &mut impl Host) -> Vec<Gap> {
+    let name = snapshot.config().constructor();
+    let is_followed = follow_function(snapshot, class, name, host);
+    // An include cannot replace the component's own function. What it adds shows as an unknown call.
+    let has_own = class.function(name).is_some_and(|own| own.level == 0);
+    let may_hide = |gap: &&Gap| match gap.cause {
+        Cause::UnknownInclude => !has_own || Some(&gap.place.path) != class.lineage.first(),
+        _ => gap.may_hold(name),
+    };
+    let mut gaps: Vec<_> = class.gaps.iter().filter(may_hide).cloned().collect();
+    if let Some(definition) = class.function(name).filter(|_| !is_followed) {
+        gaps.push(Gap { cause: Cause::NotFollowed, place: definition.place() });
+    }
+    gaps
+}
+
+fn follow_function(snapshot: &Snapshot, class: &Class, name: &str, host: &mut impl Host) -> bool {
     let mut evaluator = Evaluator::new(snapshot, class, host);
     for source in class.lineage.iter().rev().filter_map(|path| snapshot.source(path)) {
         let constructor = source.component().into_iter().flat_map(|component| component.children());
@@ -82,7 +106,7 @@ pub(super) fn run_function(snapshot: &Snapshot, class: &Class, name: &str, host:
     if let Some(definition) = class.function(name) {
         evaluator.enter(&definition.source, definition.function(), definition.level, Some(&[]));
     }
-    evaluator.complete && class.complete
+    evaluator.complete
 }
 
 impl<'a, H: Host> Evaluator<'a, H> {

@@ -4,18 +4,35 @@ use std::sync::Arc;
 
 use super::{Association, Callback, Enum, Model, Property, Scope, Validation};
 use crate::{
-    Class, Config, Located, Snapshot, Table,
+    Cause, Class, Config, Gap, Located, Place, Snapshot, Table,
     eval::{self, Host, Invocation, Reply, Value},
 };
 
-const EVENTS: &str = "afterNew afterFind afterInitialization beforeValidation beforeValidationOnCreate \
-    beforeValidationOnUpdate afterValidation afterValidationOnCreate afterValidationOnUpdate beforeSave beforeCreate \
-    beforeUpdate beforeDelete afterSave afterCreate afterUpdate afterDelete validate validateOnCreate validateOnUpdate";
-const VALIDATIONS: &str = "validatesPresenceOf validatesConfirmationOf validatesUniquenessOf validatesFormatOf \
-    validatesLengthOf validatesInclusionOf validatesExclusionOf validatesNumericalityOf";
+#[rustfmt::skip]
+const EVENTS: &[&str] = &[
+    "afterNew", "afterFind", "afterInitialization", "beforeValidation", "beforeValidationOnCreate",
+    "beforeValidationOnUpdate", "afterValidation", "afterValidationOnCreate", "afterValidationOnUpdate", "beforeSave",
+    "beforeCreate", "beforeUpdate", "beforeDelete", "afterSave", "afterCreate", "afterUpdate", "afterDelete", "validate",
+    "validateOnCreate", "validateOnUpdate",
+];
+#[rustfmt::skip]
+const VALIDATIONS: &[&str] = &[
+    "validatesPresenceOf", "validatesConfirmationOf", "validatesUniquenessOf", "validatesFormatOf", "validatesLengthOf",
+    "validatesInclusionOf", "validatesExclusionOf", "validatesNumericalityOf",
+];
 /// Framework calls that declare nothing that is kept here.
-const OTHERS: &str =
-    "accessibleProperties protectedProperties nestedProperties automaticValidations sharedModel config init";
+#[rustfmt::skip]
+const OTHERS: &[&str] = &[
+    "accessibleProperties", "protectedProperties", "nestedProperties", "automaticValidations", "sharedModel", "config",
+    "init",
+];
+
+impl Model {
+    /// Whether this function of Wheels adds a callback or a validation to a model.
+    pub fn is_callback_or_validation(function: &str) -> bool {
+        syntax::is_one_of(function, EVENTS) || syntax::is_one_of(function, VALIDATIONS)
+    }
+}
 
 pub struct Declared(pub Model);
 
@@ -33,7 +50,7 @@ struct Reader<'a> {
     prefix: String,
     mappings: Vec<Mapping>,
     ignored: Vec<Located>,
-    /// Whether the migrations describe this model's table.
+    /// False when the model chooses its table or its datasource in a way that the source does not settle.
     table_known: bool,
 }
 
@@ -66,8 +83,9 @@ impl Snapshot {
             ignored: Vec::new(),
             table_known: config.knows(&["tableNamePrefix"]) && config.settings.knows_inflection(),
         };
-        let readable = eval::run_function(self, &class, config.constructor(), &mut reader);
-        reader.model.declarations_complete &= readable;
+        let unread = eval::run_constructor(self, &class, &mut reader);
+        reader.model.gaps.extend(unread);
+        reader.model.declarations_complete &= reader.model.gaps.is_empty();
         Declared(reader.finish())
     }
 }
@@ -79,8 +97,8 @@ impl Reader<'_> {
         let table = schema.as_ref().zip(self.model.table.as_ref()).and_then(|(schema, name)| schema.table(name));
         let unqualified = || schema.as_ref()?.table(self.model.table.as_ref()?.rsplit_once('.')?.1);
         let likely = table.or_else(unqualified);
-        let columns_known = table.map_or(self.model.table.is_none(), |table| table.complete);
-        self.model.complete = self.model.declarations_complete && self.table_known && columns_known;
+        self.model.gaps.extend(self.table_gap(table));
+        self.model.complete = self.model.declarations_complete && self.model.gaps.is_empty();
         likely.into_iter().for_each(|table| self.add_columns(table));
 
         self.mappings.sort_by_key(|mapping| mapping.name.text.to_lowercase());
@@ -99,6 +117,27 @@ impl Reader<'_> {
         }
         self.model.associations.sort_by_key(|association| association.name.text.to_lowercase());
         self.model
+    }
+
+    fn table_gap(&self, table: Option<&Table>) -> Option<Gap> {
+        let cause = match (&self.model.table, table) {
+            _ if !self.table_known => Cause::ComputedTable,
+            (Some(name), None) => Cause::UnknownTable(name.clone()),
+            (Some(name), Some(table)) if !table.complete => Cause::PartlyKnownTable(name.clone()),
+            _ => return None,
+        };
+        let path = self.model.path.as_deref().unwrap_or_default();
+        let own_place = self.model.table_place.clone().filter(|place| &*place.path == path);
+        Some(match own_place.or_else(|| self.parent_place()) {
+            Some(place) => Gap { cause, place },
+            None => Gap::in_file(cause, path),
+        })
+    }
+
+    /// The `extends` of the model's file, which is what gives it a table by convention.
+    fn parent_place(&self) -> Option<Place> {
+        let source = self.snapshot.source(self.model.path.as_ref()?)?;
+        Some(source.place(source.component()?.extends()?.span()))
     }
 
     fn add_columns(&mut self, table: &Table) {
@@ -149,7 +188,7 @@ impl Reader<'_> {
 
     /// Returns the arguments that must be known for the declaration to be, or `None` for another function.
     fn declare(&mut self, call: &mut Invocation) -> Option<&'static str> {
-        let listed = |names: &'static str| names.split(' ').find(|name| name.eq_ignore_ascii_case(&call.name));
+        let listed = |names: &[&'static str]| names.iter().copied().find(|name| name.eq_ignore_ascii_case(&call.name));
         let (event, validation, other) = (listed(EVENTS), listed(VALIDATIONS), listed(OTHERS));
         Some(match call.name.as_str() {
             "table" => {
@@ -224,15 +263,23 @@ impl Reader<'_> {
 }
 
 impl Host for Reader<'_> {
+    const PLUGIN_TARGET: Option<&'static str> = Some("model");
+
     fn call(&mut self, call: &mut Invocation) -> Reply {
         match call.receiver.is_none().then(|| self.declare(call)).flatten() {
             Some(needed) => {
-                self.table_known &= call.certain || !call.name.contains("table");
-                self.model.declarations_complete &= needed.is_empty() || (call.certain && call.knows(needed));
+                self.table_known &= call.certain || !matches!(call.name.as_str(), "table" | "settablenameprefix");
+                self.model.declarations_complete &= needed.is_empty() || call.certain;
+                // These two take names away, so under a condition the model may have names that are not listed.
+                let may_rename = call.name == "ignoredcolumns" || call.get("column").is_some();
+                if !needed.is_empty() && (!call.knows(needed) || (may_rename && !call.certain)) {
+                    let cause = Cause::Computed(self.snapshot.written_name(call));
+                    self.model.gaps.push(Gap { cause, place: call.place.clone() });
+                }
                 Reply::Value(Value::Unknown)
             }
             None => {
-                self.model.declarations_complete &= !self.snapshot.may_declare(call);
+                self.model.gaps.extend(self.snapshot.hidden_declarations("model", &self.model.class, call));
                 Reply::Unhandled
             }
         }

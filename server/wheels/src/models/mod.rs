@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use associations::{Association, AssociationKind};
 pub use methods::{DynamicMethod, MethodKind};
 
-use super::{Class, Column, Located, Place, Snapshot};
+use super::{Cause, Class, Column, Gap, Located, Place, Snapshot};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Property {
@@ -76,9 +76,25 @@ pub struct Model {
     pub declarations_complete: bool,
     /// Whether the properties are known too.
     pub complete: bool,
+    /// What may hide some of its names. A declaration that is only conditional is listed, and is no gap.
+    pub gaps: Vec<Gap>,
 }
 
 impl Model {
+    pub fn lists_all_properties(&self) -> bool {
+        self.gaps.iter().all(|gap| is_computed(gap) && !is_computed_call(gap, &["property", "ignoredColumns"]))
+    }
+
+    pub fn lists_all_associations(&self) -> bool {
+        let is_association = |gap| is_computed_call(gap, &["belongsTo", "hasOne", "hasMany"]);
+        self.gaps.iter().all(|gap| gap.is_about_table() || (is_computed(gap) && !is_association(gap)))
+    }
+
+    /// Whether the methods that associations, scopes and enums give are all known.
+    pub fn lists_all_declared_methods(&self) -> bool {
+        self.lists_all_associations() && !self.gaps.iter().any(|gap| is_computed_call(gap, &["scope", "enum"]))
+    }
+
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.properties.iter().find(|property| property.name.eq_ignore_ascii_case(name))
     }
@@ -86,6 +102,14 @@ impl Model {
     pub fn association(&self, name: &str) -> Option<&Association> {
         self.associations.iter().find(|association| association.name.is(name))
     }
+}
+
+fn is_computed(gap: &Gap) -> bool {
+    matches!(gap.cause, Cause::Computed(_))
+}
+
+fn is_computed_call(gap: &Gap, functions: &[&str]) -> bool {
+    matches!(&gap.cause, Cause::Computed(function) if syntax::is_one_of(function, functions))
 }
 
 impl Snapshot {

@@ -191,12 +191,12 @@ impl<'a> Mapper<'a> {
                 });
             }
             name if name.starts_with("where") => self.constrain_last(call),
-            _ => self.routes.complete = false,
+            _ => self.note_unknown_call(call),
         }
         match call.get("callback").map(|callback| &callback.value) {
             Some(Value::Closure(site)) if takes_callback => return Reply::Callback(site.clone(), MAPPER),
             Some(Value::Closure(_)) => self.report(RouteProblemKind::IgnoredCallback, &call.place),
-            Some(_) => self.routes.complete = false,
+            Some(_) => self.note_unknown_call(call),
             None => {}
         }
         Reply::Value(MAPPER)
@@ -210,7 +210,11 @@ impl Host for Mapper<'_> {
                 self.start(call);
                 return Reply::Value(MAPPER);
             }
-            (Some(MAPPER), _) => return self.method(call),
+            (Some(MAPPER), _) => {
+                let reply = self.method(call);
+                self.note_computed_name(call);
+                return reply;
+            }
             (receiver, name) => {
                 let escapes = call.arguments.iter().any(|argument| argument.value == MAPPER);
                 let adds_routes =
@@ -220,7 +224,9 @@ impl Host for Mapper<'_> {
                     && "get post put patch delete resource resources root wildcard end"
                         .split(' ')
                         .any(|known| known == name);
-                self.routes.complete &= !(escapes || adds_routes || may_be_mapper);
+                if escapes || adds_routes || may_be_mapper {
+                    self.note_unknown_call(call);
+                }
             }
         }
         Reply::Unhandled

@@ -1,6 +1,7 @@
 //! The route table, as the framework builds it from `config/routes.cfm`.
 
 mod frame;
+mod gaps;
 mod lookup;
 mod mapper;
 mod matching;
@@ -12,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use matching::{Miss, RouteMatch, dispatched_action, dispatched_controller};
 
-use super::{Place, Snapshot, eval};
+use super::{Cause, Gap, Place, Snapshot, eval};
 use project::Folder;
 
 #[derive(Debug, Clone)]
@@ -75,6 +76,8 @@ pub struct Routes {
     pub all: Vec<Route>,
     /// Whether `all` is exactly what the framework will have.
     pub complete: bool,
+    /// What may hide the names of routes. A route that is only conditional is listed, and is no gap.
+    pub gaps: Vec<Gap>,
     pub problems: Vec<RouteProblem>,
     /// From Wheels 4, a pattern without variables wins wherever it stands.
     pub literals_first: bool,
@@ -87,8 +90,12 @@ impl Snapshot {
             let config = snapshot.config();
             let mut mapper = mapper::Mapper::new(snapshot, &config);
             let path = snapshot.find(&snapshot.app().path_in(Folder::Config, "routes.cfm"));
-            let readable = path.is_some_and(|path| eval::run_template(snapshot, &path, &mut mapper));
-            mapper.finish(readable)
+            let readable = path.as_ref().is_some_and(|path| eval::run_template(snapshot, path, &mut mapper));
+            let mut routes = mapper.finish(readable);
+            if let Some(path) = path.filter(|_| !readable) {
+                routes.gaps.push(Gap::in_file(Cause::NotFollowed, &path));
+            }
+            routes
         })
     }
 }

@@ -63,3 +63,31 @@ fn plugins_and_packages_reach_their_targets() {
     fixture.write("plugins/winds-1.0.zip", "");
     assert!(!fixture.snapshot().mixins().complete);
 }
+
+fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in files {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_zipped_plugin_is_read_until_it_is_too_large() {
+    let fixture = app();
+    fixture.write("box.json", r#"{"installPaths": {"winds": "plugins/winds/"}}"#);
+    fixture.write("plugins/index.cfm", "");
+    let mut index = crate::Index::new(fixture.snapshot().app().clone());
+    let path = index.app().absolute("plugins/Winds-1.0.zip");
+    let mut functions_with = |included: &str| {
+        let plugin = r#"component { include "lib/More.cfm"; function gust() {} }"#;
+        std::fs::write(&path, zipped(&[("Winds.cfc", plugin), ("lib/more.cfm", included)])).unwrap();
+        index.refresh();
+        let mixins = index.snapshot().mixins();
+        (mixins.for_target("model").map(Definition::name).collect::<Vec<_>>().join(","), mixins.complete)
+    };
+    assert_eq!(functions_with("<cfscript>function calm() {}</cfscript>"), ("gust,calm".into(), true));
+    assert_eq!(functions_with(""), ("gust".into(), true));
+    assert_eq!(functions_with(&" ".repeat(9 << 20)), (String::new(), false));
+}
