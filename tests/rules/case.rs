@@ -58,7 +58,7 @@ impl Case {
             let is_older = |line: &&str| !line.contains("enum(") && !line.contains("scope(");
             base.iter_mut().for_each(|(_, text)| *text = text.split_inclusive('\n').filter(is_older).collect());
         }
-        for (path, text) in base.iter().chain(&self.files).chain([&("box.json".into(), manifest)]) {
+        for (path, text) in base.iter().chain([&("box.json".into(), manifest)]).chain(&self.files) {
             let path = root.path().join(path);
             fs::create_dir_all(path.parent().unwrap()).unwrap();
             fs::write(path, text.replace('\n', line_end)).unwrap();

@@ -15,6 +15,7 @@ mod generate;
 mod inspect;
 mod install;
 mod intents;
+mod limits;
 mod lucee_docs;
 mod migrate;
 mod packages;

@@ -15,7 +15,9 @@ pub fn top_of(path: &str) -> Place {
 pub fn definitions_at(snapshot: &Snapshot, source: &Source, offset: usize) -> Vec<Place> {
     let analysis = Analysis::new(snapshot, source);
     let Some((span, symbol)) = Symbol::at(&analysis, offset) else { return Vec::new() };
-    let places = declarations(snapshot, &symbol);
+    let mut places = declarations(snapshot, &symbol);
+    // An editor cannot open a file inside a zip.
+    places.retain(|place| wheels::in_zipped_plugin(&place.path).is_none());
     if !places.iter().any(|place| place.path == source.path && place.span == span) {
         return places;
     }

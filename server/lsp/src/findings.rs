@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use commands::Offer;
 use project::text;
-use rules::{Cancelled, Checked, Checker, Finding, Fix, Severity, compatible_edits};
+use rules::{Cancelled, Checked, Checker, Finding, Fix, Limit, Limits, Severity, compatible_edits};
 use syntax::Span;
 use tower_lsp_server::ls_types::{
     CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
     TextEdit, WorkspaceEdit,
 };
-use wheels::InvalidFile;
+use wheels::{InvalidFile, Snapshot};
 
 use crate::{app_file::AppFile, convert};
 
@@ -27,6 +27,21 @@ pub fn of(source: &AppFile, is_cancelled: &dyn Fn() -> bool) -> Result<Vec<Findi
     }
     let checked = checker.file_unless(&source.path, is_cancelled).map_err(|Cancelled| Unchecked::Cancelled)?;
     Ok(checked.map(|checked| checked.findings).unwrap_or_default())
+}
+
+/// What the file keeps the rules from knowing, as hints, which editors show faintly.
+pub fn limits(snapshot: &Snapshot, path: &str) -> Vec<Diagnostic> {
+    let is_own = snapshot.is_own_file(path) || path == "box.json";
+    let Some(source) = snapshot.source(path).filter(|_| is_own) else { return Vec::new() };
+    let diagnostic = |limit: Limit| Diagnostic {
+        range: convert::range(source.text(), source.lines(), limit.place.map(|place| place.span).unwrap_or_default()),
+        severity: Some(DiagnosticSeverity::HINT),
+        code: Some(NumberOrString::String("not-checked".into())),
+        source: Some("wheels".into()),
+        message: format!("{} {}", limit.reason, limit.hint),
+        ..Diagnostic::default()
+    };
+    Limits::caused_by(snapshot, path).into_iter().map(diagnostic).collect()
 }
 
 /// The one diagnostic of a file whose check panicked.

@@ -99,7 +99,7 @@ impl Changes {
     }
 
     pub fn without_diffs(mut self) -> Self {
-        self.abridge();
+        self.changes.iter_mut().for_each(|change| change.diff.clear());
         self
     }
 }
@@ -173,7 +173,15 @@ impl Output for Changes {
         }
     }
 
+    /// The diffs are the point of a dry run, so it keeps the first one and those that fit after it.
     fn abridge(&mut self) {
-        self.changes.iter_mut().for_each(|change| change.diff.clear());
+        const DIFF_BYTES: usize = 16_000;
+        let mut used = 0;
+        for change in &mut self.changes {
+            if self.applied || (used > 0 && used + change.diff.len() > DIFF_BYTES) {
+                change.diff.clear();
+            }
+            used += change.diff.len();
+        }
     }
 }

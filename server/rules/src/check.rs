@@ -259,7 +259,7 @@ impl<'a> Check<'a> {
         fn is_older(snapshot: &Snapshot, model: &str) -> IsOlder {
             let (model, schema) = (snapshot.model(model), snapshot.schema());
             let is_parent = model.path.as_deref().is_some_and(|path| semantic::parents(snapshot).0.contains(path));
-            let is_model = model.class.base.is_some() || !model.class.complete;
+            let is_model = model.class.may_be_of_wheels();
             let is_made = |name: &str| match schema.table(name) {
                 Some(table) => table.complete || table.columns.iter().any(|column| column.primary_key),
                 // `missing-table` reports that as a mistake.
@@ -273,6 +273,11 @@ impl<'a> Check<'a> {
         });
         make_all.0
     }
+}
+
+/// [`Check::trusts_api`] outside an upgrade.
+pub fn trusts_api(snapshot: &Snapshot) -> bool {
+    Check::new(snapshot, &Source::new("", ""), None).trusts_api()
 }
 
 /// See [`Check::intended_routes`].

@@ -10,6 +10,7 @@ mod checker;
 mod code;
 mod controllers;
 mod finding;
+mod limits;
 mod migrations;
 mod models;
 mod presence;
@@ -29,6 +30,7 @@ use check::Check;
 pub use checker::{Cancelled, Checked, Checker};
 use finding::Findings;
 pub use finding::{Finding, Fix, Severity, compatible_edits};
+pub use limits::{Limit, Limits};
 pub use safety::is_part_of_a_migration;
 
 /// The rules by subject.

@@ -153,6 +153,11 @@ impl File {
             || self.errors.iter().any(|error| error.problem == Problem::NoComponent || may_hide(error))
     }
 
+    /// Whether the text ends in the middle of a construct.
+    pub fn stops_short(&self) -> bool {
+        self.errors.iter().any(|error| error.found_at as usize >= self.text.trim_ascii_end().len())
+    }
+
     pub fn has_errors(&self) -> bool {
         !self.errors.is_empty() || self.skipped.is_some()
     }

@@ -96,6 +96,11 @@ impl Class {
         self.definitions.iter().find(|definition| definition.key == key)
     }
 
+    /// False for a plain component, whose parents are all known and lead to nothing of Wheels.
+    pub fn may_be_of_wheels(&self) -> bool {
+        self.base.is_some() || self.missing_parent.is_some() || self.includes_framework
+    }
+
     /// Whether a part that cannot be read could have a function of this name.
     pub fn may_hide(&self, name: &str) -> bool {
         self.gaps.iter().any(|gap| gap.may_hold(name))

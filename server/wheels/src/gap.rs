@@ -41,7 +41,7 @@ pub enum Cause {
 
 impl Gap {
     /// At the file's first syntax error.
-    pub(crate) fn unparsed(source: &Arc<Source>) -> Self {
+    pub fn unparsed(source: &Arc<Source>) -> Self {
         let span = source.errors().first().map(|error| error.span).unwrap_or_default();
         Self { cause: Cause::Unparsed(source.clone()), place: source.place(span) }
     }
@@ -66,9 +66,8 @@ impl Gap {
 
 /// The file was not read, stops short, or may have lost a reference to another file.
 fn may_lack_more_than_its_damage(source: &Source) -> bool {
-    let end = source.text().trim_ascii_end().len();
     source.skipped().is_some()
-        || source.errors().iter().any(|error| error.found_at as usize >= end)
+        || source.stops_short()
         || source.errors().iter().any(|error| error.problem == syntax::Problem::NoComponent)
         || ["include", "cfinclude", "extends"].iter().any(|word| source.has_in_damage(word))
 }

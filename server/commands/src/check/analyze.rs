@@ -1,18 +1,19 @@
-use rules::{Checker, Severity};
+use rules::{Checker, Limits, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
     formats::{Format, Printer},
+    listing::Listing,
     metrics::Metrics,
     row::{Coverage, Row},
     selection,
 };
-use crate::{Command, Context, Effect, Output, Result, Text, Verb, verb};
+use crate::{Command, Context, Effect, Output, Result, Surface, Text, Verb, verb};
 
 pub const COMMAND: Command = Command::new("analyze", "Find mistakes in the app's source.", &[verb::<Analyze>()]);
 
-/// Find mistakes in the app's source, with size and complexity figures. Run it after each edit: nothing is started.
+/// Find mistakes in the app's source, and say what could not be checked. Run it after each edit: nothing is started.
 #[derive(Deserialize, JsonSchema)]
 struct Analyze {
     /// Paths, or models, controllers, views, migrations, routes, config, tests.
@@ -28,13 +29,14 @@ struct Analyze {
     strict: bool,
     /// False shows what the baseline hides.
     baseline: Option<bool>,
+    /// List complex functions and long files. On at a shell, off over MCP.
+    metrics: Option<bool>,
 }
 
 #[derive(Serialize)]
 struct Analysis {
-    findings: Vec<Row>,
     #[serde(flatten)]
-    coverage: Coverage,
+    listing: Listing,
     metrics: Metrics,
     #[serde(skip)]
     strict: bool,
@@ -58,11 +60,21 @@ impl Verb for Analyze {
             _ => Checker::new(&snapshot)?,
         };
         let is_wanted = selection::rule_filter(&self.rules)?;
-        let files = checker.files(&selection::files(context, &snapshot, &checker, &self.targets)?);
+        let paths = selection::files(context, &snapshot, &checker, &self.targets)?;
+        let files = checker.files(&paths);
+        let rows = Row::all(&files, |finding| is_wanted(finding.rule));
+        let mut limits = Limits::of_check(&snapshot, &paths).finish();
+        limits.retain(|limit| limit.rules.iter().any(|rule| is_wanted(rule)));
+        let mut listing = Listing::new(context, rows, limits.into(), Coverage::of(&files), "No findings");
+        // Whoever names the rules, or one file, has asked for all of it.
+        listing.folds &= self.rules.is_empty() && paths.len() > 1;
+        let mut metrics = Metrics::of(&snapshot, &files);
+        if !self.metrics.unwrap_or(context.caller().surface != Surface::Mcp) {
+            metrics.abridge();
+        }
         Ok(Analysis {
-            findings: Row::all(&files, |finding| is_wanted(finding.rule)),
-            coverage: Coverage::of(&files),
-            metrics: Metrics::of(&snapshot, &files),
+            listing,
+            metrics,
             strict: self.strict,
             printer: Printer::new(self.format.unwrap_or_default(), context, snapshot.app()),
         })
@@ -70,24 +82,23 @@ impl Verb for Analyze {
 }
 
 impl Output for Analysis {
-    const HOW_TO_NARROW: &'static str = "The gravest findings come first. Pass `targets` or `rules` for the rest.";
+    const HOW_TO_NARROW: &'static str = "`omitted` counts what is left out. Pass `rules` or `targets` for it.";
 
     fn summary(&self) -> String {
-        self.coverage.summary(&self.findings, "No findings", "wheels-lsp fix")
+        self.listing.summary.clone()
     }
 
     fn ok(&self) -> bool {
-        self.coverage.crashed.is_empty()
-            && (!self.strict || self.findings.iter().all(|row| row.severity == Severity::Hint))
+        self.listing.coverage.crashed.is_empty() && !(self.strict && self.listing.gravest > Some(Severity::Hint))
     }
 
     fn write(&self, text: &mut Text) {
-        self.printer.write(self, &self.findings, text, |text| self.metrics.write(text));
+        self.listing.write(&self.printer, self, text, |text| self.metrics.write(text));
     }
 
     fn abridge(&mut self) {
-        self.metrics.abridge();
-        self.findings.sort_by_key(|row| std::cmp::Reverse(row.severity));
+        self.metrics.keep_greatest();
+        self.listing.abridge(&self.metrics);
     }
 }
 
@@ -97,7 +108,7 @@ mod tests {
     use rules::Checked;
 
     use super::*;
-    use crate::{Caller, Surface, Workspace};
+    use crate::{Caller, Workspace};
 
     #[test]
     fn a_crash_fails_the_run_and_names_the_file_whatever_rules_were_asked_for() {
@@ -106,12 +117,12 @@ mod tests {
         std::fs::write(folder.path().join("config/routes.cfm"), "").unwrap();
         let (workspace, caller) = (Workspace::default(), Caller::new(Surface::Mcp, folder.path().into()));
         let files = [Checked::crash("app/views/a.cfm")];
+        let (context, rows) = (workspace.context(&caller, None), Row::all(&files, |_| false));
         let analysis = Analysis {
-            findings: Row::all(&files, |_| false),
-            coverage: Coverage::of(&files),
+            listing: Listing::new(&context, rows, Vec::new().into(), Coverage::of(&files), "No findings"),
             metrics: Metrics::default(),
             strict: false,
-            printer: Printer::new(Format::Text, &workspace.context(&caller, None), &App::at(folder.path()).unwrap()),
+            printer: Printer::new(Format::Text, &context, &App::at(folder.path()).unwrap()),
         };
         let (summary, json) = (analysis.summary(), serde_json::json!(analysis));
         assert!(!analysis.ok());

@@ -11,7 +11,7 @@ use super::{
     mend::{self, Draft, Outcome},
     selection, upgrade,
 };
-use crate::{Changes, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
+use crate::{Changes, Command, Context, Effect, Error, Output, Result, Style, Surface, Text, Verb, counted, verb};
 
 pub const COMMAND: Command = Command::new("fix", "Mend what `analyze` finds.", &[verb::<Fix>()]);
 
@@ -103,17 +103,18 @@ impl Fix {
         for (path, file) in draft.mended() {
             plan.create(path, file.bytes(), true)?;
         }
-        plan.note(self.tally(&outcome));
+        plan.note(self.tally(&outcome, context));
         note_migrations(plan, &draft);
         Ok(outcome.skipped.iter().map(|(finding, reason)| Skipped::new(finding, reason)).collect())
     }
 
-    fn tally(&self, outcome: &Outcome) -> String {
+    fn tally(&self, outcome: &Outcome, context: &Context) -> String {
         let mut tally =
             format!("{}, with {} left.", counted(outcome.fixes, "fix"), counted(outcome.left.len(), "finding"));
         let likely = outcome.left.iter().filter(|finding| finding.fix.as_ref().is_some_and(|fix| !fix.safe)).count();
         if likely > 0 && !self.r#unsafe {
-            tally += &format!(" With --unsafe, a likely fix would be tried for {likely} of those.");
+            let flag = if context.caller().surface == Surface::Mcp { "`unsafe: true`" } else { "--unsafe" };
+            tally += &format!(" With {flag}, a likely fix would be tried for {likely} of those.");
         }
         tally
     }
@@ -140,6 +141,8 @@ impl Skipped {
 }
 
 impl Output for Fixed {
+    const HOW_TO_NARROW: &'static str = "An empty `diff` was left out. Pass `targets` with its path to see it.";
+
     fn summary(&self) -> String {
         match self.skipped.len() {
             0 => self.changes.summary(),

@@ -38,11 +38,19 @@ impl Printer {
         Self { format, is_terse: context.caller().surface == Surface::Mcp, prefix }
     }
 
+    pub fn is_text(&self) -> bool {
+        self.format == Format::Text
+    }
+
+    pub fn write_row(&self, row: &Row, text: &mut Text) {
+        if self.is_terse { terse(row, text) } else { annotated(row, text) }
+    }
+
     /// `more` writes what people read between the findings and the summary.
     pub fn write(&self, output: &impl Output, rows: &[Row], text: &mut Text, more: impl FnOnce(&mut Text)) {
         match self.format {
             Format::Text => {
-                rows.iter().for_each(|row| if self.is_terse { terse(row, text) } else { annotated(row, text) });
+                rows.iter().for_each(|row| self.write_row(row, text));
                 more(text);
                 text.line(if output.ok() { Style::Strong } else { Style::Bad }, output.summary());
             }
@@ -55,6 +63,7 @@ impl Printer {
             }
             Format::Github => {
                 rows.iter().for_each(|row| _ = text.line(Style::Plain, self.annotation(row)));
+                more(text);
                 text.line(Style::Plain, output.summary());
             }
             Format::Sarif => _ = text.line(Style::Plain, format!("{:#}", self.sarif(rows))),

@@ -11,6 +11,8 @@ use crate::{Style, Text, counted};
 const MAX_COMPLEXITY: usize = 10;
 const MAX_PARAMETERS: usize = 5;
 const MAX_LINES: usize = 500;
+/// Of each list, in text and in an answer that is too long.
+const SHOWN: usize = 5;
 
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -71,15 +73,32 @@ impl Metrics {
         ];
         for (figure, outliers) in lists.into_iter().filter(|(_, outliers)| !outliers.is_empty()) {
             let row = |it: &Outlier| [it.value.to_string(), it.name.clone(), format!("{}:{}", it.path, it.line)];
-            text.table([figure, "Name", "Place"], &outliers.iter().map(row).collect::<Vec<_>>());
+            text.table([figure, "Name", "Place"], &greatest(outliers).iter().map(row).collect::<Vec<_>>());
+            if outliers.len() > SHOWN {
+                text.line(Style::Faint, format!("The JSON has {} more.", outliers.len() - SHOWN));
+            }
             text.line(Style::Plain, "");
         }
         text.line(Style::Faint, format!("{}, {}.", counted(self.lines, "line"), counted(self.functions, "function")));
     }
 
+    pub fn keep_greatest(&mut self) {
+        for outliers in [&mut self.complex_functions, &mut self.long_parameter_lists, &mut self.long_files] {
+            *outliers = greatest(outliers);
+        }
+    }
+
+    /// Keeps only the totals.
     pub fn abridge(&mut self) {
         *self = Self { lines: self.lines, functions: self.functions, ..Self::default() };
     }
+}
+
+fn greatest(outliers: &[Outlier]) -> Vec<Outlier> {
+    let mut sorted = outliers.to_vec();
+    sorted.sort_by_key(|outlier| std::cmp::Reverse(outlier.value));
+    sorted.truncate(SHOWN);
+    sorted
 }
 
 /// One more than the number of decisions. A closure counts on its own, or a spec's `run` would hold them all.

@@ -4,6 +4,7 @@ mod analyze;
 mod crash;
 mod fix;
 mod formats;
+mod listing;
 mod mend;
 mod metrics;
 mod row;

@@ -42,6 +42,8 @@ struct Breaks {
     #[serde(skip)]
     strict: bool,
     #[serde(skip)]
+    is_for_agent: bool,
+    #[serde(skip)]
     printer: Printer,
 }
 
@@ -76,6 +78,7 @@ impl Verb for Upgrade {
             coverage: Coverage::of(&files),
             majors: (app.wheels_major(), target),
             strict: self.strict,
+            is_for_agent: context.caller().surface == crate::Surface::Mcp,
             printer: Printer::new(self.format.unwrap_or_default(), context, app),
         })
     }
@@ -103,7 +106,11 @@ impl Output for Breaks {
         if target <= current {
             return format!("The app is already on Wheels {current}, so there is nothing to check.");
         }
-        let found = self.coverage.summary(&self.findings, "nothing found", &format!("wheels-lsp fix --to={target}"));
+        let fix = match self.is_for_agent {
+            true => format!("fix(to: \"{target}\")"),
+            false => format!("wheels-lsp fix --to={target}"),
+        };
+        let found = self.coverage.summary(&self.findings, "nothing found", &fix);
         format!("From Wheels {} to {target}: {found}", self.current_version)
     }
 

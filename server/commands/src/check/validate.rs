@@ -1,9 +1,10 @@
-use rules::{Checker, Severity};
+use rules::{Checker, Limits, Severity};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
     formats::{Format, Printer},
+    listing::Listing,
     row::{Coverage, Row},
     selection,
 };
@@ -23,9 +24,8 @@ struct Validate {
 
 #[derive(Serialize)]
 struct Validation {
-    findings: Vec<Row>,
     #[serde(flatten)]
-    coverage: Coverage,
+    listing: Listing,
     #[serde(skip)]
     printer: Printer,
 }
@@ -41,27 +41,34 @@ impl Verb for Validate {
     fn run(self, context: &Context) -> Result<Validation> {
         let snapshot = context.snapshot()?;
         let checker = Checker::new(&snapshot)?;
-        let files = checker.files(&selection::files(context, &snapshot, &checker, &self.targets)?);
+        let paths = selection::files(context, &snapshot, &checker, &self.targets)?;
+        let files = checker.files(&paths);
+        let rows = Row::all(&files, |finding| finding.severity == Severity::Error);
+        let mut limits = Limits::of_check(&snapshot, &paths);
+        limits.add_missing_wheels();
         Ok(Validation {
-            findings: Row::all(&files, |finding| finding.severity == Severity::Error),
-            coverage: Coverage::of(&files),
+            listing: Listing::new(context, rows, limits.finish().into(), Coverage::of(&files), "No errors"),
             printer: Printer::new(self.format.unwrap_or_default(), context, snapshot.app()),
         })
     }
 }
 
 impl Output for Validation {
-    const HOW_TO_NARROW: &'static str = "Pass `targets` with a file or a folder.";
+    const HOW_TO_NARROW: &'static str = "`omitted` counts what is left out. Pass `targets` with a file or a folder.";
 
     fn summary(&self) -> String {
-        self.coverage.summary(&self.findings, "No errors", "wheels-lsp fix")
+        self.listing.summary.clone()
     }
 
     fn ok(&self) -> bool {
-        self.findings.is_empty()
+        self.listing.gravest.is_none()
     }
 
     fn write(&self, text: &mut Text) {
-        self.printer.write(self, &self.findings, text, |_| {});
+        self.listing.write(&self.printer, self, text, |_| {});
+    }
+
+    fn abridge(&mut self) {
+        self.listing.abridge(&());
     }
 }

@@ -1,9 +1,10 @@
 use project::Layout;
+use rules::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Placed, list};
-use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted};
+use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
 /// The Wheels version and the names of all models, controllers, tables, routes and global functions.
 #[derive(Deserialize, JsonSchema)]
@@ -20,6 +21,7 @@ pub struct Overview {
     tables: Vec<String>,
     route_names: Vec<String>,
     functions: Vec<Placed>,
+    limits: LimitRows,
 }
 
 impl Verb for InspectApp {
@@ -46,6 +48,7 @@ impl Verb for InspectApp {
                 .chain(mixins.all.iter().map(|mixin| &mixin.definition))
                 .map(Placed::from)
                 .collect(),
+            limits: Limits::of_check(&snapshot, &snapshot.files()).finish().into(),
         })
     }
 }
@@ -69,5 +72,6 @@ impl Output for Overview {
         list(text, "tables", &self.tables);
         list(text, "route names", &self.route_names);
         list(text, "global and plugin functions", self.functions.iter().map(|function| &function.name));
+        self.limits.write(text);
     }
 }

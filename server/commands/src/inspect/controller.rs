@@ -1,9 +1,10 @@
+use rules::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Controller, FileKind, Filter, LayoutChoice, Place, Snapshot};
 
 use super::{Placed, heading, list, texts};
-use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, routes::RouteRow};
+use crate::{limits::LimitRows, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, routes::RouteRow};
 
 /// A controller's filters, and its actions with their URLs, views and layouts.
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +16,7 @@ pub struct InspectController {
 #[derive(Serialize)]
 pub struct Controllers {
     controllers: Vec<ControllerRow>,
+    limits: LimitRows,
 }
 
 #[derive(Serialize)]
@@ -106,9 +108,12 @@ impl Verb for InspectController {
             Some(name) => return Err(Error::unknown("controller", &name, snapshot.controller_names())),
             None => snapshot.controller_names(),
         };
-        Ok(Controllers {
-            controllers: names.iter().map(|name| describe(&snapshot, &snapshot.controller(name))).collect(),
-        })
+        let (mut controllers, mut limits) = (Vec::new(), Limits::new(&snapshot));
+        for controller in names.iter().map(|name| snapshot.controller(name)) {
+            limits.add_controller(&controller);
+            controllers.push(describe(&snapshot, &controller));
+        }
+        Ok(Controllers { controllers, limits: limits.finish().into() })
     }
 }
 
@@ -133,6 +138,7 @@ impl Output for Controllers {
                 text.line(Style::Plain, format!("  {}()  {}", action.placed.name, details.join(", ")).trim_end());
             }
         }
+        self.limits.write(text);
         text.line(Style::Plain, self.summary());
     }
 }

@@ -1,10 +1,11 @@
+use rules::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use syntax::{Call, Node};
 use wheels::{FileKind, Snapshot, Source};
 
 use super::{Placed, controller::urls, heading, list};
-use crate::{Context, Effect, Error, Output, Result, Text, Verb};
+use crate::{Context, Effect, Error, Output, Result, Text, Verb, limits::LimitRows};
 
 /// What a file is to Wheels: its functions, the URLs that reach it, and the models, routes and templates that it uses.
 #[derive(Deserialize, JsonSchema)]
@@ -28,6 +29,7 @@ pub struct FileFacts {
     models: Vec<String>,
     routes: Vec<String>,
     templates: Vec<String>,
+    limits: LimitRows,
 }
 
 impl Verb for InspectFile {
@@ -62,7 +64,10 @@ fn describe(snapshot: &Snapshot, source: &Source) -> FileFacts {
     };
     let templates =
         source.calls().flat_map(|call| snapshot.templates_used(controller, call)).filter_map(|used| used.path);
+    let mut limits = Limits::new(snapshot);
+    limits.add_file(&source.path);
     FileFacts {
+        limits: limits.finish().into(),
         path: source.path.to_string(),
         kind: label(&kind),
         name: if let FileKind::Model(name) = &kind { Some(name.clone()) } else { kind.controller().map(Into::into) },
@@ -126,5 +131,6 @@ impl Output for FileFacts {
         list(text, "models", &self.models);
         list(text, "routes", &self.routes);
         list(text, "templates", &self.templates);
+        self.limits.write(text);
     }
 }

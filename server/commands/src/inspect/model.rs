@@ -1,9 +1,10 @@
+use rules::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Association, Model};
 
 use super::{Placed, heading, list, texts};
-use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted};
+use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
 /// A model's table, key, properties, associations, scopes, enums, validations and callbacks.
 #[derive(Deserialize, JsonSchema)]
@@ -15,6 +16,7 @@ pub struct InspectModel {
 #[derive(Serialize)]
 pub struct Models {
     models: Vec<ModelRow>,
+    limits: LimitRows,
 }
 
 #[derive(Serialize)]
@@ -110,16 +112,20 @@ impl Verb for InspectModel {
 
     fn run(self, context: &Context) -> Result<Models> {
         let snapshot = context.snapshot()?;
-        let Some(name) = self.name else {
-            return Ok(Models {
-                models: snapshot.model_names().iter().map(|name| snapshot.model(name).as_ref().into()).collect(),
-            });
+        let exists = |model: &Model| {
+            model.path.is_some() || model.table.as_ref().is_some_and(|table| snapshot.schema().table(table).is_some())
         };
-        let model = snapshot.model(&name);
-        if model.path.is_none() && model.table.as_ref().is_none_or(|table| snapshot.schema().table(table).is_none()) {
-            return Err(Error::unknown("model", &name, snapshot.model_names()));
+        let names = match self.name {
+            Some(name) if exists(&snapshot.model(&name)) => vec![name],
+            Some(name) => return Err(Error::unknown("model", &name, snapshot.model_names())),
+            None => snapshot.model_names(),
+        };
+        let (mut models, mut limits) = (Vec::new(), Limits::new(&snapshot));
+        for model in names.iter().map(|name| snapshot.model(name)) {
+            limits.add_model(&model);
+            models.push(model.as_ref().into());
         }
-        Ok(Models { models: vec![model.as_ref().into()] })
+        Ok(Models { models, limits: limits.finish().into() })
     }
 }
 
@@ -152,6 +158,7 @@ impl Output for Models {
             list(text, "callbacks", model.callbacks.iter().map(declared));
             list(text, "functions", model.functions.iter().map(|function| &function.name));
         }
+        self.limits.write(text);
         text.line(Style::Plain, self.summary());
     }
 }

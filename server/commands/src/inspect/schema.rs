@@ -1,9 +1,10 @@
+use rules::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Column, Table};
 
 use super::{Placed, heading};
-use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted};
+use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
 /// The tables and columns that the migrations build.
 #[derive(Deserialize, JsonSchema)]
@@ -17,6 +18,7 @@ pub struct Tables {
     /// Whether the migrations create no other table.
     complete: bool,
     tables: Vec<TableRow>,
+    limits: LimitRows,
 }
 
 #[derive(Serialize)]
@@ -62,13 +64,16 @@ impl Verb for InspectSchema {
     type Output = Tables;
 
     fn run(self, context: &Context) -> Result<Tables> {
-        let schema = context.snapshot()?.schema();
+        let snapshot = context.snapshot()?;
+        let schema = snapshot.schema();
         let unknown = |name| Error::unknown("table", name, schema.tables.iter().map(|table| &table.name));
         let tables = match &self.name {
             Some(name) => vec![schema.table(name).ok_or_else(|| unknown(name))?.into()],
             None => schema.tables.iter().map(TableRow::from).collect(),
         };
-        Ok(Tables { complete: schema.complete, tables })
+        let mut limits = Limits::new(&snapshot);
+        limits.add_tables(self.name.as_deref());
+        Ok(Tables { complete: schema.complete, tables, limits: limits.finish().into() })
     }
 }
 
@@ -93,6 +98,7 @@ impl Output for Tables {
                 text.line(Style::Plain, format!("  {:width$}  {}{rule}", column.placed.name, column.kind));
             }
         }
+        self.limits.write(text);
         text.line(Style::Plain, self.summary());
     }
 }

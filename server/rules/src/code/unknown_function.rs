@@ -91,7 +91,7 @@ fn host(check: &Check) -> Host {
     let extends = |bases: &[&str]| class.base.as_ref().is_some_and(|base| is_one_of(base, bases));
     let is_component = check.source.component().is_some();
     let is_wheels = extends(&["wheels.Model", "wheels.Controller", "wheels.migrator.Migration"]);
-    let is_plain = class.base.is_none() && class.missing_parent.is_none() && !class.includes_framework;
+    let is_plain = !class.may_be_of_wheels();
     match check.kind {
         FileKind::Model(_) | FileKind::Controller(_) | FileKind::Migration if is_wheels => Host::Wheels,
         FileKind::Other if is_component && is_plain => Host::Plain,
@@ -123,12 +123,7 @@ fn is_event(path: &str) -> bool {
 /// A variable or a parameter of the file or of its component, or a method that the component makes up.
 fn is_set_nearby(check: &Check, call: Call) -> bool {
     let (name, classes) = (call.name(), check.classes());
-    let mut paths = classes.iter().flat_map(|class| &class.lineage);
-    let is_assigned = match check.source.component() {
-        Some(_) => classes[0].lineage.iter().any(|path| Usage::of(check.snapshot, path).has(name, &[Use::Assigned])),
-        None => paths.next().is_some_and(|path| Usage::of(check.snapshot, path).has(name, &[Use::Assigned])),
-    };
-    is_assigned
+    classes[0].lineage.iter().any(|path| Usage::of(check.snapshot, path).has(name, &[Use::Assigned]))
         || classes.iter().any(|class| check.has_accessor(class, name))
         || (call.receiver().is_some() && classes[0].function("onMissingMethod").is_some())
 }
@@ -246,7 +241,7 @@ fn in_plain_component(check: &Check, call: Call, host: Host, found: &mut Finding
 fn is_in_installed_job(check: &Check, name: &str) -> bool {
     let Some(folder) = &check.snapshot.installation().folder else { return false };
     let job = check.snapshot.class(&format!("{folder}/Job.cfc"));
-    job.function(name).is_some() || job.base.is_some() || job.includes_framework
+    job.function(name).is_some() || job.may_be_of_wheels()
 }
 
 /// `superLinkTo` exists only once something replaces `linkTo`.

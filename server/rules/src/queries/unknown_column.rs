@@ -114,6 +114,7 @@ fn table_not_joined(check: &Check, mention: &Mention, models: &[String], found: 
         || in_scope
         || has_subquery
         || joins_itself
+        // Wheels gives the table this alias when it deletes with a join.
         || name.eq_ignore_ascii_case("tbl")
         || name.contains('.')
         || tables().any(|it| name.eq_ignore_ascii_case(it))
