@@ -85,7 +85,8 @@ fn main() {
 }
 
 fn print_row(label: &str, apps: &[Rates], counts: impl Fn(Kind) -> bool) {
-    let cell = |apps: &[Rates]| Rate::sum(apps.iter().flatten().filter(|(kind, _)| counts(**kind)).map(|(_, rate)| rate));
+    let cell =
+        |apps: &[Rates]| Rate::sum(apps.iter().flatten().filter(|(kind, _)| counts(**kind)).map(|(_, rate)| rate));
     let cells: Vec<_> = apps.chunks(1).map(cell).collect();
     println!("| {label} | {} | {} |", cells.join(" | "), cell(apps));
 }

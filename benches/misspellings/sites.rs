@@ -91,7 +91,8 @@ const WHEELS_FUNCTIONS: &str = "belongsTo buttonTo checkBox count deleteAll emai
 /// Their arguments are data, so only their own names are tried.
 const OTHER_FUNCTIONS: &str = "ArrayAppend ArrayLen create DateFormat EncodeForHTML endFormTag flashInsert includeContent \
     includePartial IsObject Len ListFindNoCase model save sendEmail StructKeyExists Trim update";
-const SCOPES: &str = "application arguments attributes cfcatch cgi cookie form local params request server session this url variables";
+const SCOPES: &str =
+    "application arguments attributes cfcatch cgi cookie form local params request server session this url variables";
 const STRING: &str = r#"(?:"([^"]*)"|'([^']*)')"#;
 
 /// The names that the app is seen to have.
@@ -114,7 +115,10 @@ impl Vocabulary {
             names
         };
         let mut columns = words_of(&format!(r"\bcolumnNames?\s*=\s*{STRING}"), Some("migrator"));
-        columns.extend(words_of(&format!(r"\.(?:string|text|integer|boolean|datetime|date)\(\s*{STRING}"), Some("migrator")));
+        columns.extend(words_of(
+            &format!(r"\.(?:string|text|integer|boolean|datetime|date)\(\s*{STRING}"),
+            Some("migrator"),
+        ));
         if !columns.is_empty() {
             columns.extend(names("createdAt updatedAt deletedAt"));
         }
@@ -167,7 +171,9 @@ pub fn find(files: &[File]) -> BTreeMap<Kind, Vec<Site<'_>>> {
             (view_columns(file), [Kind::ViewColumn, Kind::ViewColumnWithoutSchema]),
             (query_columns(file), [Kind::QueryColumn, Kind::QueryColumnWithoutSchema]),
         ] {
-            found.extend(ranges.into_iter().filter_map(|it| Some((vocabulary.column_kind(&file.code[it.clone()], kinds)?, it))));
+            found.extend(
+                ranges.into_iter().filter_map(|it| Some((vocabulary.column_kind(&file.code[it.clone()], kinds)?, it))),
+            );
         }
         for (kind, range) in found.into_iter().filter(|(_, range)| range.len() >= SHORTEST) {
             sites.entry(kind).or_default().push(Site { file, range });
@@ -190,7 +196,8 @@ fn is_assigned(file: &File, name: &Range<usize>) -> bool {
 
 /// The reads of a `var` or a `local.name`, up to the next function.
 fn local_variables(file: &File) -> Ranges {
-    static DECLARATION: LazyLock<Regex> = LazyLock::new(|| regex(r"\bvar\s+([a-z]\w*)\s*=|\blocal\.([a-z]\w*)\s*=[^=]"));
+    static DECLARATION: LazyLock<Regex> =
+        LazyLock::new(|| regex(r"\bvar\s+([a-z]\w*)\s*=|\blocal\.([a-z]\w*)\s*=[^=]"));
     static FUNCTION: LazyLock<Regex> = LazyLock::new(|| regex(r"\bfunction\s+\w+\s*\(|<cffunction"));
     static WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"(?:\blocal\.|[^.\w])([a-z]\w*)"));
     static LOCAL: LazyLock<Regex> = LazyLock::new(|| regex(r"\blocal\.([a-z]\w*)"));
@@ -244,7 +251,8 @@ fn argument_names(file: &File, open: usize) -> Ranges {
         }
         if depth == 1 && matches!(sign, '(' | ',') {
             let near = &file.code[at..file.code.floor_char_boundary(at + 200)];
-            let name = NAME.captures(near).and_then(|groups| groups.get(1)).filter(|name| !FREE.is_match(name.as_str()));
+            let name =
+                NAME.captures(near).and_then(|groups| groups.get(1)).filter(|name| !FREE.is_match(name.as_str()));
             names.extend(name.map(|name| at + name.start()..at + name.end()));
         }
     }

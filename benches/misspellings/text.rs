@@ -21,7 +21,10 @@ impl File {
 
     /// The first group of each match that has one. Letter case is ignored.
     pub fn captures(&self, pattern: &Regex) -> Vec<Range<usize>> {
-        pattern.captures_iter(&self.code).filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range())).collect()
+        pattern
+            .captures_iter(&self.code)
+            .filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range()))
+            .collect()
     }
 
     pub fn before(&self, offset: usize) -> &str {
@@ -44,7 +47,8 @@ impl File {
         let before = self.code[..offset].to_ascii_lowercase();
         let line = before.rsplit('\n').next().unwrap_or_default();
         let is_open = |start: &str, end: &str| before.rfind(start) > before.rfind(end);
-        let is_script = is_open("<cfscript", "</cfscript") || (self.path.ends_with(".cfc") && !before.contains("<cfcomponent"));
+        let is_script =
+            is_open("<cfscript", "</cfscript") || (self.path.ends_with(".cfc") && !before.contains("<cfcomponent"));
         line.matches('#').count() % 2 == 1 || ((is_script || is_open("<cf", ">")) && !self.is_quoted(offset))
     }
 
@@ -71,7 +75,9 @@ pub fn files_of(root: &Path) -> Vec<File> {
             let path = format!("{folder}/{}", entry.file_name().to_string_lossy());
             if entry.path().is_dir() {
                 folders.push(path);
-            } else if let (true, Ok(text)) = (path.ends_with(".cfc") || path.ends_with(".cfm"), fs::read_to_string(entry.path())) {
+            } else if let (true, Ok(text)) =
+                (path.ends_with(".cfc") || path.ends_with(".cfm"), fs::read_to_string(entry.path()))
+            {
                 let mut code = text.clone();
                 for found in ignored.find_iter(&text) {
                     let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };

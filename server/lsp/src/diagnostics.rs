@@ -104,7 +104,11 @@ fn check(
             Vec::new()
         }
     };
-    let diagnostics = found.iter().map(|finding| findings::diagnostic(&source, finding)).chain(findings::limits(snapshot, &source.path)).collect();
+    let diagnostics = found
+        .iter()
+        .map(|finding| findings::diagnostic(&source, finding))
+        .chain(findings::limits(snapshot, &source.path))
+        .collect();
     verdicts.push((source.app.absolute(&source.path), FileDiagnostics { revision: Some(file.revision), diagnostics }));
     // No editor sends us this file, and a plugin that it lists bears on every other.
     let diagnostics = findings::limits(snapshot, "box.json");

@@ -1,6 +1,6 @@
 //! Tells a slip of the keyboard from a name of its own.
 
-use std::{hash::Hasher, hash::BuildHasher};
+use std::{hash::BuildHasher, hash::Hasher};
 
 use wheels::Snapshot;
 

@@ -76,7 +76,13 @@ pub struct Listing {
 
 impl Listing {
     /// `nothing` is what to say when there are no findings.
-    pub fn new(context: &Context, mut findings: Vec<Row>, limits: LimitRows, coverage: Coverage, nothing: &str) -> Self {
+    pub fn new(
+        context: &Context,
+        mut findings: Vec<Row>,
+        limits: LimitRows,
+        coverage: Coverage,
+        nothing: &str,
+    ) -> Self {
         let is_for_agent = context.caller().surface == Surface::Mcp;
         if is_for_agent {
             findings.sort_by_key(|row| Reverse(row.severity));
@@ -126,9 +132,9 @@ impl Listing {
             return (rows, Counts::default());
         }
         let mut seen = Tally::default();
-        let (shown, folded): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| {
-            seen.add(row) < if row.severity == Severity::Error { SHOWN_ERRORS } else { SHOWN_OTHERS }
-        });
+        let (shown, folded): (Vec<_>, Vec<_>) = rows
+            .into_iter()
+            .partition(|row| seen.add(row) < if row.severity == Severity::Error { SHOWN_ERRORS } else { SHOWN_OTHERS });
         (shown, Counts::of(folded))
     }
 
@@ -155,7 +161,8 @@ impl Listing {
     pub fn abridge(&mut self, beside: &impl Serialize) {
         let Some(limit) = self.size_limit else { return };
         let rows = std::mem::take(&mut self.findings);
-        let mut room = limit.saturating_sub(size(self) + size(&self.counts) + size(beside) + self.summary.len() + OTHER_BYTES);
+        let mut room =
+            limit.saturating_sub(size(self) + size(&self.counts) + size(beside) + self.summary.len() + OTHER_BYTES);
         let mut seen = Tally::default();
         let mut order: Vec<usize> = (0..rows.len()).collect();
         order.sort_by_cached_key(|&position| seen.add(&rows[position]) / share(rows[position].severity));

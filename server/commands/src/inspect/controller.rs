@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use wheels::{Controller, FileKind, Filter, LayoutChoice, Place, Snapshot};
 
 use super::{Placed, heading, list, texts};
-use crate::{limits::LimitRows, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, routes::RouteRow};
+use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows, routes::RouteRow};
 
 /// A controller's filters, and its actions with their URLs, views and layouts.
 #[derive(Deserialize, JsonSchema)]

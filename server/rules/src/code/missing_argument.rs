@@ -65,7 +65,8 @@ fn positions(call: Call) -> Option<usize> {
 
 pub fn missing_of_the_app<'d>(call: Call, definition: &'d Definition) -> Vec<&'d str> {
     let Some(positions) = positions(call).filter(|_| !definition.function().has_errors()) else { return Vec::new() };
-    let required = definition.function().parameters().skip(positions).filter(|it| it.is_required() && it.default().is_none());
+    let required =
+        definition.function().parameters().skip(positions).filter(|it| it.is_required() && it.default().is_none());
     required.map(|parameter| parameter.name()).filter(|name| call.named(name).is_none()).collect()
 }
 

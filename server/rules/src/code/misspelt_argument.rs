@@ -39,7 +39,8 @@ pub fn of_wheels(check: &Check, call: Call, function: &ApiFunction, name: &str) 
         return None;
     }
     let parameters = function.parameters.iter().flat_map(|it| it.aliases.iter().chain([&it.name])).map(String::as_str);
-    let mail = ["cc", "bcc", "replyTo", "failTo", "type", "charset"].into_iter().filter(|_| function.name == "sendEmail");
+    let mail =
+        ["cc", "bcc", "replyTo", "failTo", "type", "charset"].into_iter().filter(|_| function.name == "sendEmail");
     let url = ["route", "controller", "action", "key", "params", "anchor"];
     let url = url.into_iter().filter(|_| semantic::Bound { call, function, by_position: true }.builds_url());
     let attributes = HTML_ATTRIBUTES.iter().copied().filter(|_| writes_html);
@@ -88,7 +89,10 @@ pub fn of_the_app(check: &Check, call: Call, found: &mut Findings) {
         let meant = names_read(&definition).find(|own| is_one_slip(name, own) && call.named(own).is_none());
         let is_wheels = || check.api.named(call.name()).iter().any(|own| own.parameter(name).is_some());
         // A function may read an argument that it does not declare, or leave that to a file that it includes.
-        if meant.is_none() || count_word(definition.source.text(), name) > own_uses(check, &definition, name) || is_wheels() {
+        if meant.is_none()
+            || count_word(definition.source.text(), name) > own_uses(check, &definition, name)
+            || is_wheels()
+        {
             continue;
         }
         if super::missing_argument::missing_of_the_app(call, &definition).is_empty() {

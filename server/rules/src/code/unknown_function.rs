@@ -82,7 +82,8 @@ fn check(check: &Check, found: &mut Findings) {
 
 fn is_built_in(call: Call) -> bool {
     // Lucee runs a tag that is called without its `cf`. With these names, a view helper was meant.
-    let is_tag = || lucee::is_tag(call.name()) && !is_one_of(call.name(), &["input", "form", "select", "table", "textarea"]);
+    let is_tag =
+        || lucee::is_tag(call.name()) && !is_one_of(call.name(), &["input", "form", "select", "table", "textarea"]);
     call.receiver().is_none() && (lucee::is_built_in(call.name()) || is_tag())
 }
 
@@ -208,7 +209,9 @@ fn where_it_is(scope: ApiScope) -> &'static str {
 /// Wheels adds its functions, and the app's global ones, to models and controllers and not to other components.
 fn in_plain_component(check: &Check, call: Call, host: Host, found: &mut Findings) {
     let (name, class) = (call.name(), &check.classes()[0]);
-    if host == Host::Job && (is_one_of(name, JOB_FUNCTIONS) || name.starts_with('$') || is_in_installed_job(check, name)) {
+    if host == Host::Job
+        && (is_one_of(name, JOB_FUNCTIONS) || name.starts_with('$') || is_in_installed_job(check, name))
+    {
         return;
     }
     let borrowers = borrowing::borrowers(check.snapshot, &check.source.path);
@@ -220,7 +223,8 @@ fn in_plain_component(check: &Check, call: Call, host: Host, found: &mut Finding
         return report(check, call, Host::Unknown, presence(check, call, Host::Unknown), found);
     }
     let what = if host == Host::Job { "A job" } else { "A plain component" };
-    let is_global = check.api.function(&[ApiScope::Global], name).is_some() || check.snapshot.globals().function(name).is_some();
+    let is_global =
+        check.api.function(&[ApiScope::Global], name).is_some() || check.snapshot.globals().function(name).is_some();
     let elsewhere = check.api.function(&[ApiScope::Controller, ApiScope::View, ApiScope::Model], name);
     let finding = if is_global {
         // Before Wheels 3, the application has no object that holds them.

@@ -2,7 +2,10 @@
 
 mod wording;
 
-use std::{collections::HashSet, mem::{Discriminant, discriminant}};
+use std::{
+    collections::HashSet,
+    mem::{Discriminant, discriminant},
+};
 
 use project::Folder;
 use syntax::Span;
@@ -107,7 +110,9 @@ impl<'a> Limits<'a> {
         self.add(Subject::Functions, &model.class.gaps);
         let has_own_table = || {
             let is_parent = |path: &str| semantic::parents(self.snapshot).0.contains(path);
-            model.class.may_be_of_wheels() && !model.name.eq_ignore_ascii_case("Model") && !model.path.as_deref().is_some_and(is_parent)
+            model.class.may_be_of_wheels()
+                && !model.name.eq_ignore_ascii_case("Model")
+                && !model.path.as_deref().is_some_and(is_parent)
         };
         let gaps: Vec<_> = model.gaps.iter().filter(|gap| !gap.is_about_table() || has_own_table()).cloned().collect();
         self.add(Subject::Model, &gaps);

@@ -124,13 +124,16 @@ fn names(gaps: &[Gap]) -> String {
 }
 
 pub(super) fn missing_wheels() -> Limit {
-    let reason = "Wheels is not installed in the app, so a wrong function, method or argument is a warning, not an error.";
+    let reason =
+        "Wheels is not installed in the app, so a wrong function, method or argument is a warning, not an error.";
     limit(reason.into(), "Install Wheels in the app, or see the warnings of `analyze`.", None, OF_API)
 }
 
 pub(super) fn unknown_wheels(snapshot: &Snapshot) -> Limit {
     let (cause, hint) = match snapshot.config().version.major {
-        ..2 => ("The functions of Wheels 1 are not known in full", "Move to Wheels 2. `upgrade` lists what that takes."),
+        ..2 => {
+            ("The functions of Wheels 1 are not known in full", "Move to Wheels 2. `upgrade` lists what that takes.")
+        }
         _ => ("Wheels is not installed in the app, and its version is unknown or new", "Install Wheels in the app."),
     };
     limit(format!("{cause}, so {NEAR_MISSES} among functions, methods and arguments."), hint, None, OF_API)
@@ -141,11 +144,17 @@ pub(super) fn unread_routes(is_empty: bool, place: Option<Place>) -> Limit {
         true => ("No route is found", "Declare the routes in a `mapper()` chain in config/routes.cfm."),
         false => ("The routes have a mistake", "Mend the error that is reported in the routes."),
     };
-    limit(format!("{cause}, so {NEAR_MISSES} in links, and the routes' targets are not checked."), hint, place, OF_ROUTES)
+    limit(
+        format!("{cause}, so {NEAR_MISSES} in links, and the routes' targets are not checked."),
+        hint,
+        place,
+        OF_ROUTES,
+    )
 }
 
 pub(super) fn unsettled_routes(place: Option<Place>) -> Limit {
-    let reason = "A route is conditional or has a computed argument, so the verbs and variables of links are not checked.";
+    let reason =
+        "A route is conditional or has a computed argument, so the verbs and variables of links are not checked.";
     let rules = ["missing-route-variable", "wrong-route-method", "shadowed-route", "missing-action"];
     limit(reason.into(), "Declare it without a condition, and with plain values.", place, &rules)
 }

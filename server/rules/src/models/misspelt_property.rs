@@ -35,7 +35,10 @@ pub fn report(check: &Check, found: &mut Findings, is_checked: impl Fn(Clause) -
         if let Some(meant) = meant.filter(|_| is_alone(check, mention, *clause)) {
             let meant = if *clause == Clause::Finder { capitalize(meant) } else { meant.into() };
             found
-                .add(mention.span, format!("`{name}` is no known property of `{}`, and no other code has this name.", models[0]))
+                .add(
+                    mention.span,
+                    format!("`{name}` is no known property of `{}`, and no other code has this name.", models[0]),
+                )
                 .lower_unless(false, Severity::Warning)
                 .suggest(name, Some(meant));
         }
@@ -44,7 +47,8 @@ pub fn report(check: &Check, found: &mut Findings, is_checked: impl Fn(Clause) -
 
 /// A name that is only used is known by being used again. Its plural may well be another column.
 fn near_use<'k>(check: &Check, name: &str, known: impl Iterator<Item = &'k Known>) -> Option<&'k str> {
-    let is_plural = |one: &str, other: &str| one.strip_suffix(['s', 'S']).is_some_and(|it| it.eq_ignore_ascii_case(other));
+    let is_plural =
+        |one: &str, other: &str| one.strip_suffix(['s', 'S']).is_some_and(|it| it.eq_ignore_ascii_case(other));
     let used = known.flat_map(|known| &known.used).map(String::as_str);
     let used = used.filter(|own| own.len() > 4 && !is_plural(own, name) && !is_plural(name, own));
     near_miss(name, used).filter(|meant| !is_written_once(check, meant))
@@ -54,7 +58,8 @@ fn is_alone(check: &Check, mention: &Mention, clause: Clause) -> bool {
     match clause {
         // The name is a part of the method's.
         Clause::Finder => {
-            count_word(check.source.text(), &mention.name) == 0 && is_written_once(check, mention.node.name())
+            count_word(check.source.text(), &mention.name) == 0
+                && is_written_once(check, mention.node.name())
                 && crate::spelling::files_with(check.snapshot, &mention.name) == 0
         }
         _ => is_written_once(check, &mention.name),
@@ -84,7 +89,8 @@ impl Known {
 }
 
 fn uses_in_file<'c>(check: &'c Check, model: &Model) -> impl Iterator<Item = String> {
-    let is_its = |mention: &&Mention| matches!(&mention.target, Target::Column { models, .. } if models[0] == model.name);
+    let is_its =
+        |mention: &&Mention| matches!(&mention.target, Target::Column { models, .. } if models[0] == model.name);
     check.all_mentions().iter().filter(is_its).map(|mention| mention.name.clone())
 }
 

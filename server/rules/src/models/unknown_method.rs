@@ -120,7 +120,8 @@ fn in_component(check: &Check, class: &Class, name: &str) -> Presence {
 /// Whether the model answers to a name that the index does not list.
 pub fn presence(check: &Check, model: &Model, name: &str) -> Presence {
     let property = property_of(name);
-    let is_stubbed = || check.kind == FileKind::Test && Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned]);
+    let is_stubbed =
+        || check.kind == FileKind::Test && Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned]);
     let is_found = is_made_up(check, &model.class, name)
         || is_stubbed()
         || check.original_named(name, &[ApiScope::Model]).is_some()

@@ -77,7 +77,9 @@ fn check(check: &Check, found: &mut Findings) {
 fn is_misspelt(check: &Check, name: &str, table: &str, meant: Option<&str>) -> bool {
     let is_named_elsewhere = || usage::anywhere(check.snapshot, name, &[Use::Quoted], |kind| *kind != check.kind);
     let is_table_named = || files_with(check.snapshot, table) > usize::from(name.eq_ignore_ascii_case(table));
-    near_miss(name, meant).is_some() && !is_named_elsewhere() && !is_table_named()
+    // An underscore is no slip of the keyboard: it is how older databases name their tables.
+    let is_slip = |meant: &str| name.matches('_').count() == meant.matches('_').count();
+    near_miss(name, meant).is_some_and(is_slip) && !is_named_elsewhere() && !is_table_named()
 }
 
 /// The models that have a file, and their tables by convention.
@@ -90,7 +92,8 @@ struct Known {
 fn missing(check: &Check, name: &str) -> Option<(String, Option<String>)> {
     let model = check.snapshot.model(name);
     let table = model.table.clone().filter(|table| check.snapshot.schema().table(table).is_none())?;
-    let is_conventional = check.config.knows(&["modelPath", "tableNamePrefix"]) && model.gaps.iter().all(|gap| gap.is_about_table());
+    let is_conventional =
+        check.config.knows(&["modelPath", "tableNamePrefix"]) && model.gaps.iter().all(|gap| gap.is_about_table());
     let known = check.snapshot.derive("", |snapshot| {
         let (names, config) = (snapshot.model_names(), snapshot.config());
         Known { tables: names.iter().map(|name| config.inflector.table_name(name)).collect(), names }

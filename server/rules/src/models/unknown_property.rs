@@ -87,7 +87,10 @@ fn is_plain_use(check: &Check, model: &Model, mention: &Mention) -> bool {
 /// A plugin sets properties on the models whose `config()` calls it, often by names that it is given.
 fn may_be_from_plugin(check: &Check, model: &Model, name: &str) -> bool {
     let mixins = check.snapshot.mixins();
-    model.validations.iter().any(|validation| validation.property.is(name) && validation.property.place.path.starts_with("plugins/"))
+    model
+        .validations
+        .iter()
+        .any(|validation| validation.property.is(name) && validation.property.place.path.starts_with("plugins/"))
         || mixins.for_target("model").any(|function| count_word(function.function().text(), name) > 0)
 }
 

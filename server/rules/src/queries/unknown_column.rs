@@ -55,7 +55,10 @@ fn check(check: &Check, found: &mut Findings) {
     }
     check.source.calls().for_each(|call| misread_order(check, call, found));
     let is_in_query = |clause| {
-        matches!(clause, Clause::Where | Clause::Order | Clause::Select | Clause::Group | Clause::Finder | Clause::Argument)
+        matches!(
+            clause,
+            Clause::Where | Clause::Order | Clause::Select | Clause::Group | Clause::Finder | Clause::Argument
+        )
     };
     crate::models::misspelt_property::report(check, found, is_in_query);
 }

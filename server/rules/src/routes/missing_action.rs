@@ -62,7 +62,8 @@ fn check(check: &Check, found: &mut Findings) {
                 .suggest(&name, meant)
                 .offer(Intent::GenerateController { name: name.replace('.', "/"), actions });
         } else if !is_resource {
-            report(check, found, span, &controller, &action).lower_unless(presence == Presence::Missing, Severity::Warning);
+            report(check, found, span, &controller, &action)
+                .lower_unless(presence == Presence::Missing, Severity::Warning);
         } else if let Some(span) = listed_in_only(check, route) {
             report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning);
         }
@@ -100,7 +101,8 @@ fn in_links(check: &Check, found: &mut Findings) {
         let is_routed = routes.to_action(&controller.name, &link.action).next().is_some()
             || ["get", "post"].iter().filter_map(|verb| routes.matching(verb, &link.path)).any(is_meant);
         let may_be_routed = check.sound_routes().is_none() || !routes.can_decide(&link.path);
-        if is_routed || !is_reported(check, &controller, &link.action, presence.max(Presence::unsure_if(may_be_routed))) {
+        if is_routed || !is_reported(check, &controller, &link.action, presence.max(Presence::unsure_if(may_be_routed)))
+        {
             continue;
         }
         let finding = match link.call.named("controller").filter(|_| controller.path.is_none()) {

@@ -36,9 +36,11 @@ fn expected_actions(check: &Check, controller: &Controller) -> Vec<String> {
 fn is_used(check: &Check, controller: &Controller, name: &str) -> bool {
     check.has_view(&controller.name, name)
         || check.snapshot.routes().to_action(&controller.name, name).next().is_some()
-        || usage::anywhere(check.snapshot, name, &[Use::Linked, Use::Quoted, Use::CalledOn], |_| true)
+        || usage::anywhere(check.snapshot, name, &[Use::Linked, Use::Quoted, Use::CalledOn], |kind| *kind != check.kind)
         || crate::spelling::count_word(check.source.text(), name) > 1
-        || check.snapshot.templates_of(&controller.name).iter().any(|path| {
-            check.snapshot.source(path).is_some_and(|view| view.calls().any(|call| call.is_named(name)))
-        })
+        || check
+            .snapshot
+            .templates_of(&controller.name)
+            .iter()
+            .any(|path| check.snapshot.source(path).is_some_and(|view| view.calls().any(|call| call.is_named(name))))
 }

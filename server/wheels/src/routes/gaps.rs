@@ -18,13 +18,16 @@ impl Mapper<'_> {
     pub fn note_computed_name(&mut self, call: &Invocation) {
         let is_single = matches!(call.name.as_str(), "get" | "post" | "put" | "patch" | "delete" | "$match" | "root");
         // A route whose pattern is computed is left out of the table.
-        let naming = if is_single { "name,pattern,on" } else { "name,nested,controller,singular,plural,only,except,number" };
+        let naming =
+            if is_single { "name,pattern,on" } else { "name,nested,controller,singular,plural,only,except,number" };
         if call.knows(naming) {
             return;
         }
         // The names of a block or a resource are inflected, so their known parts may not survive.
         let parts = match call.get("name").map(|name| &name.value) {
-            Some(Value::Text(name) | Value::Partial(name)) if is_single => name.split(GAP).map(str::to_lowercase).collect(),
+            Some(Value::Text(name) | Value::Partial(name)) if is_single => {
+                name.split(GAP).map(str::to_lowercase).collect()
+            }
             None if is_single && !call.hidden && call.name != "root" && self.top().name.is_none() => return,
             _ => Vec::new(),
         };
