@@ -75,6 +75,8 @@ pub struct Controller {
     pub formats: Vec<Located>,
     /// The `protectsFromForgery` that `config()` reaches.
     pub forgery_protection: Option<Place>,
+    /// The actions that refuse a POST without a token. `None` when there are none, or they are not known.
+    pub token_actions: Option<ActionList>,
     /// The names given to `inject`.
     pub services: Vec<Located>,
     /// Whether all of `config()` is known.
@@ -91,6 +93,10 @@ impl Controller {
 
     pub fn action(&self, name: &str) -> Option<&Definition> {
         self.class.function(name).filter(|definition| is_action(definition))
+    }
+
+    pub fn demands_token(&self, action: &str) -> bool {
+        self.token_actions.as_ref().is_some_and(|actions| actions.includes(action))
     }
 
     pub fn filters_for(&self, action: &str) -> impl Iterator<Item = &Filter> {
@@ -155,7 +161,13 @@ impl Host for Reader<'_> {
                 call.bind("name");
                 controller.services.extend(call.items("name"));
             }
-            "protectsfromforgery" => controller.forgery_protection = Some(call.place.clone()),
+            "protectsfromforgery" => {
+                call.bind("with,only,except");
+                let ignores = call.text("with").is_some_and(|with| with.eq_ignore_ascii_case("ignore"));
+                let refuses = call.certain && call.knows("with,only,except") && !ignores;
+                controller.token_actions = refuses.then(|| ActionList::of(call));
+                controller.forgery_protection = Some(call.place.clone());
+            }
             "setfilterchain" | "setverificationchain" => is_settled = false,
             "caches" | "config" | "init" => return Reply::Value(Value::Unknown),
             _ => {

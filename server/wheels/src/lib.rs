@@ -10,6 +10,8 @@ mod api;
 mod class;
 mod config;
 mod controllers;
+mod database;
+mod engines;
 mod eval;
 mod file_kind;
 mod gap;
@@ -31,7 +33,9 @@ pub use api::{Api, ApiFiles, ApiFunction, ApiParameter, ApiScope, ApiSetting};
 pub use class::{Class, Definition, Resolved};
 pub use config::Config;
 pub use controllers::{ActionList, Controller, Filter, LayoutChoice, LayoutRule, Verification};
+pub use database::Database;
 pub use db::{Located, Place, Source, folder_of, in_zipped_plugin};
+pub use engines::{Engine, Engines, Vendor};
 pub use file_kind::FileKind;
 pub use gap::{Cause, Gap};
 pub use index::Index;
@@ -42,7 +46,8 @@ pub use models::{
 };
 pub use options::{BackendChoice, InvalidFile, Level, Options};
 pub use routes::{
-    Miss, Origin, Route, RouteMatch, RouteProblem, RouteProblemKind, Routes, dispatched_action, dispatched_controller,
+    Bypass, Miss, Origin, Route, RouteMatch, RouteProblem, RouteProblemKind, Routes, dispatched_action,
+    dispatched_controller,
 };
 pub use schema::{Column, Schema, SchemaProblem, SchemaProblemKind, Table};
 pub use settings::{Setting, Settings};

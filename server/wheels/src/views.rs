@@ -25,6 +25,8 @@ pub struct TemplateUse<'a> {
 impl Snapshot {
     /// The file for `x`, `a/x` or `/a/x` while this controller runs: as on disk, or in lower case if it is missing.
     pub fn template_path(&self, controller: &str, name: &str) -> String {
+        // Wheels splits the name as a list, which has no empty last item.
+        let name = name.trim_end_matches('/');
         let below =
             name.strip_prefix('/').map_or_else(|| format!("{}/{name}", controller.replace('.', "/")), str::to_owned);
         let path = format!("{}/{}.cfm", self.config().views, below.to_lowercase().replace(".cfm", ""));
@@ -33,6 +35,7 @@ impl Snapshot {
 
     /// Like [`Snapshot::template_path`], with the partial's underscore.
     pub fn partial_path(&self, controller: &str, name: &str) -> String {
+        let name = name.trim_end_matches('/');
         let (folder, file) = name.split_at(name.rfind('/').map_or(0, |slash| slash + 1));
         self.template_path(controller, &format!("{folder}{}", format!("_{file}").replacen("__", "_", 1)))
     }

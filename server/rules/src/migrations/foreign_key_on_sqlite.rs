@@ -1,4 +1,5 @@
-use super::database::{self, Database};
+use wheels::Database;
+
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -25,11 +26,10 @@ fn check(check: &Check, found: &mut Findings) {
             name if name.eq_ignore_ascii_case("primaryKey") => call.named("references").is_some(),
             name => call.is_on_self() && is_one_of(name, &["addReference", "addForeignKey", "dropReference"]),
         };
-        if !has_constraint || call.has_hidden_arguments() || database::is_chosen_by_adapter(call.node()) {
+        if !has_constraint || call.has_hidden_arguments() || super::is_chosen_by_adapter(call.node()) {
             continue;
         }
-        let database = database::of(check);
-        if database != Database::Sqlite && (database != Database::Unknown || check.major < 4) {
+        if !check.snapshot.may_run_on_sqlite() {
             continue;
         }
         let way_out = if is_reference { "Pass `foreignKey=false`." } else { "Use a plain column and an index." };
@@ -44,7 +44,7 @@ fn check(check: &Check, found: &mut Findings) {
         };
         found
             .add(call.name_span(), format!("Wheels cannot write a foreign key constraint on SQLite. {way_out}"))
-            .lower_unless(database == Database::Sqlite, Severity::Warning)
+            .lower_unless(check.snapshot.database() == Database::Sqlite, Severity::Warning)
             .fix(fix.filter(|_| is_reference));
     }
 }

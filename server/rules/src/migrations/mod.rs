@@ -1,6 +1,5 @@
 //! Mistakes in migrations.
 
-mod database;
 mod duplicate_definition;
 mod duplicate_version;
 mod foreign_key_on_sqlite;
@@ -37,4 +36,10 @@ fn is_tolerated(check: &super::Check, span: syntax::Span) -> bool {
     let acts = |node: syntax::Node| matches!(node.kind(), Kind::Assign | Kind::Tag) || node.is_named("throw");
     let guard = node.ancestors().find(|outer| outer.kind() == Kind::Try);
     guard.is_some_and(|it| it.descendants().filter(|it| it.kind() == Kind::Catch).all(|it| !it.descendants().any(acts)))
+}
+
+/// Whether the code may run only for some databases.
+fn is_chosen_by_adapter(node: syntax::Node) -> bool {
+    use syntax::Kind;
+    node.is_conditional() && node.ancestors().any(|it| matches!(it.kind(), Kind::If | Kind::Switch | Kind::Ternary))
 }

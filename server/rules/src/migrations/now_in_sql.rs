@@ -1,4 +1,5 @@
-use super::database::{self, Database};
+use wheels::Database;
+
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,11 +17,11 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let calls = check.source.calls().filter(|call| is_one_of(call.name(), &["execute", "queryExecute"]));
-    for call in calls.filter(|call| check.kind == FileKind::Migration && !database::is_chosen_by_adapter(call.node())) {
+    for call in calls.filter(|call| check.kind == FileKind::Migration && !super::is_chosen_by_adapter(call.node())) {
         let Some(sql) = call.argument("sql", 0).map(crate::queries::Sql::of) else { continue };
         for (at, _) in sql.code.to_ascii_lowercase().match_indices("now()") {
             let is_whole_word = !sql.code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
-            let (database, span) = (database::of(check), sql.span(at..at + "now()".len()));
+            let (database, span) = (check.snapshot.database(), sql.span(at..at + "now()".len()));
             if is_whole_word && database != Database::Other && (database != Database::Unknown || check.major >= 4) {
                 found
                     .add(span, "SQLite and SQL Server have no `NOW()`. Write `CURRENT_TIMESTAMP`.")

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use project::inflect::capitalize;
 
 use super::{Origin, pattern::normalize};
-use crate::Place;
+use crate::{Located, Place};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Block {
@@ -43,6 +43,7 @@ pub struct Frame {
     pub shallow_path: Option<String>,
     pub shallow_name: Option<String>,
     pub binding: Option<String>,
+    pub middleware: Vec<Located>,
     /// The first entry for a variable wins.
     pub constraints: Vec<(String, String)>,
     pub resource: Option<Arc<Resource>>,
@@ -58,6 +59,7 @@ impl Frame {
         }
         let path = |outer: &str, inner: &str| normalize(&format!("{outer}/{inner}"));
         own.constraints.extend(self.constraints.iter().cloned());
+        own.middleware.splice(..0, self.middleware.iter().cloned());
         Frame {
             uncertain: own.uncertain || self.uncertain,
             name: joined(&self.name, own.name, |outer, inner| format!("{outer}{}", capitalize(inner))),

@@ -7,6 +7,7 @@ use project::inflect::hyphenize;
 use super::{
     Origin, RouteProblem, RouteProblemKind, Routes,
     frame::{Block, Frame},
+    middleware,
 };
 use crate::{
     Config, Place, Snapshot,
@@ -143,6 +144,7 @@ impl<'a> Mapper<'a> {
             path: given("path").or(path),
             package: given("package").or(package),
             controller: given("controller"),
+            middleware: middleware::given_to(call).unwrap_or_default(),
             ..block_options(call)
         };
         own.uncertain |= !call.knows("name,path,package,controller,number");

@@ -5,6 +5,7 @@ mod gaps;
 mod lookup;
 mod mapper;
 mod matching;
+mod middleware;
 mod pattern;
 mod resources;
 mod single;
@@ -12,8 +13,9 @@ mod single;
 use std::sync::{Arc, OnceLock};
 
 pub use matching::{Miss, RouteMatch, dispatched_action, dispatched_controller};
+pub use middleware::Bypass;
 
-use super::{Cause, Gap, Place, Snapshot, eval};
+use super::{Cause, Gap, Located, Place, Snapshot, eval};
 use project::Folder;
 
 #[derive(Debug, Clone)]
@@ -30,6 +32,8 @@ pub struct Route {
     pub constraints: Vec<(String, String)>,
     /// `true` or a model's name, when the route loads its record.
     pub binding: Option<String>,
+    /// Its own, or else that of the blocks around it, outermost first. The setting `middleware` runs before it.
+    pub middleware: Vec<Located>,
     /// False under a condition, or where an argument that matters is computed.
     pub certain: bool,
     pub origin: Arc<Origin>,

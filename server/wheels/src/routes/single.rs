@@ -8,9 +8,12 @@ use super::{
     Origin, Route,
     frame::Block,
     mapper::{Mapper, constraints, origin},
-    pattern,
+    middleware, pattern,
 };
-use crate::eval::{Invocation, Value};
+use crate::{
+    Located,
+    eval::{Invocation, Value},
+};
 
 /// A route before the blocks around it are applied.
 #[derive(Clone, Default)]
@@ -24,6 +27,7 @@ pub struct Draft {
     pub package: Option<String>,
     pub redirect: Option<String>,
     pub binding: Option<String>,
+    pub middleware: Option<Vec<Located>>,
     pub constraints: Vec<(String, String)>,
     pub uncertain: bool,
 }
@@ -43,6 +47,7 @@ impl Draft {
             package: given("package"),
             redirect: call.get("redirect").map(|url| url.value.text().unwrap_or_default().into()),
             binding: given("binding"),
+            middleware: middleware::given_to(call),
             uncertain: !call.certain || !known || constraints.is_none(),
             constraints: constraints.unwrap_or_default(),
         }
@@ -171,6 +176,7 @@ impl Mapper<'_> {
         let Some(patterns) = pattern::expand(&frame.full_pattern(&written)) else {
             return self.refuse("optional parts of a pattern must be nested", &origin.place);
         };
+        let middleware = draft.middleware.unwrap_or(frame.middleware.clone());
         for pattern in patterns {
             let unless_variable = |value: &Option<String>, variable| {
                 value.clone().filter(|_| !pattern.contains(variable)).unwrap_or_default()
@@ -184,6 +190,7 @@ impl Mapper<'_> {
                 redirect: draft.redirect.clone(),
                 constraints: constraints.clone(),
                 binding: draft.binding.clone().or(frame.binding.clone()),
+                middleware: middleware.clone(),
                 certain,
                 origin: origin.clone(),
                 regex: OnceLock::new(),

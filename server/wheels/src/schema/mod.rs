@@ -92,7 +92,7 @@ impl Snapshot {
             let paths: Vec<String> = snapshot.migrations().into_iter().map(|file| file.path).collect();
             snapshot.sources(&paths);
             let config = snapshot.config();
-            let mut replay = replay::Replay::new(&config, snapshot.runs_on_sqlite());
+            let mut replay = replay::Replay::new(&config, snapshot.may_run_on_sqlite());
             replay.schema.complete = !paths.is_empty();
             for path in &paths {
                 let readable = eval::run_function(snapshot, &snapshot.class(path), "up", &mut replay);
@@ -101,16 +101,5 @@ impl Snapshot {
             replay.schema.tables.sort_by_key(|table| table.name.to_lowercase());
             replay.schema
         })
-    }
-
-    /// SQLite is the default from Wheels 4, unless `config/app.cfm` names another database.
-    fn runs_on_sqlite(&self) -> bool {
-        let source = self.find(&self.app().path_in(Folder::Config, "app.cfm")).and_then(|path| self.source(&path));
-        let strings = source.iter().flat_map(|source| source.root().descendants()).filter_map(|node| node.as_str());
-        let text = strings.map(|string| string.value().to_lowercase()).collect::<String>();
-        let names_another = ["mysql", "mariadb", "postgres", "sqlserver", "mssql", "oracle", "jdbc:h2"]
-            .iter()
-            .any(|name| text.contains(name));
-        text.contains("sqlite") || (!names_another && self.config().at_least(4, 0, 0))
     }
 }
