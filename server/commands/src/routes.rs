@@ -1,5 +1,7 @@
 //! `routes`: the route table, from source.
 
+use std::collections::BTreeSet;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::Route;
@@ -24,11 +26,40 @@ pub(crate) struct RouteRow {
     action: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     redirect: Option<String>,
+    /// What runs before the action, outermost first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    middleware: Vec<String>,
+    /// A request that runs the same action without some of that middleware.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bypass: Option<Bypass>,
     pub path: String,
     pub line: u32,
     /// Present for a route that is under a condition or has a computed argument.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     uncertain: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Bypass {
+    method: String,
+    url: String,
+    skips: Vec<String>,
+    /// Where the route that takes it is declared.
+    path: String,
+    line: u32,
+}
+
+impl Bypass {
+    pub fn of(routes: &wheels::Routes, route: &Route) -> Option<Self> {
+        let wheels::Bypass { skipped, through, method, url } = routes.bypass_of(route)?;
+        let skips = skipped.into_iter().map(|name| name.text.clone()).collect();
+        Some(Self { method, url, skips, path: through.origin.place.path.to_string(), line: through.origin.place.line })
+    }
+
+    pub fn sentence(&self, target: &str) -> String {
+        let Self { method, url, skips, path, line } = self;
+        format!("{method} {url} reaches {target} without {}, through the route at {path}:{line}.", skips.join(", "))
+    }
 }
 
 impl From<&Route> for RouteRow {
@@ -40,6 +71,8 @@ impl From<&Route> for RouteRow {
             controller: route.controller.clone(),
             action: route.action.clone(),
             redirect: route.redirect.clone(),
+            middleware: route.middleware.iter().map(|name| name.text.clone()).collect(),
+            bypass: None,
             path: route.origin.place.path.to_string(),
             line: route.origin.place.line,
             uncertain: !route.certain,
@@ -88,10 +121,8 @@ impl Verb for Routes {
                 .iter()
                 .any(|field| field.to_lowercase().contains(&filter))
         };
-        Ok(RouteTable {
-            complete: table.complete,
-            routes: table.all.iter().map(RouteRow::from).filter(is_wanted).collect(),
-        })
+        let row = |route| RouteRow { bypass: Bypass::of(&table, route), ..RouteRow::from(route) };
+        Ok(RouteTable { complete: table.complete, routes: table.all.iter().map(row).filter(is_wanted).collect() })
     }
 }
 
@@ -111,10 +142,16 @@ impl Output for RouteTable {
             let twin = routes.next_if(|next| next.is_twin_of(route));
             let pattern = twin.map_or_else(|| route.pattern.clone(), |twin| format!("{}(.[format])", twin.pattern));
             let place = format!("{}:{}{}", route.path, route.line, if route.uncertain { " (uncertain)" } else { "" });
-            rows.push([route.name.clone(), route.verbs(), pattern, route.target(), place]);
+            rows.push([route.name.clone(), route.verbs(), pattern, route.target(), place, route.middleware.join(", ")]);
         }
         if !rows.is_empty() {
-            text.table(["Name", "Verb", "Pattern", "Target", "Place"], &rows);
+            let has_middleware = self.routes.iter().any(|route| !route.middleware.is_empty());
+            let last = if has_middleware { "Middleware" } else { "" };
+            text.table(["Name", "Verb", "Pattern", "Target", "Place", last], &rows);
+        }
+        let bypasses = self.routes.iter().filter_map(|route| Some(route.bypass.as_ref()?.sentence(&route.target())));
+        for sentence in bypasses.collect::<BTreeSet<_>>() {
+            text.line(Style::Warning, sentence);
         }
         text.line(if self.complete { Style::Plain } else { Style::Warning }, self.summary());
     }

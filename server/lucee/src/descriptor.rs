@@ -80,12 +80,6 @@ impl Function {
         self.name_with_case.as_deref().unwrap_or(&self.name)
     }
 
-    /// How many arguments a call may give. `None` when it takes any number.
-    pub fn argument_counts(&self) -> Option<std::ops::RangeInclusive<usize>> {
-        let required = self.arguments.iter().filter(|argument| argument.facts.required).count();
-        (self.argument_type != "dynamic").then_some(required..=self.arguments.len())
-    }
-
     /// `left(string, count)`, with `?` after what is optional.
     pub fn usage(&self) -> String {
         let names = self.arguments.iter().map(|argument| optional(&argument.name, argument.facts.required));

@@ -7,7 +7,11 @@ use semantic::{Analysis, Bound, Callee, Mention};
 use syntax::{Call, Kind, Node, Span, is_one_of};
 use wheels::{ApiFunction, ApiScope, Config, Controller, Definition, FileKind, Model, Place, Routes, Snapshot, Source};
 
-use crate::spelling::one_slip_from;
+use crate::{
+    page::Page,
+    spelling::one_slip_from,
+    views::requests::{self, Request},
+};
 
 pub struct Check<'a> {
     analysis: Analysis<'a>,
@@ -20,6 +24,8 @@ pub struct Check<'a> {
     direct_calls: OnceCell<Vec<(Call<'a>, usize)>>,
     query_calls: OnceCell<Vec<Call<'a>>>,
     controllers: OnceCell<Vec<Arc<Controller>>>,
+    page: OnceCell<Page>,
+    requests: OnceCell<Vec<Request>>,
 }
 
 impl<'a> Deref for Check<'a> {
@@ -42,11 +48,23 @@ impl<'a> Check<'a> {
             direct_calls: OnceCell::new(),
             query_calls: OnceCell::new(),
             controllers: OnceCell::new(),
+            page: OnceCell::new(),
+            requests: OnceCell::new(),
         }
     }
 
     pub fn is_cfml(&self) -> bool {
         self.source.path.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, &["cfc", "cfm"]))
+    }
+
+    /// Empty unless the file is a view, a partial or a layout.
+    pub fn page(&self) -> &Page {
+        self.page.get_or_init(|| if self.is_template() { Page::of(self.source) } else { Page::default() })
+    }
+
+    /// The requests that the page sends.
+    pub fn requests(&self) -> &[Request] {
+        self.requests.get_or_init(|| requests::in_page(self.page()))
     }
 
     pub fn owns(&self, place: &Place) -> bool {

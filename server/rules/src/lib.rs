@@ -5,6 +5,7 @@
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
 mod baseline;
+mod built_ins;
 mod check;
 mod checker;
 mod code;
@@ -13,10 +14,12 @@ mod finding;
 mod limits;
 mod migrations;
 mod models;
+mod page;
 mod presence;
 mod queries;
 mod routes;
 mod safety;
+mod security;
 mod spelling;
 mod suppression;
 #[cfg(test)]
@@ -41,6 +44,7 @@ pub const GROUPS: &[(&str, &[Rule])] = &[
     ("Views", views::RULES),
     ("Models", models::RULES),
     ("Queries", queries::RULES),
+    ("Security", security::RULES),
     ("Migrations", migrations::RULES),
     ("Upgrades", upgrades::RULES),
 ];

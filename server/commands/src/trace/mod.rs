@@ -7,14 +7,18 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use wheels::{Miss, Route, Routes};
 
-use crate::{Command, Context, Effect, Error, Output, Result, Style, Text, Verb, routes::RouteRow, verb};
+use crate::{
+    Command, Context, Effect, Error, Output, Result, Style, Text, Verb,
+    routes::{Bypass, RouteRow},
+    verb,
+};
 
 pub const COMMAND: Command = Command::new("trace", "Follow a URL to its route, action and views.", &[verb::<Trace>()]);
 
 const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 const NEAREST: usize = 5;
 
-/// Follow a request to its route, params, filters, action, view, layout and partials, each with its place. On a miss,
+/// Follow a request to its route, params, middleware, filters, action, view, layout and partials, each with its place. On a miss,
 /// list the nearest routes and why they do not match. Read from source: nothing is run.
 #[derive(Deserialize, JsonSchema)]
 struct Trace {
@@ -33,6 +37,12 @@ struct Journey {
     #[serde(rename = "match")]
     matched: Option<Matched>,
     steps: Vec<steps::Step>,
+    /// The middleware that other routes put before the same action, and that this request goes around.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    skips: Vec<String>,
+    /// Another request that runs the same action without this one's middleware.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bypass: Option<Bypass>,
     nearest: Vec<Near>,
 }
 
@@ -72,7 +82,10 @@ impl Verb for Trace {
         let snapshot = context.snapshot()?;
         let (routes, path) = (snapshot.routes(), path_of(&url));
         let found = routes.matching(&method, &path);
+        let skipped = found.iter().flat_map(|found| routes.skipped_by(found));
         Ok(Journey {
+            skips: skipped.map(|name| name.text.clone()).collect(),
+            bypass: found.as_ref().and_then(|found| Bypass::of(&routes, found.route)),
             request: format!("{method} {path}"),
             complete: routes.can_decide(&path),
             steps: found.as_ref().map(|found| steps::of(&snapshot, found)).unwrap_or_default(),
@@ -132,6 +145,16 @@ impl Output for Journey {
         }
         if !self.steps.is_empty() {
             text.table(["Step", "Name", "Place", ""], &self.steps.iter().map(steps::Step::cells).collect::<Vec<_>>());
+        }
+        if !self.skips.is_empty() {
+            let skips = self.skips.join(", ");
+            text.line(
+                Style::Warning,
+                format!("This request skips {skips}, which another route runs before this action."),
+            );
+        }
+        if let Some(bypass) = &self.bypass {
+            text.line(Style::Warning, bypass.sentence("the same action"));
         }
         let cells = |Near { route, reason }: &Near| {
             [

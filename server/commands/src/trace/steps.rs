@@ -39,6 +39,9 @@ pub fn of(snapshot: &Snapshot, found: &RouteMatch) -> Vec<Step> {
     let name = if found.route.name.is_empty() { &found.route.pattern } else { &found.route.name };
     tracer.add("route", name, Some(&found.route.origin.place), (!found.route.certain).then_some("uncertain"));
     if found.route.redirect.is_none() && !found.controller.eq_ignore_ascii_case("wheels") {
+        for middleware in &found.route.middleware {
+            tracer.add("middleware", &middleware.text, Some(&middleware.place), None);
+        }
         tracer.dispatch();
     }
     tracer.steps

@@ -1,4 +1,4 @@
-use wheels::Resolved;
+use wheels::{Resolved, Snapshot};
 
 use crate::prelude::*;
 
@@ -74,6 +74,21 @@ fn needs_parent(check: &Check) -> bool {
             {
                 true
             }
+            FileKind::Model(name) if check.snapshot.derive_stable(name, IsAskedFor::of).0 => true,
             _ => check.source.function("config").is_some_and(declares),
         }
+}
+
+/// Whether some code calls `model()` with a name, which throws for a plain component.
+#[derive(PartialEq)]
+struct IsAskedFor(bool);
+
+impl IsAskedFor {
+    fn of(snapshot: &Snapshot, model: &str) -> Self {
+        let asks = |call: Call| {
+            let name = call.argument("name", 0).filter(|_| call.is_named("model") && call.is_on_self());
+            name.and_then(Node::constant).is_some_and(|name| name.eq_ignore_ascii_case(model))
+        };
+        Self(snapshot.files().iter().filter_map(|path| snapshot.source(path)).any(|source| source.calls().any(asks)))
+    }
 }

@@ -1,27 +1,34 @@
 //! Mistakes in CFML itself and in calls of any kind.
 
 mod borrowing;
+mod empty_override;
 mod fails_on_adobe;
 mod ignored_spec;
 mod init_for_config;
 mod invalid_choice;
+mod leftover_dump;
 mod lone_hash;
 mod misplaced_declaration;
 mod missing_argument;
 mod missing_parent;
 mod misspelt_argument;
+mod misused_result;
 mod mixed_arguments;
+mod month_for_minutes;
 mod removed_function;
 mod scope_as_variable;
 mod script_as_text;
 mod several_settings;
 mod spec_on_unit_test;
 mod unknown_argument;
+mod unknown_environment;
 mod unknown_function;
 mod unknown_rule;
 mod unknown_setting;
 mod unreadable_code;
+mod variable_as_text;
 mod wrong_argument_type;
+mod wrong_letter_case;
 
 pub(super) use removed_function::is_removed;
 
@@ -49,4 +56,11 @@ pub const RULES: &[Rule] = &[
     spec_on_unit_test::RULE,
     ignored_spec::RULE,
     unknown_rule::RULE,
+    leftover_dump::RULE,
+    wrong_letter_case::RULE,
+    misused_result::RULE,
+    month_for_minutes::RULE,
+    unknown_environment::RULE,
+    empty_override::RULE,
+    variable_as_text::RULE,
 ];

@@ -137,7 +137,8 @@ fn refused_or_surplus(check: &Check, Bound { call, function, .. }: Bound, found:
                 .lower_unless(check.api.complete, Severity::Warning);
         }
     }
-    let takes_names = is_one_of(&function.name, &["set", "flashInsert", "contentFor"]);
+    // `flashInsert("Saved")` is not among them: it stores the text under the key 1, and `flashMessages()` shows it.
+    let takes_names = is_one_of(&function.name, &["set", "contentFor"]);
     let is_bounded = takes_names || is_one_of(&function.name, &["execute", "flash"]);
     let surplus = call.positional(function.parameters.len()).filter(|_| call.arguments().all(|it| it.is_positional()));
     if let Some(surplus) = surplus.filter(|_| is_bounded) {

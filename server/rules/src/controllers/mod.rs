@@ -1,6 +1,7 @@
 //! Mistakes in actions and in what `config()` puts around them.
 
 mod destroy_action;
+mod filter_without_response;
 mod missing_super_config;
 mod missing_view;
 mod params_id;
@@ -9,6 +10,7 @@ mod reserved_action_name;
 pub(super) mod responses;
 mod unknown_filter;
 mod unknown_listed_action;
+mod unreachable_key;
 
 use super::Rule;
 
@@ -22,6 +24,8 @@ pub const RULES: &[Rule] = &[
     reserved_action_name::RULE,
     destroy_action::RULE,
     params_id::RULE,
+    filter_without_response::RULE,
+    unreachable_key::RULE,
 ];
 
 /// Actions have no parameters and return nothing, so such a function is a helper or an override.

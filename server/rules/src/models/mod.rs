@@ -1,11 +1,14 @@
 //! Mistakes in what a model declares, and in the names that code asks of it.
 
 mod invalid_dependent;
+mod invalid_validation_condition;
 mod missing_foreign_key;
 mod missing_table;
 pub mod misspelt_property;
+mod option_fields;
 mod table_name_as_setter;
 mod unknown_callback;
+mod unknown_mapped_column;
 mod unknown_method;
 mod unknown_model;
 mod unknown_property;
@@ -26,6 +29,8 @@ pub const RULES: &[Rule] = &[
     invalid_dependent::RULE,
     table_name_as_setter::RULE,
     unreachable_scope::RULE,
+    unknown_mapped_column::RULE,
+    invalid_validation_condition::RULE,
 ];
 
 /// The model of this file. A parent of others has none, since they have other tables and more methods.

@@ -23,6 +23,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
+    super::option_fields::report(check, found);
     for mention in check.certain_mentions() {
         let Target::Column { models, clause } = &mention.target else { continue };
         if !is_loose(*clause) || mention.property(check.snapshot).is_some() {

@@ -14,6 +14,10 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
+    // Older releases read the direction in any letter case.
+    if !check.config.at_least(1, 3, 0) {
+        return;
+    }
     // Before Wheels 4, an `order` with parentheses goes to the database as written.
     for order in sql::clauses(check, "order").into_iter().map(Sql::of).filter(|order| !order.code.contains('(')) {
         for item in order.items() {

@@ -41,7 +41,11 @@ fn check(check: &Check, found: &mut Findings) {
             let upper = word.to_uppercase();
             let closes_between = upper == "AND" && std::mem::take(&mut is_in_between);
             is_in_between |= upper == "BETWEEN";
-            if matches!(upper.as_str(), "AND" | "OR") && word != upper && !closes_between {
+            if matches!(upper.as_str(), "AND" | "OR")
+                && word != upper
+                && !closes_between
+                && !ends_in_call(&clause.code[at..])
+            {
                 let span = clause.span(at..at + word.len());
                 found
                     .add(span, format!("Wheels does not read `{word}` as joining two conditions. Write `{upper}`."))
@@ -50,4 +54,18 @@ fn check(check: &Check, found: &mut Findings) {
             }
         }
     }
+}
+
+/// Whether the rest of the clause ends as in `> date()`, with nothing that Wheels could bind or split at.
+/// It then hands the whole text to the database.
+fn ends_in_call(rest: &str) -> bool {
+    let Some((before, arguments)) = rest.trim_end().strip_suffix(')').and_then(|it| it.rsplit_once('(')) else {
+        return false;
+    };
+    let compared = before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_');
+    compared.len() < before.len()
+        && compared.trim_end().ends_with(['=', '<', '>'])
+        && !arguments.contains(['\'', '=', '<', '>'])
+        && !compared.contains(')')
+        && !rest.split_whitespace().any(|word| matches!(word, "AND" | "OR"))
 }

@@ -8,6 +8,7 @@ mod lower_case_operator;
 mod method_on_row;
 mod missing_page;
 mod object_method_on_class;
+mod qualifiers;
 mod record_as_boolean;
 mod split_finder;
 mod sql;
@@ -16,6 +17,7 @@ mod unchecked_result;
 mod unknown_association;
 mod unknown_column;
 mod unloaded_value;
+mod value_in_subquery;
 mod wrong_result_shape;
 
 pub(super) use sql::{Sql, origins};
@@ -40,6 +42,7 @@ pub const RULES: &[Rule] = &[
     unloaded_value::RULE,
     unchecked_result::RULE,
     record_as_boolean::RULE,
+    value_in_subquery::RULE,
 ];
 
 /// Whether the value has one of these shapes, and the code around it does not ask which it has.

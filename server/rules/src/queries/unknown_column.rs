@@ -2,13 +2,14 @@ use project::inflect::capitalize;
 use semantic::{Clause, Mention, Target};
 use wheels::Model;
 
-use super::sql::Sql;
+use super::{qualifiers, sql::Sql};
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unknown-column",
     doc: "`where`, `order`, `select`, `group`, a dynamic finder or a builder names something that is no property of \
           the model or of an included one. `order` does not see the aliases of `select`. \
+          What stands before a dot must be a table of the query, not an association or `this`. \
           Where a table is not fully described, only a slip from a known name is reported, as a warning.",
     example: Example {
         within: "action",
@@ -25,7 +26,7 @@ fn check(check: &Check, found: &mut Findings) {
         let (models, clause) = match &mention.target {
             Target::Column { models, clause } => (models, clause),
             Target::Table { models } if throws => {
-                table_not_joined(check, mention, models, found);
+                qualifiers::of_column(check, mention, models, found);
                 continue;
             }
             _ => continue,
@@ -54,6 +55,7 @@ fn check(check: &Check, found: &mut Findings) {
         place.map(|place| finding.related(place, "The nearest property"));
     }
     check.source.calls().for_each(|call| misread_order(check, call, found));
+    check.query_calls().iter().for_each(|call| qualifiers::in_expressions(check, *call, found));
     let is_in_query = |clause| {
         matches!(
             clause,
@@ -95,44 +97,6 @@ fn is_tested_by_database(check: &Check, mention: &Mention, models: &[std::sync::
             &["current_date", "current_time", "current_timestamp", "sysdate", "rownum", "rowid"],
         )
         && !tables.any(|table| table.column(&mention.name).is_some())
-}
-
-fn table_not_joined(check: &Check, mention: &Mention, models: &[String], found: &mut Findings) {
-    let models: Vec<_> = models.iter().map(|name| check.snapshot.model(name)).collect();
-    let (name, Some(model)) = (mention.name.as_str(), models.first()) else { return };
-    let associations = || models.iter().flat_map(|model| &model.associations);
-    // A table that is joined twice goes by its association's name.
-    let is_alias = models.len() > 1
-        && associations().any(|it| {
-            name.eq_ignore_ascii_case(&check.config.inflector.pluralize(&it.name.text))
-                && models.iter().any(|own| own.name.eq_ignore_ascii_case(&it.model))
-        });
-    let tables = || models.iter().filter_map(|model| model.table.as_deref());
-    let is_known = models.iter().all(|it| it.complete && it.table.as_ref().is_some_and(|it| !it.contains('.')));
-    let in_scope = mention.argument.as_ref().is_some_and(|(call, _)| call.is_named("scope"));
-    let has_subquery = crate::spelling::count_word(mention.node.text(), "select") > 0;
-    let joins_itself = associations().any(|it| it.model.eq_ignore_ascii_case(&model.name));
-    if !is_known
-        || is_alias
-        || in_scope
-        || has_subquery
-        || joins_itself
-        // Wheels gives the table this alias when it deletes with a join.
-        || name.eq_ignore_ascii_case("tbl")
-        || name.contains('.')
-        || tables().any(|it| name.eq_ignore_ascii_case(it))
-    {
-        return;
-    }
-    let leads_there = |association: &&wheels::Association| {
-        !association.model.is_empty()
-            && check.snapshot.model(&association.model).table.as_ref().is_some_and(|it| name.eq_ignore_ascii_case(it))
-    };
-    let finding = found.add(mention.span, format!("This query does not read a table `{name}`."));
-    match model.associations.iter().find(leads_there) {
-        Some(association) => finding.message += &format!(" Pass `include=\"{}\"`.", association.name.text),
-        None => _ = finding.suggest(name, nearest(name, tables())),
-    }
 }
 
 fn is_also_accepted(check: &Check, model: &Model, mention: &Mention, clause: Clause) -> bool {

@@ -1,4 +1,5 @@
 use project::{inflect::capitalize, text::indentation};
+use semantic::Target;
 use wheels::{Controller, Route, RouteMatch};
 
 use super::links;
@@ -45,6 +46,9 @@ fn check(check: &Check, found: &mut Findings) {
             let same_origin = routes.declared_at(&origin.place.path, origin.place.span.start);
             let mut actions: Vec<String> = same_origin.map(|other| other.target().1).collect();
             actions.dedup();
+            if report_repeated_namespace(check, found, route, &actions) {
+                continue;
+            }
             let known = check.snapshot.controller_names();
             let suffixed =
                 known.iter().map(String::as_str).find(|it| it.eq_ignore_ascii_case(&format!("{name}Controller")));
@@ -68,6 +72,29 @@ fn check(check: &Check, found: &mut Findings) {
             report(check, found, span, &controller, &action).lower_unless(false, Severity::Warning);
         }
     }
+}
+
+/// Reports `to="shop.carts##index"` inside the namespace `shop`, and returns whether the route is such a one.
+fn report_repeated_namespace(check: &Check, found: &mut Findings, route: &Route, actions: &[String]) -> bool {
+    let Some(call) = check.call_at(route.origin.place.span) else { return false };
+    let repeated = check.all_mentions().iter().find_map(|mention| {
+        let Target::Controller { package } = &mention.target else { return None };
+        let (prefix, rest) = mention.name.rsplit_once('.')?;
+        let repeats = format!(".{package}").to_lowercase().ends_with(&format!(".{prefix}.").to_lowercase());
+        (repeats && mention.argument.as_ref()?.0 == call).then_some((mention.span, package, rest))
+    });
+    let Some((span, package, rest)) = repeated else { return false };
+    let meant = wheels::dispatched_controller(&format!("{package}{rest}"));
+    let message = format!(
+        "There is no controller `{}`: the block around this route already adds `{package}`. Write `{rest}`.",
+        route.target().0
+    );
+    let generator = Intent::GenerateController { name: meant.replace('.', "/"), actions: actions.into() };
+    found
+        .add(span, message)
+        .fix(Fix::likely(format!("Change to `{rest}`")).replace(span, rest))
+        .offer(check.snapshot.controller(&meant).path.is_none().then_some(generator));
+    true
 }
 
 fn is_reported(check: &Check, controller: &Controller, action: &str, presence: Presence) -> bool {

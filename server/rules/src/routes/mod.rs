@@ -3,12 +3,14 @@
 mod colon_variable;
 mod invalid_route;
 mod links;
+mod middleware_bypass;
 mod missing_action;
 mod missing_route_variable;
 mod misspelt_action;
 mod shadowed_route;
 mod unbalanced_route_block;
 mod unknown_route;
+mod unrouted_url;
 mod wrong_route_method;
 
 use super::Rule;
@@ -23,4 +25,6 @@ pub const RULES: &[Rule] = &[
     invalid_route::RULE,
     shadowed_route::RULE,
     colon_variable::RULE,
+    unrouted_url::RULE,
+    middleware_bypass::RULE,
 ];

@@ -1,5 +1,5 @@
 use super::links;
-use crate::prelude::*;
+use crate::{prelude::*, views::requests::VERBS};
 
 pub const RULE: Rule = Rule {
     name: "wrong-route-method",
@@ -30,14 +30,11 @@ fn check(check: &Check, found: &mut Findings) {
             found.add(content_span(verb), message).lower_unless(false, Severity::Warning).fix(fix);
         }
         let is_form = is_one_of(call.name(), &["buttonTo", "startFormTag"]);
+        let is_variable = |name: &str| routes.named(&link.name).any(|route| is_one_of(name, &route.variables()));
         // Scripts turn links with further attributes into other requests.
-        let is_plain = |name: &str| is_one_of(name, &["route", "text"]) || name.to_lowercase().ends_with("key");
+        let is_plain = |name: &str| is_one_of(name, &["route", "text"]) || is_variable(name);
         let is_plain_link = call.is_named("linkTo") && call.arguments().all(|it| it.name().is_some_and(is_plain));
-        let is_scripted = call.arguments().filter_map(|it| it.name()).any(|name| {
-            ["hx", "data", "onsubmit"].iter().any(|prefix| name.to_lowercase().starts_with(prefix))
-                && name.to_lowercase().contains(['m', 'x'])
-                && !name.to_lowercase().contains("confirm")
-        });
+        let is_scripted = call.arguments().filter_map(|it| it.name()).any(lets_script_choose_verb);
         let method = match call.named("method").map(Node::constant) {
             Some(Some(method)) if is_form => method.to_lowercase(),
             None if is_form && !check.changes_default(call.name(), "method") => "post".into(),
@@ -79,6 +76,16 @@ fn check(check: &Check, found: &mut Findings) {
             .related(&route.origin.place, "The route")
             .fix(fix);
     }
+}
+
+/// Whether the argument becomes an attribute by which htmx, Turbo or the page's own script sends another verb.
+fn lets_script_choose_verb(argument: &str) -> bool {
+    let name = argument.to_ascii_lowercase().replace(['-', '_'], "");
+    // `buttonTo` gives the arguments that start with `input` to its button.
+    let attribute = name.strip_prefix("input").unwrap_or(&name);
+    let htmx_verb = attribute.strip_prefix("data").unwrap_or(attribute).strip_prefix("hx");
+    htmx_verb.is_some_and(|verb| VERBS.contains(&verb))
+        || matches!(attribute, "datamethod" | "dataturbomethod" | "dataremote" | "formmethod" | "onsubmit")
 }
 
 /// Wheels gives a form that names an action the address of that action's first route, or else that of the wildcard.

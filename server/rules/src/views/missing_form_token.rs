@@ -1,12 +1,14 @@
-use std::cell::LazyCell;
-
+use super::{
+    requests::{Request, Sender},
+    tokens,
+};
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "missing-form-token",
     severity: Severity::Warning,
-    doc: "A `<form>` that is written as HTML posts without the authenticity token, and every controller demands one. \
-          Forms that a script may send, or that go to another site, are left alone.",
+    doc: "A `<form>` that is written as HTML posts without the authenticity token to an action that demands one. \
+          Forms that a script with the token may send, or that go to another site, are left alone.",
     example: Example {
         within: "view",
         wrong: r#"<form method="post" action="/posts"></form>"#,
@@ -17,44 +19,26 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let text = if check.is_template() { check.source.text().to_ascii_lowercase() } else { return };
-    if text.contains("<script") {
-        return;
-    }
-    let is_always_demanded = LazyCell::new(|| is_always_demanded(check));
-    for (at, _) in text.match_indices("<form ") {
-        let Some((tag, body)) = text[at..].split_once("</form").and_then(|(form, _)| form.split_once('>')) else {
-            continue;
-        };
-        let has_any = |text: &str, words: &str| words.split(' ').any(|word| text.contains(word));
-        if tag.replace(['"', '\''], "").contains("method=post")
-            && !has_any(tag, "// hx- data- submit id= <cf")
-            && !has_any(body, "token csrf include hx-")
-            && *is_always_demanded
-            && check.source.node_at(at + 1).kind() == Kind::Text
-            && text[..at].rfind("<!--") <= text[..at].rfind("-->")
-            && !calls_helper(check, at..at + tag.len() + body.len())
+    for request in check.requests().iter().filter(|it| it.sender == Sender::Form && it.verb == Some("post")) {
+        let (opening, extent) = (request.element(check).opening(), request.element(check).extent());
+        // The rest of a form that is not closed here is in another file.
+        let is_whole = extent.end < check.source.text().len();
+        if is_whole
+            && !tokens::may_hold_token(check, extent)
+            && tokens::is_demanded(check, request)
+            && !may_be_sent_by_script(check, request)
         {
             let message = "This form posts no authenticity token, so Wheels refuses it. \
                            Use `startFormTag`, or add `authenticityTokenField()`.";
-            found.add(Span::new(at, at + "<form".len()), message);
+            found.add(Span::new(opening.start, opening.end), message);
         }
     }
 }
 
-/// A function of the app may write the token, or the address of another site.
-fn calls_helper(check: &Check, form: std::ops::Range<usize>) -> bool {
-    let is_inside = |call: &Call| form.contains(&(call.span().start as usize));
-    check.source.calls().filter(is_inside).any(|call| matches!(check.callee(call), semantic::Callee::App(_)))
-}
-
-fn is_always_demanded(check: &Check) -> bool {
-    let demands = |name: &String| {
-        let place = check.snapshot.controller(name).forgery_protection.clone()?;
-        let source = check.snapshot.source(&place.path)?;
-        let call = source.calls().find(|call| call.is_named("protectsFromForgery"))?;
-        Some(call.arguments().all(|argument| argument.is("with") && argument.value().text().contains("exception")))
-    };
-    let names = check.snapshot.controller_names();
-    !names.is_empty() && names.iter().all(|name| demands(name) == Some(true))
+fn may_be_sent_by_script(check: &Check, request: &Request) -> bool {
+    let form = request.element(check);
+    let is_handle = |name: &str| is_one_of(name, &["id", "class", "onsubmit", "hx-boost"]) || name.starts_with("data-");
+    let mut scripts = check.page().elements().filter(|element| element.is("script"));
+    scripts.any(|script| tokens::names_token(&check.source.text()[script.extent()]))
+        || (form.attributes().any(|(name, _)| is_handle(name)) && tokens::is_added_by_script(check, Sender::Form))
 }

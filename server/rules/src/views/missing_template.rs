@@ -16,22 +16,12 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
+    super::missing_include::report(check, found);
     for mention in check.certain_mentions() {
         let is_tested =
             || mention.node.is_conditional() && check.source.calls().any(|call| call.is_named("fileExists"));
         let (kind, path) = match &mention.target {
             Target::Template { kind, path: Some(path), .. } => (kind, path),
-            // A path from the root, or far up, may lead through a mapping of the server.
-            Target::File { path: None }
-                if check.is_template()
-                    && !mention.name.starts_with('/')
-                    && !mention.name.starts_with("../..")
-                    && !is_tested() =>
-            {
-                let message = format!("There is no file `{}` beside this one.", mention.name);
-                found.add(mention.span, message).lower_unless(false, Severity::Warning);
-                continue;
-            }
             Target::Controller { .. } => {
                 other_controller(check, mention, found);
                 continue;

@@ -1,10 +1,17 @@
 //! Mistakes in views, partials and layouts.
 
+mod doubled_hash;
 mod encoder;
 mod layout_without_content;
 mod missing_form_token;
+mod missing_include;
+mod missing_request_token;
 mod missing_template;
+mod object_for_name;
+mod relative_link_in_email;
+pub(crate) mod requests;
 mod second_label;
+mod tokens;
 mod unescaped_output;
 mod unevaluated_expression;
 mod unset_view_variable;
@@ -20,4 +27,8 @@ pub const RULES: &[Rule] = &[
     missing_form_token::RULE,
     layout_without_content::RULE,
     second_label::RULE,
+    missing_request_token::RULE,
+    doubled_hash::RULE,
+    object_for_name::RULE,
+    relative_link_in_email::RULE,
 ];

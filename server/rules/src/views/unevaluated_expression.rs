@@ -18,10 +18,7 @@ pub const RULE: Rule = Rule {
 const INNER_HASHES: usize = 9;
 
 fn check(check: &Check, found: &mut Findings) {
-    let is_evaluated =
-        |outer: Node| outer.kind() == Kind::Function || is_one_of(outer.name(), &["output", "mail", "query"]);
-    let texts = check.source.root().descendants().filter(|node| check.is_template() && node.kind() == Kind::Text);
-    for node in texts.filter(|node| node.text().contains('#') && !node.ancestors().any(is_evaluated)) {
+    for node in plain_texts_with_hash(check) {
         let (text, start) = (node.text(), node.span().start as usize);
         let mut next = 0;
         while let Some(open) = text[next..].find('#').map(|at| next + at) {
@@ -30,7 +27,7 @@ fn check(check: &Check, found: &mut Findings) {
                 continue;
             };
             next += length + 1;
-            if !is_quoted(&check.source.text()[..start + open]) && !is_in_unread_cfml(&text[..open]) {
+            if !is_quoted(&check.source.text()[..start + open]) {
                 let span = Span::new(start + open, start + next);
                 let message = "This is outside `<cfoutput>`, so the page shows it as it is written.";
                 found.add(span, message).fix(print(check, span));
@@ -39,11 +36,12 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
-/// Inside `<script>` and `<style>` the parser can leave a CFML comment or tag in the page's text.
-fn is_in_unread_cfml(before: &str) -> bool {
-    let before = before.to_ascii_lowercase();
-    let is_open = |open, close| before.matches(open).count() > before.matches(close).count();
-    is_open("<!---", "--->") || is_open("<cfoutput", "</cfoutput")
+/// The page's text outside `<cfoutput>` and its like, where it has a `#`.
+pub(super) fn plain_texts_with_hash<'a>(check: &Check<'a>) -> impl Iterator<Item = Node<'a>> {
+    let is_evaluated =
+        |outer: Node| outer.kind() == Kind::Function || is_one_of(outer.name(), &["output", "mail", "query"]);
+    let texts = check.is_template().then(|| check.source.nodes_of(Kind::Text)).into_iter().flatten();
+    texts.filter(move |node| node.text().contains('#') && !node.ancestors().any(is_evaluated))
 }
 
 /// Wheels' helpers that give markup and have no argument `encode` to show it.
@@ -130,7 +128,8 @@ fn expression_length(text: &str) -> Option<usize> {
     })
 }
 
-fn is_quoted(before: &str) -> bool {
+/// Whether what follows is in an HTML comment or a sample of code.
+pub(super) fn is_quoted(before: &str) -> bool {
     let before = before.to_ascii_lowercase().replace("<!---", "");
     [("<!--", "-->"), ("<code", "</code"), ("<pre", "</pre")]
         .iter()

@@ -3,7 +3,7 @@
 use project::inflect::hyphenize;
 use syntax::{Kind, Node, is_one_of};
 
-use super::{Route, Routes};
+use super::{Route, RouteMatch, Routes};
 use crate::{Located, eval::Invocation};
 
 /// Stands for middleware whose name the source does not show.
@@ -22,8 +22,6 @@ pub struct Bypass<'a> {
     /// In upper case.
     pub method: String,
     pub url: String,
-    /// Whether it needs `?controller=&action=`, which Wheels prefers to a route's own target.
-    pub by_query: bool,
 }
 
 /// The components in a call's `middleware`, if it has that argument.
@@ -53,45 +51,51 @@ impl Route {
 }
 
 impl Routes {
-    /// A way to the route's action around its middleware. A wildcard's address comes before one with a query.
+    /// A way to the route's action around its middleware, through a route that takes its target from the URL.
     pub fn bypass_of<'a>(&'a self, route: &'a Route) -> Option<Bypass<'a>> {
         let has_target = !route.controller.is_empty() && !route.action.is_empty() && route.redirect.is_none();
         if route.middleware.is_empty() || !has_target {
             return None;
         }
-        self.bypass_by_path(route).or_else(|| self.bypass_by_query(route))
+        let near = self.to_controller("").chain(self.to_controller(&route.controller));
+        let mut open: Vec<_> = near.filter(|other| other.controller.is_empty() || other.action.is_empty()).collect();
+        // The address without a format is the plainer one.
+        open.sort_by_key(|other| other.pattern.contains("[format]"));
+        open.into_iter().find_map(|other| self.bypass_through(route, other))
     }
 
-    fn bypass_by_path<'a>(&'a self, route: &'a Route) -> Option<Bypass<'a>> {
+    fn bypass_through<'a>(&'a self, route: &'a Route, through: &'a Route) -> Option<Bypass<'a>> {
         let (controller, action) = route.target();
-        let open = self.to_controller("").chain(self.to_controller(&controller));
-        let mut open = open.filter(|other| other.controller.is_empty() || other.action.is_empty());
-        open.find_map(|other| {
-            let path = other.pattern.replace("[controller]", &hyphenize(&route.controller));
-            let path = path.replace("[action]", &hyphenize(&route.action)).replace("[key]", "1");
-            let method = first_method(other);
-            let taken = self.matching(&method, &path)?;
-            let skipped = route.guards_missing_from(taken.route);
-            let runs_it = taken.controller.eq_ignore_ascii_case(&controller)
-                && taken.action.eq_ignore_ascii_case(&action)
-                && std::ptr::eq(taken.route, other);
-            (runs_it && !skipped.is_empty()).then_some(Bypass {
-                skipped,
-                through: other,
-                method,
-                url: path,
-                by_query: false,
-            })
-        })
+        let (package, name) = controller.split_at(controller.rfind('.').map_or(0, |dot| dot + 1));
+        let url = through.variables().into_iter().fold(through.pattern.clone(), |url, variable| {
+            let value = match variable {
+                "controller" => format!("{package}{}", hyphenize(name)),
+                "action" => hyphenize(&action),
+                "format" => "html".into(),
+                _ => "1".into(),
+            };
+            url.replace(&format!("[{variable}]"), &value)
+        });
+        let method = first_method(through);
+        let taken = self.matching(&method, &url)?;
+        let runs_it = std::ptr::eq(taken.route, through)
+            && taken.controller.eq_ignore_ascii_case(&controller)
+            && taken.action.eq_ignore_ascii_case(&action);
+        let skipped = route.guards_missing_from(through);
+        (runs_it && !skipped.is_empty()).then_some(Bypass { skipped, through, method, url })
     }
 
-    fn bypass_by_query<'a>(&'a self, route: &'a Route) -> Option<Bypass<'a>> {
-        let mut plain = self.all.iter().filter(|other| other.redirect.is_none() && !other.pattern.contains('['));
-        // A route with other middleware may be guarded just as well.
-        let through = plain.find(|other| other.middleware.iter().all(|own| is_one_of(&own.text, HARMLESS_TO_SKIP)))?;
-        let skipped = route.guards_missing_from(through);
-        let url = format!("{}?controller={}&action={}", through.pattern, route.controller, route.action);
-        (!skipped.is_empty()).then(|| Bypass { skipped, through, method: first_method(through), url, by_query: true })
+    /// The middleware that other routes put before this request's action and that it goes around, each once.
+    pub fn skipped_by<'a>(&'a self, found: &'a RouteMatch) -> Vec<&'a Located> {
+        let is_open = found.route.controller.is_empty() || found.route.action.is_empty();
+        let others = self.to_action(&found.controller, &found.action).filter(|_| is_open);
+        let mut skipped: Vec<&Located> = Vec::new();
+        for guard in others.flat_map(|other| other.guards_missing_from(found.route)) {
+            if !skipped.iter().any(|listed| listed.is(&guard.text)) {
+                skipped.push(guard);
+            }
+        }
+        skipped
     }
 }
 

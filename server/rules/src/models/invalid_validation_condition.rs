@@ -1,0 +1,87 @@
+use semantic::Callee;
+use wheels::Model;
+
+use crate::prelude::*;
+
+pub const RULE: Rule = Rule {
+    name: "invalid-validation-condition",
+    doc: "A validation's `condition` or `unless` is more than Wheels can read, or calls a method that the model \
+          lacks. From Wheels 3 it is not run as CFML. It can be `this.name`, `this.method(...)`, `method()`, \
+          `!method()`, or one comparison of something on `this` with a literal. With anything else Wheels throws, \
+          or validates at the wrong times.",
+    example: Example {
+        within: "model",
+        wrong: r#"validatesPresenceOf(property="title", condition="this.postId gt 0 AND this.user_id gt 0");"#,
+        right: r#"validatesPresenceOf(property="title", condition="this.postId gt 0");"#,
+    },
+    runs: Runs::AlsoOnUpgradeTo(&[3]),
+    check,
+    ..Rule::DEFAULT
+};
+
+const COMPARISONS: &[&str] = &["==", "!=", "<", "<=", ">", ">=", "eq", "neq", "lt", "lte", "gt", "gte"];
+
+fn check(check: &Check, found: &mut Findings) {
+    let calls = check.source.calls().filter(|_| matches!(check.kind, FileKind::Model(_)));
+    for call in calls.filter(|call| Model::is_callback_or_validation(call.name()) && check.is_declaration(*call)) {
+        for parameter in ["condition", "unless"] {
+            let Some(string) = call.named(parameter).and_then(Node::as_str).filter(|it| it.is_literal()) else {
+                continue;
+            };
+            let code = syntax::parse(&format!("x = {};", string.value()), syntax::Dialect::Script);
+            let value = code.root().children().next().and_then(|assignment| assignment.child(Role::Value));
+            let Some(value) = value.filter(|_| !code.has_errors()) else { continue };
+            if check.major >= 3 && !is_readable(value) {
+                let message = format!(
+                    "Wheels cannot evaluate this `{parameter}`, so it throws or validates at the wrong times. \
+                     Move the test into a method, and pass `{parameter}=\"thatMethod()\"`."
+                );
+                found
+                    .add(string.content_span(), message)
+                    .lower_unless(check.knows_major(), Severity::Warning)
+                    .lower_unless(!check.is_past_4_0(), Severity::Hint);
+            } else if let Some(method) = value.calls().find(|it| !check.is_upgrade && is_missing(check, *it)) {
+                let (name, start) = (method.name(), method.name_span().start as usize - "x = ".len());
+                let own = check.classes().iter().flat_map(|class| class.functions()).map(|it| it.name());
+                found
+                    .add(string.file_span(start..start + name.len()), format!("This model has no method `{name}`."))
+                    .lower_unless(false, Severity::Warning)
+                    .suggest(name, nearest(name, own));
+            }
+        }
+    }
+}
+
+fn is_readable(value: Node) -> bool {
+    match (value.kind(), value.child(Role::Left).zip(value.child(Role::Right))) {
+        (Kind::Binary, Some((left, right))) => {
+            // A bare word on the right is read as text.
+            let is_literal = right.constant().is_some() || right.kind() == Kind::Identifier;
+            is_one_of(value.name(), COMPARISONS) && is_literal && (is_on_this(left) || left.constant().is_some())
+        }
+        (Kind::Unary, _) => value.name() == "!" && value.child(Role::Value).is_some_and(is_bare_call),
+        _ => is_on_this(value) || is_bare_call(value),
+    }
+}
+
+fn is_on_this(value: Node) -> bool {
+    matches!(value.kind(), Kind::Member | Kind::Call)
+        && value.child(Role::Receiver).is_some_and(|receiver| receiver.is_identifier("this"))
+        && value.arguments().all(|argument| argument.value().constant().is_some())
+}
+
+fn is_bare_call(value: Node) -> bool {
+    value.as_call().is_some_and(|call| call.receiver().is_none() && call.arguments().next().is_none())
+}
+
+fn is_missing(check: &Check, call: Call) -> bool {
+    let name = call.name();
+    let is_unknown =
+        |surface: std::rc::Rc<semantic::Surface>| matches!(check.callee_on(&surface, name), Callee::Unknown);
+    call.is_on_self()
+        && !lucee::is_built_in(name)
+        && check.trusts_api()
+        && super::own(check).is_some_and(|model| model.complete && model.class.function("onMissingMethod").is_none())
+        && !check.may_hide_function(name)
+        && check.surface(None).is_some_and(is_unknown)
+}
