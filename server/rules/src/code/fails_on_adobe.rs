@@ -9,14 +9,14 @@ pub const RULE: Rule = Rule {
     name: "fails-on-adobe",
     severity: Severity::Warning,
     doc: "The code runs on Lucee but not on Adobe ColdFusion. A bare `cfabort;`, a closure as a named argument of \
-          `new`, and a type such as `bool` or `number` are hints unless the app names Adobe's engine. Only then does \
-          the rule also report Lucee's own functions, what ColdFusion 2025 removed, and the syntax that 2016 lacks.",
+          `new`, and the types `bool` and `number` are hints unless the app names Adobe's engine. Only then does \
+          the rule also report Lucee's own types and functions, what ColdFusion 2025 removed, and the syntax that 2016 lacks.",
     example: Example { within: "action", wrong: "cfabort;", right: "abort;" },
     check,
     ..Rule::DEFAULT
 };
 
-/// Each with the name that both engines know.
+/// Each with the name that both engines know. The first two are slips, and the rest are chosen for Lucee on purpose.
 const LUCEE_TYPES: [(&str, &str); 9] = [
     ("bool", "boolean"),
     ("number", "numeric"),
@@ -52,11 +52,12 @@ fn check(check: &Check, found: &mut Findings) {
     let engines = check.snapshot.engines();
     bare_aborts(check, found);
     closures_in_new(check, found);
-    types(check, found);
     if !engines.includes(Vendor::Adobe) {
+        types(check, &LUCEE_TYPES[..2], found);
         found.all.iter_mut().for_each(|finding| finding.severity = Severity::Hint);
         return;
     }
+    types(check, &LUCEE_TYPES, found);
     for call in check.built_in_calls(LUCEE_FUNCTIONS) {
         found.add(call.name_span(), format!("Only Lucee has `{}`. Adobe ColdFusion throws here.", call.name()));
     }
@@ -96,12 +97,12 @@ fn closures_in_new(check: &Check, found: &mut Findings) {
     }
 }
 
-fn types(check: &Check, found: &mut Findings) {
+fn types(check: &Check, refused: &[(&str, &str)], found: &mut Findings) {
     let of_parameters = check.source.nodes_of(Kind::Parameter).filter_map(|it| it.attribute("type"));
     let of_results = check.source.nodes_of(Kind::Function).filter_map(|it| it.attribute("returntype"));
     for span in of_parameters.chain(of_results).map(content_span) {
         let name = span.of(check.source.text());
-        let Some((_, meant)) = LUCEE_TYPES.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) else { continue };
+        let Some((_, meant)) = refused.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)) else { continue };
         if check.snapshot.resolve_component(&check.source.path, name) == Resolved::Missing {
             found
                 .add(span, format!("Adobe ColdFusion takes `{name}` for the name of a component. Write `{meant}`."))

@@ -48,6 +48,8 @@ fn check(check: &Check, found: &mut Findings) {
             || following(dump).find(|next| !is_dump(*next)).is_some_and(is_abort);
         if stops {
             found.add(dump.name_span(), "This dumps a value and stops the request. Remove it and its `abort`.");
+        } else if check.kind == FileKind::Other && check.source.component().is_none() {
+            // A script that is run by hand reports its result this way.
         } else if !dumped(dump).is_some_and(|value| matches!(value.unquoted().kind(), Kind::String | Kind::Concat)) {
             found.add(dump.name_span(), "This dumps a value into the page, where any visitor sees it. Remove it.");
         } else if !std::mem::replace(&mut has_hint, true) {

@@ -7,8 +7,9 @@ pub const RULE: Rule = Rule {
     name: "wrong-letter-case",
     severity: Severity::Warning,
     doc: "A name and its file differ in letter case, which works on Windows and macOS and fails on Linux. The rule \
-          reads `extends`, `new`, `CreateObject`, `cfinvoke`, includes, the folders of models and controllers, and \
-          views, which Wheels looks for in lower case. Lucee finds most files anyway, so an app that names only \
+          reads `extends`, `new`, `CreateObject`, `cfinvoke`, includes, the folders of models and controllers, and, \
+          in an app that names Adobe's engine, views, which Wheels looks for in lower case. \
+          Lucee finds most files anyway, so an app that names only \
           other engines than Adobe's is warned only of the folders of models and controllers.",
     example: Example {
         within: "app/controllers/Reports.cfc",
@@ -39,7 +40,10 @@ fn check(check: &Check, found: &mut Findings) {
             report(found, content_span(template), &name, respelt(&name, &['/'], &path), &path);
         }
     }
-    views(check, engines.includes(Vendor::Adobe), found);
+    // Renaming every view is too much to ask of an app that may never meet that engine.
+    if engines.includes(Vendor::Adobe) {
+        views(check, found);
+    }
 }
 
 fn report(found: &mut Findings, span: Span, name: &str, meant: Option<String>, path: &str) {
@@ -97,15 +101,14 @@ fn packages(check: &Check, found: &mut Findings) {
     }
 }
 
-fn views(check: &Check, is_on_adobe: bool, found: &mut Findings) {
+fn views(check: &Check, found: &mut Findings) {
     let mut report = |span: Span, path: &str| {
         let below = path.strip_prefix(&check.config.views).unwrap_or_default();
         if below.contains(|letter: char| letter.is_ascii_uppercase()) {
             let message = format!(
                 "Wheels looks for views in lower case, so Adobe ColdFusion on Linux does not find {path}. Rename it."
             );
-            // Renaming every view is too much to ask of an app that may never meet that engine.
-            found.add(span, message).lower_unless(is_on_adobe, Severity::Hint);
+            found.add(span, message);
         }
     };
     for mention in check.certain_mentions() {

@@ -29,6 +29,8 @@ pub const RULE: Rule = Rule {
 /// The framework and the engines answer these themselves.
 const SERVED_BY_OTHERS: &[&str] = &["wheels", "lucee", "CFIDE", "rest"];
 
+const MOST_IN_A_FILE: usize = 10;
+
 const REWRITE_FILES: [&str; 4] = ["urlrewrite.xml", "rewrite.config", ".htaccess", "web.config"];
 
 fn check(check: &Check, found: &mut Findings) {
@@ -39,9 +41,17 @@ fn check(check: &Check, found: &mut Findings) {
             && count_word(&check.source.text()[request.element(check).extent()], "_method") > 0;
         report(check, found, request.span(check), &request.url, request.verb.filter(|_| !may_override));
     }
-    if !check.runs_in_controller() {
-        return;
+    if check.runs_in_controller() {
+        in_calls(check, found);
     }
+    // A page that was pasted from another site would drown every other finding.
+    if found.all.len() > MOST_IN_A_FILE {
+        let others = found.all.split_off(1).len();
+        found.all[0].message += &format!(" {others} more addresses in this file lead nowhere.");
+    }
+}
+
+fn in_calls(check: &Check, found: &mut Findings) {
     for call in check.framework_calls(&["redirectTo", "linkTo"]) {
         let verb = call.is_named("redirectTo").then_some("get");
         if let Some(url) = call.named("url").or(call.named("href")) {
@@ -117,7 +127,9 @@ fn may_fit_otherwise(routes: &Routes, path: &str, verb: Option<&str>) -> bool {
     let has_computed_action = || {
         let position = given.iter().position(|segment| segment.contains(VALUE));
         let is_action = |route: &Route| {
-            route.pattern[1..].split('/').position(|segment| segment.starts_with("[action]")) == position
+            let mut wanted = route.pattern[1..].split('/');
+            wanted.clone().count() == given.len()
+                && wanted.position(|segment| segment.starts_with("[action]")) == position
         };
         routes.candidates(given[0]).into_iter().any(is_action)
     };

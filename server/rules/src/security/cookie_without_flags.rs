@@ -51,5 +51,13 @@ fn check(check: &Check, found: &mut Findings) {
 /// What the visitor sent is no secret from the page's scripts.
 fn is_from_server(value: Node) -> bool {
     let is_sent = |node: Node| ["params", "url", "form", "cookie"].iter().any(|scope| node.is_identifier(scope));
-    value.constant().is_none() && !value.descendants().any(is_sent) && !value.unquoted().is_named("now")
+    let value = value.unquoted();
+    let mut parts = std::iter::once(value).chain(value.descendants());
+    // Only its name says what a caller passes.
+    let is_passed = |node: Node| node.is_identifier("arguments") && !node.parent().is_some_and(is_credential);
+    value.constant().is_none() && !value.is_named("now") && !parts.any(|part| is_sent(part) || is_passed(part))
+}
+
+fn is_credential(argument: Node) -> bool {
+    is_one_of(argument.name(), &["token", "secret", "password", "sessionId", "userId"])
 }
