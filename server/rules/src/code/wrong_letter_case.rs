@@ -6,11 +6,10 @@ use crate::{built_ins::option, prelude::*};
 pub const RULE: Rule = Rule {
     name: "wrong-letter-case",
     severity: Severity::Warning,
-    doc: "A name and its file differ in letter case, which works on Windows and macOS and fails on Linux. The rule \
-          reads `extends`, `new`, `CreateObject`, `cfinvoke`, includes, the folders of models and controllers, and, \
-          in an app that names Adobe's engine, views, which Wheels looks for in lower case. \
-          Lucee finds most files anyway, so an app that names only \
-          other engines than Adobe's is warned only of the folders of models and controllers.",
+    doc: "A name and its file differ in letter case, which works on Windows and macOS and can fail on Linux. The rule \
+          reads `extends`, `new`, `CreateObject`, `cfinvoke`, includes, and the folders of models and controllers. \
+          In an app that names Adobe's engine it also reports views with capitals, since Wheels looks for them in \
+          lower case. In one that names only other engines, the folders in other paths are left alone.",
     example: Example {
         within: "app/controllers/Reports.cfc",
         wrong: "component extends=\"controller\" {\n}",
@@ -23,21 +22,20 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     packages(check, found);
     let engines = check.snapshot.engines();
-    if engines.excludes(Vendor::Adobe) {
-        return;
-    }
+    // Lucee ignores letter case, and apps that are written for it spell whole folders their own way.
+    let parts = if engines.excludes(Vendor::Adobe) { 1 } else { usize::MAX };
     for (name, span) in component_names(check) {
         let Resolved::File(path) = check.snapshot.resolve_component(&check.source.path, &name) else { continue };
         let file = &path[..path.len() - ".cfc".len()];
         // Adobe ColdFusion also tries the name in lower case.
-        if respelt(&name.to_lowercase(), &['.', '/'], file).is_some() {
-            report(found, span, &name, respelt(&name, &['.', '/'], file), &path);
+        if respelt(&name.to_lowercase(), &['.', '/'], file, parts).is_some() {
+            report(found, span, &name, respelt(&name, &['.', '/'], file, parts), &path);
         }
     }
     for template in check.source.includes() {
         let Some(name) = template.constant() else { continue };
         if let Resolved::File(path) = check.snapshot.resolve_path(&check.source.path, &name) {
-            report(found, content_span(template), &name, respelt(&name, &['/'], &path), &path);
+            report(found, content_span(template), &name, respelt(&name, &['/'], &path, parts), &path);
         }
     }
     // Renaming every view is too much to ask of an app that may never meet that engine.
@@ -53,11 +51,11 @@ fn report(found: &mut Findings, span: Span, name: &str, meant: Option<String>, p
     }
 }
 
-/// The name as the end of the path spells it, if that is another way. What leads there, such as a mapping, stays.
-fn respelt(name: &str, separators: &[char], path: &str) -> Option<String> {
+/// The name with its last `parts` as the path spells them, if that is another way. A mapping before them stays.
+fn respelt(name: &str, separators: &[char], path: &str, parts: usize) -> Option<String> {
     let mut meant = name.to_owned();
     let mut end = name.len();
-    for (written, actual) in name.rsplit(separators).zip(path.rsplit('/')) {
+    for (written, actual) in name.rsplit(separators).zip(path.rsplit('/')).take(parts) {
         if !written.eq_ignore_ascii_case(actual) {
             break;
         }
@@ -94,7 +92,7 @@ fn packages(check: &Check, found: &mut Findings) {
         let Some((package, _)) = name.rsplit_once('.') else { continue };
         let on_disk = |folder: &String| check.snapshot.find(&format!("{folder}/{}", package.replace('.', "/")));
         let Some(folder) = folders.iter().find_map(on_disk) else { continue };
-        if let Some(meant) = respelt(package, &['.'], &folder) {
+        if let Some(meant) = respelt(package, &['.'], &folder, usize::MAX) {
             let message = format!("The folder is {folder}, so `{package}` is not found on Linux. Write `{meant}`.");
             found.add(mention.span, message);
         }

@@ -68,42 +68,48 @@ fn is_markup_of_the_app(check: &Check, call: Call) -> bool {
 }
 
 /// Whether some script of the app sets up the sender so that all its requests get the token. For a form, any script
-/// that has the token counts.
+/// file that has the token counts.
 pub fn is_added_by_script(check: &Check, sender: Sender) -> bool {
-    let hooks = match sender {
-        Sender::Link | Sender::Form => "",
-        Sender::Htmx => "configRequest,config-request,hx-headers,XMLHttpRequest.prototype",
-        Sender::Fetch => "window.fetch=,window.fetch =,globalThis.fetch",
-        Sender::JQuery => "ajaxSetup,ajaxPrefilter,ajaxSend,XMLHttpRequest.prototype",
-        Sender::Xhr => "XMLHttpRequest.prototype",
-        Sender::Axios => "axios.defaults,interceptors.request,XMLHttpRequest.prototype",
-    };
-    check.snapshot.derive_stable(hooks, IsHooked::with).0
-}
-
-#[derive(PartialEq)]
-struct IsHooked(bool);
-
-impl IsHooked {
-    /// `hooks` is a comma list of what such a script has in it.
-    fn with(snapshot: &Snapshot, hooks: &str) -> Self {
-        let has_hook = |path: String| {
-            let text = snapshot.derive_stable(&path, TokenScript::of);
-            text.0.as_ref().is_some_and(|text| hooks.split(',').any(|hook| text.contains(hook)))
-        };
+    #[derive(PartialEq)]
+    struct IsServed(bool);
+    let is_served = check.snapshot.derive_stable(&format!("{sender:?}"), |snapshot, sender| {
+        let serves =
+            |path: String| snapshot.derive_stable(&path, Served::by).0.iter().any(|it| format!("{it:?}") == sender);
         let templates = snapshot.files_under(&snapshot.config().views);
-        let templates = templates.into_iter().filter(|_| !hooks.is_empty());
-        Self(templates.chain(script_files(snapshot)).any(has_hook))
-    }
+        IsServed(templates.into_iter().any(serves) || script_files(snapshot).into_iter().any(serves))
+    });
+    is_served.0
 }
 
-/// The text of a file that names the token.
-#[derive(PartialEq)]
-struct TokenScript(Option<Box<str>>);
+/// What a script writes to change all the requests of these senders.
+const HOOKS: [(&[&str], &[Sender]); 5] = [
+    (&["configRequest", "config-request", "hx-headers"], &[Sender::Htmx]),
+    (&["window.fetch=", "window.fetch =", "globalThis.fetch"], &[Sender::Fetch]),
+    (&["ajaxSetup", "ajaxPrefilter", "ajaxSend"], &[Sender::JQuery]),
+    (&["axios.defaults", "interceptors.request"], &[Sender::Axios]),
+    (&["XMLHttpRequest.prototype"], &[Sender::Htmx, Sender::JQuery, Sender::Xhr, Sender::Axios]),
+];
 
-impl TokenScript {
-    fn of(snapshot: &Snapshot, path: &str) -> Self {
-        Self(snapshot.source(path).filter(|source| names_token(source.text())).map(|source| source.text().into()))
+/// A hook has the token within this many bytes. Further off, it belongs to other code of the same file.
+const HOOK_REACH: usize = 800;
+
+/// The senders that one file gives the token.
+#[derive(PartialEq)]
+struct Served(Vec<Sender>);
+
+impl Served {
+    fn by(snapshot: &Snapshot, path: &str) -> Self {
+        let Some(source) = snapshot.source(path).filter(|source| names_token(source.text())) else {
+            return Self(Vec::new());
+        };
+        let text = source.text();
+        let around = |at: usize| {
+            &text[text.floor_char_boundary(at.saturating_sub(HOOK_REACH))..text.floor_char_boundary(at + HOOK_REACH)]
+        };
+        let has_token = |hook: &&str| text.match_indices(hook).any(|(at, _)| names_token(around(at)));
+        let hooked = HOOKS.iter().filter(|(hooks, _)| hooks.iter().any(has_token)).flat_map(|(_, senders)| *senders);
+        let is_script_file = snapshot.kind_of(path) == FileKind::Other;
+        Self(hooked.copied().chain(is_script_file.then_some(Sender::Form)).collect())
     }
 }
 
