@@ -45,6 +45,27 @@ fn a_request_is_traced_to_its_templates() {
 }
 
 #[apply(test!)]
+fn routes_and_trace_show_middleware_and_the_way_around_it() {
+    let app = Sandbox::blog();
+    app.write(
+        "config/routes.cfm",
+        "<cfscript>mapper().scope(path='staff', middleware=['app.middleware.Auth'])\n\
+         .get(name='all', to='posts##index').end()\n.wildcard().end();</cfscript>",
+    );
+    let bypass = json!({
+        "method": "GET", "url": "/posts/index", "skips": ["app.middleware.Auth"], "path": "config/routes.cfm", "line": 3
+    });
+    let route = &app.json(&["routes", "staff"], 0)["routes"][0];
+    assert_eq!((&route["middleware"], &route["bypass"]), (&json!(["app.middleware.Auth"]), &bypass));
+    let text = app.run(&["routes"]).expect(0).stdout;
+    assert!(text.contains("GET /posts/index reaches posts#index without app.middleware.Auth"), "{text}");
+
+    let guarded = app.json(&["trace", "GET", "/staff/all"], 0);
+    assert_eq!((&guarded["steps"][1]["kind"], &guarded["bypass"]), (&json!("middleware"), &bypass));
+    assert_eq!(app.json(&["trace", "GET", "/posts/index"], 0)["skips"], json!(["app.middleware.Auth"]));
+}
+
+#[apply(test!)]
 fn a_miss_names_the_nearest_routes() {
     let app = Sandbox::blog();
     let report = app.json(&["trace", "DELETE", "/posts/1"], 0);
