@@ -41,15 +41,18 @@ fn check(check: &Check, found: &mut Findings) {
     if check.kind == FileKind::Test || check.source.path.to_ascii_lowercase().ends_with("/onerror.cfm") {
         return;
     }
+    // A script that is run by hand reports its result with dumps.
+    let is_script = check.kind == FileKind::Other && check.source.component().is_none();
     let mut has_hint = false;
     let dumps = check.built_in_tags(&["dump"]).chain(check.built_in_calls(&["writeDump"]).map(Call::node));
     for dump in dumps.filter(|dump| goes_to_page(*dump) && !is_deliberate(*dump)) {
         let stops = option(dump, "abort").is_some_and(|it| it.boolean() != Some(false))
             || following(dump).find(|next| !is_dump(*next)).is_some_and(is_abort);
+        if is_script && !stops {
+            continue;
+        }
         if stops {
             found.add(dump.name_span(), "This dumps a value and stops the request. Remove it and its `abort`.");
-        } else if check.kind == FileKind::Other && check.source.component().is_none() {
-            // A script that is run by hand reports its result this way.
         } else if !dumped(dump).is_some_and(|value| matches!(value.unquoted().kind(), Kind::String | Kind::Concat)) {
             found.add(dump.name_span(), "This dumps a value into the page, where any visitor sees it. Remove it.");
         } else if !std::mem::replace(&mut has_hint, true) {
