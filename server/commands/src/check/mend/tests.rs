@@ -11,7 +11,7 @@ const PATH: &str = "app/controllers/Posts.cfc";
 /// Puts each text in the place of a `cfabort`. Returns the lines whose fix is kept, and the others with the reason.
 fn tried(texts: &[&str], line_end: &str) -> (Vec<u32>, Vec<String>) {
     let folder = tempfile::tempdir().unwrap();
-    let body = "cfabort;\n".repeat(texts.len());
+    let body = "if (isPost()) cfabort;\n".repeat(texts.len());
     let controller = format!("component extends=\"wheels.Controller\" {{ private function stop() {{ {body} }} }}");
     for (path, text) in [("config/routes.cfm", ""), (PATH, &controller.replace('\n', line_end))] {
         fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
