@@ -1,35 +1,22 @@
 //! The command line: runs a registry command, or says which server to start.
 
 mod grammar;
-mod mcp_launch;
+mod launch;
 mod output;
 
 use std::{
     env,
     ffi::OsString,
     io::{self, IsTerminal},
-    path::PathBuf,
     sync::{Arc, atomic::AtomicBool},
 };
 
 use commands::{Arguments, COMMANDS, Caller, Code, Effect, Error, Report, Surface, Workspace};
-pub use mcp_launch::McpChannel;
+pub use launch::{Launch, McpChannel};
 use signal_hook::{
     consts::{SIGINT, SIGTERM},
     flag,
 };
-
-pub enum Launch {
-    /// With this exit code.
-    Finished(u8),
-    LanguageServer,
-    McpServer {
-        surface: Surface,
-        root: Option<PathBuf>,
-        tools: Option<PathBuf>,
-        channel: McpChannel,
-    },
-}
 
 /// `arguments` are those after the program's name.
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Launch {
@@ -57,7 +44,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Launch {
                 Launch::LanguageServer
             });
         }
-        "mcp" => return with_matches("mcp", tokens, mcp_launch::launch),
+        "mcp" => return with_matches("mcp", tokens, launch::mcp),
         "completions" => return with_matches("completions", tokens, output::print_completions),
         _ => output::print_report(&call(&name, tokens, json).unwrap_or_else(Report::from), json),
     })

@@ -11,7 +11,7 @@ mod tools;
 
 use std::{env, path::PathBuf, time::Duration};
 
-use commands::{Caller, Code, DropIns, Error, Report, Surface};
+use commands::{COMMANDS, Caller, Code, DropIns, Error, Report, Surface};
 use serde_json::{Value, json};
 
 use crate::{
@@ -63,7 +63,7 @@ impl Options {
 
     fn run(self, serve: impl AsyncFnOnce(Server) -> Result<u8, Error>) -> u8 {
         let caller = Caller { root: self.root, ..Caller::new(self.surface, env::current_dir().unwrap_or_default()) };
-        let served = DropIns::chosen(self.tools.as_deref(), &caller).and_then(|drop_ins| {
+        let served = DropIns::chosen(self.tools.as_deref(), COMMANDS, &caller).and_then(|drop_ins| {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(|error| {
                 Error::new(Code::Failed, format!("The MCP server cannot start: {error}."), "Check the system's limits.")
             })?;

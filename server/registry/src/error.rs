@@ -69,11 +69,15 @@ impl Error {
 
     /// An unknown name of some `kind`, with the nearest known one or else a list of them.
     pub fn unknown<S: AsRef<str>>(kind: &str, name: &str, known: impl IntoIterator<Item = S>) -> Self {
+        const MOST_LISTED: usize = 50;
         let known: Vec<S> = known.into_iter().collect();
         let known: Vec<&str> = known.iter().map(S::as_ref).collect();
         let hint = match project::nearest(name, known.iter().copied()) {
             Some(nearest) => format!("Did you mean `{nearest}`?"),
             None if known.is_empty() => "There are none.".into(),
+            None if known.len() > MOST_LISTED => {
+                format!("There are {}, such as: {}.", known.len(), known[..MOST_LISTED].join(", "))
+            }
             None => format!("Choose from: {}.", known.join(", ")),
         };
         Self::bad_input(format!("Unknown {kind} `{name}`."), hint)

@@ -49,13 +49,13 @@ impl Field {
     }
 
     pub(crate) fn consent() -> Self {
-        let description = "Consent to what needs it, such as losing data.";
+        let description = "Go ahead without asking, even if data is lost.";
         Self { aliases: vec!["force", "y"], ..Self::new(CONSENT, Kind::Flag, description) }
     }
 
     pub(crate) fn backend() -> Self {
         let choices = ["private", "server"].map(String::from).into();
-        Self { choices, ..Self::new(BACKEND, Kind::Text, "Own Lucee, or the dev server.") }
+        Self { choices, ..Self::new(BACKEND, Kind::Text, "Run on a private Lucee, or on the dev server.") }
     }
 
     pub(crate) fn root() -> Self {

@@ -28,7 +28,7 @@ pub struct CreateApp {
     /// Let the official CLI open a browser when it starts the dev server.
     #[serde(default = "yes")]
     open_browser: bool,
-    /// Always refused.
+    /// Not supported: H2 has no driver on the private engine.
     #[serde(default)]
     setup_h2: bool,
 }

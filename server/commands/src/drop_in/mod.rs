@@ -16,14 +16,17 @@ use std::{
 
 pub use declaration::DropInTool;
 use literal::Reading;
+use registry::CommandList;
 use serde_json::Value;
 
-use crate::{COMMANDS, Caller, Code, Error, Result, Workspace};
+use crate::{Caller, Code, Error, Result, Workspace};
 
 /// A folder of tools. It is read afresh for each request, so there is nothing to restart.
 pub struct DropIns {
     folder: PathBuf,
     time_limit: Duration,
+    /// No tool may take the name of one of these.
+    built_in: CommandList,
     hasher: RandomState,
     /// What the engine said of the files that are not all literals, by the hash of what that depends on.
     described: Mutex<HashMap<u64, Result<Value>>>,
@@ -92,7 +95,7 @@ impl DropIns {
             if declared.as_ref().is_ok_and(Value::is_null) {
                 continue;
             }
-            match declared.and_then(|declared| catalog.admit(&source.file, declared, caller)) {
+            match declared.and_then(|declared| catalog.admit(&source.file, declared, self.built_in, caller)) {
                 Ok(tool) if is_enough(tool) => break,
                 Ok(_) => {}
                 Err(cause) => catalog.problems.push(format!("{} is not served. {cause}", source.file)),
@@ -127,9 +130,15 @@ impl DropIns {
 }
 
 impl Catalog {
-    fn admit(&mut self, file: &str, declared: Value, caller: &Caller) -> Result<&DropInTool, String> {
+    fn admit(
+        &mut self,
+        file: &str,
+        declared: Value,
+        built_in: CommandList,
+        caller: &Caller,
+    ) -> Result<&DropInTool, String> {
         let tool = DropInTool::checked(file, declared)?;
-        if COMMANDS.find(&tool.name, caller.surface).is_ok() {
+        if built_in.find(&tool.name, caller.surface).is_ok() {
             return Err(format!("`{}` is the name of a built-in tool. Choose another.", tool.name));
         }
         if let Some(first) = self.tools.iter().find(|first| first.name.eq_ignore_ascii_case(&tool.name)) {

@@ -7,6 +7,7 @@ use std::{
     time::Duration,
 };
 
+use registry::CommandList;
 use serde::Deserialize;
 
 use super::DropIns;
@@ -24,7 +25,7 @@ struct UserSettings {
 
 impl DropIns {
     /// The folder that `--tools` named, else the one in the user's settings, else none.
-    pub fn chosen(named: Option<&Path>, caller: &Caller) -> Result<Option<Self>> {
+    pub fn chosen(named: Option<&Path>, built_in: CommandList, caller: &Caller) -> Result<Option<Self>> {
         let home = home().ok();
         let file = home.as_ref().map(|home| home.join("settings.toml"));
         let settings = file.as_deref().map(read).transpose()?.unwrap_or_default();
@@ -45,6 +46,7 @@ impl DropIns {
             time_limit: settings
                 .tool_timeout_seconds
                 .map_or(USUAL_TIME_LIMIT, |limit| Duration::from_secs(limit.get())),
+            built_in,
             hasher: Default::default(),
             described: Default::default(),
             reported: Default::default(),

@@ -54,7 +54,7 @@ struct Test {
     db: Option<String>,
     /// Use the dev server, at this subpath.
     base_path: Option<String>,
-    /// Always refused.
+    /// Not supported: runs Wheels' own specs.
     #[serde(default)]
     core: bool,
 }

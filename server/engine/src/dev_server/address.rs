@@ -11,7 +11,6 @@ use serde_json::Value;
 use socket2::{Domain, Socket, Type};
 use url::{Host, Url};
 
-use super::ServerOptions;
 use crate::{
     Error, Monitor, ServerError,
     datasources::{Variables, file_named, member, read_json},
@@ -21,6 +20,15 @@ use crate::{
 /// Wins over the app's files. `none` says that there is no dev server.
 pub const URL_VARIABLE: &str = "WHEELS_LSP_SERVER_URL";
 const CONNECT_LIMIT: Duration = Duration::from_secs(1);
+
+/// What the app's own settings, or the user, say about its server.
+#[derive(Default)]
+pub struct ServerOptions {
+    pub url: Option<String>,
+    pub subpath: Option<String>,
+    /// By default, the one in `.env` or the environment.
+    pub password: Option<String>,
+}
 
 const PORT_KEYS: [(&str, &str); 3] =
     [("lucee.json", "port"), ("server.json", "web.http.port"), ("server.json", "web.bindings.http.listen")];

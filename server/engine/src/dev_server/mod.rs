@@ -11,6 +11,7 @@ mod migrate;
 mod probe;
 mod seed;
 mod specs;
+mod status;
 mod temporary_file;
 
 use std::cell::Cell;
@@ -22,23 +23,14 @@ use crate::http::{self, Request, Response};
 use crate::jobs::serve_page::Page;
 use crate::lock::lock_app;
 use crate::{App, DatabaseName, EngineConfig, Error, Monitor, Secrets, ServerError};
-pub use address::{Address, URL_VARIABLE};
+pub use address::{Address, ServerOptions, URL_VARIABLE};
 pub use jobs::ServerJob;
-use probe::Status;
+use status::Status;
 use temporary_file::TemporaryFile;
 
 const PASSWORD_VARIABLES: [&str; 2] = ["WHEELS_RELOAD_PASSWORD", "RELOAD_PASSWORD"];
 /// A server takes connections well before it has started, and `wheels start` returns then.
 const START_LIMIT: Duration = Duration::from_secs(60);
-
-/// What the app's own settings, or the user, say about its server.
-#[derive(Default)]
-pub struct ServerOptions {
-    pub url: Option<String>,
-    pub subpath: Option<String>,
-    /// By default, the one in `.env` or the environment.
-    pub password: Option<String>,
-}
 
 /// Holds the same lock as a [`crate::PrivateEngine`]: two test runs at once would mix up the server's datasources.
 pub struct DevServer<'a> {

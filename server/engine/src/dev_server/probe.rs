@@ -5,32 +5,15 @@ use std::collections::BTreeSet;
 use regex_lite::Regex;
 use serde::{Deserialize, de::DeserializeOwned};
 
-use super::{DevServer, TemporaryFile, bridge::WORK_LIMIT};
+use super::{
+    DevServer, TemporaryFile,
+    bridge::WORK_LIMIT,
+    status::{Status, Twin},
+};
 use crate::{
-    DatabaseName, Error, Refusal, ServerError,
+    Error, Refusal, ServerError,
     http::{self, Request, Response},
 };
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Status {
-    /// Differs for each start of the app.
-    pub start: String,
-    environment: String,
-    datasource: String,
-    twin: Twin,
-    pub database: Option<DatabaseName>,
-    pub test_database: Option<DatabaseName>,
-}
-
-/// The datasource `<name>_test`.
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Twin {
-    Missing,
-    Shared,
-    Separate,
-}
 
 #[derive(Deserialize)]
 struct Token {
@@ -41,12 +24,6 @@ struct Token {
 struct TestMigration {
     pending: Vec<serde_json::Value>,
     log: String,
-}
-
-impl Status {
-    pub fn is_production(&self) -> bool {
-        self.environment.eq_ignore_ascii_case("production")
-    }
 }
 
 impl DevServer<'_> {

@@ -7,18 +7,18 @@ use rules::Finding;
 
 use super::draft::{Draft, Findings, is_broken, mends_syntax};
 
-pub struct Flaw {
+pub struct Regression {
     pub path: String,
     pub reason: String,
 }
 
 /// At most one for each file of `after`.
-pub fn flaws(before: &Findings, after: &Findings, fixes: &[&Finding], draft: &Draft) -> Vec<Flaw> {
+pub fn regressions(before: &Findings, after: &Findings, fixes: &[&Finding], draft: &Draft) -> Vec<Regression> {
     // What a file that did not parse kept from the rules was there all along.
     let uncovers = fixes.iter().any(|finding| mends_syntax(finding));
     let fixed: HashSet<_> = fixes.iter().map(|finding| identity(finding)).collect();
     let snapshot = draft.snapshot();
-    let flaw = |path: &str, new: &[Finding]| {
+    let regression = |path: &str, new: &[Finding]| {
         let edits = draft.edits_on_trial(path);
         if !edits.is_empty() && snapshot.source(path).is_some_and(|source| is_broken(&source)) {
             return Some("The file would not parse.".into());
@@ -40,7 +40,10 @@ pub fn flaws(before: &Findings, after: &Findings, fixes: &[&Finding], draft: &Dr
         }
         None
     };
-    after.iter().filter_map(|(path, new)| Some(Flaw { reason: flaw(path, new)?, path: path.clone() })).collect()
+    after
+        .iter()
+        .filter_map(|(path, new)| Some(Regression { reason: regression(path, new)?, path: path.clone() }))
+        .collect()
 }
 
 fn identity(finding: &Finding) -> (&str, &str, u32, u32) {

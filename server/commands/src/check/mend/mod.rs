@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rules::{Finding, Fix};
 
 pub use self::draft::Draft;
-use self::{compare::Flaw, draft::Findings};
+use self::{compare::Regression, draft::Findings};
 use crate::Result;
 
 pub struct Outcome {
@@ -93,14 +93,14 @@ impl<'f> Pass<'_, 'f> {
         }
     }
 
-    /// The fixes that flaw no file of `scope`, found by halving.
+    /// The fixes that harm no file of `scope`, found by halving.
     fn sifted(&mut self, fixes: &[&'f Finding], scope: &BTreeSet<String>) -> Result<Vec<&'f Finding>> {
         let (mut kept, mut pending) = (Vec::new(), vec![fixes]);
         while let Some(part) = pending.pop() {
             let tried = [&kept, part].concat();
-            match (self.flaws(&tried, Some(scope))?.first(), part) {
+            match (self.regressions(&tried, Some(scope))?.first(), part) {
                 (None, _) => kept = tried,
-                (Some(flaw), [only]) => self.skipped.push((only, flaw.reason.clone())),
+                (Some(regression), [only]) => self.skipped.push((only, regression.reason.clone())),
                 (Some(_), _) => {
                     let (first, second) = part.split_at(part.len() / 2);
                     pending.extend([second, first]);
@@ -111,16 +111,16 @@ impl<'f> Pass<'_, 'f> {
     }
 
     fn flawed_files(&mut self, fixes: &[&Finding]) -> Result<BTreeSet<String>> {
-        Ok(self.flaws(fixes, None)?.into_iter().map(|flaw| flaw.path).collect())
+        Ok(self.regressions(fixes, None)?.into_iter().map(|regression| regression.path).collect())
     }
 
-    fn flaws(&mut self, fixes: &[&Finding], scope: Option<&BTreeSet<String>>) -> Result<Vec<Flaw>> {
+    fn regressions(&mut self, fixes: &[&Finding], scope: Option<&BTreeSet<String>>) -> Result<Vec<Regression>> {
         if fixes.is_empty() {
             return Ok(Vec::new());
         }
         self.draft.try_out(fixes)?;
         let after = self.draft.findings(scope)?;
-        Ok(compare::flaws(self.before, &after, fixes, self.draft))
+        Ok(compare::regressions(self.before, &after, fixes, self.draft))
     }
 }
 

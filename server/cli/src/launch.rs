@@ -1,4 +1,4 @@
-//! The `mcp` command.
+//! Which server a command line asks for.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use clap::ArgMatches;
 use commands::{Error, Report, Surface};
 use serde_json::{Map, Value};
 
-use crate::{Launch, output};
+use crate::output;
 
 const SET_UP: &str = r#"The MCP server speaks over standard input and output, and needs no dev server:
 
@@ -29,13 +29,26 @@ To see the tools without a client:
   wheels-lsp mcp wheels --once tools/list
 "#;
 
+pub enum Launch {
+    /// With this exit code.
+    Finished(u8),
+    LanguageServer,
+    McpServer {
+        surface: Surface,
+        root: Option<PathBuf>,
+        tools: Option<PathBuf>,
+        channel: McpChannel,
+    },
+}
+
 pub enum McpChannel {
     Stdio,
     Once { method: String, params: Value },
     Http { address: String, allowed_hosts: Vec<String> },
 }
 
-pub fn launch(matches: &ArgMatches) -> Launch {
+/// The `mcp` command.
+pub fn mcp(matches: &ArgMatches) -> Launch {
     let Some((name, server)) = matches.subcommand() else { return Launch::Finished(output::print(SET_UP)) };
     let path = |key: &str| server.get_one::<PathBuf>(key).cloned();
     let (surface, channel) = match name {
