@@ -38,3 +38,17 @@ fn a_uri_need_not_be_encoded() {
     let params = json!({ "textDocument": { "uri": editor.uri(name) }, "range": { "start": at, "end": at }, "context": { "diagnostics": [] } });
     assert_eq!(editor.request("textDocument/codeAction", params)[0]["title"], "Generate model Tag");
 }
+
+#[apply(test!)]
+fn an_edit_with_half_of_a_surrogate_pair_is_applied() {
+    const VIEW: &str = "app/views/posts/new.cfm";
+    let sandbox = Sandbox::blog();
+    let mut editor = Editor::start(&sandbox);
+    editor.open(VIEW, "");
+    let changes = [json!({ "text": "HALF😀 \\ud83d <cfset model('Tag')>" })];
+    let params = json!({ "textDocument": { "uri": editor.uri(VIEW), "version": 2 }, "contentChanges": changes });
+    let message = json!({ "jsonrpc": "2.0", "method": "textDocument/didChange", "params": params });
+    send_raw(&mut editor, &message.to_string().replace("HALF", r"\ud83d").replace('😀', r"\ud83d\ude00"));
+    let shown = editor.wait_for(|message| message["params"]["diagnostics"][0]["code"] == "unknown-model");
+    assert_eq!(shown["params"]["diagnostics"][0]["range"]["start"]["character"], 25);
+}

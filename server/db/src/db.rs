@@ -47,6 +47,8 @@ pub(crate) struct Tables {
     pub files: FastMap<Arc<str>, FileSlot>,
     pub folders: FastMap<Arc<str>, Arc<Watched<Vec<Child>>>>,
     pub stamps: FastMap<Arc<str>, Stamp>,
+    /// Of `files` and `stamps`.
+    pub newly_read: HashSet<Arc<str>>,
     pub derived: Derived,
 }
 
@@ -179,11 +181,11 @@ impl Db {
     /// It changes no answer, and pays before work that reads much of the app.
     pub fn recheck_all(&self) {
         loop {
-            let doubts = self.tables().derived.doubts();
-            if doubts.is_empty() {
+            let dirty = self.tables().derived.dirty_values();
+            if dirty.is_empty() {
                 return;
             }
-            doubts.par_iter().with_min_len(16).for_each(|(key, recheck)| {
+            dirty.par_iter().with_min_len(16).for_each(|(key, recheck)| {
                 // A panic is left to the request that needs the value.
                 if catch_unwind(AssertUnwindSafe(|| recheck(&self.untracked()))).is_err() {
                     self.tables().derived.give_up(*key);
@@ -206,8 +208,11 @@ impl Db {
             drop(tables);
             return Some(buffer.source(path).clone());
         }
-        let slot =
-            tables.files.get(path).cloned().unwrap_or_else(|| tables.files.entry(path.into()).or_default().clone());
+        let slot = tables.files.get(path).cloned().unwrap_or_else(|| {
+            let path = Arc::<str>::from(path);
+            tables.newly_read.insert(path.clone());
+            tables.files.entry(path).or_default().clone()
+        });
         drop(tables);
         let read = || {
             let absolute = self.app().absolute(path);
@@ -218,9 +223,16 @@ impl Db {
 
     /// The size and times of a file on disk, for a value that is computed from it in some other way.
     pub(crate) fn stamp(&self, path: &str) -> Stamp {
-        let of_disk = || Stamp::of(&self.app().absolute(path));
-        let get = |_| Some(Arc::new(*self.tables().stamps.entry(path.into()).or_insert_with(of_disk)));
-        *self.read(&Input::Stamp(path), get).expect("every path has a stamp")
+        *self.read(&Input::Stamp(path), |_| Some(Arc::new(self.load_stamp(path)))).expect("every path has a stamp")
+    }
+
+    fn load_stamp(&self, path: &str) -> Stamp {
+        let mut tables = self.tables();
+        if !tables.stamps.contains_key(path) {
+            tables.newly_read.insert(path.into());
+            tables.stamps.insert(path.into(), Stamp::of(&self.app().absolute(path)));
+        }
+        tables.stamps[path]
     }
 
     /// Whether the file exists and parses as it is now.

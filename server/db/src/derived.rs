@@ -30,7 +30,7 @@ impl Input<'_> {
     }
 }
 
-/// Derives a value again, which settles the doubt about it.
+/// Derives a value again, after which it is no longer dirty.
 pub(crate) type Recheck = Arc<dyn Fn(&Db) + Send + Sync>;
 
 /// What a value needs so that its readers can outlive it.
@@ -57,37 +57,37 @@ pub(crate) struct Derived {
     /// The entries that are not yet among the `readers`, which only a change needs.
     new: Vec<Key>,
     /// Dropped values whose readers are kept for as long as they may come out the same.
-    doubtful: FastMap<Key, (Value, Stable)>,
-    /// The entries that may rest on a doubtful value, each with the number of its inputs that are known not to.
+    dirty: FastMap<Key, (Value, Stable)>,
+    /// The entries that may rest on a dirty value, each with the number of its inputs that are known not to.
     suspects: FastMap<Key, usize>,
 }
 
 impl Derived {
-    /// A value that rests on a doubtful one is not handed out. The error is the recheck to run before asking again.
+    /// A value that rests on a dirty one is not handed out. The error is the recheck to run before asking again.
     pub fn get(&mut self, key: Key) -> Result<Option<Value>, Recheck> {
         let Some(value) = self.entries.get(&key).map(|entry| entry.value.clone()) else { return Ok(None) };
         if !self.suspects.contains_key(&key) {
             return Ok(Some(value));
         }
-        self.first_doubt_under(key).map_or(Ok(Some(value)), Err)
+        self.first_dirty_under(key).map_or(Ok(Some(value)), Err)
     }
 
     /// Searches in the order of reading, so that it finds only what deriving the value anew would ask for too.
-    fn first_doubt_under(&mut self, key: Key) -> Option<Recheck> {
+    fn first_dirty_under(&mut self, key: Key) -> Option<Recheck> {
         let mut pending = vec![key];
         while let Some(&key) = pending.last() {
             let (Some(&checked), Some(entry)) = (self.suspects.get(&key), self.entries.get(&key)) else {
                 pending.pop();
                 continue;
             };
-            let is_unsettled = |input: &Key| self.doubtful.contains_key(input) || self.suspects.contains_key(input);
+            let is_unsettled = |input: &Key| self.dirty.contains_key(input) || self.suspects.contains_key(input);
             let Some(skipped) = entry.inputs[checked..].iter().position(is_unsettled) else {
                 self.suspects.remove(&key);
                 continue;
             };
             let input = entry.inputs[checked + skipped];
             self.suspects.insert(key, checked + skipped);
-            match self.doubtful.get(&input) {
+            match self.dirty.get(&input) {
                 Some((_, stable)) => return Some(stable.recheck.clone()),
                 None => pending.push(input),
             }
@@ -95,9 +95,9 @@ impl Derived {
         None
     }
 
-    /// If the value was doubtful and has changed, its readers are dropped before anything new can read it.
+    /// If the value was dirty and has changed, its readers are dropped before anything new can read it.
     pub fn insert(&mut self, key: Key, entry: Entry) {
-        if self.doubtful.remove(&key).is_some_and(|(before, stable)| !(stable.are_equal)(&before, &entry.value)) {
+        if self.dirty.remove(&key).is_some_and(|(before, stable)| !(stable.are_equal)(&before, &entry.value)) {
             self.drop_readers(vec![key]);
         }
         self.suspects.remove(&key);
@@ -128,7 +128,7 @@ impl Derived {
                 }
                 match entry.stable {
                     Some(stable) => {
-                        self.doubtful.insert(key, (entry.value, stable));
+                        self.dirty.insert(key, (entry.value, stable));
                         self.suspect_readers(key);
                     }
                     None => changed.push(key),
@@ -150,14 +150,14 @@ impl Derived {
     }
 
     /// The dropped values that something still rests on.
-    pub fn doubts(&mut self) -> Vec<(Key, Recheck)> {
-        self.doubtful.retain(|key, _| self.readers.contains_key(key));
-        self.doubtful.iter().map(|(key, (_, stable))| (*key, stable.recheck.clone())).collect()
+    pub fn dirty_values(&mut self) -> Vec<(Key, Recheck)> {
+        self.dirty.retain(|key, _| self.readers.contains_key(key));
+        self.dirty.iter().map(|(key, (_, stable))| (*key, stable.recheck.clone())).collect()
     }
 
-    /// Counts a doubtful value that cannot be derived again as changed.
+    /// Counts a dirty value that cannot be derived again as changed.
     pub fn give_up(&mut self, key: Key) {
-        if self.doubtful.remove(&key).is_some() {
+        if self.dirty.remove(&key).is_some() {
             self.drop_readers(vec![key]);
         }
     }

@@ -66,15 +66,30 @@ impl Store {
     pub fn refresh(&mut self) -> bool {
         let (start, root) = (Instant::now(), self.app().root().to_owned());
         tracing::debug!(?root, "disk scan started");
-        let differs = self.check(true, |_| true);
+        let differs = match self.app().rearranged() {
+            Some(app) => {
+                self.restart(app);
+                true
+            }
+            None => self.check(true, |_| true),
+        };
         tracing::debug!(?root, differs, took = ?start.elapsed(), "disk scan finished");
         differs
     }
 
     /// Forgets all that was read and derived, and keeps the buffers.
     pub fn reset(&mut self) {
+        self.restart(self.app().clone());
+    }
+
+    fn restart(&mut self, app: App) {
         let buffers = self.current.tables().buffers.clone();
-        self.current = Db::with_tables(self.app().clone(), Tables { buffers, ..Tables::default() });
+        self.current = Db::with_tables(app, Tables { buffers, ..Tables::default() });
+    }
+
+    /// The files that have been looked at on disk since the last call, for whoever watches the disk.
+    pub fn take_newly_read(&mut self) -> Vec<Arc<str>> {
+        std::mem::take(&mut self.current.tables().newly_read).into_iter().collect()
     }
 
     fn check(&mut self, trust_stamps: bool, concerns: impl Fn(&str) -> bool) -> bool {

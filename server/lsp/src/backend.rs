@@ -96,8 +96,7 @@ impl LanguageServer for Backend {
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.0.state().documents.close(&params.text_document.uri);
-        follow::sync(&self.0, &params.text_document.uri);
+        follow::close(&self.0, &params.text_document.uri);
     }
 
     /// Not asked for, since the server watches the disk itself, but an editor may see what the system does not report.

@@ -61,11 +61,13 @@ impl Documents {
 
     pub fn saved(&mut self, uri: &Uri) {
         let Some(document) = self.get_mut(uri) else { return };
-        (document.is_edited, document.place) = (false, locate(&document.path));
+        (document.is_edited, document.place) = (false, locate(&document.path).or(document.place.take()));
     }
 
-    pub fn close(&mut self, uri: &Uri) {
-        convert::path(uri).and_then(|path| self.0.remove(&key(&path)));
+    pub fn close(&mut self, uri: &Uri) -> Option<Document> {
+        // The real path cannot be worked out again once the file's folder is gone.
+        let known = self.0.extract_if(|_, document| document.uri == *uri).next();
+        known.map(|(_, document)| document).or_else(|| self.0.remove(&key(&convert::path(uri)?)))
     }
 
     pub fn get(&self, path: &Path) -> Option<&Document> {

@@ -1,7 +1,7 @@
 //! Follows one app's buffers and disk, and reacts to each change. Nothing runs in between.
 
 use std::{
-    sync::{Arc, atomic::Ordering::SeqCst},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
@@ -10,8 +10,6 @@ use tower_lsp_server::ls_types::Uri;
 
 use crate::{diagnostics, session::Session, worker::Worker};
 
-/// Long enough for a tool that writes several files to count once. An edit in the editor never waits.
-const DISK_SETTLES: Duration = Duration::from_millis(15);
 /// While the user works, the disk is compared this often anyway: a network drive, for one, reports nothing.
 const COMPARE_EVERY: Duration = Duration::from_secs(2);
 
@@ -32,24 +30,25 @@ pub fn sync(session: &Arc<Session>, uri: &Uri) {
     worker(session, &app).edit(path, text);
 }
 
+/// Tells the index that a document is closed. Its app may no longer be there to be found.
+pub fn close(session: &Arc<Session>, uri: &Uri) {
+    let closed = session.state().documents.close(uri);
+    if let Some((app, path)) = closed.and_then(|document| document.place) {
+        worker(session, &app).edit(path, None);
+    }
+}
+
 /// Runs for as long as the server does. Reactions never overlap, and a change during one leads to another.
 async fn follow(session: Arc<Session>, worker: Arc<Worker>) {
-    let signal = &worker.signal;
     let mut compared = Instant::now();
     loop {
-        signal.wake.notified().await;
-        if !signal.in_editor.load(SeqCst) {
-            tokio::time::sleep(DISK_SETTLES).await;
-        }
-        let (in_editor, on_disk) = (signal.in_editor.swap(false, SeqCst), signal.on_disk.swap(false, SeqCst));
-        if !in_editor && !on_disk {
-            continue;
-        }
+        let on_disk = worker.signal.next_change().await;
         // Checking the open files also builds what their first completion or hover will need.
         // It is a task of its own, so that a panic in it does not end this loop.
         if tokio::spawn(diagnostics::show_findings(session.clone(), worker.clone())).await.is_err() {
             tracing::error!(root = ?worker.app.root(), "showing the findings hit a bug; please report it");
         }
+        worker.watch_what_was_read();
         if on_disk && session.client_can(|can| can.workspace.as_ref()?.code_lens.as_ref()?.refresh_support) {
             let client = session.client.clone();
             tokio::spawn(async move { client.code_lens_refresh().await });

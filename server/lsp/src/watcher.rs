@@ -21,6 +21,8 @@ const LONGEST_CATCH_UP: Duration = Duration::from_millis(20);
 pub struct FolderWatcher {
     watcher: RecommendedWatcher,
     watched: Arc<Mutex<HashSet<PathBuf>>>,
+    /// The folders outside the usual ones that hold a file which matters. What lies below them is not watched.
+    others: HashSet<PathBuf>,
     /// A scratch file, and its events. Linux reports events in order, so one of these comes after all earlier ones.
     marker: Option<(File, mpsc::Receiver<()>)>,
 }
@@ -49,7 +51,7 @@ impl FolderWatcher {
         };
         let mut watcher = RecommendedWatcher::new(on_event, Config::default().with_event_kinds(EventKindMask::CORE))?;
         let scratch = scratch.filter(|file| watcher.watch(file.path(), RecursiveMode::NonRecursive).is_ok());
-        Ok(Self { watcher, watched, marker: scratch.map(|file| (file.into_file(), marks)) })
+        Ok(Self { watcher, watched, others: HashSet::new(), marker: scratch.map(|file| (file.into_file(), marks)) })
     }
 
     /// Watches the folders that are not yet watched.
@@ -57,16 +59,24 @@ impl FolderWatcher {
         if self.has_lost(app) {
             self.watched.lock().unwrap_or_else(PoisonError::into_inner).clear();
         }
-        let shallow = [app.root().to_owned(), app.absolute("vendor")].map(|path| (path, RecursiveMode::NonRecursive));
+        let shallow = [app.root().to_owned(), app.absolute("vendor")].into_iter().chain(self.others.clone());
+        let shallow = shallow.map(|path| (path, RecursiveMode::NonRecursive));
         let deep = SOURCE_FOLDERS.map(|name| (app.absolute(name), RecursiveMode::Recursive));
-        self.add(shallow.into_iter().chain(deep))
+        self.add(shallow.chain(deep))
     }
 
-    /// Watches the other folders that hold any of these files, but not what lies below: `public` may be huge.
-    pub fn extend_to(&mut self, app: &App, files: &[String]) -> notify::Result<()> {
-        let is_covered = |path: &str| path.split_once('/').is_none_or(|(top, _)| SOURCE_FOLDERS.contains(&top));
-        let folders = files.iter().filter(|path| !is_covered(path)).filter_map(|path| path.rsplit_once('/'));
-        self.add(folders.map(|(folder, _)| (app.absolute(folder), RecursiveMode::NonRecursive)))
+    /// Also watches the folders that hold these files, but not what lies below: `public` may be huge.
+    /// Returns whether any of them is new.
+    pub fn extend_to(&mut self, app: &App, files: impl IntoIterator<Item = PathBuf>) -> notify::Result<bool> {
+        let usual = SOURCE_FOLDERS.map(|name| app.absolute(name));
+        let is_usual = |folder: &Path| folder == app.root() || usual.iter().any(|own| folder.starts_with(own));
+        let mut new = Vec::new();
+        for file in files {
+            let folder = file.parent().filter(|folder| !is_usual(folder) && self.others.insert(folder.into()));
+            new.extend(folder.map(|folder| (folder.to_owned(), RecursiveMode::NonRecursive)));
+        }
+        let has_new = !new.is_empty();
+        self.add(new.into_iter()).map(|()| has_new)
     }
 
     fn add(&mut self, folders: impl Iterator<Item = (PathBuf, RecursiveMode)>) -> notify::Result<()> {
@@ -106,5 +116,5 @@ impl FolderWatcher {
 /// A folder, or a file that the index or the rules read. Logs and databases change all the time.
 fn is_source(path: &Path) -> bool {
     path.extension()
-        .is_none_or(|own| ["cfc", "cfm", "json", "toml"].iter().any(|known| own.eq_ignore_ascii_case(known)))
+        .is_none_or(|own| ["cfc", "cfm", "json", "toml", "zip"].iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

@@ -67,7 +67,8 @@ async fn read_header(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<Opti
 }
 
 fn checked(bytes: &[u8]) -> Value {
-    let mut message: Value = match serde_json::from_slice(bytes) {
+    let mended = |_| serde_json::from_str(&without_lone_surrogates(&String::from_utf8_lossy(bytes)));
+    let mut message: Value = match serde_json::from_slice(bytes).or_else(mended) {
         Ok(message) => message,
         Err(error) => return refusal(&Value::Null, ErrorCode::ParseError, format!("A message is not JSON: {error}.")),
     };
@@ -80,6 +81,27 @@ fn checked(bytes: &[u8]) -> Value {
             message
         }
     }
+}
+
+/// An editor's text may hold half of a UTF-16 pair, which a Rust string cannot. If that edit were refused, all later
+/// ones would go to the wrong places. U+FFFD takes one UTF-16 unit as well, so no column moves.
+fn without_lone_surrogates(json: &str) -> String {
+    const ESCAPE_BYTES: usize = r"\ud800".len();
+    let unit_at = |at: usize| u16::from_str_radix(json.get(at..at + ESCAPE_BYTES)?.strip_prefix(r"\u")?, 16).ok();
+    let (mut mended, mut at) = (json.to_owned(), 0);
+    while let Some(skipped) = json.bytes().skip(at).position(|byte| byte == b'\\') {
+        at += skipped;
+        at += match (unit_at(at), unit_at(at + ESCAPE_BYTES)) {
+            (Some(0xD800..0xDC00), Some(0xDC00..0xE000)) => 2 * ESCAPE_BYTES,
+            (Some(0xD800..0xE000), _) => {
+                mended.replace_range(at..at + ESCAPE_BYTES, r"\ufffd");
+                ESCAPE_BYTES
+            }
+            // What follows the backslash may be another one.
+            _ => 2,
+        };
+    }
+    mended
 }
 
 fn refusal(id: &Value, code: ErrorCode, message: String) -> Value {

@@ -82,13 +82,24 @@ impl Worker {
     pub fn snapshot(&self) -> oneshot::Receiver<Snapshot> {
         let (answer, snapshot) = oneshot::channel();
         self.send(move |index, disk| {
-            if disk.take_staleness() {
+            let was_unwatched = disk.watch_read(&index.take_newly_read());
+            if disk.take_staleness() || was_unwatched {
                 index.refresh();
                 disk.watch_files(&index.snapshot().files());
             }
             _ = answer.send(index.snapshot());
         });
         snapshot
+    }
+
+    /// Makes sure that a change to any file which the index has read is reported.
+    pub fn watch_what_was_read(&self) {
+        let signal = self.signal.clone();
+        self.send(move |index, disk| {
+            if disk.watch_read(&index.take_newly_read()) && index.refresh() {
+                signal.disk_changed();
+            }
+        });
     }
 
     /// Looks for changes that the disk did not report.

@@ -1,7 +1,9 @@
 //! An app on disk and where its files live. Paths inside an app are relative, with `/`.
 
 use std::{
-    fs, io,
+    fs,
+    hash::{Hash, Hasher},
+    io,
     path::{Path, PathBuf},
 };
 
@@ -30,11 +32,26 @@ pub enum Folder {
     Tests,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+/// Two are equal if they have the same root, so an app stays the same one when its folders are moved.
+#[derive(Debug, Clone)]
 pub struct App {
     root: PathBuf,
     layout: Layout,
     config: &'static str,
+}
+
+impl PartialEq for App {
+    fn eq(&self, other: &Self) -> bool {
+        self.root == other.root
+    }
+}
+
+impl Eq for App {}
+
+impl Hash for App {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.root.hash(state);
+    }
 }
 
 impl App {
@@ -54,6 +71,11 @@ impl App {
         };
         let root = is_app.then(|| dunce::canonicalize(folder).ok()).flatten()?;
         Some(Self { root, layout, config: config.unwrap_or("config") })
+    }
+
+    /// The app as it is now, if its folders have been moved to another layout.
+    pub fn rearranged(&self) -> Option<Self> {
+        Self::at(&self.root).filter(|now| (now.layout, now.config) != (self.layout, self.config))
     }
 
     pub fn root(&self) -> &Path {

@@ -2,5 +2,8 @@
 
 mod editor;
 mod files;
+mod growth;
 #[cfg(target_os = "linux")]
 mod interruptions;
+#[cfg(target_os = "linux")]
+mod stale;
