@@ -24,6 +24,7 @@ mod generate;
 mod generated_code;
 mod harm;
 mod install;
+mod limits;
 mod lsp;
 mod lsp_wire;
 mod lucee;

@@ -3,7 +3,7 @@
 use rules::Limit;
 use serde::Serialize;
 
-use crate::{Style, Text, counted};
+use crate::{Style, Text};
 
 #[derive(Default, Serialize)]
 pub struct LimitRows(Vec<LimitRow>);
@@ -32,7 +32,8 @@ impl LimitRows {
     pub fn caveat(&self) -> String {
         match self.0.len() {
             0 => String::new(),
-            count => format!(" Not everything could be checked: see the {}.", counted(count, "limit")),
+            1 => " Not everything could be checked: see the limit.".into(),
+            count => format!(" Not everything could be checked: see the {count} limits."),
         }
     }
 

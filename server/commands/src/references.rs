@@ -43,6 +43,9 @@ pub struct Location {
     code: String,
 }
 
+/// In bytes. No more is copied of a line, which in a minified file may have thousands of matches.
+const LONGEST_LINE: usize = 1000;
+
 impl Location {
     /// Each place comes with its reason, if it has one.
     pub fn all(snapshot: &Snapshot, places: &[(Place, Option<&'static str>)]) -> Vec<Self> {
@@ -54,7 +57,9 @@ impl Location {
             let shown_letters = if snapshot.kind_of(&source.path) == FileKind::Config { 0 } else { 120 };
             for (place, reason) in in_file {
                 let position = source.lines().position(text, place.span.start as usize);
-                let line = secrets.masked(source.lines().line_span(text, position.line).range());
+                let line = source.lines().line_span(text, position.line).range();
+                let line =
+                    secrets.masked(line.start..text.floor_char_boundary(line.end.min(line.start + LONGEST_LINE)));
                 locations.push(Self {
                     path: place.path.to_string(),
                     line: position.line + 1,

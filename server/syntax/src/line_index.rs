@@ -11,13 +11,43 @@ pub struct Position {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LineIndex {
     starts: Box<[u32]>,
+    /// The width of the text before each block, so that a column costs the same on any line. Empty for ASCII.
+    widths: Box<[Width]>,
+}
+
+const BLOCK_BYTES: usize = 256;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Width {
+    characters: u32,
+    utf16: u32,
+}
+
+impl Width {
+    /// Adds the characters that start in these bytes of UTF-8.
+    fn plus(mut self, bytes: &[u8]) -> Self {
+        let is_continuation = |byte: u8| byte & 0xC0 == 0x80;
+        for &byte in bytes.iter().filter(|byte| !is_continuation(**byte)) {
+            self.characters += 1;
+            self.utf16 += if byte >= 0xF0 { 2 } else { 1 };
+        }
+        self
+    }
 }
 
 impl LineIndex {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
         let ends_line = |&at: &usize| bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-        Self { starts: std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect() }
+        let starts = std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect();
+        let mut widths = Vec::new();
+        if !text.is_ascii() {
+            widths.push(Width::default());
+            for block in bytes.chunks_exact(BLOCK_BYTES) {
+                widths.push(widths[widths.len() - 1].plus(block));
+            }
+        }
+        Self { starts, widths: widths.into() }
     }
 
     pub fn line_count(&self) -> usize {
@@ -38,12 +68,12 @@ impl LineIndex {
 
     /// The column counts characters.
     pub fn position(&self, text: &str, offset: usize) -> Position {
-        self.position_by(text, offset, |_| 1)
+        self.position_by(text, offset, |width| width.characters)
     }
 
     /// The column counts UTF-16 units.
     pub fn position_utf16(&self, text: &str, offset: usize) -> Position {
-        self.position_by(text, offset, char::len_utf16)
+        self.position_by(text, offset, |width| width.utf16)
     }
 
     pub fn offset(&self, text: &str, position: Position) -> usize {
@@ -54,12 +84,20 @@ impl LineIndex {
         self.offset_by(text, position, char::len_utf16)
     }
 
-    fn position_by(&self, text: &str, offset: usize, width: fn(char) -> usize) -> Position {
+    fn position_by(&self, text: &str, offset: usize, unit: fn(Width) -> u32) -> Position {
         let line = self.line(offset);
         let span = self.line_span(text, line);
-        let before =
-            span.of(text).char_indices().take_while(|(at, c)| span.start as usize + at + c.len_utf8() <= offset);
-        Position { line, column: before.map(|(_, c)| width(c)).sum::<usize>() as u32 }
+        let end = text.floor_char_boundary(offset.min(span.end as usize));
+        let [before, through] = [span.start as usize, end].map(|offset| unit(self.width_before(text, offset)));
+        Position { line, column: through.saturating_sub(before) }
+    }
+
+    fn width_before(&self, text: &str, offset: usize) -> Width {
+        let block = offset / BLOCK_BYTES;
+        match self.widths.get(block) {
+            Some(width) => width.plus(text.as_bytes().get(block * BLOCK_BYTES..offset).unwrap_or_default()),
+            None => Width { characters: offset as u32, utf16: offset as u32 },
+        }
     }
 
     fn offset_by(&self, text: &str, position: Position, width: fn(char) -> usize) -> usize {
@@ -72,5 +110,18 @@ impl LineIndex {
             }
         }
         span.end as usize
+    }
+}
+
+#[test]
+fn columns_are_right_all_along_a_long_line() {
+    for line in ["a".repeat(2 * BLOCK_BYTES), "aé€😀".repeat(BLOCK_BYTES)] {
+        let text = format!("{line}\r\n{line}");
+        let (lines, start) = (LineIndex::new(&text), line.len() + 2);
+        for end in (0..=line.len()).filter(|end| line.is_char_boundary(*end)) {
+            let column = |column: usize| Position { line: 1, column: column as u32 };
+            assert_eq!(lines.position(&text, start + end), column(line[..end].chars().count()));
+            assert_eq!(lines.position_utf16(&text, start + end), column(line[..end].encode_utf16().count()));
+        }
     }
 }

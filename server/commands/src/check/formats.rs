@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::row::Row;
+use super::row::{Excerpt, Row};
 use crate::{Context, Output, Style, Surface, Text};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -127,14 +127,18 @@ fn terse(row: &Row, text: &mut Text) {
 }
 
 fn annotated(row: &Row, text: &mut Text) {
-    let (line, range) = &row.excerpt;
+    let Excerpt { code, range, starts_line } = &row.excerpt;
     let title = Level::ERROR.with_name(row.severity.name()).primary_title(&row.message).id(row.rule);
-    let mut group = match line.get(range.clone()).filter(|_| !line.is_empty()) {
-        Some(_) => {
-            let snippet = Snippet::source(line).line_start(row.line as usize).path(&row.path);
-            title.element(snippet.annotation(AnnotationKind::Primary.span(range.clone())))
-        }
-        None => title.element(Origin::path(&row.path).line(row.line as usize).char_column(row.column as usize)),
+    let origin = Origin::path(&row.path).line(row.line as usize).char_column(row.column as usize);
+    let snippet =
+        Snippet::source(code).line_start(row.line as usize).annotation(AnnotationKind::Primary.span(range.clone()));
+    let mut group = if code.is_empty() || code.get(range.clone()).is_none() {
+        title.element(origin)
+    } else if *starts_line {
+        title.element(snippet.path(&row.path))
+    } else {
+        // With a path of its own, the snippet would count the column from where it was cut.
+        title.element(origin).element(snippet)
     };
     if let Some(related) = &row.related {
         group = group.element(Level::NOTE.message(format!("{}: {}:{}", related.message, related.path, related.line)));

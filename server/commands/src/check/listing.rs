@@ -87,11 +87,10 @@ impl Listing {
         if is_for_agent {
             findings.sort_by_key(|row| Reverse(row.severity));
         }
-        let fix = if is_for_agent { "fix" } else { "wheels-lsp fix" };
         Self {
             counts: Counts::of(&findings),
             omitted: Counts::default(),
-            summary: coverage.summary(&findings, nothing, fix) + &limits.caveat(),
+            summary: coverage.summary(&findings, nothing, "fix") + &limits.caveat(),
             gravest: findings.iter().map(|row| row.severity).max(),
             folds: !is_for_agent,
             size_limit: context.caller().size_limit,

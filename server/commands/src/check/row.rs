@@ -1,9 +1,12 @@
 //! A finding as the commands report it.
 
+use std::ops::Range;
+
 use registry::secrets::Secrets;
 use rules::{Checked, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
+use syntax::Span;
 
 use super::crash::{PLEASE_REPORT, crash_message, crashed};
 use crate::{Offer, counted};
@@ -29,9 +32,33 @@ pub struct Row {
     /// The arguments of the `generate` call that makes what is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generate: Option<Value>,
-    /// The finding's first line, and its bytes in that line.
     #[serde(skip)]
-    pub excerpt: (String, std::ops::Range<usize>),
+    pub excerpt: Excerpt,
+}
+
+/// A finding's first line, or the part of a very long one that is around it.
+pub struct Excerpt {
+    pub code: String,
+    /// The finding's bytes in `code`.
+    pub range: Range<usize>,
+    pub starts_line: bool,
+}
+
+impl Excerpt {
+    /// On each side of where the finding starts. A minified file may have thousands of findings on its one line.
+    const REACH: usize = 300;
+
+    fn new(finding: &Finding, line: Span, secrets: &Secrets) -> Self {
+        let (text, span) = (finding.source.text(), finding.span.range());
+        let start = text.ceil_char_boundary(span.start.saturating_sub(Self::REACH)).max(line.start as usize);
+        let end = text.floor_char_boundary(span.start + Self::REACH).min(line.end as usize).max(start);
+        let within = |offset: usize| offset.clamp(start, end) - start;
+        Self {
+            code: if span.is_empty() { String::new() } else { secrets.masked(start..end) },
+            range: within(span.start)..within(span.end),
+            starts_line: start == line.start as usize,
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -67,9 +94,6 @@ impl Row {
         let (source, span) = (&finding.source, finding.span);
         let (text, lines) = (source.text(), source.lines());
         let [start, end] = [span.start, span.end].map(|offset| lines.position(text, offset as usize));
-        let line = lines.line_span(text, start.line);
-        let within = |offset: u32| (offset.clamp(line.start, line.end) - line.start) as usize;
-        let shown = if span.is_empty() { String::new() } else { secrets.masked(line.range()) };
         Self {
             rule: finding.rule,
             severity: finding.severity,
@@ -87,7 +111,7 @@ impl Row {
                 message: what.clone(),
             }),
             generate: finding.offer.clone().map(|intent| Offer::from(intent).arguments),
-            excerpt: (shown, within(span.start)..within(span.end)),
+            excerpt: Excerpt::new(finding, lines.line_span(text, start.line), secrets),
         }
     }
 }
