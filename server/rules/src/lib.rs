@@ -1,6 +1,7 @@
 //! Rules that find mistakes in an app, each in one file with its documentation, its example and its fix.
 //!
-//! Where the facts that a rule rests on are not complete, it reports only near misses. [`Checker`] runs the rules for every front end.
+//! Where the facts that a rule rests on are not complete, it reports only near misses. [`Checker`] runs the rules for
+//! every front end.
 
 #![cfg_attr(not(test), warn(clippy::disallowed_methods))]
 
@@ -10,6 +11,7 @@ mod check;
 mod checker;
 mod code;
 mod controllers;
+mod dictionary;
 mod finding;
 mod limits;
 mod migrations;
@@ -108,6 +110,7 @@ mod prelude {
     pub(super) use super::{
         Check, Example, Findings, Fix, Rule, Runs, Severity,
         check::content_span,
+        dictionary::Dictionary,
         presence::Presence,
         spelling::{near_miss, one_slip_from},
     };

@@ -60,14 +60,6 @@ impl Check<'_> {
         self.action_presence(controller, action) != Presence::Missing
     }
 
-    /// The names of the controller's public functions and of its views.
-    pub fn action_names(&self, controller: &Controller) -> Vec<String> {
-        let templates = self.snapshot.templates_of(&controller.name);
-        let files = templates.iter().filter_map(|path| path.rsplit('/').next()?.split('.').next());
-        let views = files.filter(|name| !name.starts_with('_') && !is_one_of(name, &["layout", "helpers"]));
-        controller.actions().map(|action| action.name()).chain(views).map(String::from).collect()
-    }
-
     /// Whether the controller can call a function of this name.
     pub fn function_presence(&self, controller: &Controller, function: &str) -> Presence {
         if self.controller_has(controller, function) {
@@ -104,10 +96,10 @@ impl Check<'_> {
     }
 
     /// The function of Wheels that a name such as `superFindAll` stands for. Wheels 3 brought these names.
-    pub fn original_named<'n>(&self, name: &'n str, scopes: &[ApiScope]) -> Option<&'n str> {
+    pub fn original_named(&self, name: &str, scopes: &[ApiScope]) -> Option<&str> {
         let (start, original) = name.split_at_checked("super".len())?;
         let is_alias = self.major >= 3 && start.eq_ignore_ascii_case("super");
-        (is_alias && self.api.function(scopes, original).is_some()).then_some(original)
+        Some(&self.api.function(scopes, original).filter(|_| is_alias)?.name)
     }
 
     /// Whether the app or a plugin has a function of this name for the code of this file.

@@ -38,6 +38,13 @@ pub fn near_miss<'n>(name: &str, known: impl IntoIterator<Item = &'n str>) -> Op
     known.into_iter().find(|other| name.len().max(other.len()) > 3 && is_one_slip(name, other))
 }
 
+/// Whether one name is the other with an `s` at its end, which is as often meant as not.
+pub fn differ_in_number(one: &str, other: &str) -> bool {
+    let is_plural =
+        |long: &str, short: &str| long.strip_suffix(['s', 'S']).is_some_and(|it| it.eq_ignore_ascii_case(short));
+    is_plural(one, other) || is_plural(other, one)
+}
+
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
 }
@@ -58,7 +65,7 @@ pub fn files_with(snapshot: &Snapshot, word: &str) -> usize {
     #[derive(PartialEq)]
     struct Count(usize);
     let count = snapshot.derive_stable(word, |snapshot, word| {
-        let wanted = hash(word);
+        let wanted = hash(word.as_bytes());
         let has_it = |path: &String| snapshot.derive_stable(path, Words::of).0.binary_search(&wanted).is_ok();
         Count(snapshot.files().into_iter().filter(has_it).take(2).count())
     });
@@ -72,16 +79,18 @@ struct Words(Box<[u32]>);
 impl Words {
     fn of(snapshot: &Snapshot, path: &str) -> Self {
         let source = snapshot.source(path);
-        let mut hashes: Vec<_> = source.iter().flat_map(|source| words(source.text())).map(hash).collect();
+        let mut hashes: Vec<_> =
+            source.iter().flat_map(|source| words(source.text())).map(|word| hash(word.as_bytes())).collect();
         hashes.sort_unstable();
         hashes.dedup();
         Self(hashes.into())
     }
 }
 
-fn hash(word: &str) -> u32 {
+/// Letter case does not count.
+pub fn hash<'a>(word: impl IntoIterator<Item = &'a u8>) -> u32 {
     let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    for byte in word.bytes() {
+    for byte in word {
         hasher.write_u8(byte.to_ascii_lowercase());
     }
     hasher.finish() as u32

@@ -203,7 +203,10 @@ impl Snapshot {
     fn resolved(&self, path: &str) -> Resolved {
         match self.find(path) {
             Some(found) if found.starts_with("wheels/") || found.starts_with("vendor/wheels/") => Resolved::Framework,
-            found => found.map_or(Resolved::Missing, Resolved::File),
+            Some(found) => Resolved::File(found),
+            // Wheels 2 gives every app two views that include its own pages, which a clone need not have.
+            None if path.contains("views/wheels/../../wheels/") => Resolved::Framework,
+            None => Resolved::Missing,
         }
     }
 

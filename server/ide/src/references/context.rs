@@ -63,7 +63,12 @@ fn in_string(analysis: &Analysis, string: Node, span: Span, symbol: &Symbol) -> 
 /// Whether the string goes to a parameter of Wheels that cannot take the symbol's name.
 fn is_for_something_else(analysis: &Analysis, string: Node, symbol: &Symbol) -> bool {
     let Some((call, argument, _)) = string.argument_of() else { return false };
-    let Callee::Framework(function) = analysis.callee(call) else { return false };
+    let function = match analysis.callee(call) {
+        Callee::Framework(function) => Some(function),
+        Callee::App(own) if own.is_wrapper() => analysis.api.named(call.name()).first(),
+        _ => None,
+    };
+    let Some(function) = function else { return false };
     match function.scope {
         ApiScope::Mapper => true,
         ApiScope::Migration | ApiScope::TableBuilder => !matches!(symbol, Symbol::Column { .. }),

@@ -167,7 +167,8 @@ fn variable_doubt(analysis: &Analysis, mention: &Mention) -> Option<&'static str
     if mention.node.role() == Role::Target {
         return None;
     }
-    let query_loops = mention.node.ancestors().filter(|outer| outer.attribute("query").is_some()).count();
+    let bodies = mention.node.ancestors().filter(|outer| outer.role() == Role::Body);
+    let query_loops = bodies.filter_map(|body| body.parent()?.attribute("query")).count();
     let is_in_unknown_loop = query_loops > analysis.rows_at(mention.node).len();
     (is_in_unknown_loop || analysis.bindings(mention.node).is_empty()).then_some("it may come from a query or a record")
 }

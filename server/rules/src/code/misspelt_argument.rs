@@ -5,7 +5,7 @@ use wheels::{ApiFunction, Definition};
 
 use crate::{
     prelude::*,
-    spelling::{count_word, is_one_slip},
+    spelling::{count_word, differ_in_number, is_one_slip, is_written_once},
 };
 
 #[rustfmt::skip]
@@ -49,8 +49,16 @@ pub fn of_wheels(check: &Check, call: Call, function: &ApiFunction, name: &str) 
         return None;
     }
     let meant = known.find(|own| is_one_slip(name, own) && call.named(own).is_none()).map(String::from);
+    let meant = meant.or_else(|| of_flash(check, function, name));
     let meant = meant.or_else(|| of_inner_element(name).filter(|_| writes_html))?;
     (!is_render || !is_for_template(check, call, name, &meant)).then_some(meant)
+}
+
+/// `redirectTo` puts its other arguments into the flash. A key of the app's own is written where it is shown, too.
+fn of_flash(check: &Check, function: &ApiFunction, name: &str) -> Option<String> {
+    let usual = ["error", "success", "info", "notice", "warning"].into_iter().filter(|_| function.name == "redirectTo");
+    let meant = near_miss(name, usual).filter(|meant| !differ_in_number(name, meant))?;
+    is_written_once(check, name).then(|| meant.into())
 }
 
 /// `labelClass` is the `class` of a field's label, and `inputClass` that of the button in `buttonTo`.

@@ -178,8 +178,9 @@ fn report(check: &Check, call: Call, host: Host, presence: Presence, found: &mut
     }
     let name = call.name();
     let (mixins, is_plain) = (check.snapshot.mixins(), matches!(host, Host::Plain | Host::Job));
-    let own = check.classes().iter().flat_map(|class| class.functions());
-    let own = own.chain(mixins.all.iter().map(|mixin| &mixin.definition).filter(|_| !is_plain)).map(|it| it.name());
+    let classes: Vec<_> = check.classes().iter().map(|it| Dictionary::of_functions(check.snapshot, it)).collect();
+    let own = classes.iter().flat_map(|functions| functions.candidates(name));
+    let own = own.chain(mixins.all.iter().map(|mixin| mixin.definition.name()).filter(|_| !is_plain));
     let is_in_reach = |scope| matches!(host, Host::Any | Host::Unknown) || check.kind.scopes().contains(scope);
     let framework = check.api.functions.iter().filter(|it| is_in_reach(&it.scope)).map(|it| it.name.as_str());
     let built_in = lucee::function_names().map(|name| -> &str { name });

@@ -32,10 +32,9 @@ pub const RULES: &[Rule] = &[
 fn takes_or_gives_values(function: syntax::Function) -> bool {
     use syntax::{Kind, Role};
     // `return redirectTo()` only ends the action.
-    let is_response = |value: syntax::Node| {
-        let name = value.name().to_lowercase();
-        value.kind() == Kind::Call && (name.starts_with("render") || name == "redirectto")
-    };
+    const RESPONSES: &[&str] =
+        &["redirectTo", "renderNothing", "renderPage", "renderPartial", "renderText", "renderView", "renderWith"];
+    let is_response = |value: syntax::Node| value.kind() == Kind::Call && syntax::is_one_of(value.name(), RESPONSES);
     let returns =
         |node: syntax::Node| node.kind() == Kind::Return && node.child(Role::Value).is_some_and(|it| !is_response(it));
     function.parameters().next().is_some()

@@ -16,9 +16,11 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     let controllers = check.controllers();
     let Some(own) = controllers.first() else { return };
-    let filters = own.filters.iter().map(|filter| &filter.through);
-    let handlers = own.verifications.iter().filter_map(|verification| verification.handler.as_ref());
-    for name in filters.chain(handlers).filter(|name| check.owns(&name.place)) {
+    // A parent may declare some only for the children that ask for them, by an argument of `super.config()`.
+    let filters = controllers.iter().flat_map(|it| &it.filters).map(|filter| &filter.through);
+    let handlers = controllers.iter().flat_map(|it| &it.verifications).filter_map(|it| it.handler.as_ref());
+    let mut seen = std::collections::HashSet::new();
+    for name in filters.chain(handlers).filter(|name| check.owns(&name.place) && seen.insert(name.place.span)) {
         // A parent may leave the function to its children.
         let presence = controllers.iter().map(|controller| check.function_presence(controller, &name.text)).max();
         let Some(presence) = presence.filter(|presence| *presence != Presence::Found) else { continue };

@@ -31,8 +31,9 @@ fn check(check: &Check, found: &mut Findings) {
                 }
                 // The base controller also runs the views that have no controller of their own.
                 let presence = Presence::unsure_if(check.is_base() || presence == Some(Presence::Unsure));
-                let actions: Vec<_> = controllers.iter().flat_map(|it| check.action_names(it)).collect();
-                let unlisted = actions.iter().map(String::as_str).filter(|it| !items.iter().any(|item| item.is(it)));
+                let actions: Vec<_> = controllers.iter().map(|it| Dictionary::of_actions(check.snapshot, it)).collect();
+                let unlisted =
+                    actions.iter().flat_map(|it| it.names()).filter(|it| !items.iter().any(|item| item.is(it)));
                 let wanted = if is_one_of(name, &["destroy", "remove"]) { "delete" } else { name };
                 let Some(meant) = presence.miss(wanted, unlisted).map(|miss| miss.meant) else { continue };
                 found

@@ -18,14 +18,13 @@ fn check(check: &Check, found: &mut Findings) {
         && check.config.knows(&["tableNamePrefix"])
         && !check.source.calls().any(|call| is_one_of(call.name(), &["dataSource", "tableName"]));
     let Some(table) = model.table.as_deref().filter(|table| is_known && schema.table(table).is_none()) else { return };
-    let models: Vec<_> = check.snapshot.model_names().iter().map(|name| check.snapshot.model(name)).collect();
-    let is_taken =
-        |name: &str| models.iter().any(|it| it.table.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(name)));
-    let free = schema.tables.iter().map(|table| table.name.as_str()).filter(|name| !is_taken(name));
+    let mut alike =
+        schema.tables.iter().map(|it| it.name.as_str()).filter(|name| one_slip_from(table, [*name]).is_some());
+    let meant = alike.find(|name| !is_taken(check, name));
     let written = model.table_place.as_ref().filter(|place| check.owns(place));
     let span = written.map_or(check.heading(), |place| place.span);
     let message = format!("`{}` reads the table `{table}`, which no migration creates.", model.name);
-    match one_slip_from(table, free).and_then(|name| schema.table(name)) {
+    match meant.and_then(|name| schema.table(name)) {
         Some(meant) if written.is_some() => {
             found.add(span, message).suggest(table, Some(&meant.name)).related(&meant.place, "The nearest table");
         }
@@ -35,4 +34,11 @@ fn check(check: &Check, found: &mut Findings) {
         }
         None => {}
     }
+}
+
+/// Whether another model reads this table.
+fn is_taken(check: &Check, table: &str) -> bool {
+    let reads_it =
+        |model: &String| check.snapshot.model(model).table.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(table));
+    check.snapshot.model_names().iter().any(reads_it)
 }

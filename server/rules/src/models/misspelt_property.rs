@@ -8,7 +8,7 @@ use wheels::Model;
 
 use crate::{
     prelude::*,
-    spelling::{count_word, is_written_once},
+    spelling::{count_word, differ_in_number, is_written_once},
 };
 
 /// Wheels fills these by itself, so nearly every table has them.
@@ -47,10 +47,8 @@ pub fn report(check: &Check, found: &mut Findings, is_checked: impl Fn(Clause) -
 
 /// A name that is only used is known by being used again. Its plural may well be another column.
 fn near_use<'k>(check: &Check, name: &str, known: impl Iterator<Item = &'k Known>) -> Option<&'k str> {
-    let is_plural =
-        |one: &str, other: &str| one.strip_suffix(['s', 'S']).is_some_and(|it| it.eq_ignore_ascii_case(other));
     let used = known.flat_map(|known| &known.used).map(String::as_str);
-    let used = used.filter(|own| own.len() > 4 && !is_plural(own, name) && !is_plural(name, own));
+    let used = used.filter(|own| own.len() > 4 && !differ_in_number(own, name));
     near_miss(name, used).filter(|meant| !is_written_once(check, meant))
 }
 

@@ -4,6 +4,7 @@ mod invalid_dependent;
 mod invalid_validation_condition;
 mod missing_foreign_key;
 mod missing_table;
+mod misspelt_member;
 pub mod misspelt_property;
 mod option_fields;
 mod table_name_as_setter;

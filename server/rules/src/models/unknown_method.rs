@@ -44,6 +44,10 @@ struct Receiver {
 fn check(check: &Check, found: &mut Findings) {
     for call in check.source.calls().filter(|call| !call.name().is_empty()) {
         let (name, Some(on)) = (call.name(), call.receiver()) else { continue };
+        if on.is_identifier("super") {
+            of_parent(check, call, found);
+            continue;
+        }
         let Some(held) = check.type_of(on).filter(|_| matches!(check.callee(call), Callee::Unknown)) else { continue };
         if crate::code::is_removed(name) || check.is_expected_to_fail(call.node()) {
             continue;
@@ -58,6 +62,21 @@ fn check(check: &Check, found: &mut Findings) {
             .add(call.name_span(), format!("{} has no method `{name}`.", receiver.description))
             .lower_unless(is_sure, Severity::Warning)
             .suggest(name, habit.map(|it| it.1).or(miss.meant));
+    }
+}
+
+/// Wheels' own components have more functions than they document, so only a near miss is reported.
+fn of_parent(check: &Check, call: Call, found: &mut Findings) {
+    let (name, class) = (call.name(), &check.classes()[0]);
+    if !matches!(check.callee(call), Callee::Unknown) || class.function(name).is_some() {
+        return;
+    }
+    let inherited = class.definitions.iter().filter(|definition| definition.level > 0);
+    if let Some(meant) = near_miss(name, inherited.map(|definition| definition.name())) {
+        found
+            .add(call.name_span(), format!("The parent component has no method `{name}`."))
+            .lower_unless(false, Severity::Warning)
+            .suggest(name, Some(meant));
     }
 }
 

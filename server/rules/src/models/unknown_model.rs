@@ -3,7 +3,7 @@ use semantic::Target;
 
 use crate::{
     prelude::*,
-    spelling::files_with,
+    spelling::{files_with, is_one_slip},
     usage::{self, Use},
 };
 
@@ -78,15 +78,12 @@ fn is_misspelt(check: &Check, name: &str, table: &str, meant: Option<&str>) -> b
     let is_named_elsewhere = || usage::anywhere(check.snapshot, name, &[Use::Quoted], |kind| *kind != check.kind);
     let is_table_named = || files_with(check.snapshot, table) > usize::from(name.eq_ignore_ascii_case(table));
     // An underscore is no slip of the keyboard: it is how older databases name their tables.
-    let is_slip = |meant: &str| name.matches('_').count() == meant.matches('_').count();
-    near_miss(name, meant).is_some_and(is_slip) && !is_named_elsewhere() && !is_table_named()
+    let is_slip = |meant: &&str| is_one_slip(name, meant) && name.matches('_').count() == meant.matches('_').count();
+    meant.filter(is_slip).is_some() && !is_named_elsewhere() && !is_table_named()
 }
 
-/// The models that have a file, and their tables by convention.
-struct Known {
-    names: Vec<String>,
-    tables: std::collections::HashSet<String>,
-}
+/// The tables that the models with a file have by convention.
+struct Tables(std::collections::HashSet<String>);
 
 /// The table that a model without a file lacks, and the nearest model.
 fn missing(check: &Check, name: &str) -> Option<(String, Option<String>)> {
@@ -94,12 +91,12 @@ fn missing(check: &Check, name: &str) -> Option<(String, Option<String>)> {
     let table = model.table.clone().filter(|table| check.snapshot.schema().table(table).is_none())?;
     let is_conventional =
         check.config.knows(&["modelPath", "tableNamePrefix"]) && model.gaps.iter().all(|gap| gap.is_about_table());
-    let known = check.snapshot.derive("", |snapshot| {
-        let (names, config) = (snapshot.model_names(), snapshot.config());
-        Known { tables: names.iter().map(|name| config.inflector.table_name(name)).collect(), names }
+    let tables = check.snapshot.derive("", |snapshot| {
+        let config = snapshot.config();
+        Tables(snapshot.model_names().iter().map(|name| config.inflector.table_name(name)).collect())
     });
-    let meant = nearest(name, known.names.iter().map(String::as_str)).map(String::from);
+    let meant = Dictionary::of_models(check.snapshot).nearest(name).map(String::from);
     // Without its file, the plural still reads the model's table.
-    let is_plural = known.tables.contains(&check.config.inflector.table_name(name));
+    let is_plural = tables.0.contains(&check.config.inflector.table_name(name));
     (model.path.is_none() && !name.is_empty() && is_conventional && !is_plural).then_some((table, meant))
 }

@@ -62,6 +62,7 @@ fn check(check: &Check, found: &mut Findings) {
         }
     }
     super::misspelt_property::report(check, found, is_loose);
+    super::misspelt_member::report(check, found);
 }
 
 /// Whether the name may also be a property that is no column.

@@ -1,5 +1,4 @@
 use project::{inflect::capitalize, text::indentation};
-use semantic::Target;
 use wheels::{Controller, Route, RouteMatch};
 
 use super::links;
@@ -46,13 +45,14 @@ fn check(check: &Check, found: &mut Findings) {
             let same_origin = routes.declared_at(&origin.place.path, origin.place.span.start);
             let mut actions: Vec<String> = same_origin.map(|other| other.target().1).collect();
             actions.dedup();
-            if report_repeated_namespace(check, found, route, &actions) {
+            let is_sure = !is_resource && presence == Presence::Missing;
+            if let Some(finding) = super::repeated_package::report(check, route, &actions, found) {
+                finding.lower_unless(is_sure, Severity::Warning);
                 continue;
             }
-            let known = check.snapshot.controller_names();
-            let suffixed =
-                known.iter().map(String::as_str).find(|it| it.eq_ignore_ascii_case(&format!("{name}Controller")));
-            let meant = suffixed.or(nearest(&name, known.iter().map(String::as_str)));
+            let (known, suffixed) = (Dictionary::of_controllers(check.snapshot), format!("{name}Controller"));
+            let meant = known.neighbours(&suffixed).into_iter().find(|it| it.eq_ignore_ascii_case(&suffixed));
+            let meant = meant.or_else(|| known.nearest(&name));
             // A bare resource is often declared just before its controller is written.
             if is_resource
                 && meant.is_none()
@@ -62,7 +62,7 @@ fn check(check: &Check, found: &mut Findings) {
             }
             found
                 .add(span, format!("There is no controller `{name}`, and no view for this route."))
-                .lower_unless(!is_resource && presence == Presence::Missing, Severity::Warning)
+                .lower_unless(is_sure, Severity::Warning)
                 .suggest(&name, meant)
                 .offer(Intent::GenerateController { name: name.replace('.', "/"), actions });
         } else if !is_resource {
@@ -74,31 +74,8 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
-/// Reports `to="shop.carts##index"` inside the namespace `shop`, and returns whether the route is such a one.
-fn report_repeated_namespace(check: &Check, found: &mut Findings, route: &Route, actions: &[String]) -> bool {
-    let Some(call) = check.call_at(route.origin.place.span) else { return false };
-    let repeated = check.all_mentions().iter().find_map(|mention| {
-        let Target::Controller { package } = &mention.target else { return None };
-        let (prefix, rest) = mention.name.rsplit_once('.')?;
-        let repeats = format!(".{package}").to_lowercase().ends_with(&format!(".{prefix}.").to_lowercase());
-        (repeats && mention.argument.as_ref()?.0 == call).then_some((mention.span, package, rest))
-    });
-    let Some((span, package, rest)) = repeated else { return false };
-    let meant = wheels::dispatched_controller(&format!("{package}{rest}"));
-    let message = format!(
-        "There is no controller `{}`: the block around this route already adds `{package}`. Write `{rest}`.",
-        route.target().0
-    );
-    let generator = Intent::GenerateController { name: meant.replace('.', "/"), actions: actions.into() };
-    found
-        .add(span, message)
-        .fix(Fix::likely(format!("Change to `{rest}`")).replace(span, rest))
-        .offer(check.snapshot.controller(&meant).path.is_none().then_some(generator));
-    true
-}
-
 fn is_reported(check: &Check, controller: &Controller, action: &str, presence: Presence) -> bool {
-    let is_near_miss = || near_miss(action, check.action_names(controller).iter().map(String::as_str)).is_some();
+    let is_near_miss = || Dictionary::of_actions(check.snapshot, controller).near_miss(action).is_some();
     (presence == Presence::Missing || (presence == Presence::Unsure && is_near_miss()))
         && !responses::filter_always_responds(check, controller, action)
 }
@@ -134,8 +111,7 @@ fn in_links(check: &Check, found: &mut Findings) {
         }
         let finding = match link.call.named("controller").filter(|_| controller.path.is_none()) {
             Some(value) => {
-                let known = check.snapshot.controller_names();
-                let meant = nearest(&link.controller, known.iter().map(String::as_str)).map(str::to_lowercase);
+                let meant = Dictionary::of_controllers(check.snapshot).nearest(&link.controller).map(str::to_lowercase);
                 let message = format!("There is no controller `{}`, and no view for this address.", link.controller);
                 found.add(content_span(value), message).suggest(&link.controller, meant)
             }
@@ -164,7 +140,7 @@ fn report<'a>(
             .related(&private.place(), "The function"),
         None => found
             .add(span, format!("`{name}` has no action `{action}`, and no view of that name."))
-            .suggest(action, nearest(action, check.action_names(controller).iter().map(String::as_str))),
+            .suggest(action, Dictionary::of_actions(check.snapshot, controller).nearest(action)),
     };
     if finding.fix.is_none() && finding.related.is_none() {
         finding.fix(add_action(check, controller, action));

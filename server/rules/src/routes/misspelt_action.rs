@@ -14,7 +14,7 @@ pub fn check(check: &Check, found: &mut Findings) {
     for action in own {
         let name = action.name();
         let expected = expected.get_or_insert_with(|| expected_actions(check, controller));
-        let Some(meant) = near_miss(name, expected.iter().map(String::as_str)) else { continue };
+        let Some(meant) = expected.near_miss(name) else { continue };
         if !is_used(check, controller, name) {
             let message = format!("No route, view or link has the name `{name}`, and `{meant}` has no function.");
             found
@@ -26,11 +26,11 @@ pub fn check(check: &Check, found: &mut Findings) {
 }
 
 /// The actions that a view or a route names, and that have no function.
-fn expected_actions(check: &Check, controller: &Controller) -> Vec<String> {
-    let mut names = check.action_names(controller);
+fn expected_actions(check: &Check, controller: &Controller) -> Dictionary {
+    let mut names: Vec<_> = Dictionary::of_actions(check.snapshot, controller).names().map(String::from).collect();
     names.extend(check.snapshot.routes().to_controller(&controller.name).map(|route| route.target().1));
     names.retain(|name| controller.class.function(name).is_none() && !controller.class.may_hide(name));
-    names
+    Dictionary::from_iter(names)
 }
 
 fn is_used(check: &Check, controller: &Controller, name: &str) -> bool {

@@ -7,6 +7,7 @@ mod middleware_bypass;
 mod missing_action;
 mod missing_route_variable;
 mod misspelt_action;
+mod repeated_package;
 mod shadowed_route;
 mod unbalanced_route_block;
 mod unknown_route;

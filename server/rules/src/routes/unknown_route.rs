@@ -4,7 +4,7 @@ use project::inflect::uncapitalize;
 use wheels::{Config, Snapshot};
 
 use super::links;
-use crate::prelude::*;
+use crate::{prelude::*, spelling::differ_in_number};
 
 pub const RULE: Rule = Rule {
     name: "unknown-route",
@@ -36,16 +36,15 @@ fn check(check: &Check, found: &mut Findings) {
             continue;
         }
         let is_hidden = check.intended_routes().is_none() || routes.gaps.iter().any(|gap| gap.may_hold(name));
+        let known = Dictionary::of_routes(check.snapshot);
         // A plural is how a resource names its routes, and a broken block may have taken one of the two away.
-        let is_plural = |known: &&str| known.strip_suffix('s') == Some(name) || name.strip_suffix('s') == Some(*known);
-        if is_hidden && near_miss(name, routes.names().filter(|known| !is_plural(known))).is_none() {
+        if is_hidden && known.near_miss(name).is_none_or(|meant| differ_in_number(name, meant)) {
             continue;
         }
-        let capitalized = project::inflect::capitalize(name);
-        let in_namespace = || routes.names().find(|known| known.ends_with(&capitalized));
-        let by_words = check.snapshot.derive("", by_words);
-        let meant = by_words.0.get(&words(&check.config, name)).map(String::as_str);
-        let meant = meant.or_else(|| nearest(name, routes.names())).or_else(in_namespace);
+        let aliases = check.snapshot.derive("", Aliases::of);
+        let meant = aliases.by_words.get(&words(&check.config, name)).map(String::as_str);
+        let in_namespace = aliases.by_ending.get(&project::inflect::capitalize(name)).map(String::as_str);
+        let meant = meant.or_else(|| known.nearest(name)).or(in_namespace);
         let finding = found.add(content_span(link.argument), format!("There is no route named `{name}`."));
         finding.lower_unless(routes.complete && !is_hidden, Severity::Warning);
         match meant.and_then(|meant| routes.named(meant).next()) {
@@ -55,15 +54,25 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
-/// The first route name for each set of words.
-struct ByWords(HashMap<Vec<String>, String>);
+/// The first route name for each of the other ways to write one.
+#[derive(Default)]
+struct Aliases {
+    by_words: HashMap<Vec<String>, String>,
+    /// `adminUsers` is under `Users`.
+    by_ending: HashMap<String, String>,
+}
 
-fn by_words(snapshot: &Snapshot) -> ByWords {
-    let (config, mut names) = (snapshot.config(), HashMap::new());
-    for name in snapshot.routes().names() {
-        names.entry(words(&config, name)).or_insert_with(|| name.to_owned());
+impl Aliases {
+    fn of(snapshot: &Snapshot) -> Self {
+        let (config, mut aliases) = (snapshot.config(), Self::default());
+        for name in snapshot.routes().names() {
+            aliases.by_words.entry(words(&config, name)).or_insert_with(|| name.into());
+            for (start, _) in name.match_indices(char::is_uppercase) {
+                aliases.by_ending.entry(name[start..].into()).or_insert_with(|| name.into());
+            }
+        }
+        aliases
     }
-    ByWords(names)
 }
 
 /// The words of a name in the singular and in any order, so that `postsNew` and `new_post_path` are like `newPost`.

@@ -34,9 +34,7 @@ fn check(check: &Check, found: &mut Findings) {
             continue;
         }
         let Some((folder, file)) = path.strip_suffix(".cfm").and_then(|path| path.rsplit_once('/')) else { continue };
-        let siblings = check.snapshot.find(folder).map(|folder| check.snapshot.names_in(&folder)).unwrap_or_default();
-        let alike = siblings.iter().filter(|name| name.starts_with('_') == file.starts_with('_'));
-        let names = alike.filter_map(|name| name.trim_start_matches('_').strip_suffix(".cfm"));
+        let siblings = Dictionary::of_templates(check.snapshot, folder, file.starts_with('_'));
         let (prefix, written) = mention.name.split_at(mention.name.rfind('/').map_or(0, |slash| slash + 1));
         let what = match kind {
             TemplateKind::View => "view",
@@ -46,7 +44,7 @@ fn check(check: &Check, found: &mut Findings) {
         let controller = folder.strip_prefix(&check.config.views).unwrap_or_default().trim_start_matches('/');
         found
             .add(mention.span, format!("The {what} {path} does not exist."))
-            .suggest(&mention.name, nearest(written, names).map(|name| format!("{prefix}{name}")))
+            .suggest(&mention.name, siblings.nearest(written).map(|name| format!("{prefix}{name}")))
             .offer(Intent::view(controller, file).filter(|_| *kind != TemplateKind::Layout));
     }
 }
