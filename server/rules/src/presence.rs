@@ -8,7 +8,7 @@ use semantic::Callee;
 use syntax::is_one_of;
 use wheels::{ApiScope, Class, Controller, Source};
 
-use crate::{Check, spelling::near_miss};
+use crate::{Check, dictionary::Dictionary, spelling::near_miss};
 
 /// In the order of strength, so that the greatest of several answers holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +58,11 @@ impl Check<'_> {
 
     pub fn may_have_action(&self, controller: &Controller, action: &str) -> bool {
         self.action_presence(controller, action) != Presence::Missing
+    }
+
+    /// The names of the controller's public functions and of its views.
+    pub fn action_names(&self, controller: &Controller) -> Vec<String> {
+        Dictionary::of_actions(self.snapshot, controller).names().map(String::from).collect()
     }
 
     /// Whether the controller can call a function of this name.

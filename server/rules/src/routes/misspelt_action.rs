@@ -27,7 +27,7 @@ pub fn check(check: &Check, found: &mut Findings) {
 
 /// The actions that a view or a route names, and that have no function.
 fn expected_actions(check: &Check, controller: &Controller) -> Dictionary {
-    let mut names: Vec<_> = Dictionary::of_actions(check.snapshot, controller).names().map(String::from).collect();
+    let mut names = check.action_names(controller);
     names.extend(check.snapshot.routes().to_controller(&controller.name).map(|route| route.target().1));
     names.retain(|name| controller.class.function(name).is_none() && !controller.class.may_hide(name));
     Dictionary::from_iter(names)
