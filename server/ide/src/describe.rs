@@ -2,7 +2,7 @@
 
 use wheels::{ApiScope, Column, DynamicMethod, MethodKind, Model, Property, Route};
 
-use semantic::{Shape, Type};
+use semantic::{Scalar, Shape, Type};
 
 pub fn verb_and_url(route: &Route) -> String {
     format!("{} {}", if route.methods.is_empty() { "ANY".into() } else { route.methods.to_uppercase() }, route.pattern)
@@ -60,6 +60,13 @@ pub fn value(value: &Type) -> String {
         Type::Api(ApiScope::TestClient) => "test client".into(),
         Type::Api(_) => "Wheels".into(),
         Type::Component(path) => path.clone(),
+        Type::Struct => "struct".into(),
+        Type::Array => "array".into(),
+        Type::Scalar(Scalar::Text) => "string".into(),
+        Type::Scalar(Scalar::Number) => "number".into(),
+        Type::Scalar(Scalar::Boolean) => "boolean".into(),
+        Type::Scalar(Scalar::Date) => "date".into(),
+        Type::Union(types) => types.iter().map(self::value).collect::<Vec<_>>().join(" or "),
     }
 }
 

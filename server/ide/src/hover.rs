@@ -19,14 +19,21 @@ pub fn hover(snapshot: &Snapshot, source: &Source, offset: usize) -> Option<Hove
             Target::Function => call(&analysis, mention.node.as_call()?)?,
             Target::Variable => {
                 let holds = analysis.bindings(mention.node).into_iter().filter_map(|own| own.holds).next();
-                variable(snapshot, &mention.name, &analysis.type_of(mention.node).or(holds)?)
+                let is_named = mention.node.kind() == Kind::String;
+                variable(
+                    &analysis,
+                    mention.node,
+                    &mention.name,
+                    &analysis.type_of(mention.node).filter(|_| !is_named).or(holds)?,
+                )
             }
             _ => symbol(&analysis, &Symbol::of(&analysis, &mention)?)?,
         };
         Some((mention.span, paragraphs))
     });
     let declared = || Symbol::at(&analysis, offset).and_then(|(span, own)| Some((span, symbol(&analysis, &own)?)));
-    let (span, mut paragraphs) = of_mention.or_else(|| argument(&analysis, offset)).or_else(declared)?;
+    let (span, mut paragraphs) =
+        of_mention.or_else(|| argument(&analysis, offset)).or_else(declared).or_else(|| key(&analysis, offset))?;
     paragraphs.retain(|paragraph| !paragraph.is_empty());
     Some(Hover { span, markdown: paragraphs.join("\n\n") })
 }
@@ -65,10 +72,22 @@ fn argument(analysis: &Analysis, offset: usize) -> Option<(Span, Vec<String>)> {
     Some((pair.name_span(), vec![code(&parameter.label), parameter.documentation.clone()]))
 }
 
-fn variable(snapshot: &Snapshot, name: &str, holds: &Type) -> Vec<String> {
+/// A key of a struct or of a scope, as in `session.user`.
+fn key(analysis: &Analysis, offset: usize) -> Option<(Span, Vec<String>)> {
+    let is_key = |node: &syntax::Node| node.kind() == Kind::Member && node.name_span().touches(offset);
+    let member = Some(analysis.source.node_at(offset)).filter(is_key)?;
+    Some((member.name_span(), variable(analysis, member, member.name(), &analysis.type_of(member)?)))
+}
+
+fn variable(analysis: &Analysis, node: syntax::Node, name: &str, holds: &Type) -> Vec<String> {
     let mut paragraphs = vec![format!("{}: {}", code(name), describe::value(holds))];
     if let Type::Model(on) = holds {
-        paragraphs.extend(model(&snapshot.model(&on.name)).split_off(1));
+        paragraphs.extend(model(&analysis.snapshot.model(&on.name)).split_off(1));
+    } else if *holds == Type::Struct {
+        let describe = |key: semantic::Binding| {
+            format!("{} {}", code(&key.name), key.holds.as_ref().map(describe::value).unwrap_or_default())
+        };
+        paragraphs.push(bullets(analysis.keys_of(node).into_iter().map(describe)));
     }
     paragraphs
 }

@@ -56,12 +56,15 @@ pub fn crash() -> Diagnostic {
 }
 
 pub fn diagnostic(source: &AppFile, finding: &Finding) -> Diagnostic {
-    let related = finding.related.as_ref().and_then(|(place, message)| {
+    let information = |(place, message): (&wheels::Place, &String)| {
         let other = source.snapshot.source(&place.path)?;
         let range = convert::range(other.text(), other.lines(), place.span);
         let location = Location { uri: convert::uri(&source.app.absolute(&place.path))?, range };
-        Some(vec![DiagnosticRelatedInformation { location, message: message.clone() }])
-    });
+        Some(DiagnosticRelatedInformation { location, message: message.clone() })
+    };
+    let trace = finding.trace.iter().map(|step| (&step.place, &step.text));
+    let places = finding.related.iter().map(|(place, message)| (place, message)).chain(trace);
+    let related: Vec<_> = places.filter_map(information).collect();
     Diagnostic {
         range: convert::range(source.file.text(), source.file.lines(), finding.span),
         severity: Some(match finding.severity {
@@ -72,7 +75,7 @@ pub fn diagnostic(source: &AppFile, finding: &Finding) -> Diagnostic {
         code: Some(NumberOrString::String(finding.rule.into())),
         source: Some("wheels".into()),
         message: finding.message.clone(),
-        related_information: related,
+        related_information: (!related.is_empty()).then_some(related),
         ..Diagnostic::default()
     }
 }

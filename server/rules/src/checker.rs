@@ -49,6 +49,7 @@ impl Checked {
             span: Span::default(),
             message: Self::CRASH_MESSAGE.into(),
             related: None,
+            trace: Vec::new(),
             fix: None,
             offer: None,
         };

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use project::text::TextEdit;
 use syntax::Span;
-use wheels::{Intent, Place, Source};
+use wheels::{Intent, Located, Place, Source};
 
 use super::Rule;
 
@@ -37,6 +37,8 @@ pub struct Finding {
     pub message: String,
     /// Another place that explains it, and what is there.
     pub related: Option<(Place, String)>,
+    /// The way that a value takes to here, from its source on.
+    pub trace: Vec<Located>,
     pub fix: Option<Fix>,
     /// The generator that makes what is missing.
     pub offer: Option<Intent>,
@@ -107,6 +109,15 @@ impl Finding {
         self
     }
 
+    /// A value that is used where it enters has no way to show.
+    pub(super) fn trace(&mut self, taint: semantic::Taint) -> &mut Self {
+        let is_here = |step: &Located| step.place.path == self.source.path && self.span.contains(step.place.span);
+        if !taint.trace.iter().all(is_here) {
+            self.trace = taint.trace;
+        }
+        self
+    }
+
     pub(super) fn fix(&mut self, fix: impl Into<Option<Fix>>) -> &mut Self {
         self.fix = fix.into();
         self
@@ -140,7 +151,17 @@ impl Findings<'_> {
     pub fn add(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
         let (rule, severity, source) = (self.rule.name, self.rule.severity, self.source.clone());
         let message = message.into();
-        self.all.push(Finding { rule, severity, source, span, message, related: None, fix: None, offer: None });
+        self.all.push(Finding {
+            rule,
+            severity,
+            source,
+            span,
+            message,
+            related: None,
+            trace: Vec::new(),
+            fix: None,
+            offer: None,
+        });
         self.all.last_mut().expect("just pushed")
     }
 }

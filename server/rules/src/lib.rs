@@ -13,6 +13,7 @@ mod code;
 mod controllers;
 mod dictionary;
 mod finding;
+mod injection;
 mod limits;
 mod migrations;
 mod models;
@@ -27,7 +28,7 @@ mod suppression;
 #[cfg(test)]
 mod tests;
 mod upgrades;
-mod usage;
+mod variables;
 mod views;
 
 pub use baseline::Baseline;
@@ -37,10 +38,13 @@ use finding::Findings;
 pub use finding::{Finding, Fix, Severity, compatible_edits};
 pub use limits::{Limit, Limits};
 pub use safety::is_part_of_a_migration;
+use semantic as usage;
 
 /// The rules by subject.
 pub const GROUPS: &[(&str, &[Rule])] = &[
     ("Code", code::RULES),
+    ("Variables", variables::RULES),
+    ("Injection", injection::RULES),
     ("Routes", routes::RULES),
     ("Controllers", controllers::RULES),
     ("Views", views::RULES),

@@ -18,7 +18,10 @@ fn findings(snapshot: &Snapshot) -> Result<Vec<String>, String> {
     for checked in checker.files(&checker.paths()) {
         for finding in &checked.findings {
             assert!(checked.source.text().get(finding.span.range()).is_some(), "{finding:?} is no part of the text");
-            all.push(format!("{} {finding:?}", checked.source.path));
+            let crate::Finding { rule, severity, span, message, related, trace, offer, .. } = finding;
+            let fix = finding.fix.as_ref().map(|fix| (&fix.title, &fix.edits, fix.safe));
+            let shown = (rule, severity, span, message, related, trace, offer, fix);
+            all.push(format!("{} {shown:?}", checked.source.path));
         }
     }
     Ok(all)

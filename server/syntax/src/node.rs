@@ -310,9 +310,14 @@ impl<'a> Node<'a> {
 
     /// Like [`Node::descendants`], but yields functions and closures without entering them.
     pub fn own_descendants(self) -> impl Iterator<Item = Self> {
+        self.descendants_until(|node| node.as_function().is_some())
+    }
+
+    /// Like [`Node::descendants`], but yields the nodes that are `closed` without entering them.
+    pub fn descendants_until(self, closed: impl Fn(Self) -> bool) -> impl Iterator<Item = Self> {
         let within = move |index: u32| (index < self.raw().end).then(|| self.at(index));
         std::iter::successors(within(self.index + 1), move |node| {
-            within(if node.as_function().is_some() { node.raw().end } else { node.index + 1 })
+            within(if closed(*node) { node.raw().end } else { node.index + 1 })
         })
     }
 
@@ -366,6 +371,21 @@ impl<'a> Node<'a> {
             in_handler &= node.kind() != Kind::Try;
             guarded
         })
+    }
+
+    /// Whether this node stands by itself, so that nothing takes its value.
+    pub fn is_statement(self) -> bool {
+        self.parent().is_some_and(|parent| match parent.kind() {
+            Kind::File | Kind::Block | Kind::Component => true,
+            Kind::If | Kind::Loop | Kind::Catch => matches!(self.role(), Role::Then | Role::Else | Role::Body),
+            _ => false,
+        })
+    }
+
+    /// What a block ends with, a `break` aside. Any other node ends with itself.
+    pub fn last_statement(self) -> Self {
+        let statements = self.children().filter(|_| self.kind() == Kind::Block);
+        statements.filter(|statement| statement.kind() != Kind::Break).last().unwrap_or(self)
     }
 
     /// Whether a syntax error may have spoiled some part of this node.

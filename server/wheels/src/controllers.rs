@@ -38,6 +38,8 @@ pub struct Filter {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Verification {
     pub params: Vec<Located>,
+    /// The type that each of `params` must have, where it is given.
+    pub param_types: Vec<Located>,
     pub handler: Option<Located>,
     pub actions: ActionList,
     pub place: Place,
@@ -141,7 +143,8 @@ impl Host for Reader<'_> {
             "verifies" => {
                 call.bind("only,except,post,get,ajax,cookie,session,params,handler");
                 let (params, handler, actions) = (call.items("params"), call.located("handler"), ActionList::of(call));
-                controller.verifications.push(Verification { params, handler, actions, place: call.place.clone() });
+                let (param_types, place) = (call.items("paramstypes"), call.place.clone());
+                controller.verifications.push(Verification { params, param_types, handler, actions, place });
             }
             "useslayout" => {
                 call.bind("template,ajax,except,only,useDefault");

@@ -99,7 +99,7 @@ impl Printer {
             let region = json!({
                 "startLine": row.line, "startColumn": row.column, "endLine": row.end_line, "endColumn": row.end_column,
             });
-            let related = row.related.iter().map(|related| {
+            let related = row.related.iter().chain(&row.trace).map(|related| {
                 let location = place(&related.path, json!({ "startLine": related.line }));
                 json!({ "physicalLocation": location, "message": { "text": related.message } })
             });
@@ -140,7 +140,7 @@ fn annotated(row: &Row, text: &mut Text) {
         // With a path of its own, the snippet would count the column from where it was cut.
         title.element(origin).element(snippet)
     };
-    if let Some(related) = &row.related {
+    for related in row.related.iter().chain(&row.trace) {
         group = group.element(Level::NOTE.message(format!("{}: {}:{}", related.message, related.path, related.line)));
     }
     if let Some(arguments) = &row.generate {

@@ -29,6 +29,9 @@ pub struct Row {
     pub fix: Option<FixRow>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub related: Option<Related>,
+    /// The way that a value takes to here, from its source on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub trace: Vec<Related>,
     /// The arguments of the `generate` call that makes what is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub generate: Option<Value>,
@@ -74,6 +77,12 @@ pub struct Related {
     pub message: String,
 }
 
+impl Related {
+    fn new(place: &wheels::Place, message: &str) -> Self {
+        Self { path: place.path.to_string(), line: place.line, message: message.into() }
+    }
+}
+
 fn by_name<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(severity.name())
 }
@@ -105,11 +114,8 @@ impl Row {
             message: secrets.masked_in(&finding.message, span.range()),
             fixable: finding.fix.as_ref().is_some_and(|fix| fix.safe),
             fix: finding.fix.as_ref().map(|fix| FixRow { title: fix.title.clone(), safe: fix.safe }),
-            related: (finding.related.as_ref()).map(|(place, what)| Related {
-                path: place.path.to_string(),
-                line: place.line,
-                message: what.clone(),
-            }),
+            related: finding.related.as_ref().map(|(place, what)| Related::new(place, what)),
+            trace: finding.trace.iter().map(|step| Related::new(&step.place, &step.text)).collect(),
             generate: finding.offer.clone().map(|intent| Offer::from(intent).arguments),
             excerpt: Excerpt::new(finding, lines.line_span(text, start.line), secrets),
         }

@@ -11,7 +11,6 @@ use crate::{describe, signature::Signature};
 pub fn bare_names(analysis: &Analysis, node: Node, begun: &str) -> Vec<Completion> {
     let mut items: Vec<_> = analysis.rows_at(node).iter().flat_map(|on| properties(analysis, &on.models())).collect();
     items.extend(variables(analysis, node));
-    items.extend(analysis.source.functions().map(declared));
     items.extend(analysis.surface(None).iter().flat_map(|surface| functions(analysis, surface, true, begun)));
     items
 }
@@ -40,7 +39,8 @@ pub fn members(analysis: &Analysis, receiver: Node, begun: &str) -> Vec<Completi
             let own = ["recordCount", "currentRow", "columnList"].into_iter().filter(|_| on.shape == Shape::Query);
             items.extend(own.map(|name| Completion::new(CompletionKind::Property, name, "of the query")));
         }
-        _ => {}
+        Some(_) => {}
+        None => items.extend(analysis.keys_of(receiver).into_iter().map(key)),
     }
     let is_own = receiver.is_identifier("this") || receiver.is_identifier("super");
     items.extend(
@@ -84,6 +84,10 @@ fn variable(binding: semantic::Binding) -> Completion {
         binding.name,
         binding.holds.as_ref().map(describe::value).unwrap_or_default(),
     )
+}
+
+fn key(binding: semantic::Binding) -> Completion {
+    Completion { kind: CompletionKind::Property, ..variable(binding) }
 }
 
 /// What the routes to this action put into `params`.

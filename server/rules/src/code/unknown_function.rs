@@ -6,7 +6,7 @@ use wheels::Api;
 use super::borrowing;
 use crate::{
     prelude::*,
-    usage::{self, Usage, Use},
+    usage::{self, Summary, Use},
 };
 
 pub const RULE: Rule = Rule {
@@ -124,7 +124,7 @@ fn is_event(path: &str) -> bool {
 /// A variable or a parameter of the file or of its component, or a method that the component makes up.
 fn is_set_nearby(check: &Check, call: Call) -> bool {
     let (name, classes) = (call.name(), check.classes());
-    classes[0].lineage.iter().any(|path| Usage::of(check.snapshot, path).has(name, &[Use::Assigned]))
+    classes[0].lineage.iter().any(|path| Summary::of(check.snapshot, path).has(name, &[Use::Assigned]))
         || classes.iter().any(|class| check.has_accessor(class, name))
         || (call.receiver().is_some() && classes[0].function("onMissingMethod").is_some())
 }

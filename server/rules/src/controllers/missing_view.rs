@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     name: "missing-view",
     severity: Severity::Warning,
     doc: "An action that a URL reaches neither renders nor redirects, and has no view. \
+          Doing so only in a `catch`, or only to turn a request away, is not enough. \
           A request for it throws `Wheels.ViewNotFound`.",
     example: Example {
         within: "controller",
@@ -39,7 +40,7 @@ fn check(check: &Check, found: &mut Findings) {
         }
         let path = check.snapshot.template_path(&controller.name, name);
         found
-            .add(function.name_span(), format!("`{name}` renders nothing itself, and {path} does not exist."))
+            .add(function.name_span(), format!("`{name}` ends without rendering anything, and {path} does not exist."))
             .offer(Intent::view(&controller.name, name));
     }
 }

@@ -4,7 +4,6 @@ mod destroy_action;
 mod filter_without_response;
 mod missing_super_config;
 mod missing_view;
-mod params_id;
 mod public_filter;
 mod reserved_action_name;
 pub(super) mod responses;
@@ -23,7 +22,6 @@ pub const RULES: &[Rule] = &[
     missing_super_config::RULE,
     reserved_action_name::RULE,
     destroy_action::RULE,
-    params_id::RULE,
     filter_without_response::RULE,
     unreachable_key::RULE,
 ];

@@ -1,13 +1,26 @@
 //! Whether a function answers the request itself, so that no view is needed.
 
+use semantic::{Ending, RENDERERS, stops_request};
 use syntax::Function;
 use wheels::Controller;
 
 use crate::prelude::*;
 
-/// Whether anything that the function runs could render, redirect or stop the request.
+/// Whether anything that the function runs when all goes well could render, redirect or stop the request.
 pub fn may_respond(check: &Check, controller: &Controller, function: Function) -> bool {
-    responds(check, controller, function, &|_| true, &mut Vec::new())
+    responds(check, controller, function, &|node| !is_off_main_path(check, node), &mut Vec::new())
+}
+
+/// Whether the node is in a `catch`, or in a guard that turns the request away before the function does its work.
+fn is_off_main_path(check: &Check, node: Node) -> bool {
+    let leaves =
+        |last: Node| last.kind() == Kind::Return || stops_request(last) || check.ending_of(last) == Ending::Stops;
+    let is_guard = |outer: Node| {
+        let is_followed = outer.parent().is_some_and(|block| block.last_statement().kind() != Kind::If);
+        let then = outer.child(Role::Then).filter(|_| outer.is_statement() && outer.child(Role::Else).is_none());
+        is_followed && outer.role() != Role::Else && then.is_some_and(|then| leaves(then.last_statement()))
+    };
+    node.ancestors().any(|outer| outer.kind() == Kind::Catch || (outer.kind() == Kind::If && is_guard(outer)))
 }
 
 /// Whether a filter answers in the action's place. One that only turns some requests away does not count.
@@ -26,7 +39,8 @@ fn responds(
     counts: &dyn Fn(Node) -> bool,
     seen: &mut Vec<String>,
 ) -> bool {
-    function.descendants().filter(|node| counts(*node)).any(|node| match node.as_call() {
+    let may_matter = |node: &Node| matches!(node.kind(), Kind::Call | Kind::Tag | Kind::Identifier);
+    function.descendants().filter(may_matter).filter(|node| counts(*node)).any(|node| match node.as_call() {
         Some(call) => call_responds(check, controller, call, counts, seen),
         None if node.kind() == Kind::Tag => {
             is_one_of(node.name(), &["abort", "location", "content", "include", "invoke", "exit"])
@@ -45,7 +59,8 @@ fn call_responds(
 ) -> bool {
     let name = call.name().to_lowercase();
     let is_on_super = call.receiver().is_some_and(|receiver| receiver.is_identifier("super"));
-    let is_response = name.starts_with("render")
+    let is_response = is_one_of(&name, RENDERERS)
+        || is_one_of(&name, &["renderSSE", "renderPageToString"])
         || is_one_of(
             &name,
             &["redirectTo", "sendFile", "setResponse", "initSSEStream", "subscribeToChannel", "location", "abort"],

@@ -21,7 +21,7 @@ fn check(check: &Check, found: &mut Findings) {
         let start =
             |node: Node| node.as_call().and_then(|call| call.chain().first().copied()).map(|it| it.name().to_owned());
         let holder = call.chain().first().and_then(|first| first.receiver());
-        let built = holder.map_or(Some(call.node()), |holder| crate::queries::origins(holder).pop());
+        let built = holder.map_or(Some(call.node()), |holder| check.origins(holder).pop());
         if built.and_then(start).is_some_and(|name| name.eq_ignore_ascii_case("changeTable")) {
             found
                 .add(

@@ -3,7 +3,7 @@ use wheels::{Class, Model};
 
 use crate::{
     prelude::*,
-    usage::{self, Usage, Use},
+    usage::{self, Summary, Use},
 };
 
 pub const RULE: Rule = Rule {
@@ -49,7 +49,8 @@ fn check(check: &Check, found: &mut Findings) {
             continue;
         }
         let Some(held) = check.type_of(on).filter(|_| matches!(check.callee(call), Callee::Unknown)) else { continue };
-        if crate::code::is_removed(name) || check.is_expected_to_fail(call.node()) {
+        let may_be_another = !matches!(held, Type::Model(_)) && !check.has_one_type(on);
+        if may_be_another || crate::code::is_removed(name) || check.is_expected_to_fail(call.node()) {
             continue;
         }
         let Some((receiver, surface)) = receiver(check, &held, name).zip(check.surface(Some(on))) else { continue };
@@ -125,7 +126,7 @@ fn may_be_unlisted(check: &Check, name: &str) -> bool {
 fn is_made_up(check: &Check, class: &Class, name: &str) -> bool {
     class.function("onMissingMethod").is_some()
         || check.has_accessor(class, name)
-        || class.lineage.iter().any(|path| Usage::of(check.snapshot, path).has(name, &[Use::Assigned]))
+        || class.lineage.iter().any(|path| Summary::of(check.snapshot, path).has(name, &[Use::Assigned]))
 }
 
 /// The variable may also hold another component, or one that was given more methods, so no name is sure to be missing.
@@ -140,7 +141,7 @@ fn in_component(check: &Check, class: &Class, name: &str) -> Presence {
 pub fn presence(check: &Check, model: &Model, name: &str) -> Presence {
     let property = property_of(name);
     let is_stubbed =
-        || check.kind == FileKind::Test && Usage::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned]);
+        || check.kind == FileKind::Test && Summary::of(check.snapshot, &check.source.path).has(name, &[Use::Assigned]);
     let is_found = is_made_up(check, &model.class, name)
         || is_stubbed()
         || check.original_named(name, &[ApiScope::Model]).is_some()

@@ -4,7 +4,7 @@ use wheels::Model;
 use crate::{
     prelude::*,
     spelling::count_word,
-    usage::{self, Usage, Use},
+    usage::{self, Summary, Use},
 };
 
 pub const RULE: Rule = Rule {
@@ -110,7 +110,7 @@ fn is_declared(model: &Model, name: &str) -> bool {
 fn is_meant(check: &Check, model: &Model, mention: &Mention, clause: Clause) -> bool {
     let name = mention.name.as_str();
     let in_model =
-        |ways: &[Use]| model.class.lineage.iter().any(|path| Usage::of(check.snapshot, path).has(name, ways));
+        |ways: &[Use]| model.class.lineage.iter().any(|path| Summary::of(check.snapshot, path).has(name, ways));
     let is_logic =
         |kind: &FileKind| !matches!(kind, FileKind::Migration | FileKind::Test) && kind.scopes() != check.kind.scopes();
     let in_app = |ways: &[Use]| usage::anywhere(check.snapshot, name, ways, |kind| *kind != FileKind::Migration);

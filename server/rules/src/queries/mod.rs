@@ -1,12 +1,12 @@
 //! Mistakes in finders, and in the use of what they return.
 
 mod ignored_offset;
-mod interpolated_where;
 mod invalid_condition;
 mod lower_case_direction;
 mod lower_case_operator;
 mod method_on_row;
 mod missing_page;
+mod null_test_on_finder;
 mod object_method_on_class;
 mod qualifiers;
 mod record_as_boolean;
@@ -20,7 +20,7 @@ mod unloaded_value;
 mod value_in_subquery;
 mod wrong_result_shape;
 
-pub(super) use sql::{Sql, origins};
+pub(super) use sql::{Sql, clause_arguments};
 
 use super::Rule;
 
@@ -33,7 +33,6 @@ pub const RULES: &[Rule] = &[
     lower_case_operator::RULE,
     sql_function::RULE,
     invalid_condition::RULE,
-    interpolated_where::RULE,
     ignored_offset::RULE,
     missing_page::RULE,
     wrong_result_shape::RULE,
@@ -41,6 +40,7 @@ pub const RULES: &[Rule] = &[
     object_method_on_class::RULE,
     unloaded_value::RULE,
     unchecked_result::RULE,
+    null_test_on_finder::RULE,
     record_as_boolean::RULE,
     value_in_subquery::RULE,
 ];

@@ -55,6 +55,11 @@ impl<'a> Sql<'a> {
 
 /// The values that reach a finder as `where`, `order`, `select` or `group`: directly, through a variable, or from a scope.
 pub fn clauses<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
+    clause_arguments(check, clause).into_iter().flat_map(|value| check.origins(value)).collect()
+}
+
+/// The same as they are written in the call.
+pub fn clause_arguments<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
     let mut values = Vec::new();
     for &call in check.query_calls() {
         let is_alone = || call.arguments().count() == 1;
@@ -77,7 +82,7 @@ pub fn clauses<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
     }
     values.retain(|value| !check.is_expected_to_fail(*value));
     values.extend(handlers(check).into_iter().flat_map(Node::descendants).filter_map(|node| node.entry(clause)));
-    values.into_iter().flat_map(origins).collect()
+    values
 }
 
 fn is_the_apps(check: &Check, call: Call) -> bool {
@@ -86,29 +91,7 @@ fn is_the_apps(check: &Check, call: Call) -> bool {
 }
 
 /// The functions that this model's scopes name as their `handler`.
-pub fn handlers<'a>(check: &Check<'a>) -> Vec<Node<'a>> {
+fn handlers<'a>(check: &Check<'a>) -> Vec<Node<'a>> {
     let names = check.framework_calls(&["scope"]).filter_map(|call| call.named("handler")?.constant());
     names.filter_map(|name| Some(check.source.function(&name)?.node())).collect()
-}
-
-/// The expressions that a value is made of: both sides of a choice, or what its function assigns to the variable.
-pub fn origins(value: Node<'_>) -> Vec<Node<'_>> {
-    let value = value.unquoted();
-    if value.kind() == Kind::Ternary {
-        return [Role::Then, Role::Else].into_iter().filter_map(|role| value.child(role)).collect();
-    }
-    let variable = |node: Node| {
-        let path = node.path()?;
-        let unscoped = if path.len() > 1 && is_one_of(path[0], &["local", "variables"]) { &path[1..] } else { &path };
-        Some(unscoped.join(".").to_lowercase())
-    };
-    let Some(name) = variable(value) else { return vec![value] };
-    let around = value.ancestors().find(|outer| outer.kind() == Kind::Function).unwrap_or(value.file().root());
-    let sets_it = |node: &Node| {
-        node.kind() == Kind::Assign
-            && node.span().end <= value.span().start
-            && node.child(Role::Target).and_then(variable).is_some_and(|target| target == name)
-    };
-    let assigned: Vec<_> = around.descendants().filter(sets_it).filter_map(|it| it.child(Role::Value)).collect();
-    if assigned.is_empty() { vec![value] } else { assigned }
 }

@@ -1,7 +1,6 @@
 //! Mistakes in views, partials and layouts.
 
 mod doubled_hash;
-mod encoder;
 mod layout_without_content;
 mod missing_form_token;
 mod missing_include;
@@ -12,9 +11,7 @@ mod relative_link_in_email;
 pub(crate) mod requests;
 mod second_label;
 mod tokens;
-mod unescaped_output;
 mod unevaluated_expression;
-mod unset_view_variable;
 
 use super::Rule;
 
@@ -22,8 +19,6 @@ use super::Rule;
 pub const RULES: &[Rule] = &[
     missing_template::RULE,
     unevaluated_expression::RULE,
-    unescaped_output::RULE,
-    unset_view_variable::RULE,
     missing_form_token::RULE,
     layout_without_content::RULE,
     second_label::RULE,

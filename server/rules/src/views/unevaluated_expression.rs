@@ -103,7 +103,7 @@ fn print(check: &Check, span: Span) -> Option<Fix> {
     }
     // A view such as `show.json.cfm` is no HTML.
     let is_html = check.source.path.rsplit('/').next()?.matches('.').count() == 1;
-    let encoder = super::encoder::after(&check.source.text()[..span.start as usize]);
+    let encoder = crate::injection::Encoders::of(check.source.text()).at(span.start as usize);
     let fix = Fix::likely(format!("Wrap in `<cfoutput>` and `{encoder}`"))
         .replace(Span { end: span.start + 1, ..span }, format!("<cfoutput>#{encoder}("))
         .replace(Span { start: span.end - 1, ..span }, ")#</cfoutput>");

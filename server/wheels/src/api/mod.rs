@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::{FastMap, Snapshot};
 
 /// What a function is called on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum ApiScope {
     Global,
