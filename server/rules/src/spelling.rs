@@ -4,7 +4,10 @@ use std::{hash::BuildHasher, hash::Hasher};
 
 use wheels::Snapshot;
 
-use crate::Check;
+use crate::{
+    Check,
+    usage::{self, Use},
+};
 
 /// Whether one letter is dropped, added, replaced, or swapped with the next. `address1` is no slip from `address2`.
 pub fn is_one_slip(one: &str, other: &str) -> bool {
@@ -45,19 +48,23 @@ pub fn differ_in_number(one: &str, other: &str) -> bool {
     is_plural(one, other) || is_plural(other, one)
 }
 
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_').filter(|word| !word.is_empty())
+fn words(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|word| !word.is_empty())
 }
 
 /// How often the word stands in the text, in any letter case.
 pub fn count_word(text: &str, word: &str) -> usize {
-    words(text).filter(|own| own.eq_ignore_ascii_case(word)).count()
+    words(text).filter(|own| own.eq_ignore_ascii_case(word.as_bytes())).count()
 }
 
 /// Whether the app has this word in just one place, which is then in this file. A name that exists is usually
 /// written twice, where it is made and where it is used, or in two uses.
 pub fn is_written_once(check: &Check, word: &str) -> bool {
-    count_word(check.source.text(), word) == 1 && files_with(check.snapshot, word) <= 1
+    // The index of uses settles most words, and spares reading the text of every file.
+    let ways = [Use::Read, Use::Quoted, Use::Assigned, Use::Key, Use::Defined];
+    !usage::anywhere(check.snapshot, word, &ways, |kind| *kind != check.kind)
+        && count_word(check.source.text(), word) == 1
+        && files_with(check.snapshot, word) <= 1
 }
 
 /// How many of the app's own files have the word anywhere in their text, counting up to two.
@@ -79,8 +86,7 @@ struct Words(Box<[u32]>);
 impl Words {
     fn of(snapshot: &Snapshot, path: &str) -> Self {
         let source = snapshot.source(path);
-        let mut hashes: Vec<_> =
-            source.iter().flat_map(|source| words(source.text())).map(|word| hash(word.as_bytes())).collect();
+        let mut hashes: Vec<_> = source.iter().flat_map(|source| words(source.text())).map(hash).collect();
         hashes.sort_unstable();
         hashes.dedup();
         Self(hashes.into())

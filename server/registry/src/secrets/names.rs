@@ -19,13 +19,24 @@ const ABOUT: &str = "action algorithm at class column count encoding endpoint er
                      format header hint id label length lifetime link message method name page path pattern \
                      placeholder policy property regex route subject template text timeout title ttl type uri url view";
 
+/// Every name of a secret holds one of these, which spares splitting nearly all others into words.
+const STEMS: [&str; 9] = ["pass", "pwd", "secret", "token", "key", "credential", "salt", "pepper", "authorization"];
+
 pub fn is_secret(name: &str) -> bool {
+    if !has_stem(name) {
+        return false;
+    }
     let words = words(name);
     let is_secret_word = |word: &String| is_among(word, WORDS) || ENDINGS.split(' ').any(|end| word.ends_with(end));
     let is_secret_key = |pair: &[String]| pair[1] == "key" && is_among(&pair[0], KINDS_OF_KEY);
     (words.iter().any(is_secret_word) || words.windows(2).any(is_secret_key))
         && !words.first().is_some_and(|first| is_among(first, SWITCHES))
         && !words.last().is_some_and(|last| is_among(last, ABOUT))
+}
+
+fn has_stem(name: &str) -> bool {
+    let is_stem = |part: &[u8], stem: &str| part.eq_ignore_ascii_case(stem.as_bytes());
+    STEMS.iter().any(|stem| name.as_bytes().windows(stem.len()).any(|part| is_stem(part, stem)))
 }
 
 pub fn is_among(word: &str, list: &str) -> bool {
@@ -44,4 +55,9 @@ fn words(name: &str) -> Vec<String> {
         spaced.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
     }
     spaced.split_whitespace().map(String::from).collect()
+}
+
+#[test]
+fn each_word_for_a_secret_has_a_stem() {
+    assert!(ENDINGS.split(' ').chain(WORDS.split(' ')).all(has_stem));
 }

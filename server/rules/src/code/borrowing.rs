@@ -1,34 +1,54 @@
 //! Ways in which a file can call functions that neither it nor its parents declare.
 
+use std::collections::HashSet;
+
 use syntax::{Kind, Name, Node, Role, is_one_of};
 use wheels::{Class, Snapshot, Source};
 
 use crate::usage::{self, Use};
 
-/// What one file does that gives functions to others.
+/// The components that files take functions from, each by the last part of its name.
 #[derive(Default, PartialEq)]
-struct Lending {
-    /// The last part of its `extends`.
-    parent: Option<Name>,
-    /// The names that it could know components by, if it copies members from one scope to another.
-    copied: Vec<Name>,
-    /// Variables that other files see, each with the function that it is set to or made by. A closure has no name.
-    variables: Vec<(Name, Option<Name>)>,
+struct Lenders {
+    extended: HashSet<Name>,
+    /// All that could name a component, in a file that copies members from one scope to another.
+    copied: HashSet<Name>,
 }
 
-impl Lending {
-    fn of(snapshot: &Snapshot, path: &str) -> Self {
+impl Lenders {
+    fn of_file(snapshot: &Snapshot, path: &str) -> Self {
         let Some(source) = snapshot.source(path) else { return Self::default() };
         let parent = source.component().and_then(|component| Some(last_part(&component.extends()?.word()?)));
-        let mut copied = Vec::new();
+        let mut copied = HashSet::new();
         if copies_members(&source) {
             copied.extend(source.nodes_of(Kind::New).map(|new| last_part(new.name())));
             copied.extend(source.nodes_of(Kind::String).filter_map(component_name));
         }
+        Self { extended: HashSet::from_iter(parent), copied }
+    }
+
+    fn of_app(snapshot: &Snapshot, _: &str) -> Self {
+        let mut all = Self::default();
+        for path in snapshot.files() {
+            let own = snapshot.derive_stable(&path, Self::of_file);
+            all.extended.extend(&own.extended);
+            all.copied.extend(&own.copied);
+        }
+        all
+    }
+}
+
+/// A file's variables that other files see, each with the function that it is set to or made by. A closure has no name.
+#[derive(PartialEq)]
+struct Holders(Vec<(Name, Option<Name>)>);
+
+impl Holders {
+    fn of(snapshot: &Snapshot, path: &str) -> Self {
+        let Some(source) = snapshot.source(path) else { return Self(Vec::new()) };
         let assignments = source.nodes_of(Kind::Assign).filter(|assignment| !assignment.has_var());
         let assigned = assignments.filter_map(|it| held(it.child(Role::Target)?, it.child(Role::Value)?));
         let passed = source.nodes_of(Kind::Pair).filter_map(|pair| held(pair, pair.child(Role::Value)?));
-        Self { parent, copied, variables: assigned.chain(passed).collect() }
+        Self(assigned.chain(passed).collect())
     }
 }
 
@@ -65,25 +85,20 @@ pub fn takes_in_functions(snapshot: &Snapshot, class: &Class) -> bool {
 }
 
 /// How other files use a component.
-#[derive(Default, PartialEq)]
 pub struct Borrowers {
     pub is_extended: bool,
     /// Its functions may be copied into another component, and then call the functions of that one.
     pub is_copied: bool,
 }
 
-pub fn borrowers(snapshot: &Snapshot, path: &str) -> std::sync::Arc<Borrowers> {
-    snapshot.derive_stable(path, |snapshot, path| {
-        let mut parts = path.rsplit_once('.').map_or(path, |(stem, _)| stem).rsplit('/').map(Name::new);
-        let (name, folder) = (parts.next(), parts.next());
-        let mut borrowers = Borrowers::default();
-        for other in snapshot.files().iter().filter(|other| *other != path) {
-            let lending = snapshot.derive_stable(other, Lending::of);
-            borrowers.is_extended |= lending.parent == name;
-            borrowers.is_copied |= lending.copied.iter().any(|copied| [name, folder].contains(&Some(*copied)));
-        }
-        borrowers
-    })
+pub fn borrowers(snapshot: &Snapshot, path: &str) -> Borrowers {
+    let lenders = snapshot.derive_stable("", Lenders::of_app);
+    let mut parts = path.rsplit_once('.').map_or(path, |(stem, _)| stem).rsplit('/').map(Name::new);
+    let (name, folder) = (parts.next(), parts.next());
+    Borrowers {
+        is_extended: name.is_some_and(|name| lenders.extended.contains(&name)),
+        is_copied: [name, folder].iter().flatten().any(|part| lenders.copied.contains(part)),
+    }
 }
 
 /// Whether some file sets a variable of this name to a function, which can then be called like one.
@@ -95,7 +110,7 @@ pub fn is_set_to_a_function(snapshot: &Snapshot, name: &str) -> bool {
         let is_function = |value: Name| usage::anywhere(snapshot, value.as_str(), &[Use::Defined], |_| true);
         let sets_it = |&(target, value): &(Name, Option<Name>)| target == name && value.is_none_or(is_function);
         let files = snapshot.files();
-        IsSet(files.iter().any(|path| snapshot.derive_stable(path, Lending::of).variables.iter().any(sets_it)))
+        IsSet(files.iter().any(|path| snapshot.derive_stable(path, Holders::of).0.iter().any(sets_it)))
     };
     usage::anywhere(snapshot, name, &[Use::Assigned, Use::Key], |_| true) && snapshot.derive_stable(name, find).0
 }

@@ -11,7 +11,6 @@ use wheels::Snapshot;
 use crate::{
     prelude::*,
     spelling::{differ_in_number, is_written_once},
-    usage::{self, Use},
 };
 
 /// Their keys come from outside the app's records, or have rules of their own.
@@ -45,8 +44,8 @@ pub fn report(check: &Check, found: &mut Findings) {
             }
             let column = columns.near_miss(name).filter(|column| column.len() >= SHORTEST_COLUMN);
             let Some(meant) = column.or_else(|| siblings.near_miss(name)) else { continue };
-            let is_known = column.is_some() || !is_written_once(check, meant);
-            if is_known && is_slip(name, meant) && is_alone(check, *member) {
+            let is_known = || column.is_some() || !is_written_once(check, meant);
+            if is_slip(name, meant) && is_written_once(check, name) && is_known() {
                 found
                     .add(
                         member.name_span(),
@@ -61,12 +60,6 @@ pub fn report(check: &Check, found: &mut Findings) {
 /// A plural, or another style of writing, may well be a key of its own.
 fn is_slip(name: &str, meant: &str) -> bool {
     !differ_in_number(name, meant) && name.matches('_').count() == meant.matches('_').count()
-}
-
-fn is_alone(check: &Check, member: Node) -> bool {
-    let name = member.name();
-    !usage::anywhere(check.snapshot, name, &[Use::Assigned, Use::Key, Use::Quoted], |_| true)
-        && is_written_once(check, name)
 }
 
 /// The columns of all tables. Models often give `created_at` the name `createdAt`, so that is listed too.

@@ -21,7 +21,7 @@ fn check(check: &Check, found: &mut Findings) {
             call.receiver().is_none()
                 && call.name().to_lowercase().starts_with("array")
                 && !call.name().eq_ignore_ascii_case("arrayNew")
-                && lucee::Reference::embedded().function(call.name()).is_some()
+                && lucee::is_built_in(call.name())
         };
         let (as_array, as_query) = match node.kind() {
             Kind::Call if node.is_named("len") && node.child(Role::Receiver).is_some() => {
