@@ -1,7 +1,7 @@
 //! Misspells real uses of names in a copy of each app, and prints how many the binary reports.
 //!
 //! `cargo bench --bench misspellings -- [APP]... [--binary PATH] [--sites N] [--seed N] [--misses]`.
-//! `cargo test --bench misspellings` runs the debug build. See docs/checking.md.
+//! `cargo test --bench misspellings` runs the debug build. docs/checking.md has the method.
 
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
