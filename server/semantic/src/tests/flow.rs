@@ -49,16 +49,16 @@ fn structs_scalars_and_unions() {
 #[test]
 fn a_parameter_has_what_its_callers_pass() {
     for (callers, expected) in [
-        ("show(model('Post').new());", "Object Post"),
-        ("show(item=model('Post').new()); show(model('Post').findOne());", "Object Post"),
-        ("var all = {item: model('Post').new()}; show(argumentCollection=all);", "Object Post"),
-        ("show(model('Post').new()); show(other);", "Object Post"),
-        ("show(model('Post').new()); show(other());", "Object Post?"),
-        ("show(model('Post').new()); invoke(this, 'show');", "Object Post?"),
+        ("present(model('Post').new());", "Object Post"),
+        ("present(item=model('Post').new()); present(model('Post').findOne());", "Object Post"),
+        ("var all = {item: model('Post').new()}; present(argumentCollection=all);", "Object Post"),
+        ("present(model('Post').new()); present(other);", "Object Post"),
+        ("present(model('Post').new()); present(other());", "Object Post?"),
+        ("present(model('Post').new()); invoke(this, 'present');", "Object Post?"),
         ("", ""),
     ] {
         let fixture =
-            controller(&format!("function index() {{ {callers} }} private function show(item) {{ $0item; }}"));
+            controller(&format!("function index() {{ {callers} }} private function present(item) {{ $0item; }}"));
         assert_eq!(type_at(&fixture), expected, "{callers}");
     }
 }
