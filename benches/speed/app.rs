@@ -5,6 +5,8 @@ use crate::support::Sandbox;
 const FILES_PER_RESOURCE: usize = 10;
 /// Brings a file to about 100 lines on average.
 const FIELDS: usize = 12;
+/// Every view includes it.
+pub const SHARED_PARTIAL: &str = "app/views/shared/_notice.cfm";
 
 pub fn generate(files: usize) -> Sandbox {
     let sandbox = Sandbox::blog();
@@ -16,6 +18,7 @@ pub fn generate(files: usize) -> Sandbox {
         resource.write(&sandbox, number);
         routes += &format!(".resources(\"{}s\")\n\t\t", resource.variable());
     }
+    sandbox.write(SHARED_PARTIAL, "<cfoutput><p>#EncodeForHTML(arguments.text)#</p></cfoutput>\n");
     sandbox.replace("config/routes.cfm", "// CLI-Appends-Here", &routes);
     sandbox
 }
@@ -110,7 +113,9 @@ impl Resource {
             "show" => "\t#includePartial(\"summary\")#\n",
             _ => "",
         };
-        format!("<cfoutput>\n{rows}{partial}</cfoutput>\n")
+        let notice =
+            if name.starts_with('_') { "" } else { "\t#includePartial(partial=\"/shared/notice\", text=\"Hello\")#\n" };
+        format!("<cfoutput>\n{notice}{rows}{partial}</cfoutput>\n")
     }
 
     fn spec(&self) -> String {

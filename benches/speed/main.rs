@@ -1,6 +1,6 @@
 //! Drives the release binary through its real protocols, and prints ratios taken within this one run.
 //!
-//! `cargo bench --bench speed -- [FOLDER] [--peer PROGRAM] [--earlier PROGRAM]`. See docs/speed.md.
+//! `cargo bench --bench speed -- [FOLDER] [--peer PROGRAM] [--earlier PROGRAM [--app FOLDER]...]`. See docs/speed.md.
 
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
@@ -8,6 +8,7 @@ mod app;
 mod editing;
 mod large_file;
 mod one_shot;
+mod shapes;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "shared with the end-to-end tests")]
 mod support;
@@ -25,7 +26,8 @@ const EDITED: [&str; 3] = ["controller", "model", "view"];
 
 fn main() {
     let mut arguments: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let [peer, earlier] = ["--peer", "--earlier"].map(|flag| take_program(&mut arguments, flag));
+    let [peer, earlier] = ["--peer", "--earlier"].map(|flag| take_value(&mut arguments, flag));
+    let apps: Vec<_> = std::iter::from_fn(|| take_value(&mut arguments, "--app")).collect();
     println!("| Measure | Value | Against | Ratio | Target |\n|---|---|---|---|---|");
     let sandbox = match arguments.first() {
         Some(folder) => {
@@ -46,6 +48,11 @@ fn main() {
     if let Some(earlier) = earlier {
         heading("Against an earlier release");
         measure_beside(&sandbox, &earlier);
+        for app in apps.iter().map(Path::new) {
+            let [ours, theirs] = one_shot::processor_time_beside(app, &earlier);
+            let name = app.file_name().unwrap_or_default().display();
+            row(&format!("Processor time of a cold `analyze` of {name}"), ours, theirs, "ms", 0.33);
+        }
     }
 }
 
@@ -73,10 +80,10 @@ fn measure_beside(sandbox: &Sandbox, earlier: &str) {
     compare("A warm one-spec `test` of the sample blog", one_shot::warm_test_beside(earlier), 1.5);
 }
 
-fn take_program(arguments: &mut Vec<String>, flag: &str) -> Option<String> {
+fn take_value(arguments: &mut Vec<String>, flag: &str) -> Option<String> {
     let at = arguments.iter().position(|argument| argument == flag)?;
-    let program = arguments.drain(at..arguments.len().min(at + 2)).nth(1);
-    Some(program.unwrap_or_else(|| panic!("{flag} takes a program")))
+    let value = arguments.drain(at..arguments.len().min(at + 2)).nth(1);
+    Some(value.unwrap_or_else(|| panic!("{flag} takes a path")))
 }
 
 /// Returns the smaller app.
@@ -94,13 +101,24 @@ fn measure_made_up_apps() -> Sandbox {
     }
 
     heading("10,000 files");
-    let (large, large_latencies) = measure(&app::generate(10_000), false);
+    let large_app = app::generate(10_000);
+    let (large, large_latencies) = measure(&large_app, false);
     heading("10,000 files against 1,000");
     row("`analyze`", large.cold, small.cold, "ms", 12.0);
     row("Its peak memory", large.peak_megabytes, small.peak_megabytes, "MB", 12.0);
     for (kind, (large, small)) in EDITED.iter().zip(large_latencies.iter().zip(&small_latencies)) {
         row(&format!("Edit to diagnostics in a {kind}"), large.diagnostics, small.diagnostics, "ms", 2.0);
         row("Slowest request there", slowest_request(large), slowest_request(small), "ms", 2.0);
+    }
+    let mut typists = [&large_app, &small_app].map(|app| Typist::new(app, BINARY, app::SHARED_PARTIAL, "Post"));
+    let [in_large, in_small] = &mut typists;
+    let [in_large, in_small] = timing::medians(101, [&mut || in_large.edit(), &mut || in_small.edit()]);
+    row("Edit to diagnostics in a partial that every view includes", in_large, in_small, "ms", 2.0);
+    drop(typists);
+
+    heading("Ten times the length");
+    for (shape, [long, short]) in shapes::analysis_of_each() {
+        row(&format!("`analyze` of {shape}"), long, short, "ms", 12.0);
     }
     small_app
 }

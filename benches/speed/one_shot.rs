@@ -1,12 +1,12 @@
 //! Commands that start a process each.
 
-use std::{fs, process::Stdio};
+use std::{fs, path::Path, process::Stdio};
 
 use serde_json::json;
 
 use crate::{
     support::{BINARY, Sandbox, agent::Agent},
-    timing::{medians, memory, percentile, time},
+    timing::{children_cpu_time, medians, memory, percentile, time},
 };
 
 fn run(sandbox: &Sandbox, program: &str, arguments: &[&str]) -> f64 {
@@ -82,6 +82,21 @@ pub fn analysis_of_each([one, other]: [&Sandbox; 2]) -> [f64; 2] {
 /// Our time and that of an earlier release.
 pub fn analysis_beside(sandbox: &Sandbox, earlier: &str) -> [f64; 2] {
     medians(7, [&mut || analyze(sandbox), &mut || run(sandbox, earlier, &["analyze", "--json"])])
+}
+
+/// The mean over runs that take turns, as Linux counts a child's time in steps of 10 ms. The app is only read.
+pub fn processor_time_beside(app: &Path, earlier: &str) -> [f64; 2] {
+    const RUNS: u32 = 21;
+    let (sandbox, app) = (Sandbox::empty(), std::path::absolute(app).unwrap());
+    let spent = |program: &str| {
+        let before = children_cpu_time();
+        run(&sandbox, program, &["analyze", "--json", "--root", app.to_str().unwrap()]);
+        children_cpu_time() - before
+    };
+    // The first run reads the app's Wheels into the per-user cache.
+    _ = [BINARY, earlier].map(spent);
+    let runs: Vec<_> = (0..RUNS).map(|_| [BINARY, earlier].map(spent)).collect();
+    [0, 1].map(|program| runs.iter().map(|run| run[program]).sum::<f64>() / f64::from(RUNS))
 }
 
 fn analyze(sandbox: &Sandbox) -> f64 {

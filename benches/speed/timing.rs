@@ -34,3 +34,12 @@ pub fn cpu_time(process: u32) -> f64 {
     let statistics = threads.filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok());
     statistics.filter_map(|line| line.split(' ').next()?.parse::<f64>().ok()).sum::<f64>() / 1e6
 }
+
+/// The CPU time of all children that this process has waited for.
+pub fn children_cpu_time() -> f64 {
+    const MILLISECONDS_PER_TICK: f64 = 10.0;
+    let status = fs::read_to_string("/proc/self/stat").unwrap_or_default();
+    let Some((_, after_name)) = status.rsplit_once(") ") else { return f64::NAN };
+    let user_and_system = after_name.split(' ').skip(13).take(2);
+    user_and_system.filter_map(|ticks| ticks.parse::<f64>().ok()).sum::<f64>() * MILLISECONDS_PER_TICK
+}

@@ -8,7 +8,7 @@ use std::{
 use syntax::is_one_of;
 use wheels::{Class, Controller, Snapshot};
 
-use crate::spelling::{hash, near_miss};
+use crate::{spelling::near_miss, words::hash};
 
 /// A list of up to this many names is searched whole, which also finds a name that is several slips away.
 const SEARCHED_WHOLE: usize = 300;

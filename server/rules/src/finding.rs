@@ -1,6 +1,6 @@
 //! What a rule reports, and how to put it right.
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
 use project::text::TextEdit;
 use syntax::Span;
@@ -163,6 +163,15 @@ impl Findings<'_> {
             offer: None,
         });
         self.all.last_mut().expect("just pushed")
+    }
+
+    /// A habit that runs through a file is one warning, and hints for the rest.
+    pub fn lower_repeats(&mut self) {
+        let mut seen = HashSet::new();
+        for finding in self.all.iter_mut().filter(|finding| finding.severity == Severity::Warning) {
+            let is_first = seen.insert(finding.message.clone());
+            finding.lower_unless(is_first, Severity::Hint);
+        }
     }
 }
 

@@ -30,6 +30,7 @@ mod tests;
 mod upgrades;
 mod variables;
 mod views;
+mod words;
 
 pub use baseline::Baseline;
 use check::Check;
@@ -38,7 +39,6 @@ use finding::Findings;
 pub use finding::{Finding, Fix, Severity, compatible_edits};
 pub use limits::{Limit, Limits};
 pub use safety::is_part_of_a_migration;
-use semantic as usage;
 
 /// The rules by subject.
 pub const GROUPS: &[(&str, &[Rule])] = &[

@@ -1,14 +1,5 @@
 //! Tells a slip of the keyboard from a name of its own.
 
-use std::{hash::BuildHasher, hash::Hasher};
-
-use wheels::Snapshot;
-
-use crate::{
-    Check,
-    usage::{self, Use},
-};
-
 /// Whether one letter is dropped, added, replaced, or swapped with the next. `address1` is no slip from `address2`.
 pub fn is_one_slip(one: &str, other: &str) -> bool {
     if one.len().abs_diff(other.len()) > 1 {
@@ -46,60 +37,6 @@ pub fn differ_in_number(one: &str, other: &str) -> bool {
     let is_plural =
         |long: &str, short: &str| long.strip_suffix(['s', 'S']).is_some_and(|it| it.eq_ignore_ascii_case(short));
     is_plural(one, other) || is_plural(other, one)
-}
-
-fn words(text: &str) -> impl Iterator<Item = &[u8]> {
-    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').filter(|word| !word.is_empty())
-}
-
-/// How often the word stands in the text, in any letter case.
-pub fn count_word(text: &str, word: &str) -> usize {
-    words(text).filter(|own| own.eq_ignore_ascii_case(word.as_bytes())).count()
-}
-
-/// Whether the app has this word in just one place, which is then in this file. A name that exists is usually
-/// written twice, where it is made and where it is used, or in two uses.
-pub fn is_written_once(check: &Check, word: &str) -> bool {
-    // The index of uses settles most words, and spares reading the text of every file.
-    let ways = [Use::Read, Use::Quoted, Use::Assigned, Use::Key, Use::Defined];
-    !usage::anywhere(check.snapshot, word, &ways, |kind| *kind != check.kind)
-        && count_word(check.source.text(), word) == 1
-        && files_with(check.snapshot, word) <= 1
-}
-
-/// How many of the app's own files have the word anywhere in their text, counting up to two.
-pub fn files_with(snapshot: &Snapshot, word: &str) -> usize {
-    #[derive(PartialEq)]
-    struct Count(usize);
-    let count = snapshot.derive_stable(word, |snapshot, word| {
-        let wanted = hash(word.as_bytes());
-        let has_it = |path: &String| snapshot.derive_stable(path, Words::of).0.binary_search(&wanted).is_ok();
-        Count(snapshot.files().into_iter().filter(has_it).take(2).count())
-    });
-    count.0
-}
-
-/// The hashes of a file's words, sorted.
-#[derive(PartialEq)]
-struct Words(Box<[u32]>);
-
-impl Words {
-    fn of(snapshot: &Snapshot, path: &str) -> Self {
-        let source = snapshot.source(path);
-        let mut hashes: Vec<_> = source.iter().flat_map(|source| words(source.text())).map(hash).collect();
-        hashes.sort_unstable();
-        hashes.dedup();
-        Self(hashes.into())
-    }
-}
-
-/// Letter case does not count.
-pub fn hash<'a>(word: impl IntoIterator<Item = &'a u8>) -> u32 {
-    let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-    for byte in word {
-        hasher.write_u8(byte.to_ascii_lowercase());
-    }
-    hasher.finish() as u32
 }
 
 #[cfg(test)]

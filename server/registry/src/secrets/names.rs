@@ -20,7 +20,7 @@ const ABOUT: &str = "action algorithm at class column count encoding endpoint er
                      placeholder policy property regex route subject template text timeout title ttl type uri url view";
 
 /// Every name of a secret holds one of these, which spares splitting nearly all others into words.
-const STEMS: [&str; 9] = ["pass", "pwd", "secret", "token", "key", "credential", "salt", "pepper", "authorization"];
+pub const STEMS: [&str; 9] = ["pass", "pwd", "secret", "token", "key", "credential", "salt", "pepper", "authorization"];
 
 pub fn is_secret(name: &str) -> bool {
     if !has_stem(name) {

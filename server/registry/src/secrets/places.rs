@@ -4,9 +4,10 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
 use project::text::line_start;
 
-use super::names::{is_among, is_secret};
+use super::names::{STEMS, is_among, is_secret};
 
 /// Functions that take a name and then its value or its fallback.
 const TAKE_NAME_AND_VALUE: &str = "env getEnv getProperty getSetting getSystemSetting setProperty setHeader addHeader";
@@ -19,16 +20,26 @@ const COMPARISONS: &[&str] = &["===", "!==", "==", "!=", "<>", "eq ", "neq ", "i
 pub fn all_in(path: &str, text: &str) -> Vec<Range<usize>> {
     let is_cfml = [".cfc", ".cfm"].iter().any(|end| path.to_lowercase().ends_with(end));
     let mut scan = Scan { text, is_cfml, places: Vec::new() };
-    let mut start = 0;
-    for word in text.split(|letter| !is_in_name(letter)) {
-        if word.len() > 2 && is_secret(word) {
-            scan.after_name(start..start + word.len());
-        }
-        start += word.len();
-        start += text[start..].chars().next().map_or(0, char::len_utf8);
+    for word in words_with_stem(text).into_iter().filter(|word| is_secret(&text[word.clone()])) {
+        scan.after_name(word);
     }
     scan.in_addresses();
     scan.places
+}
+
+/// In order. Searching for the stems is far quicker than asking about every word.
+fn words_with_stem(text: &str) -> Vec<Range<usize>> {
+    let lower = text.to_ascii_lowercase();
+    let mut places: Vec<_> = STEMS.iter().flat_map(|stem| memmem::find_iter(lower.as_bytes(), stem)).collect();
+    places.sort_unstable();
+    let mut words = Vec::<Range<usize>>::new();
+    for at in places {
+        if words.last().is_none_or(|last| last.end <= at) {
+            let end = text.len() - text[at..].trim_start_matches(is_in_name).len();
+            words.push(text[..at].trim_end_matches(is_in_name).len()..end);
+        }
+    }
+    words
 }
 
 fn is_in_name(letter: char) -> bool {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use syntax::{Kind, Name, Node, Role, is_one_of};
 use wheels::{Class, Snapshot, Source};
 
-use crate::usage::{self, Use};
+use semantic::Use;
 
 /// The components that files take functions from, each by the last part of its name.
 #[derive(Default, PartialEq)]
@@ -107,10 +107,10 @@ pub fn is_set_to_a_function(snapshot: &Snapshot, name: &str) -> bool {
     struct IsSet(bool);
     let find = |snapshot: &Snapshot, name: &str| {
         let name = Name::new(name);
-        let is_function = |value: Name| usage::anywhere(snapshot, value.as_str(), &[Use::Defined], |_| true);
+        let is_function = |value: Name| semantic::anywhere(snapshot, value.as_str(), &[Use::Defined], |_| true);
         let sets_it = |&(target, value): &(Name, Option<Name>)| target == name && value.is_none_or(is_function);
         let files = snapshot.files();
         IsSet(files.iter().any(|path| snapshot.derive_stable(path, Holders::of).0.iter().any(sets_it)))
     };
-    usage::anywhere(snapshot, name, &[Use::Assigned, Use::Key], |_| true) && snapshot.derive_stable(name, find).0
+    semantic::anywhere(snapshot, name, &[Use::Assigned, Use::Key], |_| true) && snapshot.derive_stable(name, find).0
 }

@@ -1,7 +1,7 @@
 use crate::{
     built_ins::{has_hidden_options, is_statement, option, owner_of},
     prelude::*,
-    spelling::count_word,
+    words::count_word,
 };
 
 pub const RULE: Rule = Rule {

@@ -5,7 +5,8 @@ use wheels::{ApiFunction, Definition};
 
 use crate::{
     prelude::*,
-    spelling::{count_word, differ_in_number, is_one_slip, is_written_once},
+    spelling::{differ_in_number, is_one_slip},
+    words::{count_word, is_written_once},
 };
 
 #[rustfmt::skip]

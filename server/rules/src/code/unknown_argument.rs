@@ -2,13 +2,13 @@ use semantic::Bound;
 use wheels::{ApiFunction, Definition, Model};
 
 use super::misspelt_argument;
-use crate::{prelude::*, spelling::count_word};
+use crate::{prelude::*, words::count_word};
 
 pub const RULE: Rule = Rule {
     name: "unknown-argument",
     doc: "A function is given an argument that it ignores or refuses. Where extra arguments may be meant, as with a \
           view helper's HTML attributes or the app's own functions, only a slip of one key is reported. \
-          It is a warning then, and when Wheels is not installed in the app.",
+          It is a warning then, and when Wheels is not installed in the app. Repeats of a warning in one file are hints.",
     example: Example {
         within: "action",
         wrong: r#"posts = model("Post").findAll(orderBy="title");"#,
@@ -90,6 +90,7 @@ fn check(check: &Check, found: &mut Findings) {
             }
         }
     }
+    found.lower_repeats();
 }
 
 fn of_wheels(check: &Check, call: Call, function: &ApiFunction, wrapper: Option<&Definition>, found: &mut Findings) {

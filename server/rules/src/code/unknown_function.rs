@@ -1,13 +1,10 @@
 use std::{cell::LazyCell, sync::LazyLock};
 
-use semantic::Callee;
+use semantic::{Callee, Summary, Use};
 use wheels::Api;
 
 use super::borrowing;
-use crate::{
-    prelude::*,
-    usage::{self, Summary, Use},
-};
+use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unknown-function",
@@ -138,13 +135,13 @@ fn presence(check: &Check, call: Call, host: Host) -> Presence {
             || check.snapshot.mixins().named(name).next().is_some()
     };
     let is_found = match host {
-        Host::Wheels => usage::anywhere(check.snapshot, name, &[Use::Defined], |kind| may_lend(check, kind)),
+        Host::Wheels => semantic::anywhere(check.snapshot, name, &[Use::Defined], |kind| may_lend(check, kind)),
         Host::Event => {
             let is_in_component = |kind: &FileKind| kind.controller().is_some() || matches!(kind, FileKind::Model(_));
             check.snapshot.mixins().named(name).next().is_some()
-                || usage::anywhere(check.snapshot, name, &[Use::Defined], |kind| !is_in_component(kind))
+                || semantic::anywhere(check.snapshot, name, &[Use::Defined], |kind| !is_in_component(kind))
         }
-        _ => is_in_any_host() || usage::anywhere(check.snapshot, name, &[Use::Defined], |_| true),
+        _ => is_in_any_host() || semantic::anywhere(check.snapshot, name, &[Use::Defined], |_| true),
     };
     if is_found || borrowing::is_set_to_a_function(check.snapshot, name) {
         return Presence::Found;
@@ -216,7 +213,7 @@ fn in_plain_component(check: &Check, call: Call, host: Host, found: &mut Finding
         return;
     }
     let borrowers = borrowing::borrowers(check.snapshot, &check.source.path);
-    let is_childs = || usage::anywhere(check.snapshot, name, &[Use::Defined], |kind| *kind == FileKind::Other);
+    let is_childs = || semantic::anywhere(check.snapshot, name, &[Use::Defined], |kind| *kind == FileKind::Other);
     if borrowers.is_extended && is_childs() {
         return;
     }
@@ -255,7 +252,7 @@ fn original(check: &Check, call: Call, found: &mut Findings) {
     let Some(original) = check.original_named(name, check.kind.scopes()) else { return };
     let mixins = check.snapshot.mixins();
     let keeps_originals = !check.runs_in_controller() || controllers_keep_originals(check);
-    let is_replaced_somewhere = || usage::anywhere(check.snapshot, original, &[Use::Defined], |_| true);
+    let is_replaced_somewhere = || semantic::anywhere(check.snapshot, original, &[Use::Defined], |_| true);
     if mixins.named(original).next().is_some() || (keeps_originals && is_replaced_somewhere()) {
         return;
     }

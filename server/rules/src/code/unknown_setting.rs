@@ -1,9 +1,6 @@
-use semantic::Target;
+use semantic::{Target, Use};
 
-use crate::{
-    prelude::*,
-    usage::{self, Use},
-};
+use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unknown-setting",
@@ -29,7 +26,7 @@ fn check(check: &Check, found: &mut Findings) {
         }
         let meant =
             if is_one_of(name, &["dataSource", "dsn"]) { Some("dataSourceName") } else { one_slip_from(name, known()) };
-        if meant.is_some() && !usage::anywhere(check.snapshot, name, &[Use::Quoted, Use::Read], |_| true) {
+        if meant.is_some() && !semantic::anywhere(check.snapshot, name, &[Use::Quoted, Use::Read], |_| true) {
             found.add(mention.span, format!("Wheels has no setting `{name}`.")).suggest(name, meant);
         }
     }

@@ -1,9 +1,7 @@
+use semantic::Use;
 use syntax::Function;
 
-use crate::{
-    prelude::*,
-    usage::{self, Use},
-};
+use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "public-filter",
@@ -29,7 +27,7 @@ fn check(check: &Check, found: &mut Findings) {
             let is_also_an_action = check.has_view(&controller.name, &name.text)
                 || check.snapshot.routes().to_action(&controller.name, &name.text).next().is_some();
             if !is_also_an_action {
-                let is_needed = usage::anywhere(check.snapshot, &name.text, &[Use::Linked, Use::CalledOn], |_| true);
+                let is_needed = semantic::anywhere(check.snapshot, &name.text, &[Use::Linked, Use::CalledOn], |_| true);
                 let way_out = match is_needed {
                     true => {
                         "Other code links to that name or calls it, so give the filter a private function of its own."

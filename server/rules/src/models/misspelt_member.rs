@@ -8,10 +8,7 @@ use project::inflect::capitalize;
 use syntax::Name;
 use wheels::Snapshot;
 
-use crate::{
-    prelude::*,
-    spelling::{differ_in_number, is_written_once},
-};
+use crate::{prelude::*, spelling::differ_in_number, words::is_written_once};
 
 /// Their keys come from outside the app's records, or have rules of their own.
 #[rustfmt::skip]

@@ -8,7 +8,8 @@ use wheels::Model;
 
 use crate::{
     prelude::*,
-    spelling::{count_word, differ_in_number, is_written_once},
+    spelling::differ_in_number,
+    words::{count_word, is_written_once},
 };
 
 /// Wheels fills these by itself, so nearly every table has them.
@@ -58,7 +59,7 @@ fn is_alone(check: &Check, mention: &Mention, clause: Clause) -> bool {
         Clause::Finder => {
             count_word(check.source.text(), &mention.name) == 0
                 && is_written_once(check, mention.node.name())
-                && crate::spelling::files_with(check.snapshot, &mention.name) == 0
+                && crate::words::files_with(check.snapshot, &mention.name) == 0
         }
         _ => is_written_once(check, &mention.name),
     }

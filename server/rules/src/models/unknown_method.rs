@@ -1,10 +1,7 @@
-use semantic::{Callee, Shape, Type};
+use semantic::{Callee, Shape, Summary, Type, Use};
 use wheels::{Class, Model};
 
-use crate::{
-    prelude::*,
-    usage::{self, Summary, Use},
-};
+use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unknown-method",
@@ -98,7 +95,7 @@ fn receiver(check: &Check, held: &Type, name: &str) -> Option<Receiver> {
         Type::Model(on) if !matches!(on.shape, Shape::Query | Shape::Row | Shape::Array) => {
             let model = check.snapshot.model(&on.name);
             let presence = presence(check, &model, name).max(Presence::unsure_if(!on.certain));
-            let is_elsewhere = || !on.certain && usage::anywhere(check.snapshot, name, &[Use::Defined], |_| true);
+            let is_elsewhere = || !on.certain && semantic::anywhere(check.snapshot, name, &[Use::Defined], |_| true);
             if presence == Presence::Found || is_elsewhere() {
                 return None;
             }
@@ -133,7 +130,7 @@ fn is_made_up(check: &Check, class: &Class, name: &str) -> bool {
 fn in_component(check: &Check, class: &Class, name: &str) -> Presence {
     let is_found = is_made_up(check, class, name)
         || (class.base.is_some() && !check.api.named(name).is_empty())
-        || usage::anywhere(check.snapshot, name, &[Use::Defined, Use::Assigned], |_| true);
+        || semantic::anywhere(check.snapshot, name, &[Use::Defined, Use::Assigned], |_| true);
     if is_found { Presence::Found } else { Presence::Unsure }
 }
 

@@ -1,11 +1,7 @@
 use project::inflect::capitalize;
-use semantic::Target;
+use semantic::{Target, Use};
 
-use crate::{
-    prelude::*,
-    spelling::{files_with, is_one_slip},
-    usage::{self, Use},
-};
+use crate::{prelude::*, spelling::is_one_slip, words::files_with};
 
 pub const RULE: Rule = Rule {
     name: "unknown-model",
@@ -75,7 +71,7 @@ fn check(check: &Check, found: &mut Findings) {
 
 /// A model needs no file, so its name must be near another's, and nothing else in the app may show that it exists.
 fn is_misspelt(check: &Check, name: &str, table: &str, meant: Option<&str>) -> bool {
-    let is_named_elsewhere = || usage::anywhere(check.snapshot, name, &[Use::Quoted], |kind| *kind != check.kind);
+    let is_named_elsewhere = || semantic::anywhere(check.snapshot, name, &[Use::Quoted], |kind| *kind != check.kind);
     let is_table_named = || files_with(check.snapshot, table) > usize::from(name.eq_ignore_ascii_case(table));
     // An underscore is no slip of the keyboard: it is how older databases name their tables.
     let is_slip = |meant: &&str| is_one_slip(name, meant) && name.matches('_').count() == meant.matches('_').count();

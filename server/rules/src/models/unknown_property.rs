@@ -1,11 +1,7 @@
-use semantic::{Clause, Mention, Target};
+use semantic::{Clause, Mention, Summary, Target, Use};
 use wheels::Model;
 
-use crate::{
-    prelude::*,
-    spelling::count_word,
-    usage::{self, Summary, Use},
-};
+use crate::{prelude::*, words::count_word};
 
 pub const RULE: Rule = Rule {
     name: "unknown-property",
@@ -113,16 +109,16 @@ fn is_meant(check: &Check, model: &Model, mention: &Mention, clause: Clause) -> 
         |ways: &[Use]| model.class.lineage.iter().any(|path| Summary::of(check.snapshot, path).has(name, ways));
     let is_logic =
         |kind: &FileKind| !matches!(kind, FileKind::Migration | FileKind::Test) && kind.scopes() != check.kind.scopes();
-    let in_app = |ways: &[Use]| usage::anywhere(check.snapshot, name, ways, |kind| *kind != FileKind::Migration);
+    let in_app = |ways: &[Use]| semantic::anywhere(check.snapshot, name, ways, |kind| *kind != FileKind::Migration);
     match clause {
         Clause::Form => {
             let is_code = |kind: &FileKind| is_logic(kind) || matches!(kind, FileKind::Controller(_));
             in_model(&[Use::Quoted])
-                || usage::anywhere(check.snapshot, name, &[Use::Assigned, Use::Read, Use::Key], is_code)
+                || semantic::anywhere(check.snapshot, name, &[Use::Assigned, Use::Read, Use::Key], is_code)
         }
         Clause::Validation | Clause::Loose => {
             in_app(&[Use::Assigned, Use::Read, Use::Key])
-                || usage::anywhere(check.snapshot, name, &[Use::Quoted], is_logic)
+                || semantic::anywhere(check.snapshot, name, &[Use::Quoted], is_logic)
         }
         Clause::Assigned => in_model(&[Use::Quoted]) || in_app(&[Use::Read, Use::Assigned]),
         _ if mention.node.role() == Role::Target => in_model(&[Use::Quoted]) || in_app(&[Use::Read]),

@@ -24,13 +24,13 @@ fn check(check: &Check, found: &mut Findings) {
         let (name, model) = (call.name(), check.snapshot.model(&on.name));
         let (type_name, what) =
             if on.shape == Shape::Row { ("struct", "a row of a query") } else { ("query", "a query") };
-        let is_built_in = lucee::Reference::embedded().member(&format!("{type_name}.{name}")).is_some();
+        let is_built_in = || lucee::Reference::embedded().member(&format!("{type_name}.{name}")).is_some();
         let is_models = model.class.function(name).is_some()
             || model.dynamic_method(name).is_some()
             || check.api.function(&[ApiScope::Model], name).is_some();
         // A row's own `delete` and `update` need arguments.
         let is_meant_for_model = name.eq_ignore_ascii_case("delete") && call.arguments().count() == 0;
-        if is_models && (!is_built_in || is_meant_for_model) && !is_one_of(name, &["columnNames", "columns"]) {
+        if is_models && (!is_built_in() || is_meant_for_model) && !is_one_of(name, &["columnNames", "columns"]) {
             let message =
                 format!("This is {what}, which has no `{name}()`. Pass `returnAs=\"objects\"` to the finder.");
             found.add(call.name_span(), message);

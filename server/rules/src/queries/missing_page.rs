@@ -1,7 +1,6 @@
-use crate::{
-    prelude::*,
-    usage::{self, Use},
-};
+use semantic::Use;
+
+use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "missing-page",
@@ -27,7 +26,7 @@ fn check(check: &Check, found: &mut Findings) {
     }
     // Another file may run the finder, so the name must occur nowhere.
     let pages =
-        |name| usage::anywhere(check.snapshot, name, &[Use::Key, Use::Assigned, Use::Read, Use::Quoted], |_| true);
+        |name| semantic::anywhere(check.snapshot, name, &[Use::Key, Use::Assigned, Use::Read, Use::Quoted], |_| true);
     let is_page = matches!(check.kind, FileKind::View { .. }) && check.controller().path.is_some();
     for call in
         check.framework_calls(&["paginationLinks", "paginationNav"]).filter(|call| is_page && !call.is_conditional())

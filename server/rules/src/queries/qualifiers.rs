@@ -6,7 +6,7 @@ use semantic::Mention;
 use wheels::{Association, Cause, Model};
 
 use super::sql::Sql;
-use crate::{prelude::*, spelling::count_word};
+use crate::{prelude::*, words::count_word};
 
 pub fn of_column(check: &Check, mention: &Mention, models: &[String], found: &mut Findings) {
     let Some((call, _)) = &mention.argument else { return };

@@ -86,8 +86,7 @@ pub fn clause_arguments<'a>(check: &Check<'a>, clause: &str) -> Vec<Node<'a>> {
 }
 
 fn is_the_apps(check: &Check, call: Call) -> bool {
-    use crate::usage::{self, Use};
-    usage::anywhere(check.snapshot, call.name(), &[Use::Defined], |_| true)
+    semantic::anywhere(check.snapshot, call.name(), &[semantic::Use::Defined], |_| true)
 }
 
 /// The functions that this model's scopes name as their `handler`.

@@ -30,7 +30,7 @@ fn check(check: &Check, found: &mut Findings) {
             Some(_) if !is_known => {}
             None if !is_known && near_miss(name, names()).is_none() => {}
             // The model is a guess, and another one may have this association.
-            None if !mention.certain && !crate::spelling::is_written_once(check, name) => {}
+            None if !mention.certain && !crate::words::is_written_once(check, name) => {}
             Some(own) if own.polymorphic && own.kind == AssociationKind::BelongsTo && !check.is_past_4_0() => {
                 let message =
                     format!("`{name}` is polymorphic, so it cannot be included. Call `{name}()` on each object.");

@@ -1,11 +1,9 @@
 //! The part of `missing-action` that looks at controllers: a function that was meant to be an action of another name.
 
+use semantic::Use;
 use wheels::Controller;
 
-use crate::{
-    prelude::*,
-    usage::{self, Use},
-};
+use crate::prelude::*;
 
 pub fn check(check: &Check, found: &mut Findings) {
     let [controller] = check.controllers() else { return };
@@ -36,8 +34,10 @@ fn expected_actions(check: &Check, controller: &Controller) -> Dictionary {
 fn is_used(check: &Check, controller: &Controller, name: &str) -> bool {
     check.has_view(&controller.name, name)
         || check.snapshot.routes().to_action(&controller.name, name).next().is_some()
-        || usage::anywhere(check.snapshot, name, &[Use::Linked, Use::Quoted, Use::CalledOn], |kind| *kind != check.kind)
-        || crate::spelling::count_word(check.source.text(), name) > 1
+        || semantic::anywhere(check.snapshot, name, &[Use::Linked, Use::Quoted, Use::CalledOn], |kind| {
+            *kind != check.kind
+        })
+        || crate::words::count_word(check.source.text(), name) > 1
         || check
             .snapshot
             .templates_of(&controller.name)

@@ -7,8 +7,8 @@ use crate::{
     controllers::responses,
     page::VALUE,
     prelude::*,
-    spelling::count_word,
     views::requests::{self, Sender, VERBS},
+    words::count_word,
 };
 
 pub const RULE: Rule = Rule {

@@ -5,7 +5,7 @@ use semantic::{Definedness, Read, Scope, Use, Variable, anywhere};
 use super::{
     Gap, MOST_SUGGESTIONS, is_given, is_plain, may_be_column, meant_variable, name_of, names_function, node_of,
 };
-use crate::{prelude::*, spelling::is_written_once};
+use crate::{prelude::*, words::is_written_once};
 
 pub const RULE: Rule = Rule {
     name: "undefined-variable",

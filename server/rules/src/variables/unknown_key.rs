@@ -4,7 +4,7 @@ use semantic::{Definedness, Read, Scope, Summary, Type, Use, anywhere, names_use
 use syntax::Name;
 
 use super::{name_of, node_of};
-use crate::{prelude::*, spelling::is_written_once};
+use crate::{prelude::*, words::is_written_once};
 
 pub const RULE: Rule = Rule {
     name: "unknown-key",

@@ -5,7 +5,7 @@ use syntax::Name;
 use wheels::Place;
 
 use super::{Gap, MOST_SUGGESTIONS, is_given, may_be_column, meant_variable, names_function, node_of};
-use crate::{prelude::*, spelling::is_written_once};
+use crate::{prelude::*, words::is_written_once};
 
 pub const RULE: Rule = Rule {
     name: "unset-view-variable",

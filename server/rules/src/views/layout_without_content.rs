@@ -16,7 +16,7 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     let may_show_it = |call: Call| {
         is_one_of(call.name(), &["includeContent", "contentForLayout", "includeLayout", "includePartial"])
-            || (check.api.named(call.name()).is_empty() && lucee::Reference::embedded().function(call.name()).is_none())
+            || (check.api.named(call.name()).is_empty() && !lucee::is_built_in(call.name()))
     };
     if matches!(check.kind, FileKind::Layout { .. })
         && check.source.path.to_lowercase().ends_with("/layout.cfm")

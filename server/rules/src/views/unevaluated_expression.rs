@@ -88,9 +88,7 @@ fn print(check: &Check, span: Span) -> Option<Fix> {
         Some(call) if is_one_of(call.name(), ENCODERS) || is_one_of(call.name(), GIVE_MARKUP) => true,
         Some(call) => match check.api.function(check.kind.scopes(), call.name()) {
             Some(helper) => helper.parameter("encode").is_some(),
-            None if lucee::Reference::embedded().function(call.name()).is_some() && !call.is_named("serializeJSON") => {
-                false
-            }
+            None if lucee::is_built_in(call.name()) && !call.is_named("serializeJSON") => false,
             // Only its author knows whether the result is text, markup or code.
             None => return None,
         },

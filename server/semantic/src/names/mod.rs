@@ -98,11 +98,21 @@ impl<'a> Analysis<'a> {
             _ if is_association => Some(mention(Target::Association { model: on.name }).certain_if(on.certain)),
             Shape::Query if ["recordCount", "currentRow", "columnList"].iter().any(|own| node.is_named(own)) => None,
             Shape::Query | Shape::Row => Some(mention(column(&on)).certain_if(on.certain && on.columns_known)),
+            _ if self.is_included_column(&on, node.name()) => Some(mention(column(&on)).certain_if(false)),
             _ => {
                 let target = Target::Column { models: vec![on.name], clause: Clause::Member };
                 Some(mention(target).certain_if(on.certain && on.columns_known))
             }
         }
+    }
+
+    /// An object also keeps the columns of what it included, each with its model's name in front.
+    fn is_included_column(&self, on: &ModelType, name: &str) -> bool {
+        let is_of = |joined: &String| {
+            let parts = name.split_at_checked(joined.len()).filter(|(prefix, _)| prefix.eq_ignore_ascii_case(joined));
+            parts.is_some_and(|(_, rest)| self.snapshot.model(joined).property(rest).is_some())
+        };
+        on.joined.iter().any(is_of) && self.snapshot.model(&on.name).property(name).is_none()
     }
 
     /// The queries whose columns are bare names at this node: those of the loops around it, or the one its partial is given.

@@ -72,10 +72,22 @@ impl Route {
         path.get(..plain.len()).is_some_and(|start| start.eq_ignore_ascii_case(plain))
     }
 
+    /// The same for its segments. Only a constraint lets a variable span several.
+    fn has_segments_like(&self, path: &str) -> bool {
+        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_./[]".contains(letter);
+        if !self.constraints.is_empty() || !self.pattern.chars().all(is_plain) {
+            return true;
+        }
+        let (wanted, given) = (self.pattern[1..].split('/'), path.strip_suffix('/').unwrap_or(path).split('/'));
+        let is_alike = |(wanted, given): (&str, &str)| wanted.contains('[') || wanted.eq_ignore_ascii_case(given);
+        wanted.clone().count() == given.clone().count() && wanted.zip(given).all(is_alike)
+    }
+
     /// The values of the variables, if the path matches. The path has no first slash.
     fn captures(&self, path: &str) -> Option<Vec<(String, String)>> {
         // The engine finds nothing in empty text, so not even a glob takes the root.
-        let can_match = self.starts_like(path) && (!path.is_empty() || self.pattern == "/");
+        let can_match =
+            self.starts_like(path) && self.has_segments_like(path) && (!path.is_empty() || self.pattern == "/");
         can_match.then(|| self.captures_by(self.regex()?, path))?
     }
 
