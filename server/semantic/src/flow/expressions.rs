@@ -6,7 +6,7 @@ use wheels::Definition;
 use super::{CallSite, Link, Point, Site, Step};
 use crate::{
     Analysis,
-    body::{Key, Keys, Reference, Scope, VariablePath, key_of},
+    body::{Key, Keys, Reference, Scope, Value, VariablePath, key_of},
 };
 
 impl Analysis<'_> {
@@ -34,6 +34,7 @@ impl Analysis<'_> {
 
     fn name_step(&self, node: Node, keys: Keys) -> Step {
         match self.body().reference(node) {
+            Some(Reference::Variable(path)) if !keys.is_empty() && self.may_descend(node, path) => Step::Unknown,
             Some(Reference::Variable(path)) => match self.site_of_path(node, path, keys) {
                 Some(site) => Step::To(site, Link::Copy),
                 None => Step::Unknown,
@@ -51,6 +52,17 @@ impl Analysis<'_> {
                 }
             }
         }
+    }
+
+    /// A loop that walks a tree, as in `node = node.left`, adds a key in each round. Their combinations are too many.
+    fn may_descend(&self, node: Node, path: VariablePath) -> bool {
+        let (body, variable) = (self.body(), path.variable);
+        let is_merged = |value| matches!(body.value(value), Value::Merged { .. });
+        let is_replaced = |value: &_| body.write_of(*value).is_some_and(|write| write.keys.is_empty());
+        !path.keys.is_empty()
+            && body.value_at(variable, node.span().start).is_some_and(is_merged)
+            && node.is_in_loop()
+            && body.written(variable).iter().filter(|value| is_replaced(value)).nth(1).is_some()
     }
 
     /// The name that a write sets stands for what is written.
