@@ -70,8 +70,8 @@ fn with_matches(name: &str, tokens: impl IntoIterator<Item = String>, then: fn(&
 
 fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
     let names = || grammar::whole().get_subcommands().map(|command| command.get_name().to_owned()).collect::<Vec<_>>();
-    if ["start", "stop", "console", "browser", "jobs"].contains(&name) {
-        let hint = format!("Run `wheels {name}`. Here, `migrate`, `test` and `request` need no dev server.");
+    if ["browser", "jobs"].contains(&name) {
+        let hint = format!("Run `wheels {name}`.");
         return Err(Error::bad_input(format!("`{name}` is a command of the official CLI only."), hint));
     }
     let (command, verb) = COMMANDS.find(name, Surface::Cli).map_err(|_| Error::unknown("command", name, names()))?;
@@ -88,7 +88,8 @@ fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
     if command.worst_effect(Surface::Cli) == Effect::RunsApp {
         cancel_on_signal(&caller.cancelled);
     }
-    let arguments = Arguments::from_tokens(verb.map(String::from).into_iter().chain(tokens));
+    let implied = verb.into_iter().flat_map(|verb| verb.split(' ')).map(String::from);
+    let arguments = Arguments::from_tokens(implied.chain(tokens));
     // The process ends next, which frees a large index far faster than dropping it.
     Ok(std::mem::ManuallyDrop::new(Workspace::default()).call(command, arguments, &caller))
 }

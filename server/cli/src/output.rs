@@ -58,7 +58,7 @@ pub fn print_help(tokens: &[String]) -> u8 {
             let names = grammar.get_subcommands().map(clap::Command::get_name);
             return print_report(&Error::unknown("command", name, names).into(), false);
         };
-        let implied = COMMANDS.find(name, Surface::Cli).ok().and_then(|(_, verb)| verb);
+        let implied = COMMANDS.find(name, Surface::Cli).ok().and_then(|(_, verb)| verb?.split(' ').next());
         let verb = implied.or(words.next().map(String::as_str)).and_then(|verb| command.find_subcommand(verb));
         grammar = verb.unwrap_or(command).clone();
     }
@@ -91,10 +91,13 @@ pub fn progress(json: bool) -> Arc<dyn Fn(Progress) + Send + Sync> {
             return;
         }
         if let Some(line) = progress.as_output() {
+            spinner.finish_and_clear();
+            spinner.set_message("");
             print(&format!("{line}\n"));
             return;
         }
         if spinner.message().is_empty() {
+            spinner.reset();
             spinner.enable_steady_tick(Duration::from_millis(80));
         }
         spinner.set_message(progress.message);

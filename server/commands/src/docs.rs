@@ -8,7 +8,7 @@ use wheels::{Api, ApiFunction, ApiSetting};
 
 use crate::{Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
 
-pub const COMMAND: Command = Command::new("docs", "Look up or search the Wheels API.", &[verb::<Docs>()]);
+pub const COMMAND: Command = Command { aliases: &["lookup"], ..Command::new("docs", "Look up or search the Wheels API.", &[verb::<Docs>()]) };
 
 /// Look up a Wheels function or setting by name, or search them by words, for this app's version of Wheels.
 #[derive(Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@
 
 mod activity;
 mod check;
+mod crawl;
 mod create;
 mod db;
 mod deploy;
@@ -11,11 +12,14 @@ mod destroy;
 mod docs;
 mod download;
 mod drop_in;
+mod eval;
 mod generate;
+mod html;
 mod inspect;
 mod install;
 mod intents;
 mod limits;
+mod logs;
 mod lucee_docs;
 mod migrate;
 mod packages;
@@ -28,7 +32,10 @@ mod request;
 mod routes;
 mod runtime;
 mod seed;
+mod serve;
 mod setup;
+mod stamps;
+mod story;
 mod test;
 mod trace;
 mod trash;
@@ -55,7 +62,12 @@ pub static COMMANDS: registry::CommandList = registry::CommandList(&[
     seed::COMMAND,
     db::COMMAND,
     test::COMMAND,
+    serve::COMMAND,
     request::COMMAND,
+    crawl::COMMAND,
+    eval::COMMAND,
+    eval::CONSOLE,
+    logs::COMMAND,
     reload::COMMAND,
     packages::COMMAND,
     deploy::COMMAND,

@@ -31,7 +31,7 @@ impl Verb for Reload {
 
     fn run(self, context: &Context) -> Result<Reloaded> {
         let requested =
-            BackendOptions { requires_server: true, needs_new_engine: false, password: self.password, subpath: None };
+            BackendOptions { requires_server: true, password: self.password, ..BackendOptions::default() };
         Runtime::with_options(context, requested, |runtime| {
             let server = runtime.backend.server().expect("the dev server was required");
             server.reload().map_err(|error| explain(error, Some(runtime.app)))?;

@@ -1,5 +1,6 @@
 package wheelslsp.agent;
 
+import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +32,10 @@ public final class Agent {
             Target.in("java/lang/System", "clearProperty(", Leftovers::noteProperty),
             Target.in("lucee/runtime/component/StaticStruct", "setInit(", Leftovers::noteStaticScope),
             Target.in("lucee/runtime/cache/ram/RamCache", "put(", Leftovers::noteCache),
+            Target.in("lucee/runtime/PageSourceImpl", "loadPage", FilesRun::notePage),
+            Target.in("lucee/runtime/type/UDFImpl", "implementation(", FilesRun::noteCall),
+            Target.in("lucee/runtime/type/UDFImpl", "implementation(", Dispatch::noteCall),
+            Target.in("lucee/commons/io/res/type/file/FileResource", "getInputStream(", FilesRun::noteRead),
             Target.in("lucee/runtime/net/smtp/SMTPClient", "send(", Mail::sendAtOnce),
             Target.in("lucee/runtime/net/smtp/SMTPSender", "run(", Mail::awaitAuthor),
             Target.in(SMTP, "protocolConnect(", Mail.answering(true)),
@@ -47,8 +52,26 @@ public final class Agent {
 
     public static void premain(String options, Instrumentation instrumentation) throws Exception {
         CappedLog.install();
+        Coverage.instrumentation = instrumentation;
+        if (Boolean.getBoolean("wheelslsp.owned")) {
+            endWithOwner();
+        }
         Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(Agent.class.getModule()));
         instrumentation.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
         Weaver.install(instrumentation, TARGETS, System.class, Thread.class, ProcessBuilder.class);
+    }
+
+    /** The process that started the engine holds its input open, until it ends in whatever way. */
+    private static void endWithOwner() {
+        Thread watch = new Thread(() -> {
+            try {
+                System.in.readAllBytes();
+            } catch (IOException closed) {
+                // The owner has gone either way.
+            }
+            Runtime.getRuntime().halt(0);
+        }, "wheelsLspOwner");
+        watch.setDaemon(true);
+        watch.start();
     }
 }

@@ -27,6 +27,9 @@ public final class Connections {
 
     private static volatile Access access = Access.NONE;
     private static volatile boolean watchesDrops;
+    private static volatile boolean rollsBack;
+    private static volatile boolean recordsQueries;
+    private static volatile boolean opensForReading;
     /** The app's `application` scope, if the user has not agreed to production. */
     private static volatile Map<?, ?> unconfirmedApp;
     private static final List<Twin> twins = new CopyOnWriteArrayList<>();
@@ -41,6 +44,20 @@ public final class Connections {
     public static void allowTests() {
         access = Access.TESTS;
         watchesDrops = false;
+    }
+
+    static void watch(boolean shouldRollBack, boolean shouldRecordQueries) {
+        rollsBack = shouldRollBack;
+        recordsQueries = shouldRecordQueries;
+        opensForReading = false;
+    }
+
+    /** Closes what the app has opened. A database in a file is opened for reading from now on. */
+    public static void reopenForReading() {
+        release();
+        watch(false, false);
+        watchesDrops = false;
+        opensForReading = true;
     }
 
     public static void forbid() {
@@ -72,8 +89,18 @@ public final class Connections {
             return PROCEED;
         }
         Properties login = arguments[1] == null ? new Properties() : (Properties) ((Properties) arguments[1]).clone();
-        Connection connection = isAllowed(address) ? open(() -> driver.connect(url, login)) : redirect(driver, address, login);
+        String target = opensForReading ? ReadOnly.url(url, address, login) : url;
+        Connection connection = guarded(address, login,
+                () -> isAllowed(address) ? open(() -> driver.connect(target, login)) : redirect(driver, address, login));
         return connection == null ? null : watched(connection, address);
+    }
+
+    private static Connection guarded(DatabaseAddress address, Properties login, Callable<Connection> opener)
+            throws Exception {
+        // What is in memory or in the engine's own folder ends with the job anyway.
+        boolean lasts = !address.isInMemory() && !address.isScratch();
+        Connection connection = rollsBack && lasts && access != Access.NONE ? Rollback.join(address, login, opener) : opener.call();
+        return recordsQueries && connection != null ? Queries.wrap(connection) : connection;
     }
 
     private static Connection watched(Connection connection, DatabaseAddress address) {
@@ -123,7 +150,7 @@ public final class Connections {
             connection.close();
             throw refusal(address);
         }
-        return connection;
+        return guarded(address, new Properties(), () -> connection);
     }
 
     /** SQLite's `ATTACH` opens a second database without the driver. */
@@ -188,9 +215,17 @@ public final class Connections {
         }
     }
 
-    /** Also those that the app opened by itself, which would keep their locks and transactions. */
     static void closeAll() {
         forbid();
+        release();
+        twins.clear();
+        unconfirmedApp = null;
+        DataGuard.end();
+    }
+
+    /** Closes every connection, also those that the app opened by itself, which would keep their locks and transactions. */
+    public static void release() {
+        Rollback.end();
         for (Connection connection : opened) {
             try {
                 connection.close();
@@ -199,9 +234,6 @@ public final class Connections {
             }
         }
         opened.clear();
-        twins.clear();
-        unconfirmedApp = null;
-        DataGuard.end();
         isOpening.set(true);
         try {
             H2.shutDownAll();

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Opens each H2 database with the release that wrote it.
@@ -25,6 +26,8 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 public final class H2 {
     private static final int HEADER_BYTES = 256;
+    private static final int ALREADY_OPEN = 90020;
+    private static final long PATIENCE_MILLIS = 3000;
 
     private static final Map<String, Driver> drivers = new HashMap<>();
     /** The release that the app asks for, such as `1.3.172`. */
@@ -38,11 +41,26 @@ public final class H2 {
 
     public static Connection connect(String url, Properties login) throws SQLException {
         DatabaseAddress address = DatabaseAddress.of(url);
-        Connection connection = driver(releaseFor(address)).connect(url, login);
+        Connection connection = connectOnceFree(driver(releaseFor(address)), url, login);
         if (address.host() == null && url.toUpperCase(Locale.ROOT).contains("DB_CLOSE_DELAY")) {
             lingering.put(url, login);
         }
         return connection;
+    }
+
+    /** One process at a time can open a file. The engine of `serve` lets go of it soon after each page. */
+    private static Connection connectOnceFree(Driver driver, String url, Properties login) throws SQLException {
+        long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
+        while (true) {
+            try {
+                return driver.connect(url, login);
+            } catch (SQLException error) {
+                if (error.getErrorCode() != ALREADY_OPEN || System.currentTimeMillis() > deadline) {
+                    throw error;
+                }
+                LockSupport.parkNanos(100_000_000);
+            }
+        }
     }
 
     /** One of the series in the system properties `wheelslsp.h2.*`. */

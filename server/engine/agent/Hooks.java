@@ -15,6 +15,8 @@ public final class Hooks {
     }
 
     public static volatile Interceptor[] interceptors;
+    /** Which lines have run, once coverage is measured. */
+    public static boolean[] lines;
 
     public static Object enter(int index, Object self, Object[] arguments) throws Exception {
         return interceptors[index].intercept(self, arguments);

@@ -1,9 +1,11 @@
 package wheelslsp.agent;
 
+import java.lang.instrument.UnmodifiableClassException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The start and the end of a job, as the driver announces them. */
@@ -16,6 +18,16 @@ public final class Isolation {
         Environment.set(environment);
         Mail.begin(sendsMail);
         Threads.begin();
+    }
+
+    /** `options` is the client's `JobOptions`. */
+    public static void watch(String appRoot, Map<?, ?> options) throws UnmodifiableClassException {
+        Sources.begin(appRoot);
+        Connections.watch(Boolean.TRUE.equals(options.get("rollsBack")), Boolean.TRUE.equals(options.get("recordsQueries")));
+        FilesRun.begin(Boolean.TRUE.equals(options.get("recordsFiles")));
+        if (Boolean.TRUE.equals(options.get("recordsLines"))) {
+            Coverage.begin();
+        }
     }
 
     /**
@@ -31,6 +43,10 @@ public final class Isolation {
 
     public static void forgetState() throws ReflectiveOperationException {
         Connections.closeAll();
+        Dispatch.end();
+        FilesRun.begin(false);
+        Queries.take();
+        Irreversible.takeRefusal();
         Schedules.clear();
         Leftovers.clear();
     }

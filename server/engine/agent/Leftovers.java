@@ -60,9 +60,10 @@ public final class Leftovers {
         Locale.setDefault(locale);
     }
 
-    /** Ends every application and session, whatever its name. */
-    public static void clearScopes(Object scopeContext) throws ReflectiveOperationException {
-        for (String name : List.of("applicationContexts", "cfSessionContexts", "cfClientContexts")) {
+    /** Ends every application, whatever its name, and its sessions unless they are kept. */
+    public static void clearScopes(Object scopeContext, boolean keepsSessions) throws ReflectiveOperationException {
+        List<String> scopes = List.of("applicationContexts", "cfSessionContexts", "cfClientContexts");
+        for (String name : keepsSessions ? scopes.subList(0, 1) : scopes) {
             ((Map<?, ?>) Reflection.get(scopeContext, name)).clear();
         }
         // Lucee takes this from the first database that it ever connects to.

@@ -32,8 +32,13 @@ public final class Mail {
         messages.clear();
     }
 
-    public static List<Map<String, Object>> messages() {
-        return new ArrayList<>(messages);
+    /** Those since the last call. */
+    public static List<Map<String, Object>> take() {
+        synchronized (messages) {
+            List<Map<String, Object>> taken = new ArrayList<>(messages);
+            messages.clear();
+            return taken;
+        }
     }
 
     /** Lucee would spool the message, to send it after the job, and would refuse it for lack of a server. */

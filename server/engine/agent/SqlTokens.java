@@ -80,6 +80,11 @@ final class SqlTokens {
         position++;
     }
 
+    /** That of the next token. */
+    String text() {
+        return tokens.get(position).text;
+    }
+
     private boolean is(int offset, String word) {
         if (position + offset >= tokens.size()) {
             return false;

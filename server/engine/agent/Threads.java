@@ -34,6 +34,10 @@ public final class Threads {
         pages.remove(Thread.currentThread());
     }
 
+    public static boolean servesPage() {
+        return !pages.isEmpty();
+    }
+
     static Object noteThread(Object self, Object[] arguments) {
         Thread thread = (Thread) self;
         // Tomcat's threads answer the client too. Those that serve a page say so themselves.

@@ -24,6 +24,7 @@ component {
 		var metadata = connection.getMetaData();
 		this.product = metadata.getDatabaseProductName();
 		var description = job.agent("DatabaseAddress").of(metadata.getURL()).describe();
+		this.isInMemory = description["name"] == ":memory:";
 		// A URL without a database leads to the login's default one.
 		if (!len(description["name"])) {
 			description.put("name", connection.getCatalog() ?: "");
@@ -44,6 +45,17 @@ component {
 			return work(pooled);
 		} finally {
 			manager.releaseConnection(page, pooled);
+		}
+	}
+
+	/** A plain JDBC connection, outside Lucee's pool. It is closed when the job ends. */
+	any function connectAnew() {
+		var page = getPageContext();
+		var source = page.getDataSource(options.datasource);
+		try {
+			return source.getConnection(page.getConfig(), options.username ?: source.getUsername(), options.password ?: source.getPassword());
+		} catch (any error) {
+			refuseAsDown(error);
 		}
 	}
 

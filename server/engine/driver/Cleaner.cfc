@@ -15,12 +15,9 @@ component {
 		if (!isNull(job.order.app)) {
 			endApp();
 		}
-		page.getDataSourceManager().release();
-		for (var pool in page.getConfig().getDatasourceConnectionPools().toArray()) {
-			pool.clear();
-		}
+		emptyPools();
 		job.agent("Isolation").forgetState();
-		job.agent("Leftovers").clearScopes(page.getCFMLFactory().getScopeContext());
+		job.agent("Leftovers").clearScopes(page.getCFMLFactory().getScopeContext(), job.order.options.keepsSessions);
 
 		for (var key in structKeyArray(server)) {
 			if (!serverKeys.findNoCase(key)) {
@@ -32,6 +29,14 @@ component {
 
 		// `cfadmin` and `configImport()` save their settings there. A launch writes the file anew.
 		return haveThreadsEnded && compare(fileRead(configFile, "utf-8"), config) == 0;
+	}
+
+	function emptyPools() {
+		var page = getPageContext();
+		page.getDataSourceManager().release();
+		for (var pool in page.getConfig().getDatasourceConnectionPools().toArray()) {
+			pool.clear();
+		}
 	}
 
 	private function endApp() {

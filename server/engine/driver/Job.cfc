@@ -6,7 +6,7 @@
  */
 component {
 
-	variables.MAX_TEXT_LENGTH = 8000;
+	this.MAX_TEXT_LENGTH = 8000;
 
 	function init(required string path) {
 		variables.path = arguments.path;
@@ -20,6 +20,7 @@ component {
 	function start() {
 		variables.cleaner = new wheelslsp.Cleaner();
 		agent("Isolation").begin(this.order.environment, this.order.sendsMail);
+		agent("Isolation").watch(this.order.app.root ?: "", this.order.options);
 		componentCacheClear();
 		ctCacheClear();
 		if (isNull(this.order.app)) {
@@ -48,13 +49,35 @@ component {
 			systemOutput(error, true);
 			var isClean = false;
 		}
-		for (var mail in agent("Mail").messages()) {
-			send("mail", {}.append(mail).append({"subject": shown(mail["subject"]), "body": shown(mail["body"])}));
+		for (var mail in takeMail()) {
+			send("mail", mail);
+		}
+		if (this.order.options.recordsLines) {
+			send("lines", agent("Coverage").linesRun());
 		}
 		for (var warning in agent("Isolation").warnings()) {
 			send("warning", shown(warning));
 		}
 		return isClean;
+	}
+
+	/** The mail that the app has written since the last call. */
+	array function takeMail() {
+		var messages = [];
+		for (var mail in agent("Mail").take()) {
+			messages.append({}.append(mail).append({"subject": shown(mail["subject"]), "body": shown(mail["body"])}));
+		}
+		return messages;
+	}
+
+	/** An object with the global functions of the started app's Wheels. */
+	function wheels() {
+		return application.wo ?: createObject("component", "wheels.Controller");
+	}
+
+	/** Whether it is an object of a model, and not the model's class. */
+	boolean function isRecord(required any value) {
+		return isObject(value) && isStruct(value) && structKeyExists(value, "$classData") && value.isInstance();
 	}
 
 	/** One of the classes in `agent/`. */
@@ -69,9 +92,9 @@ component {
 	}
 
 	/** Tells the job's component, if it cares, what happens in a page that the app serves. */
-	function tell(required string method, array values = []) {
+	any function tell(required string method, array values = []) {
 		if (structKeyExists(variables.worker ?: {}, method)) {
-			invoke(worker, method, values);
+			return invoke(worker, method, values);
 		}
 	}
 
@@ -104,7 +127,11 @@ component {
 			var page = getPageContext();
 			page.getConfig().getApplicationListener().onError(page, error.getPageException());
 		} finally {
-			agent("Threads").leavePage();
+			try {
+				tell("onPageEnd");
+			} finally {
+				agent("Threads").leavePage();
+			}
 		}
 	}
 
@@ -129,6 +156,26 @@ component {
 
 	boolean function isCancelled() {
 		return fileExists(path & ".cancel") || !clientIsAlive();
+	}
+
+	/** What the client sends next with `Line::reply`, or null once the job is cancelled. */
+	any function awaitReply() {
+		var started = getTickCount();
+		while (!fileExists(path & ".reply")) {
+			if (isCancelled()) {
+				return;
+			}
+			// A program answers at once, and a person may take an hour.
+			sleep(min(25, 1 + (getTickCount() - started) / 100));
+		}
+		var reply = deserializeJSON(fileRead(path & ".reply", "utf-8"))[1];
+		fileDelete(path & ".reply");
+		return reply;
+	}
+
+	/** For the client's `Line::take_note`. */
+	function leaveNote(required string name, required any value) {
+		fileWrite("#path#.#name#.note", wellFormed(serializeJSON(value)), "utf-8");
 	}
 
 	function emit(required struct event) {
@@ -180,7 +227,7 @@ component {
 	}
 
 	function keepSecret(required any value) {
-		if (isSimpleValue(value) && len(value)) {
+		if (isSimpleValue(value) && len(value) && !secrets.find(toString(value))) {
 			secrets.append(toString(value));
 		}
 	}
@@ -192,11 +239,11 @@ component {
 	/** The app's text, without secrets and at a length that can be read. */
 	string function shown(required string text) {
 		// With a margin, so that a secret across the cut is still found.
-		var clean = redact(left(text, 2 * MAX_TEXT_LENGTH));
-		if (len(text) <= MAX_TEXT_LENGTH) {
+		var clean = redact(left(text, 2 * this.MAX_TEXT_LENGTH));
+		if (len(text) <= this.MAX_TEXT_LENGTH) {
 			return clean;
 		}
-		return left(clean, MAX_TEXT_LENGTH) & "… (cut from #len(text)# characters)";
+		return left(clean, this.MAX_TEXT_LENGTH) & "… (cut from #len(text)# characters)";
 	}
 
 	string function redact(required string text) {

@@ -12,6 +12,32 @@ pub struct Activity {
     pub database: Option<DatabaseName>,
     pub mail: Vec<Mail>,
     pub warnings: BTreeSet<String>,
+    /// One for each job that recorded them.
+    pub lines_run: Vec<LinesRun>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub struct LinesRun {
+    /// Each of the app's own files that ran, with its lines that did.
+    pub files: Vec<(String, Vec<u32>)>,
+    /// Those that are too large to measure.
+    pub unmeasured: Vec<String>,
+}
+
+/// All runs of one statement from one line.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Query {
+    pub sql: String,
+    /// Those of its first run.
+    pub params: Vec<serde_json::Value>,
+    /// Read or changed, in all runs.
+    pub rows: u64,
+    pub micros: u64,
+    pub count: u32,
+    pub wrote: bool,
+    /// The innermost place in the app's own code.
+    pub path: Option<String>,
+    pub line: Option<u32>,
 }
 
 /// Enough to tell one database from another, and no secret.

@@ -1,10 +1,11 @@
 //! Plain HTTP to a server on this machine: no proxy, and no redirect is followed.
 
 use std::net::SocketAddr;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-use crate::{Error, Monitor};
+use crate::{Error, Monitor, settings::POLL_INTERVAL};
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(3);
 const MAX_BYTES: u64 = 200 << 20;
@@ -15,7 +16,7 @@ pub struct Request {
     pub method: String,
     /// The path and the query, encoded.
     pub target: String,
-    pub headers: Vec<(&'static str, String)>,
+    pub headers: Vec<(String, String)>,
     pub body: String,
     pub time_limit: Duration,
 }
@@ -33,17 +34,34 @@ impl Request {
         Self { method: "GET".into(), target: target.into(), headers: Vec::new(), body: String::new(), time_limit }
     }
 
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+    }
+
+    /// Replaces one of that name.
+    pub fn set_header(&mut self, name: &str, value: impl Into<String>) {
+        self.headers.retain(|(own, _)| !own.eq_ignore_ascii_case(name));
+        self.headers.push((name.into(), value.into()));
+    }
+
     /// Whether HTTP promises that it changes nothing.
     pub fn is_safe(&self) -> bool {
         ["GET", "HEAD"].contains(&self.method.as_str())
     }
 
     pub(crate) fn send(self, address: SocketAddr, monitor: Monitor) -> Result<Response, Error> {
-        let exchange = thread::spawn(move || self.exchange(address));
-        while !exchange.is_finished() {
-            monitor.pause()?;
+        let (sender, answer) = mpsc::channel();
+        thread::spawn(move || sender.send(self.exchange(address)));
+        loop {
+            match answer.recv_timeout(POLL_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) if (monitor.cancelled)() => return Err(Error::Cancelled),
+                Err(RecvTimeoutError::Timeout) => {}
+                outcome => {
+                    let outcome = outcome.expect("a request does not panic");
+                    return outcome.map_err(|error| Error::NoAnswer(error.to_string()));
+                }
+            }
         }
-        exchange.join().expect("a request does not panic").map_err(|error| Error::NoAnswer(error.to_string()))
     }
 
     fn exchange(self, address: SocketAddr) -> Result<Response, ureq::Error> {
@@ -51,7 +69,7 @@ impl Request {
         let config = config.timeout_connect(Some(CONNECT_LIMIT)).timeout_global(Some(self.time_limit));
         let agent = config.build().new_agent();
         let head = ureq::http::Request::builder().method(&*self.method).uri(format!("http://{address}{}", self.target));
-        let head = self.headers.iter().fold(head, |head, (name, value)| head.header(*name, value));
+        let head = self.headers.iter().fold(head, |head, (name, value)| head.header(name, value));
         let mut response =
             if self.is_safe() { agent.run(head.body(())?) } else { agent.run(head.body(self.body.as_bytes())?) }?;
         let headers = response.headers().iter();

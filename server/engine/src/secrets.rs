@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::Value;
 
-use crate::datasources::Variables;
+use crate::datasources::{ServerConfig, Variables};
 
 #[derive(Default, Clone, Deserialize)]
 pub struct Secrets(Vec<String>);
@@ -21,8 +22,25 @@ impl Secrets {
         self.0.extend(Variables::values_in(path));
     }
 
-    pub(crate) fn add(&mut self, secret: impl Into<String>) {
+    /// The same with the passwords in the app's server files.
+    pub fn with_server_files(root: &Path) -> Self {
+        let mut secrets = Self::of(root);
+        secrets.0.extend(ServerConfig::read(root).into_iter().flat_map(|config| config.secrets));
+        secrets
+    }
+
+    pub fn add(&mut self, secret: impl Into<String>) {
         self.0.push(secret.into());
+    }
+
+    /// In every text that the value holds.
+    pub fn redact_value(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = self.redact(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.redact_value(item)),
+            Value::Object(entries) => entries.values_mut().for_each(|item| self.redact_value(item)),
+            _ => {}
+        }
     }
 
     pub fn redact(&self, text: &str) -> String {

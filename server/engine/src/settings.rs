@@ -19,13 +19,48 @@ pub struct EngineConfig {
     pub needs_new_engine: bool,
     /// Whether mail is delivered as well as reported.
     pub sends_mail: bool,
+    pub role: EngineRole,
+}
+
+/// An app has an engine for each role, so that work which lasts for hours keeps no command waiting.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum EngineRole {
+    /// Shared by all processes, which take turns.
+    #[default]
+    Commands,
+    Serve,
+    Console,
+}
+
+impl EngineRole {
+    pub(crate) const ALL: [Self; 3] = [Self::Commands, Self::Serve, Self::Console];
+
+    /// Whether the engine ends with the process that started it.
+    pub(crate) fn is_owned(self) -> bool {
+        self != Self::Commands
+    }
+
+    fn folder_suffix(self) -> &'static str {
+        match self {
+            Self::Commands => "",
+            Self::Serve => "-serve",
+            Self::Console => "-console",
+        }
+    }
 }
 
 impl EngineConfig {
     /// Settings for plain CFML, with the usual idle time.
     pub fn new(home: impl Into<PathBuf>) -> Self {
-        let idle = Duration::from_secs(600);
-        Self { home: home.into(), app: None, other_sources: None, idle, needs_new_engine: false, sends_mail: false }
+        Self {
+            home: home.into(),
+            app: None,
+            other_sources: None,
+            idle: Duration::from_secs(600),
+            needs_new_engine: false,
+            sends_mail: false,
+            role: EngineRole::Commands,
+        }
     }
 
     /// The folder of this app's lock and private engine.
@@ -34,7 +69,7 @@ impl EngineConfig {
             Some(app) => sha256(app.root.as_os_str().as_encoded_bytes())[..16].to_owned(),
             None => "plain".to_owned(),
         };
-        self.home.join("servers").join(name)
+        self.home.join("servers").join(name + self.role.folder_suffix())
     }
 }
 

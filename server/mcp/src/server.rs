@@ -37,8 +37,10 @@ const PROGRESS_BACKLOG: usize = 1024;
 
 const INSTRUCTIONS: &str = "Tools for apps built on Wheels, the CFML framework. Prefer them to writing boilerplate \
     by hand and to the `wheels` shell command: they need no dev server, see edits at once, and report failures with \
-    file and line. Paths are relative to the app. Tools that change files take dry_run. Whatever loses data is refused \
-    until you pass yes=true; ask the user first.";
+    file and line. Work in this loop: change the code; `analyze` it; `request` the page, which shows its queries, logs \
+    and exception, with a `session` to stay signed in; then `test` with changed=true. To look without changing data, \
+    use `eval`, `db` query and `crawl`. `docs` answers questions about Wheels. Paths are relative to the app. Tools \
+    that change files take dry_run. Whatever loses data is refused until you pass yes=true; ask the user first.";
 
 #[derive(Clone)]
 pub struct Server {

@@ -17,7 +17,7 @@ fn tool(command: &Command, surface: Surface) -> Tool {
         .destructive(effect.is_destructive())
         .idempotent(effect.is_read_only())
         // The app's own code may reach anything.
-        .open_world(matches!(effect, Effect::RunsApp | Effect::ActsOnHosts));
+        .open_world(matches!(effect, Effect::RunsApp | Effect::ChangesDatabase | Effect::ActsOnHosts));
     Tool::new(command.name, command.long_description(surface), command.input_schema(surface))
         .with_annotations(annotations)
 }

@@ -32,7 +32,7 @@ impl CommandList {
 
 pub struct Command {
     pub name: &'static str,
-    /// Accepted in the shell only. `new=app` also picks the verb `app`.
+    /// Accepted in the shell only. `new=app` also picks the verb `app`, and flags may follow that.
     pub aliases: &'static [&'static str],
     /// One sentence.
     pub description: &'static str,

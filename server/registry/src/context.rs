@@ -88,6 +88,11 @@ impl Context<'_> {
         (self.caller.on_progress)(Progress { message: message.into(), ..Progress::default() });
     }
 
+    /// Text that a shell shows at once, while the verb goes on.
+    pub fn print(&self, text: impl AsRef<str>) {
+        (self.caller.on_progress)(Progress::output(text.as_ref()));
+    }
+
     pub fn blocked(&self, message: impl Into<String>) {
         (self.caller.on_progress)(Progress { message: message.into(), partial_result: None, is_blocked: true });
     }

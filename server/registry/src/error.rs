@@ -1,14 +1,14 @@
 //! Why a verb was refused or could not finish.
 
 use project::{DiscoverError, plan::PlanError};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use wheels::InvalidFile;
 
 use crate::{Output, Problem, output::Rendered};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Code {
     Failed,
@@ -42,7 +42,7 @@ impl Code {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Error {
     pub code: Code,
     /// The cause.

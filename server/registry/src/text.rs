@@ -36,16 +36,17 @@ impl Text {
 
     /// Rows in aligned columns, two spaces apart.
     pub fn table<const COLUMNS: usize>(&mut self, heading: [&str; COLUMNS], rows: &[[String; COLUMNS]]) {
-        let width =
-            |column: usize| rows.iter().map(|row| row[column].chars().count()).fold(heading[column].len(), usize::max);
-        let widths: [usize; COLUMNS] = std::array::from_fn(width);
-        let aligned = |cells: [&str; COLUMNS]| {
-            let padded: Vec<_> = cells.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-            padded.join("  ").trim_end().to_string()
-        };
-        self.line(Style::Strong, aligned(heading));
-        for row in rows {
-            self.line(Style::Plain, aligned(row.each_ref().map(String::as_str)));
+        self.columns(&heading.map(String::from), rows);
+    }
+
+    /// The same for any number of columns.
+    pub fn columns(&mut self, heading: &[String], rows: &[impl AsRef<[String]>]) {
+        let all = || [heading].into_iter().chain(rows.iter().map(AsRef::as_ref));
+        let width = |column: usize| all().map(|row| row[column].chars().count()).max().unwrap_or_default();
+        let widths: Vec<_> = (0..heading.len()).map(width).collect();
+        for (position, row) in all().enumerate() {
+            let padded: Vec<_> = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+            self.line(if position == 0 { Style::Strong } else { Style::Plain }, padded.join("  ").trim_end());
         }
     }
 

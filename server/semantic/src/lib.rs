@@ -14,6 +14,7 @@
 
 mod analysis;
 mod body;
+mod effects;
 mod flow;
 mod names;
 mod renderers;
@@ -27,6 +28,7 @@ use std::collections::{HashMap, HashSet};
 
 pub use analysis::{Analysis, Owner, parents};
 pub use body::{Key, Keys, RENDERERS, Scope, Test, Variable, VariablePath, Write, stops_request};
+pub use effects::{OutsideEffect, outside_effect};
 pub use flow::{Binding, Definedness, Ending, Read, ValueKey};
 pub use names::{Bound, Clause, Mention, MethodRole, Target, Written};
 pub use renderers::{Renderer, renderers};

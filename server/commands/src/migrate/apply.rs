@@ -53,7 +53,7 @@ pub fn apply(
 
     let is_schema_change = |taken: &TakenStep| !matches!(taken.step.action, Action::Pretend | Action::Forget);
     if database == Database::Development && taken.iter().any(is_schema_change) {
-        runtime.warn_of_stale_server();
+        runtime.note_schema_change();
     }
 
     let app = runtime.app;

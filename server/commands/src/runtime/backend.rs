@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use engine::{
-    Activity, EngineConfig, Monitor, PrivateEngine, Refusal,
+    Activity, EngineConfig, EngineRole, Monitor, PrivateEngine, Refusal,
     dev_server::{self, Address, DevServer, ServerOptions},
 };
 use wheels::{BackendChoice, Options};
@@ -23,9 +23,21 @@ pub enum Backend<'a> {
 #[derive(Default)]
 pub struct BackendOptions {
     pub requires_server: bool,
+    /// The private engine is used whatever `wheels-lsp.toml` says.
+    pub requires_private: bool,
+    /// No mail is sent, whatever the settings say.
+    pub holds_mail: bool,
+    pub role: EngineRole,
     pub needs_new_engine: bool,
     pub subpath: Option<String>,
     pub password: Option<String>,
+}
+
+impl BackendOptions {
+    /// For a verb that promises to change nothing, which only the private engine can see to.
+    pub fn for_looking() -> Self {
+        Self { requires_private: true, holds_mail: true, ..Self::default() }
+    }
 }
 
 impl<'a> Backend<'a> {
@@ -38,7 +50,8 @@ impl<'a> Backend<'a> {
         let app = context.app()?;
         let options = options(context)?;
         let explained = |error| explain(error, Some(app));
-        if !requested.requires_server && context.backend().or(options.backend) != Some(BackendChoice::Server) {
+        let prefers_server = context.backend().or(options.backend) == Some(BackendChoice::Server);
+        if requested.requires_private || !(requested.requires_server || prefers_server) {
             require_framework(app)?;
             return PrivateEngine::open(settings, monitor).map(Self::Private).map_err(explained);
         }
@@ -68,6 +81,10 @@ impl<'a> Backend<'a> {
     /// How long the jobs took by the engine's own clock, which a dev server does not report.
     pub fn job_millis(&self) -> Option<u64> {
         if let Self::Private(session) = self { Some(session.job_millis()) } else { None }
+    }
+
+    pub fn private(&self) -> Option<&PrivateEngine<'a>> {
+        if let Self::Private(engine) = self { Some(engine) } else { None }
     }
 
     pub fn server(&self) -> Option<&DevServer<'a>> {

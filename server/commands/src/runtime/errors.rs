@@ -108,7 +108,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
     Error::new(code, error.to_string(), hint)
 }
 
-pub(super) fn production_question(databases: &[engine::DatabaseName]) -> Error {
+pub fn production_question(databases: &[engine::DatabaseName]) -> Error {
     let names: Vec<_> = databases.iter().map(|database| format!("the {database}")).collect();
     let place = if names.is_empty() { String::new() } else { format!(", in {}", names.join(" or ")) };
     Error::needs_consent(format!(

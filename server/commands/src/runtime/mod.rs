@@ -5,19 +5,19 @@ mod errors;
 mod settings;
 
 use engine::{
-    Database, EngineConfig, Monitor, PrivateEngine, Refusal,
+    Database, EngineConfig, Job, Line, Monitor, PrivateEngine, Refusal,
     dev_server::ServerJob,
-    http::Request,
-    jobs::{migrate::Migrate, serve_page::Page},
+    jobs::{
+        browse::{Browse, SessionScope, Visitor},
+        migrate::Migrate,
+    },
 };
 use project::App;
 
-use crate::{Code, Context, Error, Result, activity};
+use crate::{Code, Context, Error, Result, activity, serve::ServerFolder};
 pub use backend::{Backend, BackendOptions};
-use errors::production_question;
-pub use errors::{explain, message, place, write_problem};
-use settings::unchecked_settings;
-pub use settings::{engine_home, options, require_framework, settings};
+pub use errors::{explain, message, place, production_question, write_problem};
+pub use settings::{engine_home, options, require_framework, settings, unchecked_settings};
 
 const UNNAMED_DATABASE: &str = "the app's database";
 
@@ -41,8 +41,13 @@ impl Runtime<'_> {
         work: impl FnOnce(&Runtime) -> Result<T>,
     ) -> Result<T> {
         let app = context.app()?;
-        let settings =
-            &EngineConfig { needs_new_engine: requested.needs_new_engine, ..unchecked_settings(context, Some(app))? };
+        let usual = unchecked_settings(context, Some(app))?;
+        let settings = &EngineConfig {
+            needs_new_engine: requested.needs_new_engine,
+            sends_mail: usual.sends_mail && !requested.holds_mail,
+            role: requested.role,
+            ..usual
+        };
         with_monitor(context, |monitor| {
             let backend = Backend::open(context, settings, requested, monitor)?;
             let runtime = Runtime { context, app, backend, settings };
@@ -75,10 +80,16 @@ impl Runtime<'_> {
     }
 
     /// For after a change of the schema, which a running app does not notice.
-    pub fn warn_of_stale_server(&self) {
+    pub fn note_schema_change(&self) {
+        self.tell_serve_of_change();
         if let Some(address) = self.backend.running_server(self.context, self.settings) {
             self.context.warn(format!("The dev server at {address} sees this only after `wheels-lsp reload`."));
         }
+    }
+
+    /// Has `serve` start the app again, and refresh its open pages.
+    pub fn tell_serve_of_change(&self) {
+        ServerFolder::of(self.app).iter().for_each(ServerFolder::note_database_change);
     }
 
     pub fn run<J: ServerJob>(&self, job: &J) -> Result<J::Output> {
@@ -97,12 +108,24 @@ impl Runtime<'_> {
         }
     }
 
-    pub fn page(&self, request: Request) -> Result<Page> {
-        let page = match &self.backend {
-            Backend::Private(session) => minding_production(self.context, session, || session.page(request.clone())),
-            Backend::Server(server) => server.page(request),
+    /// For a job that only the private engine can do, which the verb must have required.
+    pub fn converse<J: Job>(
+        &self,
+        job: &J,
+        mut on_event: impl FnMut(J::Event, &Line) -> Result<(), engine::Error>,
+    ) -> Result<J::Output> {
+        let engine = self.backend.private().expect("the private engine was required");
+        minding_production(self.context, engine, || engine.converse(job, &mut on_event))
+            .map_err(|error| explain(error, Some(self.app)))
+    }
+
+    /// A dev server keeps its sessions itself, so it gives an empty one.
+    pub fn browse(&self, job: &Browse, visitor: &mut dyn Visitor) -> Result<SessionScope> {
+        let scope = match &self.backend {
+            Backend::Private(engine) => minding_production(self.context, engine, || engine.browse(job, visitor)),
+            Backend::Server(server) => server.browse(visitor).map(|()| SessionScope::new()),
         };
-        page.map_err(|error| explain(error, Some(self.app)))
+        scope.map_err(|error| explain(error, Some(self.app)))
     }
 
     /// `the SQLite database …`, once a job has reached it.

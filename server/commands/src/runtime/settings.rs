@@ -17,7 +17,8 @@ pub fn settings(context: &Context, app: Option<&App>) -> Result<EngineConfig> {
     unchecked_settings(context, app)
 }
 
-pub(super) fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<EngineConfig> {
+/// The same for an app that need not be able to start.
+pub fn unchecked_settings(context: &Context, app: Option<&App>) -> Result<EngineConfig> {
     let mut settings = EngineConfig::new(engine_home()?);
     settings.idle = idle_time()?.unwrap_or(settings.idle);
     settings.sends_mail = env::var(MAIL_VARIABLE).is_ok_and(|value| value == "1" || value.eq_ignore_ascii_case("true"));

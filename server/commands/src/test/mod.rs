@@ -1,22 +1,28 @@
 //! `test`: brings the test database up to date, then runs the chosen specs on it.
 
+mod coverage;
 mod database;
 mod presentation;
+mod record;
 mod reporters;
 mod results;
 mod run;
 mod select;
 mod stamp;
+mod watch;
 
 use std::{num::NonZeroU32, time::Duration};
 
+use coverage::Coverage;
 use database::Prepared;
 use engine::{Database, jobs::run_specs::RunSpecs};
 use presentation::{Presentation, Reporter};
+use record::{Files, Record, Usage};
 use results::Results;
 use schemars::JsonSchema;
+use select::Selected;
 use serde::Deserialize;
-use wheels::BackendChoice;
+use wheels::{BackendChoice, Snapshot};
 
 use crate::{
     Command, Context, Effect, Error, Result, Verb,
@@ -34,6 +40,20 @@ pub const COMMAND: Command = Command::new("test", "Run the app's specs on its te
 struct Test {
     /// A folder (`models`, `tests.specs.models`), a spec's name or path, or `path:line` for one case or suite.
     filter: Option<String>,
+    /// Only the cases whose title has this text.
+    name: Option<String>,
+    /// Only the cases that failed when they last ran.
+    #[serde(default)]
+    failed: bool,
+    /// Only the specs that edits since their last pass can affect.
+    #[serde(default)]
+    changed: bool,
+    /// Report which lines of the app ran.
+    #[serde(default)]
+    coverage: bool,
+    /// Run again after each change. Only at a terminal.
+    #[serde(default)]
+    watch: bool,
     /// The form of the text.
     #[serde(default)]
     reporter: Reporter,
@@ -63,11 +83,17 @@ impl Verb for Test {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::RunsApp;
     const POSITIONALS: &'static [&'static str] = &["filter"];
-    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("directory", "filter"), ("v", "verbose")];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("directory", "filter"), ("v", "verbose"), ("format", "reporter")];
     const EXAMPLE: &'static [&'static str] = &["models"];
     type Output = Results;
 
     fn run(self, context: &Context) -> Result<Results> {
+        if self.watch { watch::watch(context, self) } else { self.run_once(context) }
+    }
+}
+
+impl Test {
+    fn run_once(&self, context: &Context) -> Result<Results> {
         let presentation = Presentation { reporter: self.reporter, verbose: self.verbose, ci: self.ci };
         let mut results = Results::new(presentation);
         match self.run_into(context, &mut results) {
@@ -81,14 +107,14 @@ impl Verb for Test {
             }
         }
     }
-}
 
-impl Test {
-    fn run_into(self, context: &Context, results: &mut Results) -> Result<()> {
+    fn run_into(&self, context: &Context, results: &mut Results) -> Result<()> {
         self.refuse_contradictions(context)?;
         let database = if self.test_db == Some(false) { Database::Development } else { Database::Test };
         let filter = self.filter.as_deref().unwrap_or_default().trim();
-        let files = match select::select(context.app()?, &context.caller().directory, filter)? {
+        // A run sees the disk, and not an editor's unsaved edits.
+        let saved = Snapshot::of(context.app()?.clone());
+        let files = match select::select(&saved, &context.caller().directory, filter)? {
             Ok(files) => files,
             Err(no_match) => {
                 results.no_match = Some(no_match);
@@ -100,26 +126,21 @@ impl Test {
         let requested = BackendOptions {
             requires_server: self.base_path.is_some(),
             needs_new_engine: self.fresh,
-            subpath: self.base_path,
-            password: None,
+            subpath: self.base_path.clone(),
+            ..BackendOptions::default()
         };
         let work = |runtime: &Runtime| {
-            if self.fresh && runtime.backend.server().is_some() {
-                return Err(Error::bad_input(
-                    "A dev server cannot start afresh for one run.",
-                    "Use --backend=private.",
-                ));
-            }
+            self.refuse_on_dev_server(runtime)?;
             self.db.as_deref().map(|kind| database::require_kind(runtime, database, kind)).transpose()?;
-            let Prepared { migrated, is_rebuilt, populate } = match database {
-                Database::Test => database::prepare(runtime, self.fresh)?,
-                Database::Development => Prepared::default(),
+            let job = RunSpecs {
+                database,
+                files: Vec::new(),
+                time_limit,
+                populate: None,
+                name: self.name.clone().unwrap_or_default(),
+                measures_coverage: self.measures_coverage(),
             };
-            (results.migrated, results.rebuilt) = (migrated, is_rebuilt);
-            let job = RunSpecs { database, files: Vec::new(), time_limit, populate };
-            let outcome = run::run(runtime, job, &files, results);
-            results.engine_ms = runtime.backend.job_millis();
-            outcome.map_err(|error| explain(error, Some(runtime.app)))
+            self.run_and_record(runtime, &saved, job, files, results)
         };
         let question = |name: &str| {
             format!("The specs would run on {name}, which is the development database, and may change it.")
@@ -127,6 +148,82 @@ impl Test {
         match database {
             Database::Test => Runtime::with_options(context, requested, work),
             Database::Development => Runtime::with_consent_to_change(context, requested, question, work),
+        }
+    }
+
+    fn run_and_record(
+        &self,
+        runtime: &Runtime,
+        saved: &Snapshot,
+        mut job: RunSpecs,
+        selected: Vec<Selected>,
+        results: &mut Results,
+    ) -> Result<()> {
+        let no_sources = Default::default();
+        let files = Files::new(saved, runtime.backend.private().map_or(&no_sources, |engine| engine.sources()));
+        let mut record = Record::load(runtime.app)?;
+        let (count, selected) = (selected.len(), self.narrow(selected, &record, &files));
+        results.left_out = count - selected.len();
+        if selected.is_empty() {
+            results.nothing_to_run = Some(match self.changed {
+                true => "No spec ran: each has passed, and nothing that it uses has changed since.",
+                false => "No spec ran: none failed when it last ran.",
+            });
+            return Ok(());
+        }
+        let is_on_test_database = job.database == Database::Test;
+        if is_on_test_database {
+            let Prepared { migrated, is_rebuilt, populate } = database::prepare(runtime, self.fresh)?;
+            (results.migrated, results.rebuilt, job.populate) = (migrated, is_rebuilt, populate);
+        }
+        let mut usage = Usage::default();
+        let outcome = run::run(runtime, job, &selected, results, &mut usage);
+        results.engine_ms = runtime.backend.job_millis();
+        for specs in results.specs.chunk_by(|one, next| one.path == next.path) {
+            let is_narrowed = |file: &Selected| file.only.is_some() || !file.titles.is_empty() || self.name.is_some();
+            let is_whole = selected.iter().any(|file| file.path == specs[0].path && !is_narrowed(file));
+            record.note_outcomes(&specs[0].path, specs, is_whole, &files);
+            if is_whole && is_on_test_database {
+                record.note_inputs(saved, &specs[0].path, &usage, &files);
+            }
+        }
+        record.save(runtime.app)?;
+        if self.measures_coverage() {
+            let lines_run = runtime.backend.activity().lines_run;
+            for path in lines_run.last().into_iter().flat_map(|run| &run.unmeasured) {
+                runtime.context.warn(format!("{path} is too large to measure, so the coverage leaves it out."));
+            }
+            results.coverage = Some(Coverage::new(saved, &lines_run));
+        }
+        if let Some(name) = self.name.as_ref().filter(|_| outcome.is_ok() && results.specs.is_empty()) {
+            results.no_match = Some(format!("No case has `{name}` in its title. `--verbose` lists the titles."));
+        }
+        outcome.map_err(|error| explain(error, Some(runtime.app)))
+    }
+
+    /// With no record of a run, nothing is known to pass.
+    fn narrow(&self, mut selected: Vec<Selected>, record: &Record, files: &Files) -> Vec<Selected> {
+        if self.changed {
+            selected.retain(|file| record.may_be_affected(&file.path, files));
+        } else if self.failed && !record.is_empty() {
+            selected = selected.into_iter().filter_map(|file| record.only_failed(file, files)).collect();
+        }
+        selected
+    }
+
+    fn measures_coverage(&self) -> bool {
+        self.coverage || matches!(self.reporter, Reporter::Lcov)
+    }
+
+    fn refuse_on_dev_server(&self, runtime: &Runtime) -> Result<()> {
+        let needs = [
+            (self.fresh, "start afresh for one run"),
+            (self.measures_coverage(), "measure coverage"),
+            (self.name.is_some(), "choose cases by name"),
+        ];
+        match needs.iter().find(|(is_needed, _)| *is_needed && runtime.backend.server().is_some()) {
+            Some((_, what)) => Err(Error::bad_input(format!("A dev server cannot {what}."), "Use --backend=private.")),
+            None => Ok(()),
         }
     }
 

@@ -15,6 +15,7 @@ pub enum Reporter {
     Json,
     Tap,
     Junit,
+    Lcov,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -28,7 +29,7 @@ impl Presentation {
     pub fn form(self) -> Form {
         match self.reporter {
             Reporter::Text | Reporter::Simple => Form::Prose,
-            Reporter::Tap | Reporter::Junit => Form::Document,
+            Reporter::Tap | Reporter::Junit | Reporter::Lcov => Form::Document,
             Reporter::Json => Form::Json,
         }
     }

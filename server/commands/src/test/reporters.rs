@@ -7,6 +7,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
 use super::{
+    coverage::Coverage,
     presentation::{Presentation, Reporter},
     results::{Results, Spec},
 };
@@ -19,6 +20,9 @@ impl Output for Results {
     const HOW_TO_NARROW: &'static str = "Pass a `filter`: a folder, a spec, or `path:line`.";
 
     fn summary(&self) -> String {
+        if let Some(reason) = self.nothing_to_run {
+            return reason.into();
+        }
         if let Some(reason) = self.no_match.as_ref().or(self.cut_off.as_ref().filter(|_| self.nothing_ran())) {
             return reason.clone();
         }
@@ -35,7 +39,7 @@ impl Output for Results {
     }
 
     fn ok(&self) -> bool {
-        self.passed > 0 && self.failed + self.errored == 0 && self.cut_off.is_none()
+        (self.passed > 0 || self.nothing_to_run.is_some()) && self.failed + self.errored == 0 && self.cut_off.is_none()
     }
 
     fn form(&self) -> Form {
@@ -51,7 +55,7 @@ impl Output for Results {
     }
 
     fn abridge(&mut self) {
-        self.specs.retain(|spec| spec.problem().is_some());
+        self.specs.retain(Spec::is_notable);
     }
 }
 
@@ -62,6 +66,7 @@ impl Presentation {
             Reporter::Json => {}
             Reporter::Tap => _ = text.span(Style::Plain, as_tap(results)),
             Reporter::Junit => _ = text.span(Style::Plain, as_junit(results)),
+            Reporter::Lcov => _ = text.span(Style::Plain, results.coverage.as_ref().map(Coverage::as_lcov).unwrap_or_default()),
         }
     }
 
@@ -75,7 +80,7 @@ impl Presentation {
                 format!("Applied {} to the test database.", counted(results.migrated.len(), "migration")),
             );
         }
-        for spec in results.specs.iter().filter(|spec| self.verbose || spec.problem().is_some()) {
+        for spec in results.specs.iter().filter(|spec| self.verbose || spec.is_notable()) {
             let style = match spec.status {
                 Status::Passed => Style::Good,
                 Status::Skipped => Style::Warning,
@@ -88,6 +93,11 @@ impl Presentation {
                     text.line(Style::Plain, annotation(spec, &problem));
                 }
             }
+            text.quotation(Style::Faint, "    | ", &spec.output);
+        }
+        results.coverage.iter().for_each(|coverage| coverage.write(text));
+        if results.left_out > 0 && results.nothing_to_run.is_none() {
+            text.line(Style::Faint, format!("Left out {}.", counted(results.left_out, "spec file")));
         }
         text.line(if results.ok() { Style::Good } else { Style::Bad }, results.summary());
     }
@@ -103,7 +113,8 @@ fn annotation(spec: &Spec, problem: &Problem) -> String {
 
 /// Why the run as a whole has failed, whatever its cases say.
 fn failure_of_run(results: &Results) -> Option<String> {
-    results.cut_off.clone().or_else(|| results.nothing_ran().then(|| results.summary())).map(|cause| inert(&cause))
+    let is_empty = results.nothing_ran() && results.nothing_to_run.is_none();
+    results.cut_off.clone().or_else(|| is_empty.then(|| results.summary())).map(|cause| inert(&cause))
 }
 
 fn as_tap(results: &Results) -> String {
@@ -160,6 +171,9 @@ fn junit_case(spec: &Spec) -> TestCase {
     }
     let mut case = TestCase::new(spec.full_name(), status);
     case.set_classname(super::select::without_extension(&spec.path).replace('/', "."));
+    if !spec.output.is_empty() {
+        case.set_system_out(inert(&spec.output));
+    }
     case.set_time(Duration::from_millis(spec.duration_ms));
     case.extra.extend([("file".into(), spec.path.as_str().into()), ("line".into(), spec.line.to_string().into())]);
     case
@@ -179,6 +193,8 @@ mod tests {
             declared_line: 5,
             message: (*status == Status::Failed).then(|| "Expected \"1\" & 5%\nbut no".into()),
             duration_ms: 3,
+            output: String::new(),
+            ends_file: false,
         };
         let mut text = Text::default();
         let mut results = Results::new(Presentation { reporter, verbose: false, ci: true });

@@ -3,7 +3,7 @@
 use engine::jobs::run_specs::Status;
 use serde::Serialize;
 
-use super::presentation::Presentation;
+use super::{coverage::Coverage, presentation::Presentation};
 use crate::{Problem, inert};
 
 #[derive(Default, Serialize)]
@@ -20,6 +20,14 @@ pub struct Results {
     /// How much of the time was the engine's own.
     #[serde(rename = "engineDurationMs", skip_serializing_if = "Option::is_none")]
     pub engine_ms: Option<u64>,
+    /// How many spec files `failed` or `changed` passed over.
+    #[serde(rename = "leftOut")]
+    pub left_out: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Coverage>,
+    /// Why those two passed over all, which is no failure.
+    #[serde(skip)]
+    pub nothing_to_run: Option<&'static str>,
     /// Why the filter found nothing.
     #[serde(skip)]
     pub no_match: Option<String>,
@@ -44,13 +52,25 @@ pub struct Spec {
     pub declared_line: u32,
     pub message: Option<String>,
     pub duration_ms: u64,
+    /// What it printed.
+    pub output: String,
+    /// Whether it stands for a failure outside the cases, or kept the later ones from running.
+    #[serde(skip)]
+    pub ends_file: bool,
 }
 
 impl Spec {
+    pub fn titles(&self) -> Vec<String> {
+        self.suites.iter().chain([&self.name]).cloned().collect()
+    }
+
     /// On one line.
     pub fn full_name(&self) -> String {
-        let titles: Vec<_> = self.suites.iter().chain([&self.name]).map(String::as_str).collect();
-        inert(&titles.join(" > ").replace(['\r', '\n'], " "))
+        inert(&self.titles().join(" > ").replace(['\r', '\n'], " "))
+    }
+
+    pub fn is_notable(&self) -> bool {
+        self.problem().is_some() || !self.output.is_empty()
     }
 
     pub fn problem(&self) -> Option<Problem> {

@@ -8,11 +8,12 @@ use project::App;
 use wheels::specs::{SpecItem, SpecKind};
 
 use super::{
+    record::Usage,
     results::{Results, Spec},
     select::{Selected, without_extension},
 };
 use crate::{
-    Progress,
+    Progress, html,
     runtime::{self, Runtime},
 };
 
@@ -22,6 +23,7 @@ pub fn run(
     mut job: RunSpecs,
     mut files: &[Selected],
     results: &mut Results,
+    usage: &mut Usage,
 ) -> Result<(), engine::Error> {
     let mut record = |spec: Spec| {
         let message = format!("{}: {}", spec.status.name(), spec.full_name());
@@ -38,14 +40,17 @@ pub fn run(
                 runtime.context.progress(format!("Running {}", files[started].path));
                 (started, running) = (started + 1, None);
             }
+            SpecEvent::SetUp { used } => usage.by_all.extend(used),
+            SpecEvent::FileFinished { used } => _ = usage.by_spec_file.insert(files[started - 1].path.clone(), used),
             SpecEvent::CaseStarted(case) => running = Some(case),
             SpecEvent::FileFailed { exception } => {
                 record(thrown(runtime.app, errored(&files[started - 1], running.take()), &exception));
             }
-            SpecEvent::CaseFinished { case, status, millis, exception } => {
+            SpecEvent::CaseFinished { case, status, millis, exception, output } => {
                 running = None;
                 let Some(case) = placed(&files[started - 1], case) else { return };
-                let spec = Spec { status, duration_ms: millis, ..errored(&files[started - 1], Some(case)) };
+                let output = html::printed_text(&output);
+                let spec = Spec { status, duration_ms: millis, output, ends_file: false, ..errored(&files[started - 1], Some(case)) };
                 record(match exception {
                     Some(exception) => thrown(runtime.app, spec, &exception),
                     None => spec,
@@ -81,7 +86,7 @@ fn interruption(error: &engine::Error) -> (String, bool) {
 }
 
 fn for_engine(file: &Selected) -> SpecFile {
-    SpecFile { component: without_extension(&file.path).replace('/', "."), only: file.only.clone() }
+    SpecFile { component: without_extension(&file.path).replace('/', "."), only: file.only.clone(), titles: file.titles.clone() }
 }
 
 /// Finds a case that has no line by its titles. `None` if it then lies outside what was asked for.
@@ -107,7 +112,7 @@ fn errored(file: &Selected, case: Option<Case>) -> Spec {
         .rfind(|item| item.kind == SpecKind::Case && (item.line..=item.body_line).contains(&body_line));
     let line = declared.map_or(body_line.max(1), |item| item.line);
     let path = file.path.clone();
-    Spec { name, suites, status: Status::Errored, path, line, declared_line: line, message: None, duration_ms: 0 }
+    Spec { name, suites, status: Status::Errored, path, line, declared_line: line, message: None, duration_ms: 0, output: String::new(), ends_file: true }
 }
 
 /// Moves `spec` to the line of its file that the exception came through, and names any deeper place.

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use engine::jobs::run_specs::Selection;
-use project::App;
 use wheels::{
     Snapshot,
     specs::{self, SpecItem, SpecKind},
@@ -15,13 +14,14 @@ pub struct Selected {
     pub path: String,
     pub items: Vec<SpecItem>,
     pub only: Option<Selection>,
+    /// Empty for all cases.
+    pub titles: Vec<Vec<String>>,
 }
 
 /// The inner error says why nothing matched. That is a failed run, where the outer one is a refused command.
-pub fn select(app: &App, directory: &Path, filter: &str) -> Result<Result<Vec<Selected>, String>> {
-    // A run sees the disk, and not an editor's unsaved edits.
-    let saved = Snapshot::of(app.clone());
-    let (folder, all) = (specs::folder(&saved), specs::files(&saved));
+pub fn select(saved: &Snapshot, directory: &Path, filter: &str) -> Result<Result<Vec<Selected>, String>> {
+    let app = saved.app();
+    let (folder, all) = (specs::folder(saved), specs::files(saved));
     let (name, line) = split_line(filter);
     // Nothing outside the app can match, so a path through `..` or a link is safe to resolve.
     let on_disk = std::fs::canonicalize(directory.join(name)).ok().and_then(|path| app.relative(&path));
@@ -31,6 +31,7 @@ pub fn select(app: &App, directory: &Path, filter: &str) -> Result<Result<Vec<Se
         path: path.to_string(),
         items: saved.source(path).map(|source| specs::items(&source)).unwrap_or_default(),
         only: None,
+        titles: Vec::new(),
     };
 
     Ok(match (&paths[..], line) {

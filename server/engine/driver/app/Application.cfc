@@ -8,10 +8,15 @@ component extends="wheelslspapp.Application" {
 
 	request.wheelsLsp.boot = new wheelslsp.Boot(request.wheelsLsp.job, this);
 
-	function onApplicationStart() {}
+	/** A page finds the app stopped after `?reload=true`. */
+	function onApplicationStart() {
+		if (request.wheelsLsp.isPage) {
+			request.wheelsLsp.boot.start();
+		}
+	}
 
 	function onSessionStart() {
-		if (request.wheelsLsp.isPage) {
+		if (request.wheelsLsp.isPage && !(request.wheelsLsp.job.tell("onSessionStart") ?: false)) {
 			$runAppEvent("onSessionStart");
 		}
 	}

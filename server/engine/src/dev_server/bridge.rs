@@ -21,7 +21,7 @@ impl DevServer<'_> {
         // Up to 4.0.3 there is neither a POST route nor a password, so the server says which it wants.
         if response.status == METHOD_NOT_ALLOWED {
             request.method = "POST".into();
-            request.headers.push(("Content-Type", FORM.into()));
+            request.set_header("Content-Type", FORM);
             request.body = http::encode([("password", &*self.password)]);
             response = self.send(request)?;
         }

@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use crate::datasources::Variables;
 use crate::http::{self, Request, Response};
-use crate::jobs::serve_page::Page;
+use crate::jobs::browse::{Page, Story, Visitor};
 use crate::lock::lock_app;
 use crate::{App, DatabaseName, EngineConfig, Error, Monitor, Secrets, ServerError};
 pub use address::{Address, ServerOptions, URL_VARIABLE};
@@ -104,17 +104,32 @@ impl<'a> DevServer<'a> {
     }
 
     /// A request that is not a safe one gets a session with a CSRF token.
-    pub fn page(&self, mut request: Request) -> Result<Page, Error> {
+    pub fn browse(&self, visitor: &mut dyn Visitor) -> Result<(), Error> {
+        while let Some(request) = visitor.next_request() {
+            visitor.visited(self.page(request)?);
+        }
+        Ok(())
+    }
+
+    fn page(&self, mut request: Request) -> Result<Page, Error> {
         request.target = self.address.inside(&request.target).to_owned();
+        let mut new_cookies = Vec::new();
         if !request.is_safe() {
-            let (token, cookies) = self.csrf_token()?;
+            let token;
+            (token, new_cookies) = self.csrf_token(request.header("Cookie"))?;
             let joint = if request.target.contains('?') { '&' } else { '?' };
             request.target = format!("{}{joint}{}", request.target, http::encode([("authenticityToken", &*token)]));
-            request.headers.push(("Cookie", cookies));
+            let new: Vec<_> = new_cookies.iter().filter_map(|cookie| cookie.split(';').next()).collect();
+            let is_kept = |old: &&str| !new.iter().any(|new| new.split('=').next() == old.split('=').next());
+            let kept = request.header("Cookie").into_iter().flat_map(|all| all.split("; ")).filter(is_kept);
+            let cookies = kept.chain(new.iter().copied()).collect::<Vec<_>>().join("; ");
+            request.set_header("Cookie", cookies);
         }
-        let response = self.send(request)?;
+        let mut response = self.send(request)?;
+        response.headers.splice(..0, new_cookies.into_iter().map(|cookie| ("set-cookie".into(), cookie)));
         let exception = (response.status >= 400).then(|| self.exception_in(&response)).flatten();
-        Ok(Page { response, exception, secrets: self.secrets.clone() })
+        let story = Story { exception, ..Story::default() };
+        Ok(Page { response, story, logs: Vec::new(), secrets: self.secrets.clone() })
     }
 
     fn exception_in(&self, response: &Response) -> Option<crate::Exception> {

@@ -28,8 +28,13 @@ struct TestMigration {
 
 impl DevServer<'_> {
     fn ask<T: DeserializeOwned>(&self, task: &str) -> Result<(T, Response), Error> {
+        self.ask_with(task, None)
+    }
+
+    fn ask_with<T: DeserializeOwned>(&self, task: &str, cookies: Option<&str>) -> Result<(T, Response), Error> {
         let page = TemporaryFile::page(&self.app, include_str!("probe.cfm"))?;
-        let request = Request { time_limit: WORK_LIMIT, ..Request::get(format!("{}?task={task}", page.target)) };
+        let mut request = Request { time_limit: WORK_LIMIT, ..Request::get(format!("{}?task={task}", page.target)) };
+        request.headers.extend(cookies.map(|cookies| ("Cookie".into(), cookies.into())));
         let response = self.send(request)?;
         let Ok(answer) = serde_json::from_str(&response.text()) else {
             let mut failure = self.failure(&response);
@@ -65,11 +70,11 @@ impl DevServer<'_> {
         Ok(self.ask(&format!("tablesWithRows&{query}"))?.0)
     }
 
-    /// With the `Cookie` header of its session.
-    pub(super) fn csrf_token(&self) -> Result<(String, String), Error> {
-        let (Token { token }, response) = self.ask("token")?;
-        let cookies = response.headers.iter().filter(|(name, _)| name == "set-cookie");
-        Ok((token, cookies.filter_map(|(_, cookie)| cookie.split(';').next()).collect::<Vec<_>>().join("; ")))
+    /// For the session that `cookies` name, or for a new one. It comes with each `Set-Cookie` of the answer.
+    pub(super) fn csrf_token(&self, cookies: Option<&str>) -> Result<(String, Vec<String>), Error> {
+        let (Token { token }, response) = self.ask_with("token", cookies)?;
+        let cookies = response.headers.into_iter().filter(|(name, _)| name == "set-cookie");
+        Ok((token, cookies.map(|(_, cookie)| cookie).collect()))
     }
 
     /// Checks that there is a test database, which Wheels' runner does not, and returns the versions that it applied.

@@ -80,7 +80,7 @@ fn add_suite(suite: &Value, mut suites: Vec<String>, root: &Path, events: &mut V
             _ => (Status::Errored, Some(error_page::from_json(&spec["error"], root))),
         };
         let case = Case { suites: suites.clone(), name: text(&spec["name"]), line: None };
-        events.push(SpecEvent::CaseFinished { case, status, millis: number(&spec["totalduration"]).into(), exception });
+        events.push(SpecEvent::CaseFinished { case, status, millis: number(&spec["totalduration"]).into(), exception, output: String::new() });
     }
     items(&suite["suitestats"]).iter().for_each(|inner| add_suite(inner, suites.clone(), root, events));
 }
@@ -109,7 +109,7 @@ fn run_rocket_unit(server: &DevServer, files: &[SpecFile]) -> Result<Events, Err
         let case = Case { suites: Vec::new(), name: text(&result["testname"]), line: None };
         let exception = (status != Status::Passed).then(|| said(error_page::excerpt(&text(&result["message"]))));
         let millis = number(&result["time"]).into();
-        events.entry(key(result)).or_default().push(SpecEvent::CaseFinished { case, status, millis, exception });
+        events.entry(key(result)).or_default().push(SpecEvent::CaseFinished { case, status, millis, exception, output: String::new() });
     }
     Ok(events)
 }

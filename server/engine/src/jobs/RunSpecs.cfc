@@ -7,6 +7,9 @@ component {
 		if (!isNull(input.populate)) {
 			populate(input.populate);
 		}
+		variables.wantedName = input.name;
+		variables.filesRun = job.agent("FilesRun");
+		job.emit({"kind": "set_up", "used": filesRun.take()});
 		for (var file in input.files) {
 			job.liftTimeout();
 			job.emit({"kind": "file_started"});
@@ -15,6 +18,9 @@ component {
 			} catch (any error) {
 				reportBroken(error);
 			}
+			takeOutput();
+			job.emit({"kind": "set_up", "used": filesRun.takeLasting()});
+			job.emit({"kind": "file_finished", "used": filesRun.take()});
 		}
 		try {
 			if (unitRun.started) {
@@ -62,8 +68,32 @@ component {
 		return isNull(file.only) || (line >= file.only.firstLine && line <= file.only.lastLine);
 	}
 
+	private boolean function hasWantedTitle(required struct file, required struct testCase) {
+		if (!len(wantedName) && !file.titles.len()) {
+			return true;
+		}
+		var event = eventAbout(testCase, "");
+		var titles = duplicate(event.suites).append(event.name);
+		var isListed = !file.titles.len() || file.titles.some((listed) => compare(listed.toList(chr(0)), titles.toList(chr(0))) == 0);
+		return isListed && (!len(wantedName) || findNoCase(wantedName, titles.toList(" > ")) || findNoCase(wantedName, titles.toList(" ")));
+	}
+
 	private function reportStart(required struct testCase) {
 		job.emit(eventAbout(testCase, "case_started"));
+		takeOutput();
+		variables.printed = getPageContext().pushBody();
+	}
+
+	/** What has been printed since the case began. */
+	private string function takeOutput() {
+		if (isNull(variables.printed)) {
+			return "";
+		}
+		var text = trim(printed.getString());
+		structDelete(variables, "printed");
+		getPageContext().popBody();
+		// A dump begins with many times its own size in styles and script.
+		return len(text) ? job.shown(text.replaceAll("(?is)<(script|style)\b.*?</\1>| (?:class|style|onclick|title|id)=""[^""]*""", "")) : "";
 	}
 
 	private struct function eventAbout(required struct testCase, required string kind) {
@@ -72,7 +102,7 @@ component {
 	}
 
 	private function report(required struct testCase, required string status, numeric millis = 0, any error = {}) {
-		var event = eventAbout(testCase, "case_finished").append({"status": status, "millis": int(millis)});
+		var event = eventAbout(testCase, "case_finished").append({"status": status, "millis": int(millis), "output": takeOutput()});
 		if (!structIsEmpty(error)) {
 			event["exception"] = job.describe(error);
 		}
@@ -95,7 +125,7 @@ component {
 			.init(bundles = [file.component], options = {coverage: {enabled: false}})
 			.runRaw(callbacks = {
 				onSuiteStart: (target, results, suite) => {
-					if (!isNull(file.only)) {
+					if (!isNull(file.only) || file.titles.len() || len(wantedName)) {
 						// What the user pointed at wins over a focus elsewhere in the file.
 						target.$focusedTargets = {suites: [], specs: []};
 					}
@@ -136,7 +166,7 @@ component {
 	private function select(required struct file, required target, required struct suite, required array parents, required struct waiting) {
 		var suites = duplicate(parents).append(toString(suite.name));
 		var isWhole = !isNull(file.only.suite) && isTitled(suite, file.only.suite) && hasSelectedCase(file, suite);
-		var scope = isWhole ? {} : file;
+		var scope = isWhole ? {titles: file.titles} : file;
 		var kept = [];
 		// TestBox derives ids from titles, which may repeat.
 		suite.id = createUUID();
@@ -144,10 +174,11 @@ component {
 		suite.asyncAll = false;
 		for (var spec in suite.specs) {
 			var line = lineOf(spec.body ?: target[spec.name]);
-			if (isSelected(scope, line)) {
+			var testCase = {suites: spec.keyExists("body") ? suites : [], name: toString(spec.name), line: line};
+			if (isSelected(scope, line) && hasWantedTitle(file, testCase)) {
 				spec.id = createUUID();
 				kept.append(spec);
-				waiting[spec.id] = {suites: spec.keyExists("body") ? suites : [], name: toString(spec.name), line: line};
+				waiting[spec.id] = testCase;
 			}
 		}
 		suite.specs = kept;
@@ -176,7 +207,7 @@ component {
 		var tests = (getMetadata(instance).functions ?: [])
 			.filter((method) => left(method.name, 4) == "test" && structKeyExists(instance, method.name))
 			.map((method) => ({suites: [], name: method.name, line: lineOf(instance[method.name])}))
-			.filter((test) => isSelected(file, test.line))
+			.filter((test) => isSelected(file, test.line) && hasWantedTitle(file, test))
 			.sort((a, b) => compareNoCase(a.name, b.name));
 		if (!tests.len()) {
 			return;

@@ -1,14 +1,17 @@
 //! The kinds of work that the engine does. Each is a Rust type here and a CFML component beside it.
 
+pub mod browse;
 pub mod compile;
 pub mod drop_tables;
+pub mod evaluate;
 pub mod find_losses;
 pub mod migrate;
+pub mod read_rows;
 pub mod rename_system_tables;
 pub mod run_specs;
 pub mod run_tool;
 pub mod seed;
-pub mod serve_page;
+pub mod serve;
 pub mod set_stamp;
 
 use std::time::Duration;
@@ -21,14 +24,18 @@ use serde::de::DeserializeOwned;
 pub trait Job: Serialize {
     /// The CFML component.
     const SOURCE: &'static str;
-    /// Whether the app answers plain HTTP requests while the job runs. If the component has `onPageStart()` and
-    /// `onPageError(error)`, they are called inside those requests.
+    /// Whether the app answers plain HTTP requests while the job runs. If the component has `onSessionStart()`,
+    /// `onPageStart()`, `onPageError(error)` and `onPageEnd()`, they are called inside those requests.
     const SERVES_PAGES: bool = false;
 
     type Event: DeserializeOwned;
     type Output: DeserializeOwned;
 
     fn scope(&self) -> JobScope;
+
+    fn options(&self) -> JobOptions {
+        JobOptions::default()
+    }
 
     /// Whether the engine may be killed at any point when the client cancels or dies. If not, the component should
     /// ask `job.isCancelled()` between its steps.
@@ -40,6 +47,21 @@ pub trait Job: Serialize {
     fn time_limit_after(&self, _: &Self::Event) -> Option<Duration> {
         None
     }
+}
+
+/// What the engine does for a job from before the app starts.
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct JobOptions {
+    /// All that is written to any database is rolled back, and a statement that could not be is refused.
+    pub rolls_back: bool,
+    /// For `agent/Queries.java`.
+    pub records_queries: bool,
+    /// For `agent/FilesRun.java`.
+    pub records_files: bool,
+    /// For [`Activity::lines_run`](crate::Activity).
+    pub records_lines: bool,
+    pub keeps_sessions: bool,
 }
 
 /// What is around a job when it runs.

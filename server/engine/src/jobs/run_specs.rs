@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Database, Exception, Job, JobScope};
+use crate::{Database, Exception, Job, JobOptions, JobScope};
 
 /// Between cases, Lucee may be compiling the test framework, so a short limit does not apply there.
 const LEAST_TIME_BETWEEN_CASES: Duration = Duration::from_secs(60);
@@ -18,6 +18,10 @@ pub struct RunSpecs {
     pub time_limit: Duration,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub populate: Option<Populate>,
+    /// Only the cases whose titles, with those of their suites, hold this text in any letter case.
+    pub name: String,
+    #[serde(skip)]
+    pub measures_coverage: bool,
 }
 
 /// Runs `tests/populate.cfm` before the files.
@@ -34,6 +38,8 @@ pub struct SpecFile {
     pub component: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only: Option<Selection>,
+    /// Only the cases with these titles, each after those of its suites. Empty for all.
+    pub titles: Vec<Vec<String>>,
 }
 
 /// The cases whose body begins within these lines.
@@ -47,7 +53,7 @@ pub struct Selection {
     pub suite: Option<String>,
 }
 
-/// All but the first are about the file that started last.
+/// All but `FileStarted` and `SetUp` are about the file that started last.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SpecEvent {
@@ -57,6 +63,14 @@ pub enum SpecEvent {
     FileFailed {
         exception: Exception,
     },
+    /// The app's own files that the file's cases ran or read.
+    FileFinished {
+        used: Vec<String>,
+    },
+    /// Files that all cases of the run rest on, since they set the app or one of its classes up.
+    SetUp {
+        used: Vec<String>,
+    },
     CaseStarted(Case),
     CaseFinished {
         #[serde(flatten)]
@@ -64,6 +78,9 @@ pub enum SpecEvent {
         status: Status,
         millis: u64,
         exception: Option<Exception>,
+        /// What the case printed.
+        #[serde(default)]
+        output: String,
     },
 }
 
@@ -104,6 +121,10 @@ impl Job for RunSpecs {
 
     fn scope(&self) -> JobScope {
         JobScope::App(self.database)
+    }
+
+    fn options(&self) -> JobOptions {
+        JobOptions { records_files: true, records_lines: self.measures_coverage, ..JobOptions::default() }
     }
 
     fn time_limit_after(&self, event: &SpecEvent) -> Option<Duration> {

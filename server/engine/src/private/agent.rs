@@ -3,6 +3,7 @@
 //! The compiler is one of the pinned jars, so neither building this program nor running it needs a JDK.
 
 use std::{
+    env,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -28,21 +29,34 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "Agent.java",
     "CappedLog.java",
     "Connections.java",
+    "Coverage.java",
     "DataGuard.java",
     "DatabaseAddress.java",
     "Ddl.java",
+    "Dispatch.java",
     "Driver.java",
     "Environment.java",
+    "FilesRun.java",
     "H2.java",
     "Holdings.java",
     "Hooks.java",
+    "Irreversible.java",
     "Isolation.java",
     "Leftovers.java",
+    "LineProbes.java",
     "Mail.java",
+    "NestedConnection.java",
+    "Proxies.java",
+    "Queries.java",
+    "ReadOnly.java",
+    "RecordedStatement.java",
     "Reflection.java",
+    "Rollback.java",
     "Schedules.java",
+    "Sources.java",
     "SqlTargets.java",
     "SqlTokens.java",
+    "SqlValues.java",
     "Threads.java",
     "Watcher.java",
     "Weaver.java",
@@ -91,7 +105,7 @@ fn compile(folder: &Path, java: &Path, jars: &Jars) -> Result<PathBuf, Error> {
         .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"])
         .arg(&jars.compiler)
         .args(["-17", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-d", "classes", "-cp"])
-        .arg(&jars.asm)
+        .arg(env::join_paths(jars.class_path()).map_err(io::Error::other).at(folder)?)
         .args(SOURCES.iter().map(|(name, _)| name))
         .current_dir(folder)
         .stdin(Stdio::null())

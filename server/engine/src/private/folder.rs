@@ -10,7 +10,7 @@ use crate::lock::create_private;
 use crate::{EngineConfig, Error};
 
 /// Where each embedded file goes.
-pub const FILES: [(&str, &str); 16] = [
+pub const FILES: [(&str, &str); 18] = [
     ("conf/server.xml", include_str!("../../driver/server/server.xml")),
     ("conf/web.xml", include_str!("../../driver/server/web.xml")),
     ("conf/Catalina/localhost/rewrite.config", include_str!("../../driver/server/rewrite.config")),
@@ -21,6 +21,8 @@ pub const FILES: [(&str, &str); 16] = [
     ("driver/Datasources.cfc", include_str!("../../driver/Datasources.cfc")),
     ("driver/AppDatabase.cfc", include_str!("../../driver/AppDatabase.cfc")),
     ("driver/Cleaner.cfc", include_str!("../../driver/Cleaner.cfc")),
+    ("driver/SavedSession.cfc", include_str!("../../driver/SavedSession.cfc")),
+    ("driver/Values.cfc", include_str!("../../driver/Values.cfc")),
     ("driver/SettingsProbe.cfc", include_str!("../../driver/SettingsProbe.cfc")),
     ("driver/app/Application.cfc", include_str!("../../driver/app/Application.cfc")),
     ("driver/app/entry.cfm", include_str!("../../driver/app/entry.cfm")),
@@ -123,6 +125,13 @@ impl Folder {
         config["templateCharset"] = json!("UTF-8");
         config["listenerType"] = json!("modern");
         config["listenerMode"] = json!("curr2root");
+        // Lucee would drop all but the errors that an app writes with `writeLog()`.
+        config["loggers"]["application"] = json!({
+            "appender": "resource",
+            "appenderArguments": { "path": "{lucee-config}/logs/application.log" },
+            "level": "info",
+            "layout": "classic",
+        });
         config["mappings"] = json!({
             "/wheelslsp": {
                 "physical": self.join("driver").to_string_lossy(),

@@ -50,13 +50,15 @@ impl History {
         Self(versions.collect())
     }
 
-    /// The path and content of each jar and class.
+    /// The path and content of each file.
+    pub fn contents(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|(key, version)| Some((key.rsplit_once('@')?.0, version.content.as_str())))
+    }
+
+    /// The same of each jar and class.
     pub fn java_libraries(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().filter_map(|(key, version)| {
-            let path = key.rsplit_once('@')?.0;
-            let extension = Path::new(path).extension()?;
-            JAVA.iter().any(|java| extension.eq_ignore_ascii_case(java)).then_some((path, version.content.as_str()))
-        })
+        let is_java = |extension: &OsStr| JAVA.iter().any(|java| extension.eq_ignore_ascii_case(java));
+        self.contents().filter(move |(path, _)| Path::new(path).extension().is_some_and(is_java))
     }
 
     /// Adds what is on disk now. If a file changed and kept its time, starts afresh and returns false: the classes

@@ -107,7 +107,7 @@ const H2: [Jar; 4] = [
 pub struct Jars {
     /// Lucee's first.
     server: Vec<PathBuf>,
-    pub(crate) asm: PathBuf,
+    asm: PathBuf,
     pub(crate) compiler: PathBuf,
     /// By series, such as `1.4`.
     pub(crate) h2: Vec<(&'static str, PathBuf)>,

@@ -1,13 +1,14 @@
 //! All that the driver is told about one job. It is `this.order` in `driver/Job.cfc`.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::datasources::{ServerConfig, process_variables};
-use crate::{Database, EngineConfig, Job, JobScope};
+use crate::{Database, EngineConfig, Job, JobOptions, JobScope};
 
 /// How long a job that must not be cut short gets to reach a safe point after its client has died.
 const ORPHAN_GRACE: Duration = Duration::from_secs(600);
@@ -26,6 +27,7 @@ pub struct Order<'a, J> {
     grace_millis: u128,
     thread_grace_millis: u128,
     serves_pages: bool,
+    options: JobOptions,
     sends_mail: bool,
     secrets: &'a [String],
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,6 +37,7 @@ pub struct Order<'a, J> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct AppOrder<'a> {
+    root: &'a Path,
     database: Database,
     for_migrations: bool,
     runs_request_events: bool,
@@ -49,11 +52,12 @@ struct AppOrder<'a> {
 }
 
 impl<'a, J: Job> Order<'a, J> {
-    pub fn new(job: &'a J, component: &str, settings: &EngineConfig, config: &'a ServerConfig, consent: bool) -> Self {
+    pub fn new(job: &'a J, component: &str, settings: &'a EngineConfig, config: &'a ServerConfig, consent: bool) -> Self {
         let scope = job.scope();
         let app = scope.database().map(|database| {
             let app = settings.app.as_ref().expect("a job in an app needs a session for an app");
             AppOrder {
+                root: &app.root,
                 database,
                 for_migrations: matches!(scope, JobScope::Migrations(_)),
                 runs_request_events: matches!(scope, JobScope::App(_)),
@@ -81,6 +85,7 @@ impl<'a, J: Job> Order<'a, J> {
             grace_millis: if job.is_interruptible() { 0 } else { ORPHAN_GRACE.as_millis() },
             thread_grace_millis: thread_grace.as_millis(),
             serves_pages: J::SERVES_PAGES,
+            options: job.options(),
             sends_mail: settings.sends_mail,
             secrets: &config.secrets,
             app,

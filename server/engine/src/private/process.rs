@@ -122,6 +122,12 @@ impl Launch {
     }
 }
 
+/// Stops the engine of these settings, if it runs.
+pub fn stop_engine(settings: &EngineConfig) {
+    let folder = Folder::of(settings);
+    Launch::read(&folder).inspect(|launch| _ = launch.stop(&folder));
+}
+
 fn forget(folder: &Folder) {
     let _ = fs::remove_file(folder.join(LAUNCH_FILE));
 }
@@ -154,7 +160,9 @@ pub fn start(settings: &EngineConfig, folder: &Folder, fingerprint: &str, monito
             let _ = child.kill();
             forget(folder);
         }
-        thread::spawn(move || child.wait());
+        // `wait` would close the input, which an owned engine takes for the end of this process.
+        let input = child.stdin.take();
+        thread::spawn(move || (child.wait(), drop(input)));
         outcome.and_then(|()| folder.keep_pristine_config()).map(|()| launch)
     };
     // Another program may take the port between our look and Tomcat's.
@@ -183,6 +191,7 @@ fn command(
         .arg(format!("-Djava.io.tmpdir={}", folder.join("tmp").display()))
         .arg(format!("-Dwheelslsp.webroot={}", folder.web_root(settings).display()))
         .arg(format!("-Dwheelslsp.port={port}"))
+        .arg(format!("-Dwheelslsp.owned={}", settings.role.is_owned()))
         // Otherwise a spec's visit() could be sent to the dev server, and so to the development database.
         .arg(format!("-Dwheels.testClient.baseUrl=http://127.0.0.1:{port}"))
         .arg("-cp")
@@ -190,21 +199,21 @@ fn command(
         .args(["org.apache.catalina.startup.Tomcat", "--await"])
         // Relative SQLite paths start from the app's root.
         .current_dir(settings.app.as_ref().map_or(folder.path(), |app| &app.root))
-        .stdin(Stdio::null())
+        .stdin(if settings.role.is_owned() { Stdio::piped() } else { Stdio::null() })
         .stdout(log.try_clone().at(&folder.log())?)
         .stderr(log);
     detach(&mut command);
     Ok(command)
 }
 
-/// Keeps a Ctrl-C at the terminal from reaching an engine that other processes share.
+/// Keeps a Ctrl-C at the terminal from reaching a process that others share.
 #[cfg(unix)]
-fn detach(command: &mut Command) {
+pub fn detach(command: &mut Command) {
     std::os::unix::process::CommandExt::process_group(command, 0);
 }
 
 #[cfg(windows)]
-fn detach(command: &mut Command) {
+pub fn detach(command: &mut Command) {
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
     const CREATE_NO_WINDOW: u32 = 0x0800_0000;
     std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);

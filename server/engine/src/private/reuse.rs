@@ -14,8 +14,14 @@ use crate::{EngineConfig, Error, LUCEE_VERSION, Monitor, datasources::process_va
 /// every variable as each job's caller has it.
 const JVM_VARIABLES: [&str; 5] = ["JAVA_HOME", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ"];
 
+pub struct Reused {
+    pub launch: Launch,
+    /// A digest of each file of code, by its absolute path.
+    pub sources: BTreeMap<String, String>,
+}
+
 /// The caller holds the folder's lock.
-pub fn find_or_start(settings: &EngineConfig, folder: &Folder, monitor: Monitor) -> Result<Launch, Error> {
+pub fn find_or_start(settings: &EngineConfig, folder: &Folder, monitor: Monitor) -> Result<Reused, Error> {
     let mut history: History = fs::read(folder.join("sources.json"))
         .ok()
         .and_then(|json| serde_json::from_slice(&json).ok())
@@ -23,6 +29,7 @@ pub fn find_or_start(settings: &EngineConfig, folder: &Folder, monitor: Monitor)
     let sources = settings.app.iter().map(|app| &app.root).chain(&settings.other_sources);
     let on_disk = history.scan(sources);
     let fingerprint = fingerprint(settings, &on_disk);
+    let sources = on_disk.contents().map(|(path, content)| (path.to_owned(), content.to_owned())).collect();
     let classes_are_good = history.absorb(on_disk);
     let launch = match find_idle(folder, monitor)? {
         Some(launch) if classes_are_good && launch.fingerprint == fingerprint && !settings.needs_new_engine => launch,
@@ -36,7 +43,7 @@ pub fn find_or_start(settings: &EngineConfig, folder: &Folder, monitor: Monitor)
         }
     };
     folder.write("sources.json", &serde_json::to_string(&history)?)?;
-    Ok(launch)
+    Ok(Reused { launch, sources })
 }
 
 /// The folder's engine, once it has finished whatever a client that died left it doing.
@@ -60,6 +67,7 @@ fn fingerprint(settings: &EngineConfig, on_disk: &History) -> String {
     let variables: BTreeMap<_, _> = process_variables().filter(|(name, _)| is_for_engine(name)).collect();
     let web_root = settings.app.as_ref().map(|app| &app.web_root);
     let libraries: Vec<_> = on_disk.java_libraries().collect();
-    let facts = (folder::FILES, agent::SOURCES, LUCEE_VERSION, settings.idle, web_root, variables, libraries);
+    let owner = settings.role.is_owned().then(std::process::id);
+    let facts = (folder::FILES, agent::SOURCES, LUCEE_VERSION, settings.idle, owner, web_root, variables, libraries);
     sha256(format!("{facts:?}").as_bytes())
 }

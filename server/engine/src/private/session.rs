@@ -2,6 +2,7 @@
 
 use std::{
     cell::{Cell, RefCell},
+    collections::BTreeMap,
     fs::{self, File},
     io::{BufRead, BufReader},
     path::{Path, PathBuf},
@@ -11,17 +12,14 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{folder::Folder, order::Order, process::Launch, reuse};
+use super::{folder::Folder, line::Line, order::Order, process::Launch, reuse};
 use crate::{
     Activity, DatabaseName, EngineConfig, Error, Exception, Job, Mail, Monitor, Refusal,
     datasources::ServerConfig,
     error::At,
-    http::{Request, Response},
-    ids::{random_id, sha256},
-    jobs::{
-        compile::{Compile, CompileError},
-        serve_page::{self, Page, ServePage},
-    },
+    activity::LinesRun,
+    ids::sha256,
+    jobs::compile::{Compile, CompileError},
     lock::lock_app,
     settings::POLL_INTERVAL,
 };
@@ -34,10 +32,11 @@ const CANCEL_GRACE: Duration = Duration::from_secs(5);
 pub struct PrivateEngine<'a> {
     settings: EngineConfig,
     server_config: ServerConfig,
-    folder: Folder,
+    pub(super) folder: Folder,
+    sources: BTreeMap<String, String>,
     /// `None` once the engine has gone. The next job then starts another.
     launch: RefCell<Option<Launch>>,
-    monitor: Monitor<'a>,
+    pub(super) monitor: Monitor<'a>,
     allows_production: Cell<bool>,
     job_millis: Cell<u64>,
     activity: RefCell<Activity>,
@@ -55,6 +54,7 @@ enum Message<Event, Output> {
     Database(DatabaseName),
     Mail(Mail),
     Warning(String),
+    Lines(LinesRun),
     /// `exits` if the job left something that only ends with the JVM.
     End {
         millis: u64,
@@ -69,11 +69,12 @@ impl<'a> PrivateEngine<'a> {
             settings.app.as_ref().map(|app| ServerConfig::read(&app.root)).transpose()?.unwrap_or_default();
         let folder = Folder::of(settings);
         let lock = lock_app(settings, monitor)?;
-        let launch = reuse::find_or_start(settings, &folder, monitor)?;
+        let reuse::Reused { launch, sources } = reuse::find_or_start(settings, &folder, monitor)?;
         Ok(Self {
             settings: EngineConfig { needs_new_engine: false, ..settings.clone() },
             server_config,
             folder,
+            sources,
             launch: RefCell::new(Some(launch)),
             monitor,
             allows_production: Cell::new(settings.app.as_ref().is_some_and(|app| app.allow_production)),
@@ -97,39 +98,39 @@ impl<'a> PrivateEngine<'a> {
         self.activity.borrow().clone()
     }
 
+    /// A digest of each file of code as this turn found it, by its absolute path.
+    pub fn sources(&self) -> &BTreeMap<String, String> {
+        &self.sources
+    }
+
     /// Runs a job to its end, passing on each event as it happens.
-    pub fn run<J: Job>(&self, job: &J, on_event: impl FnMut(J::Event)) -> Result<J::Output, Error> {
-        self.run_as(&self.engine()?, &random_id(), job, on_event)
+    pub fn run<J: Job>(&self, job: &J, mut on_event: impl FnMut(J::Event)) -> Result<J::Output, Error> {
+        self.converse(job, |event, _| {
+            on_event(event);
+            Ok(())
+        })
     }
 
-    /// A request that is not a safe one gets a CSRF token.
-    pub fn page(&self, request: Request) -> Result<Page, Error> {
-        let (response, serve_page::Outcome { exception, secrets }) =
-            self.send_during(&ServePage { needs_token: !request.is_safe() }, request)?;
-        Ok(Page { response, exception, secrets })
-    }
-
-    /// Sends `request` once the job, which serves pages, has sent an event. The job then finds itself cancelled.
-    fn send_during<J: Job>(&self, job: &J, request: Request) -> Result<(Response, J::Output), Error> {
-        let (launch, id) = (self.engine()?, random_id());
-        let mut response = Err(Error::Aborted);
-        let output = self.run_as(&launch, &id, job, |_| {
-            response = request.clone().send(launch.address(), self.monitor);
-            // A page that never ends would run on.
-            if response.is_err() || self.folder.write(&format!("jobs/{id}.cancel"), "").is_err() {
-                self.stop(&launch);
-            }
-        });
-        match (response, output) {
-            (Ok(response), Ok(output)) => Ok((response, output)),
-            (_, Err(error @ Error::OutOfMemory)) => Err(error),
-            (Ok(_) | Err(Error::Aborted), Err(error)) | (Err(error), _) => Err(error),
-        }
+    /// The same for a job that waits for replies. If `on_event` fails, the engine is stopped.
+    pub fn converse<J: Job>(
+        &self,
+        job: &J,
+        on_event: impl FnMut(J::Event, &Line) -> Result<(), Error>,
+    ) -> Result<J::Output, Error> {
+        let line = Line::new(self.engine()?, self.folder.clone());
+        // Named after its source, so that two versions of this program can share an engine.
+        let component = format!("Job{}", &sha256(J::SOURCE.as_bytes())[..16]);
+        self.folder.write(&format!("driver/jobs/{component}.cfc"), J::SOURCE)?;
+        let order = Order::new(job, &component, &self.settings, &self.server_config, self.allows_production.get());
+        fs::write(line.file("order"), serde_json::to_string(&order)?).at(&line.file("order"))?;
+        let outcome = self.follow(&line, job, on_event);
+        line.remove_files();
+        outcome
     }
 
     fn engine(&self) -> Result<Launch, Error> {
-        let running = self.launch.take();
-        let launch = running.map_or_else(|| reuse::find_or_start(&self.settings, &self.folder, self.monitor), Ok)?;
+        let start = || reuse::find_or_start(&self.settings, &self.folder, self.monitor).map(|reused| reused.launch);
+        let launch = self.launch.take().map_or_else(start, Ok)?;
         self.launch.replace(Some(launch.clone()));
         Ok(launch)
     }
@@ -139,50 +140,35 @@ impl<'a> PrivateEngine<'a> {
         self.launch.take();
     }
 
-    fn run_as<J: Job>(
-        &self,
-        launch: &Launch,
-        id: &str,
-        job: &J,
-        on_event: impl FnMut(J::Event),
-    ) -> Result<J::Output, Error> {
-        // Named after its source, so that two versions of this program can share an engine.
-        let component = format!("Job{}", &sha256(J::SOURCE.as_bytes())[..16]);
-        self.folder.write(&format!("driver/jobs/{component}.cfc"), J::SOURCE)?;
-        let files = ["order", "messages", "cancel"].map(|kind| self.folder.join(&format!("jobs/{id}.{kind}")));
-        let order = Order::new(job, &component, &self.settings, &self.server_config, self.allows_production.get());
-        fs::write(&files[0], serde_json::to_string(&order)?).at(&files[0])?;
-        let outcome = self.follow(launch, job, id, on_event);
-        files.iter().for_each(|file| _ = fs::remove_file(file));
-        outcome
-    }
-
     fn follow<J: Job>(
         &self,
-        launch: &Launch,
+        line: &Line,
         job: &J,
-        id: &str,
-        mut on_event: impl FnMut(J::Event),
+        mut on_event: impl FnMut(J::Event, &Line) -> Result<(), Error>,
     ) -> Result<J::Output, Error> {
-        let path = self.folder.join(&format!("jobs/{id}.messages"));
+        let (launch, path) = (&line.launch, line.file("messages"));
         let mut messages = BufReader::new(File::create(&path).and_then(|_| File::open(&path)).at(&path)?);
-        let (own_launch, job_id) = (launch.clone(), id.to_owned());
-        let request = thread::spawn(move || own_launch.submit(&job_id));
+        let submitted = line.clone();
+        let request = thread::spawn(move || submitted.launch.submit(&submitted.id));
 
         let mut outcome = None;
-        let mut line = Vec::new();
+        let mut message = Vec::new();
         let mut cancelled_at = None;
         let mut time_limit: Option<(Instant, Duration)> = None;
         let mut job_is_gone = false;
-        let started = Instant::now();
+        let mut last_event = Instant::now();
         loop {
-            messages.read_until(b'\n', &mut line).at(&path)?;
-            if line.ends_with(b"\n") {
-                match serde_json::from_slice(&std::mem::take(&mut line))? {
+            messages.read_until(b'\n', &mut message).at(&path)?;
+            if message.ends_with(b"\n") {
+                match serde_json::from_slice(&std::mem::take(&mut message))? {
                     Message::Event(event) => {
                         time_limit = job.time_limit_after(&event).map(|limit| (Instant::now(), limit));
-                        on_event(event);
+                        if let Err(error) = on_event(event, line) {
+                            return Err(self.abandon(launch, error));
+                        }
+                        last_event = Instant::now();
                     }
+                    Message::Lines(lines) => self.activity.borrow_mut().lines_run.push(lines),
                     Message::Result(output) => outcome = Some(Ok(output)),
                     Message::Refusal(refusal) => outcome = outcome.or(Some(Err(self.refused(refusal)))),
                     Message::Exception(exception) => outcome = outcome.or(Some(Err(Error::Exception(exception)))),
@@ -208,7 +194,7 @@ impl<'a> PrivateEngine<'a> {
                 return Err(Error::TimedOut(limit));
             }
             if (self.monitor.cancelled)() {
-                self.folder.write(&format!("jobs/{id}.cancel"), "")?;
+                line.hang_up()?;
                 if job.is_interruptible() || cancelled_at.get_or_insert_with(Instant::now).elapsed() > CANCEL_GRACE {
                     // Java has no safe way to end one thread.
                     self.stop(launch);
@@ -218,7 +204,16 @@ impl<'a> PrivateEngine<'a> {
             // The app's code can close the response early, so the end of the request alone proves nothing.
             job_is_gone = request.is_finished() && !launch.ask(true).is_some_and(|answer| answer.busy);
             // Most jobs are short, and a whole interval would be a large part of them.
-            thread::sleep(POLL_INTERVAL.min(started.elapsed() / 50).max(Duration::from_millis(1)));
+            thread::sleep(POLL_INTERVAL.min(last_event.elapsed() / 50).max(Duration::from_millis(1)));
+        }
+    }
+
+    /// A page that never ends would run on.
+    fn abandon(&self, launch: &Launch, cause: Error) -> Error {
+        self.stop(launch);
+        match Error::stopped(self.folder.log()) {
+            Error::OutOfMemory => Error::OutOfMemory,
+            _ => cause,
         }
     }
 

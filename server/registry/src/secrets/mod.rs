@@ -9,6 +9,7 @@ mod tests;
 
 use std::ops::Range;
 
+pub use names::is_secret;
 use project::{
     plan::{Action, Change},
     text,
