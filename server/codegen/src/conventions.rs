@@ -81,10 +81,10 @@ impl Conventions {
         )
     }
 
-    /// The table as the migrations leave it. They are only replayed if one of them mentions it.
+    /// The table as the source describes it. Without a schema file, the migrations are only replayed if one names it.
     pub fn table(&self, name: &str) -> Option<Table> {
         let name = name.to_lowercase();
-        let is_mentioned = self.any_migration_mentions(&[&name]);
+        let is_mentioned = self.snapshot.schema_file().is_some() || self.any_migration_mentions(&[&name]);
         is_mentioned.then(|| self.snapshot.schema().table(&name).cloned()).flatten()
     }
 

@@ -56,6 +56,11 @@ impl Location {
             // Any value on a line of configuration may be a secret.
             let shown_letters = if snapshot.kind_of(&source.path) == FileKind::Config { 0 } else { 120 };
             for (place, reason) in in_file {
+                if !source.shows(place) {
+                    let (path, line, code) = (place.path.to_string(), place.line, String::new());
+                    locations.push(Self { path, line, column: 1, reason: *reason, code });
+                    continue;
+                }
                 let position = source.lines().position(text, place.span.start as usize);
                 let line = source.lines().line_span(text, position.line).range();
                 let line =

@@ -12,6 +12,7 @@ mod disk;
 mod installation;
 mod source;
 mod store;
+mod stream;
 #[cfg(test)]
 mod tests;
 

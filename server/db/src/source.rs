@@ -33,6 +33,11 @@ impl Source {
         Self { path: path.into(), file: File::unparsed(Skipped::TooLarge), crashed: false }
     }
 
+    /// Whether the text shows the place. That of a file which is too large to keep has only its line.
+    pub fn shows(&self, place: &Place) -> bool {
+        self.text().get(place.span.range()).is_some() && self.lines().line(place.span.start as usize) + 1 == place.line
+    }
+
     pub fn place(&self, span: Span) -> Place {
         Place { path: self.path.clone(), span, line: self.lines().line(span.start as usize) + 1 }
     }

@@ -36,6 +36,11 @@ pub fn range(text: &str, lines: &LineIndex, span: Span) -> Range {
     Range::new(position(span.start), position(span.end))
 }
 
+pub fn place(file: &wheels::Source, place: &wheels::Place) -> Range {
+    let line_start = Position::new(place.line.saturating_sub(1), 0);
+    if file.shows(place) { range(file.text(), file.lines(), place.span) } else { Range::new(line_start, line_start) }
+}
+
 pub fn markdown(value: String) -> MarkupContent {
     MarkupContent { kind: MarkupKind::Markdown, value }
 }

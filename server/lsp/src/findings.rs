@@ -58,7 +58,7 @@ pub fn crash() -> Diagnostic {
 pub fn diagnostic(source: &AppFile, finding: &Finding) -> Diagnostic {
     let information = |(place, message): (&wheels::Place, &String)| {
         let other = source.snapshot.source(&place.path)?;
-        let range = convert::range(other.text(), other.lines(), place.span);
+        let range = convert::place(&other, place);
         let location = Location { uri: convert::uri(&source.app.absolute(&place.path))?, range };
         Some(DiagnosticRelatedInformation { location, message: message.clone() })
     };

@@ -36,7 +36,7 @@ pub fn references(session: &Session, source: &AppFile, position: Position, with_
 pub fn location(session: &Session, snapshot: &Snapshot, place: &Place) -> Option<Location> {
     let file = snapshot.source(&place.path)?;
     let uri = session.state().documents.uri(&snapshot.app().absolute(&place.path))?;
-    Some(Location::new(uri, convert::range(file.text(), file.lines(), place.span)))
+    Some(Location::new(uri, convert::place(&file, place)))
 }
 
 pub fn document_symbols(session: &Session, source: &AppFile) -> DocumentSymbolResponse {

@@ -9,6 +9,8 @@ pub enum Effect {
     /// Changes the private engine, and nothing of the app.
     ManagesEngine,
     WritesFiles,
+    /// Starts the app to read its database, and writes a file from that.
+    CopiesDatabase,
     RunsApp,
     DeletesFiles,
     ChangesDatabase,
@@ -17,11 +19,11 @@ pub enum Effect {
 
 impl Effect {
     pub const fn runs_cfml(self) -> bool {
-        matches!(self, Self::ReadsDatabase | Self::RunsApp | Self::ChangesDatabase)
+        matches!(self, Self::ReadsDatabase | Self::CopiesDatabase | Self::RunsApp | Self::ChangesDatabase)
     }
 
     pub const fn changes_files(self) -> bool {
-        matches!(self, Self::WritesFiles | Self::DeletesFiles)
+        matches!(self, Self::WritesFiles | Self::CopiesDatabase | Self::DeletesFiles)
     }
 
     pub fn is_read_only(self) -> bool {
@@ -38,6 +40,7 @@ impl Effect {
             Self::ReadsDatabase => "reads the database",
             Self::ManagesEngine => "changes the private engine",
             Self::WritesFiles => "writes files",
+            Self::CopiesDatabase => "reads the database and writes a file",
             Self::RunsApp => "runs the app",
             Self::DeletesFiles => "deletes files",
             Self::ChangesDatabase => "changes the database",

@@ -68,6 +68,7 @@ impl<'a> Checker<'a> {
 
     pub fn without_baseline(snapshot: &'a Snapshot) -> Result<Self, InvalidFile> {
         let options = Result::clone(&snapshot.options())?;
+        snapshot.require_named_schema()?;
         let unknown = options.rules.keys().find(|name| super::all().all(|rule| rule.name != *name));
         if let Some((name, source)) = unknown.zip(snapshot.find(Options::FILE).and_then(|path| snapshot.source(&path)))
         {

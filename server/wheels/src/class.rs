@@ -191,6 +191,10 @@ impl Snapshot {
 
     /// Follows a dotted name, as in `extends` or `new`, written in the file `from`.
     pub fn resolve_component(&self, from: &str, name: &str) -> Resolved {
+        // Wheels 2 took this plugin in as its migrator, with the same functions.
+        if name.eq_ignore_ascii_case("plugins.dbmigrate.Migration") {
+            return Resolved::Framework;
+        }
         let is_path = name.contains('/');
         let path = format!("{}.cfc", if is_path { name.to_owned() } else { name.replace('.', "/") });
         match self.resolve_path(from, &path) {

@@ -108,7 +108,13 @@ impl Snapshot {
             (Folder::Global, FileKind::Global),
             (Folder::Tests, FileKind::Test),
         ];
-        let other = if path.starts_with("app/db/seeds") { FileKind::Seed } else { FileKind::Other };
+        let other = match &path {
+            path if path.starts_with("app/db/seeds") => FileKind::Seed,
+            path if path.starts_with("db/migrate/") && self.migrations_folder().eq_ignore_ascii_case("db/migrate") => {
+                FileKind::Migration
+            }
+            _ => FileKind::Other,
+        };
         by_folder.into_iter().find(|(folder, _)| below(*folder).is_some()).map_or(other, |(_, kind)| kind)
     }
 }

@@ -49,7 +49,9 @@ pub use routes::{
     Bypass, Miss, Origin, Route, RouteMatch, RouteProblem, RouteProblemKind, Routes, dispatched_action,
     dispatched_controller,
 };
-pub use schema::{Column, Schema, SchemaProblem, SchemaProblemKind, Table};
+pub use schema::{
+    Column, Difference, Schema, SchemaFile, SchemaProblem, SchemaProblemKind, SqlType, Table, TableOrigin,
+};
 pub use settings::{Setting, Settings};
 pub use snapshot::Snapshot;
 pub use views::{TemplateKind, TemplateUse};

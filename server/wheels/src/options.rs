@@ -17,6 +17,9 @@ pub struct Options {
     pub backend: Option<BackendChoice>,
     /// The dev server, on this machine and with any subpath, if lucee.json, server.json and .env do not name its port.
     pub server_url: Option<String>,
+    /// The SQL file that describes the database, from the app's root. By default db/schema.sql, if it exists.
+    #[schemars(with = "Option<String>")]
+    pub schema: Option<PathInApp>,
     /// Whether the private engine delivers the app's mail. By default it only reports it.
     pub send_mail: bool,
     /// How long one case of a spec may take. By default 60.
@@ -41,6 +44,24 @@ pub enum Level {
 pub enum BackendChoice {
     Private,
     Server,
+}
+
+/// A path from the app's root that stays inside it, with `/` between its parts.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct PathInApp(pub String);
+
+impl TryFrom<String> for PathInApp {
+    type Error = &'static str;
+
+    fn try_from(path: String) -> Result<Self, Self::Error> {
+        let parts: Vec<_> = path.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+        let is_absolute = path.trim().starts_with(['/', '\\', '~']) || path.contains(':');
+        if parts.is_empty() || is_absolute || parts.contains(&"..") {
+            return Err("the path must lead from the app's root to a file inside the app, as `db/schema.sql` does");
+        }
+        Ok(Self(parts.join("/")))
+    }
 }
 
 /// Why a file of ours in the app cannot be used.

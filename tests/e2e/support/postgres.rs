@@ -49,6 +49,11 @@ impl Postgres {
         self.run("psql", &["-XAt", "-h", "127.0.0.1", "-p", &port, "-U", USER, "-d", database, "-c", sql])
     }
 
+    /// What `pg_dump` writes, rows included.
+    pub fn dump(&self, database: &str) -> String {
+        self.run("pg_dump", &["-h", "127.0.0.1", "-p", &self.port.to_string(), "-U", USER, database])
+    }
+
     fn run(&self, name: &str, arguments: &[&str]) -> String {
         Run::of(self.command(name).args(arguments)).expect(0).stdout.trim().to_owned()
     }

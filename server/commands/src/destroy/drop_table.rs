@@ -17,7 +17,7 @@ pub fn plan(plan: &mut Plan, model: &Model, conventions: &Conventions) -> Result
         plan.note(format!("The source names no table for {}, so none is dropped.", model.name));
         return Ok(());
     };
-    let Some(table) = conventions.table(name) else {
+    let Some(table) = snapshot.migrated_schema().table(name).cloned() else {
         plan.note(format!("No migration creates the table {name}, so none drops it."));
         return Ok(());
     };
@@ -88,6 +88,8 @@ fn rebuilding(table: &Table, conventions: &Conventions) -> Option<Vec<String>> {
 }
 
 fn column_call(column: &Column, conventions: &Conventions) -> Option<String> {
+    // The migrator's functions cannot say all that raw SQL does.
+    column.sql_type.is_none().then_some(())?;
     let written = |name: &str| argument_text(&column.place, name, &conventions.snapshot);
     let (name, limit) = (cfml_string(&column.name), column.limit.as_deref().map(cfml_string));
     let kind = if column.kind.is_empty() { written("columnType")? } else { cfml_string(&column.kind) };

@@ -2,6 +2,7 @@
 
 mod app;
 mod controller;
+mod diagram;
 mod file;
 mod model;
 mod schema;

@@ -1,24 +1,35 @@
 use rules::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wheels::{Column, Table};
+use wheels::{Column, Table, TableOrigin};
 
-use super::{Placed, heading};
+use super::{Placed, diagram, heading};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
-/// The tables and columns that the migrations build.
+/// The tables and columns that the migrations and the schema file describe.
 #[derive(Deserialize, JsonSchema)]
 pub struct InspectSchema {
     /// The table. Without it: all.
     name: Option<String>,
+    /// `mermaid` draws the tables and their associations.
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Text,
+    Mermaid,
 }
 
 #[derive(Serialize)]
 pub struct Tables {
-    /// Whether the migrations create no other table.
+    /// Whether the source creates no other table.
     complete: bool,
     tables: Vec<TableRow>,
     limits: LimitRows,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    diagram: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -26,6 +37,7 @@ struct TableRow {
     #[serde(flatten)]
     placed: Placed,
     complete: bool,
+    origin: TableOrigin,
     columns: Vec<ColumnRow>,
 }
 
@@ -51,6 +63,7 @@ impl From<&Table> for TableRow {
         Self {
             placed: Placed::new(&table.name, &table.place),
             complete: table.complete,
+            origin: table.origin,
             columns: table.columns.iter().map(column).collect(),
         }
     }
@@ -65,15 +78,18 @@ impl Verb for InspectSchema {
 
     fn run(self, context: &Context) -> Result<Tables> {
         let snapshot = context.snapshot()?;
+        snapshot.require_named_schema()?;
         let schema = snapshot.schema();
         let unknown = |name| Error::unknown("table", name, schema.tables.iter().map(|table| &table.name));
-        let tables = match &self.name {
-            Some(name) => vec![schema.table(name).ok_or_else(|| unknown(name))?.into()],
+        let only = self.name.as_ref().map(|name| schema.table(name).ok_or_else(|| unknown(name))).transpose()?;
+        let diagram = (self.format == Some(Format::Mermaid)).then(|| diagram::mermaid(&snapshot, only));
+        let tables = match only {
+            Some(table) => vec![table.into()],
             None => schema.tables.iter().map(TableRow::from).collect(),
         };
         let mut limits = Limits::new(&snapshot);
         limits.add_tables(self.name.as_deref());
-        Ok(Tables { complete: schema.complete, tables, limits: limits.finish().into() })
+        Ok(Tables { complete: schema.complete, tables, limits: limits.finish().into(), diagram })
     }
 }
 
@@ -81,11 +97,15 @@ impl Output for Tables {
     const HOW_TO_NARROW: &'static str = "Pass `name` for one table.";
 
     fn summary(&self) -> String {
-        let caveat = if self.complete { "" } else { " The database may have others that the migrations do not show." };
+        let caveat = if self.complete { "" } else { " The database may have others that the source does not show." };
         format!("{}.{caveat}", counted(self.tables.len(), "table"))
     }
 
     fn write(&self, text: &mut Text) {
+        if let Some(diagram) = &self.diagram {
+            text.line(Style::Plain, diagram);
+            return;
+        }
         for table in &self.tables {
             heading(text, &table.placed.name, &format!("{}:{}", table.placed.path, table.placed.line), table.complete);
             let width = table.columns.iter().map(|column| column.placed.name.len()).max().unwrap_or(0);

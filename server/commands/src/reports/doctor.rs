@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::Snapshot;
 
-use super::datasources;
+use super::{datasources, dumps};
 use crate::{
     Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
     runtime::engine_home,
@@ -15,7 +15,7 @@ use crate::{
 
 pub const COMMAND: Command = Command::new("doctor", "Check the app's set-up.", &[verb::<Doctor>()]);
 
-/// Check the app's layout, Wheels, datasources, Java, the engine, the agents' set-up and the trash's size. It
+/// Check the app's layout, Wheels, datasources, schema, Java, the engine, the agents' set-up and the trash's size. It
 /// writes and starts nothing.
 #[derive(Deserialize, JsonSchema)]
 struct Doctor {
@@ -61,6 +61,7 @@ impl Verb for Doctor {
         health.layout(&snapshot);
         health.framework(&snapshot);
         health.datasources(&snapshot);
+        health.schema(&snapshot);
         health.mixins(&snapshot);
         if let Err(invalid) = Checker::new(&snapshot) {
             let Error { message, hint, .. } = invalid.into();
@@ -105,10 +106,6 @@ impl Health {
         }
         if self.checks.is_empty() {
             self.add("layout", Status::Ok, "The folders and start-up files are there.", "");
-        }
-        if snapshot.migrations().is_empty() {
-            let hint = "Without them, columns are neither completed nor checked.";
-            self.add("layout", Status::Note, "The app has no migrations.", hint);
         }
         if snapshot.files_under(app.folder(Folder::Tests)).is_empty() {
             self.add("layout", Status::Note, "The app has no tests.", "`wheels-lsp generate test` writes one.");
@@ -162,6 +159,34 @@ impl Health {
                 }
             };
             self.add("datasource", status, message, &hint);
+        }
+    }
+
+    fn schema(&mut self, snapshot: &Snapshot) {
+        match snapshot.schema_file() {
+            Some(file) => match &file.fault {
+                Some(fault) => {
+                    let hint = "Save the tables there as plain SQL, or run `wheels-lsp db dump`.";
+                    self.add("schema", Status::Warning, format!("{} {fault}.", file.path), hint);
+                }
+                None => {
+                    let tables = counted(file.schema().tables.len(), "table");
+                    self.add("schema", Status::Ok, format!("{} describes {tables}.", file.path), "");
+                }
+            },
+            None if snapshot.migrations().is_empty() => {
+                let hint = "Columns are completed and checked once `wheels-lsp db dump` has written one.";
+                self.add("schema", Status::Note, "The app has no migrations and no schema file.", hint);
+            }
+            None => {}
+        }
+        if let Some(dumps::Dump { path, tables, gained_models }) = dumps::unused(snapshot) {
+            let (status, gain) = match gained_models {
+                0 => (Status::Note, String::new()),
+                count => (Status::Warning, format!(" It has the columns of {}.", counted(count, "more model"))),
+            };
+            let message = format!("{path} describes {}, and is not used.{gain}", counted(tables, "table"));
+            self.add("schema", status, message, &format!("Add `schema = {path:?}` at the top of wheels-lsp.toml."));
         }
     }
 

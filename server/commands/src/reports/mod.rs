@@ -2,6 +2,7 @@
 
 mod datasources;
 mod doctor;
+mod dumps;
 mod info;
 mod notes;
 mod stats;

@@ -76,7 +76,7 @@ pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
 
 /// The stamp for a database that has none. It is taken to match the migrations that it records.
 fn adopt(runtime: &Runtime, ledger: &Ledger) -> Result<Stamp> {
-    let schema = runtime.context.snapshot()?.schema();
+    let schema = runtime.context.snapshot()?.migrated_schema();
     let is_explained = |table: &String| !ledger.is_new && schema.table(table).is_some_and(|table| table.complete);
     Ok(Stamp {
         is_disposable: own_tables(runtime)?.is_some_and(|tables| tables.iter().all(is_explained)),

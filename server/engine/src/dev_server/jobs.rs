@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::{DevServer, migrate, seed, specs};
 use crate::jobs::compile::Compile;
+use crate::jobs::describe_tables::DescribeTables;
 use crate::jobs::drop_tables::DropTables;
 use crate::jobs::find_losses::FindLosses;
 use crate::jobs::migrate::Migrate;
@@ -22,6 +23,8 @@ pub trait ServerJob: Job {
 }
 
 impl ServerJob for Compile<'_> {}
+
+impl ServerJob for DescribeTables {}
 
 impl ServerJob for SetStamp {}
 

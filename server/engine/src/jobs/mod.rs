@@ -1,6 +1,7 @@
 //! The kinds of work that the engine does. Each is a Rust type here and a CFML component beside it.
 
 pub mod compile;
+pub mod describe_tables;
 pub mod drop_tables;
 pub mod find_losses;
 pub mod migrate;

@@ -1,5 +1,6 @@
 //! What the rules could not check, why, and how to change that.
 
+mod schema;
 mod wording;
 
 use std::{
@@ -51,6 +52,7 @@ impl<'a> Limits<'a> {
         limits.others.extend((!trusts_api(snapshot)).then(|| wording::unknown_wheels(snapshot)));
         limits.add_shared_functions();
         limits.add_routes();
+        limits.add_schema(None);
         for path in paths {
             limits.add_file(path);
         }
@@ -126,6 +128,12 @@ impl<'a> Limits<'a> {
             }
         }
         self.groups.retain(|(_, gaps)| gaps[0].is_about_table());
+        self.add_schema(name);
+    }
+
+    /// The SQL that could not be read, or that about the table of this name.
+    pub fn add_schema(&mut self, table: Option<&str>) {
+        self.others.extend(schema::limits(self.snapshot, table));
     }
 
     pub fn add_controller(&mut self, controller: &Controller) {

@@ -8,7 +8,7 @@ const OF_API: &[&str] = &["unknown-function", "unknown-method", "unknown-argumen
 const OF_PLUGINS: &[&str] = &["unknown-function", "unknown-method", "unknown-filter", "unknown-callback"];
 const OF_FUNCTIONS: &[&str] =
     &["unknown-function", "unknown-method", "unknown-filter", "unknown-callback", "missing-action"];
-const OF_COLUMNS: &[&str] = &["unknown-column", "unknown-property", "missing-foreign-key", "unknown-model"];
+pub(super) const OF_COLUMNS: &[&str] = &["unknown-column", "unknown-property", "missing-foreign-key", "unknown-model"];
 const OF_MODELS: &[&str] = &["unknown-column", "unknown-property", "unknown-association", "unknown-method"];
 const OF_CONTROLLERS: &[&str] = &["unknown-filter", "missing-view", "unset-view-variable"];
 const OF_ROUTES: &[&str] =
@@ -65,7 +65,7 @@ pub(super) fn of(subject: Subject, gaps: &[Gap]) -> Limit {
         Cause::UnknownCall(_) => (
             format!("A call cannot be followed ({names}), {unknown}."),
             match subject {
-                Subject::Routes => "Declare the routes in a `mapper()` chain, which needs Wheels 2.",
+                Subject::Routes => "Declare the routes in a `mapper()` chain, or with `addRoute` in Wheels 1.",
                 _ => "Install the plugin that has it, or write its declarations in the component itself.",
             },
             rules,
@@ -76,18 +76,18 @@ pub(super) fn of(subject: Subject, gaps: &[Gap]) -> Limit {
             rules,
         ),
         Cause::UnknownTable(_) => (
-            format!("No migration creates {} ({names}), {of_columns}.", tables(gaps)),
-            "Columns are read from the migrations. Describe each table in one.",
+            format!("No migration or schema file creates {} ({names}), {of_columns}.", tables(gaps)),
+            "Run `wheels-lsp db dump`, or name a SQL dump of the database as `schema` in wheels-lsp.toml.",
             OF_COLUMNS,
         ),
         Cause::PartlyKnownTable(_) => (
-            format!("The migrations do not show all of {} ({names}), {of_columns}.", tables(gaps)),
-            "Create and change each table with the migrator's functions and plain values, instead of raw SQL.",
+            format!("The source does not show all of {} ({names}), {of_columns}.", tables(gaps)),
+            "Run `wheels-lsp db dump`, which records the tables as the database has them.",
             OF_COLUMNS,
         ),
         Cause::ComputedTable => (
             format!("A model has a computed table or a datasource of its own ({names}), {of_columns}."),
-            "Give `table()` a plain string. The migrations describe only the app's own datasource.",
+            "Give `table()` a plain string. The schema is only that of the app's own datasource.",
             OF_COLUMNS,
         ),
         Cause::ComputedRouteName(_) => (

@@ -25,6 +25,8 @@ pub struct Mapper<'a> {
     pub routes: Routes,
     pub keeps_methods: bool,
     pub map_format: bool,
+    /// Whether the routes are those of Wheels 1.
+    pub adds_routes: bool,
     started: bool,
     /// The block that the latest call closed, if that call was `end()`.
     just_closed: Option<Place>,
@@ -40,15 +42,22 @@ impl<'a> Mapper<'a> {
             routes,
             keeps_methods: true,
             map_format: true,
+            adds_routes: config.version.major < 2,
             started: false,
             just_closed: None,
         }
     }
 
     pub fn finish(mut self, readable: bool) -> Routes {
-        self.routes.complete &= readable && self.config.version.major > 1;
+        self.routes.complete &= readable && !(self.started && self.adds_routes);
         self.report_unclosed();
         self.routes
+    }
+
+    /// A flat app that neither has Wheels nor names its version is otherwise taken for one of Wheels 2.
+    fn may_be_wheels_1(&self) -> bool {
+        let is_guessed = self.config.version.major == 2 && self.snapshot.installation().version.is_none();
+        self.adds_routes || (is_guessed && !self.started && self.snapshot.find("wheels/Model.cfc").is_none())
     }
 
     fn report_unclosed(&mut self) {
@@ -211,6 +220,14 @@ impl Host for Mapper<'_> {
             (None, "mapper") => {
                 self.start(call);
                 return Reply::Value(MAPPER);
+            }
+            (None, "addroute" | "adddefaultroutes") if self.may_be_wheels_1() => {
+                self.adds_routes = true;
+                match call.name.as_str() {
+                    "addroute" => self.add_route(call),
+                    _ => self.add_default_routes(&call.place, call.certain),
+                }
+                return Reply::Value(Value::Unknown);
             }
             (Some(MAPPER), _) => {
                 let reply = self.method(call);

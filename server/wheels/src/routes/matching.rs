@@ -54,7 +54,11 @@ impl Route {
     }
 
     fn regex(&self) -> Option<&regex_lite::Regex> {
-        self.regex.get_or_init(|| pattern::regex(&self.pattern, &self.constraints)).as_ref()
+        let build = || match self.takes_longer_paths {
+            true => pattern::regex_of_start(&self.pattern),
+            false => pattern::regex(&self.pattern, &self.constraints),
+        };
+        self.regex.get_or_init(build).as_ref()
     }
 
     /// What every matching path starts with.
@@ -75,7 +79,8 @@ impl Route {
     /// The values of the variables, if the path matches. The path has no first slash.
     fn captures(&self, path: &str) -> Option<Vec<(String, String)>> {
         // The engine finds nothing in empty text, so not even a glob takes the root.
-        let can_match = self.starts_like(path) && (!path.is_empty() || self.pattern == "/");
+        let takes_root = self.pattern == "/" || (self.takes_longer_paths && self.pattern == "/*");
+        let can_match = self.starts_like(path) && (!path.is_empty() || takes_root);
         can_match.then(|| self.captures_by(self.regex()?, path))?
     }
 
@@ -152,7 +157,7 @@ impl Routes {
     /// The route that `URLFor(route=name)` builds: the first with this verb whose variables are all given, else the last.
     pub fn for_link(&self, name: &str, method: Option<&str>, is_given: impl Fn(&str) -> bool) -> Option<&Route> {
         let fits = |route: &&Route| {
-            method.is_some_and(|method| route.methods.eq_ignore_ascii_case(method))
+            (route.takes_longer_paths || method.is_some_and(|method| route.methods.eq_ignore_ascii_case(method)))
                 && route.variables().into_iter().all(&is_given)
         };
         self.named(name).find(fits).or_else(|| self.named(name).last())

@@ -1,5 +1,6 @@
 //! The route table, as the framework builds it from `config/routes.cfm`.
 
+mod added;
 mod frame;
 mod gaps;
 mod lookup;
@@ -17,6 +18,7 @@ pub use middleware::Bypass;
 
 use super::{Cause, Gap, Located, Place, Snapshot, eval};
 use project::Folder;
+use syntax::Span;
 
 #[derive(Debug, Clone)]
 pub struct Route {
@@ -37,6 +39,8 @@ pub struct Route {
     /// False under a condition, or where an argument that matters is computed.
     pub certain: bool,
     pub origin: Arc<Origin>,
+    /// As in Wheels 1, where a pattern matches any path that starts with its segments.
+    pub takes_longer_paths: bool,
     regex: OnceLock<Option<regex_lite::Regex>>,
 }
 
@@ -95,6 +99,10 @@ impl Snapshot {
             let mut mapper = mapper::Mapper::new(snapshot, &config);
             let path = snapshot.find(&snapshot.app().path_in(Folder::Config, "routes.cfm"));
             let readable = path.as_ref().is_some_and(|path| eval::run_template(snapshot, path, &mut mapper));
+            if let Some(file) = path.as_ref().filter(|_| mapper.adds_routes).and_then(|path| snapshot.source(path)) {
+                let end = file.text().trim_end().len();
+                mapper.end_added_routes(&file.place(Span::new(end, end)));
+            }
             let mut routes = mapper.finish(readable);
             if let Some(path) = path.filter(|_| !readable) {
                 routes.gaps.push(Gap::in_file(Cause::NotFollowed, &path));

@@ -70,6 +70,22 @@ pub fn regex(pattern: &str, constraints: &[(String, String)]) -> Option<Regex> {
     RegexBuilder::new(&format!("{regex}/?$")).case_insensitive(true).build().ok()
 }
 
+/// The same for Wheels 1, which compares only the pattern's segments, each up to any dot. `*` matches all.
+pub fn regex_of_start(pattern: &str) -> Option<Regex> {
+    let pattern = pattern.trim_start_matches('/');
+    let mut regex = String::from("^");
+    for (position, (literal, variable)) in pieces(pattern).into_iter().enumerate() {
+        regex.push_str(&regex_lite::escape(literal));
+        regex.extend(variable.map(|_| format!("(?P<v{position}>[^/]+)")));
+    }
+    let regex = match pattern {
+        "*" => "^".into(),
+        "" => "^$".into(),
+        _ => regex + r"(\.[^/]*)?(/|$)",
+    };
+    RegexBuilder::new(&regex).case_insensitive(true).build().ok()
+}
+
 /// What a variable must match.
 pub fn constraint<'a>(variable: &str, constraints: &'a [(String, String)]) -> &'a str {
     if let Some((_, own)) = constraints.iter().find(|(name, _)| name.eq_ignore_ascii_case(variable)) {

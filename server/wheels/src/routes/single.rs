@@ -193,6 +193,7 @@ impl Mapper<'_> {
                 middleware: middleware.clone(),
                 certain,
                 origin: origin.clone(),
+                takes_longer_paths: false,
                 regex: OnceLock::new(),
             });
         }

@@ -34,6 +34,11 @@ pub fn nullable_argument(config: &Config) -> &'static str {
     if config.at_least(3, 0, 0) { "allowNull" } else { "null" }
 }
 
+/// Before Wheels 2, migrations were those of the DBMigrate plugin.
+pub fn is_of_plugin(config: &Config) -> bool {
+    !config.at_least(2, 0, 0)
+}
+
 pub fn reference_suffixes(config: &Config) -> (&'static str, &'static str) {
     let underscores = config.at_least(4, 0, 2) && config.settings.flag("useUnderscoreReferenceColumns") == Some(true);
     if underscores { ("_id", "_type") } else { ("id", "type") }
@@ -41,7 +46,17 @@ pub fn reference_suffixes(config: &Config) -> (&'static str, &'static str) {
 
 pub fn plain_column(name: Located, kind: &str) -> Column {
     let kind = kind.to_lowercase();
-    Column { name: name.text, kind, nullable: true, primary_key: false, default: None, limit: None, place: name.place }
+    Column {
+        name: name.text,
+        kind,
+        nullable: true,
+        primary_key: false,
+        default: None,
+        limit: None,
+        sql_type: None,
+        is_redefined: false,
+        place: name.place,
+    }
 }
 
 impl Builder {
@@ -115,7 +130,7 @@ impl Builder {
                 let written = call.text(NAMES).unwrap_or_default().split(',').filter(|name| !name.trim().is_empty());
                 for (name, item) in written.zip(call.items(NAMES)) {
                     let named = |suffix| Located { text: format!("{name}{suffix}"), place: item.place.clone() };
-                    self.columns.push(column(named(id), id_kind, false));
+                    self.columns.push(column(named(id), id_kind, is_of_plugin(config)));
                     self.columns
                         .extend((call.flag("polymorphic") == Some(true)).then(|| plain_column(named(kind), "string")));
                 }

@@ -1,30 +1,69 @@
 //! What each call of a migration does to the schema.
 
+use std::{ops::Range, sync::Arc};
+
+use syntax::Span;
+
 use super::{
-    Column, Schema, SchemaProblem, SchemaProblemKind, Table,
-    builder::{Builder, nullable_argument, reference_suffixes},
-    sql::{self, Effect},
+    Column, Schema, SchemaProblem, SchemaProblemKind, Table, TableOrigin,
+    builder::{Builder, is_of_plugin, nullable_argument, reference_suffixes},
+    sql::{self, Purpose},
+    step::{Change, Part, Step},
+    tables::Tables,
 };
 use crate::{
-    Config, Located, Place,
-    eval::{Host, Invocation, Reply, Value},
+    Config, Located, Place, Snapshot,
+    eval::{self, Argument, Host, Invocation, Reply, Value},
 };
 
-pub struct Replay<'a> {
+/// What the migrations do, and what that makes of an empty database.
+pub struct History {
+    pub migrations: Vec<Migration>,
+    pub schema: Arc<Schema>,
+}
+
+pub struct Migration {
+    pub version: String,
+    /// Each with whether it is taken for certain, and is known in full.
+    pub steps: Vec<(Step, bool)>,
+}
+
+impl History {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let files = snapshot.migrations();
+        snapshot.sources(&files.iter().map(|file| file.path.clone()).collect::<Vec<_>>());
+        let mut replay = Replay {
+            config: &snapshot.config(),
+            on_sqlite: snapshot.may_run_on_sqlite(),
+            builders: Vec::new(),
+            tables: Tables::new(TableOrigin::Migrations),
+            steps: Vec::new(),
+            problems: Vec::new(),
+        };
+        let mut migrations = Vec::new();
+        for file in files {
+            let readable = eval::run_function(snapshot, &snapshot.class(&file.path), "up", &mut replay);
+            replay.end_migration(&file.path, readable);
+            migrations.push(Migration { version: file.version, steps: std::mem::take(&mut replay.steps) });
+        }
+        Self { schema: Arc::new(Schema::of(replay.tables, !migrations.is_empty(), replay.problems)), migrations }
+    }
+}
+
+struct Replay<'a> {
     config: &'a Config,
     on_sqlite: bool,
     builders: Vec<Builder>,
-    pub schema: Schema,
+    tables: Tables,
+    /// Those of the migration that is being followed.
+    steps: Vec<(Step, bool)>,
+    problems: Vec<SchemaProblem>,
 }
 
-impl<'a> Replay<'a> {
-    pub fn new(config: &'a Config, on_sqlite: bool) -> Self {
-        Self { config, on_sqlite, builders: Vec::new(), schema: Schema::default() }
-    }
-
-    pub fn end_migration(&mut self, readable: bool) {
+impl Replay<'_> {
+    fn end_migration(&mut self, path: &str, readable: bool) {
         if !readable {
-            self.lose_track();
+            self.lose_track(&Place { path: path.into(), span: Span::default(), line: 1 });
         }
         for builder in std::mem::take(&mut self.builders).into_iter().filter(|builder| readable && builder.waiting) {
             self.report(
@@ -35,14 +74,22 @@ impl<'a> Replay<'a> {
         }
     }
 
+    fn take_step(&mut self, step: Step, certain: bool) {
+        self.tables.apply(&step, certain);
+        self.steps.push((step, certain));
+    }
+
+    fn apply(&mut self, table: &Located, change: Change, certain: bool) {
+        self.take_step(Step::On(self.cased_name(table).into(), change), certain);
+    }
+
     /// Anything may have happened to any table.
-    fn lose_track(&mut self) {
-        self.schema.complete = false;
-        self.schema.tables.iter_mut().for_each(|table| table.complete = false);
+    fn lose_track(&mut self, place: &Place) {
+        self.take_step(Step::Anything(place.clone()), false);
     }
 
     fn report(&mut self, kind: SchemaProblemKind, name: &str, place: &Place) {
-        self.schema.problems.push(SchemaProblem { kind, name: name.into(), place: place.clone() });
+        self.problems.push(SchemaProblem { kind, name: name.into(), place: place.clone() });
     }
 
     /// A name as the migrator writes it to the database.
@@ -55,71 +102,67 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn position(&self, name: &str) -> Option<usize> {
-        self.schema.tables.iter().position(|table| table.name.eq_ignore_ascii_case(name))
+    fn cased_name(&self, name: &Located) -> Located {
+        Located { text: self.cased(&name.text), place: name.place.clone() }
     }
 
-    /// The table's position. One that no migration created is added with unknown columns.
-    fn mention(&mut self, name: &Located) -> usize {
-        self.position(&name.text).unwrap_or_else(|| {
-            let table =
-                Table { name: self.cased(&name.text), columns: Vec::new(), complete: false, place: name.place.clone() };
-            self.schema.tables.push(table);
-            self.schema.tables.len() - 1
-        })
+    fn table(&self, name: &Located) -> Option<&Table> {
+        self.tables.get(&name.clone().into())
     }
 
-    /// The position of a table that a call is about to change.
-    fn changing(&mut self, name: Option<Located>, certain: bool) -> Option<usize> {
+    /// Whether the table surely has the column. `None` if not all its columns are known.
+    fn has_column(&self, table: &Located, column: &str) -> Option<bool> {
+        self.table(table).filter(|table| table.complete).map(|table| table.column(column).is_some())
+    }
+
+    /// Notes the table that a call is about to change, and gives its name back unless that is computed.
+    fn changing(&mut self, name: Option<Located>, certain: bool, place: &Place) -> Option<Located> {
         let Some(name) = name else {
-            self.lose_track();
+            self.lose_track(place);
             return None;
         };
-        if certain && self.schema.complete && self.position(&name.text).is_none() {
+        if certain && self.tables.lost.is_empty() && self.table(&name).is_none() {
             self.report(SchemaProblemKind::UnknownTable, &name.text, &name.place);
         }
-        let at = self.mention(&name);
-        self.schema.tables[at].complete &= certain;
-        Some(at)
-    }
-
-    fn put(&mut self, table: usize, mut column: Column, may_replace: bool) {
-        column.name = self.cased(&column.name);
-        let table = &mut self.schema.tables[table];
-        match table.columns.iter_mut().find(|old| old.name.eq_ignore_ascii_case(&column.name)) {
-            None => table.columns.push(column),
-            Some(old) if may_replace => {
-                *old = Column { place: old.place.clone(), primary_key: old.primary_key, ..column }
-            }
-            Some(_) if table.complete => self.report(SchemaProblemKind::DuplicateColumn, &column.name, &column.place),
-            Some(_) => {}
-        }
+        self.apply(&name, Change::Mention, certain);
+        Some(name)
     }
 
     fn create(&mut self, builder: usize, call: &Invocation) {
         let Builder { table, force, mut keys, columns, complete, .. } = self.take(builder);
-        let Some(name) = table else { return self.lose_track() };
-        let existing = self.position(&name.text).map(|at| self.schema.tables[at].complete);
-        let fails = existing == Some(true) && call.certain && !force;
+        let Some(name) = table else { return self.lose_track(&call.place) };
+        let fails = self.table(&name).is_some_and(|table| table.complete) && call.certain && !force;
         if fails {
             self.report(SchemaProblemKind::DuplicateTable, &name.text, &name.place);
         }
-        let at = self.mention(&name);
-        if call.certain {
-            self.schema.tables[at].columns.clear();
-            self.schema.tables[at].place = name.place;
-        }
-        self.schema.tables[at].complete = complete && call.certain && !fails;
         if let [only] = &mut keys[..] {
             // The SQLite adapter leaves NOT NULL off a lone key.
             only.nullable = self.on_sqlite;
         }
-        keys.into_iter().chain(columns).for_each(|column| self.put(at, column, false));
+        let complete = complete && call.certain && !fails;
+        let (mut parts, mut seen) = (Vec::new(), std::collections::HashSet::new());
+        for column in keys.into_iter().chain(columns) {
+            let column = Column { name: self.cased(&column.name), ..column };
+            if !seen.insert(column.name.to_lowercase()) && complete {
+                self.report(SchemaProblemKind::DuplicateColumn, &column.name, &column.place);
+            }
+            parts.push(Part::Column(column));
+        }
+        self.apply(&name, Change::Create { parts, if_absent: false }, call.certain);
+        self.apply(&name, Change::Mention, complete);
     }
 
     fn change(&mut self, builder: Builder, certain: bool, only_adds: bool) {
-        if let Some(at) = self.changing(builder.table, certain && builder.complete) {
-            builder.columns.into_iter().for_each(|column| self.put(at, column, !only_adds));
+        let certain = certain && builder.complete;
+        let Some(table) = self.changing(builder.table, certain, &builder.place) else { return };
+        for column in builder.columns {
+            let column = Column { name: self.cased(&column.name), ..column };
+            let exists = self.table(&table).is_some_and(|table| table.column(&column.name).is_some());
+            if only_adds && self.has_column(&table, &column.name) == Some(true) {
+                self.report(SchemaProblemKind::DuplicateColumn, &column.name, &column.place);
+            }
+            let is_new = only_adds || (!exists && self.has_column(&table, &column.name).is_some());
+            self.apply(&table, if is_new { Change::AddColumn(column) } else { Change::Redefine(column) }, certain);
         }
     }
 
@@ -146,7 +189,8 @@ impl<'a> Replay<'a> {
         let names = if self.config.at_least(4, 0, 2) { "columnName,columnNames" } else { "columnName" };
         let first =
             if call.name == "addcolumn" { format!("columnType,{names}") } else { format!("{names},columnType") };
-        call.bind(&format!("table,{first},afterColumn,referenceName,default,{},limit", nullable_argument(self.config)));
+        let after = if is_of_plugin(self.config) { "" } else { "afterColumn," };
+        call.bind(&format!("table,{first},{after}referenceName,default,{},limit", nullable_argument(self.config)));
         let mut builder = Builder::new(call.located("table"), call);
         let kind = call.text("columnType").unwrap_or_default().to_lowercase();
         builder.add(if kind == "reference" { "references" } else { &kind }, call, self.config);
@@ -156,19 +200,19 @@ impl<'a> Replay<'a> {
     /// Renames the column, or removes it.
     fn move_column(&mut self, call: &Invocation, old: Option<Located>, new: Option<Located>) {
         let known = call.certain && old.is_some() && call.knows("newColumnName,referenceName");
-        let (Some(at), Some(old)) = (self.changing(call.located("table"), known), old) else { return };
-        let new = new.map(|new| (self.cased(&new.text), new.place));
-        let table = &mut self.schema.tables[at];
-        match (table.columns.iter().position(|column| old.is(&column.name)), new) {
-            (Some(column), Some(new)) => (table.columns[column].name, table.columns[column].place) = new,
-            (Some(column), None) if known => drop(table.columns.remove(column)),
-            (None, _) if table.complete => self.report(SchemaProblemKind::UnknownColumn, &old.text, &old.place),
-            _ => {}
+        let (Some(table), Some(old)) = (self.changing(call.located("table"), known, &call.place), old) else { return };
+        if self.has_column(&table, &old.text) == Some(false) {
+            self.report(SchemaProblemKind::UnknownColumn, &old.text, &old.place);
         }
+        let change = match new {
+            Some(new) => Change::RenameColumn(old.text, self.cased_name(&new)),
+            None => Change::DropColumn(old.text),
+        };
+        self.apply(&table, change, known);
     }
 
     /// Reports the columns of an index or of a record that the table lacks.
-    fn expect_columns(&mut self, table: usize, call: &Invocation) {
+    fn expect_columns(&mut self, table: &Located, call: &Invocation) {
         let names = match call.name.as_str() {
             "addindex" => call.items("columnNames/columnName"),
             "addrecord" | "updaterecord" => {
@@ -179,44 +223,26 @@ impl<'a> Replay<'a> {
             _ => Vec::new(),
         };
         for name in names.iter().filter(|name| project::is_identifier(&name.text)) {
-            let table = &self.schema.tables[table];
-            if table.complete && table.column(&name.text).is_none() {
+            if self.has_column(table, &name.text) == Some(false) {
                 self.report(SchemaProblemKind::UnknownColumn, &name.text, &name.place);
             }
         }
     }
 
-    fn drop_table(&mut self, name: Option<Located>, certain: bool) {
-        match name.map(|name| self.position(&name.text)) {
-            Some(Some(at)) if certain => drop(self.schema.tables.remove(at)),
-            Some(Some(at)) => self.schema.tables[at].complete = false,
-            Some(None) => {}
-            None => self.lose_track(),
-        }
-    }
-
     fn rename_table(&mut self, call: &Invocation) {
-        let Some(new) = call.located("newName") else { return self.lose_track() };
-        match self.changing(call.located("oldName"), call.certain) {
-            Some(at) if call.certain => {
-                (self.schema.tables[at].name, self.schema.tables[at].place) = (self.cased(&new.text), new.place)
-            }
-            _ => drop(self.changing(Some(new), false)),
+        let Some(new) = call.located("newName") else { return self.lose_track(&call.place) };
+        match self.changing(call.located("oldName"), call.certain, &call.place) {
+            Some(old) => self.apply(&old, Change::Rename(self.cased_name(&new)), call.certain),
+            None => self.apply(&new, Change::Mention, false),
         }
     }
 
     fn raw_sql(&mut self, call: &mut Invocation) {
         call.bind("sql");
         let Some(argument) = call.get("sql") else { return };
-        let (Value::Text(text) | Value::Partial(text)) = &argument.value else { return self.lose_track() };
-        let located = |text| Some(Located { text, place: argument.place() });
-        for effect in sql::effects(text) {
-            match effect {
-                Effect::Touches(table) => drop(self.changing(located(table), false)),
-                Effect::Drops(table) => self.drop_table(located(table), call.certain),
-                Effect::Anything => self.lose_track(),
-            }
-        }
+        let (Value::Text(text) | Value::Partial(text)) = &argument.value else { return self.lose_track(&call.place) };
+        let locate = |name: &str, range: Range<usize>, _| place_in(argument, name, range.start);
+        sql::read(text.as_bytes(), Purpose::Migration, &locate, &mut |step| self.take_step(step, call.certain));
     }
 
     fn migration_call(&mut self, call: &mut Invocation) -> Option<Value> {
@@ -240,11 +266,14 @@ impl<'a> Replay<'a> {
             }
             "droptable" | "dropview" => {
                 call.bind("name");
-                self.drop_table(call.located("name"), call.certain);
+                match call.located("name") {
+                    Some(name) => self.apply(&name, Change::Drop, call.certain),
+                    None => self.lose_track(&call.place),
+                }
             }
             "createview" => {
                 call.bind("name");
-                self.changing(call.located("name"), false);
+                self.changing(call.located("name"), false, &call.place);
                 return Some(Value::Handle(usize::MAX));
             }
             "renametable" => {
@@ -254,10 +283,11 @@ impl<'a> Replay<'a> {
             "addindex" | "addrecord" | "updaterecord" | "removerecord" | "addreference" | "addforeignkey" => {
                 call.bind("table");
                 if call.certain && call.located("table").is_some() {
-                    self.changing(call.located("table"), true).into_iter().for_each(|at| self.expect_columns(at, call));
+                    let table = self.changing(call.located("table"), true, &call.place);
+                    table.iter().for_each(|table| self.expect_columns(table, call));
                 }
             }
-            "evaluate" | "invoke" | "$include" => self.lose_track(),
+            "evaluate" | "invoke" | "$include" => self.lose_track(&call.place),
             _ => return None,
         }
         Some(Value::Unknown)
@@ -284,7 +314,7 @@ impl Host for Replay<'_> {
             (_, "execute" | "$execute" | "queryexecute" | "$query" | "setsql" | "new query") => self.raw_sql(call),
             (Some(_), "create" | "change") if call.arguments.is_empty() && !self.builders.is_empty() => {
                 self.builders.iter_mut().for_each(|builder| builder.waiting = false);
-                self.lose_track();
+                self.lose_track(&call.place);
             }
             (None, _) => {
                 if let Some(value) = self.migration_call(call) {
@@ -300,10 +330,28 @@ impl Host for Replay<'_> {
                     .get_mut(at)
                     .into_iter()
                     .for_each(|builder| (builder.complete, builder.waiting) = (false, false)),
-                Value::This => self.lose_track(),
+                Value::This => self.lose_track(&call.place),
                 _ => {}
             }
         }
         Reply::Unhandled
+    }
+}
+
+/// Where a name of the SQL is written. Escapes and computed parts shift it from its `offset` in the value.
+fn place_in(argument: &Argument, name: &str, offset: usize) -> Place {
+    const REACH: usize = 2000;
+    let (source, whole) = (&argument.site.source, argument.place());
+    let text = whole.span.of(source.text());
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let start = text.floor_char_boundary(offset.saturating_sub(REACH));
+    let near = text[start..text.floor_char_boundary(offset + REACH)].match_indices(name).map(|(at, _)| start + at);
+    let whole_words =
+        near.filter(|&at| !text[..at].ends_with(is_word) && !text[at + name.len()..].starts_with(is_word));
+    match whole_words.min_by_key(|at| at.abs_diff(offset)).filter(|_| !name.is_empty()) {
+        Some(at) => {
+            source.place(Span::new(whole.span.start as usize + at, whole.span.start as usize + at + name.len()))
+        }
+        None => whole,
     }
 }

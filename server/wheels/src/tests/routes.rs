@@ -98,3 +98,25 @@ fn a_name_leads_back_to_the_route_that_fits() {
     assert_eq!((link.pattern.as_str(), link.action.as_str()), ("/boats/[key]", "update"));
     assert_eq!(routes.to_action("Boats", "update").count(), 4);
 }
+
+#[test]
+fn wheels_1_adds_routes_and_then_its_defaults() {
+    let routes = r#"addRoute(name="user", pattern="/users/[id]/[tab].[format]", controller="users", action="show");
+        addRoute("user", "users/[id]", "users", "brief"); addRoute(name="home", pattern="", controller="main", action="home");"#;
+    let fixture = Fixture::new(&[("models/User.cfc", ""), ("config/routes.cfm", &script(routes))]).on_version("1.4.5");
+    let target = |path| {
+        let routes = fixture.snapshot().routes();
+        assert!(routes.complete);
+        routes.matching("POST", path).map(|found| format!("{}#{}", found.controller, found.action))
+    };
+    let paths = ["/", "/users/1/a.json", "/USERS/1/a/and/more", "/users/1", "/users", "/order-items/show-all/3"];
+    let targets = ["Main#home", "Users#show", "Users#show", "Users#brief", "Users#index", "OrderItems#showAll"];
+    assert_eq!(paths.map(|path| target(path).unwrap()), targets);
+    let routes = fixture.snapshot().routes();
+    assert_eq!(routes.for_link("user", None, |name| name != "format").unwrap().pattern, "/users/[id]/[tab]");
+
+    fixture.write("config/settings.cfm", &script("set(loadDefaultRoutes=false);"));
+    assert_eq!(target("/users"), None);
+    fixture.write("config/routes.cfm", &script(r#"addRoute(pattern="*", controller="main", action="lost");"#));
+    assert_eq!(target("/any/thing").as_deref(), Some("Main#lost"));
+}

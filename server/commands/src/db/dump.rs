@@ -1,0 +1,47 @@
+use project::text::{self, TextFile};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::script::Script;
+use crate::{Changes, Context, Effect, Error, Result, Verb, counted};
+
+/// Write the database's tables, without rows, to the schema file (db/schema.sql).
+#[derive(Deserialize, JsonSchema)]
+pub struct Dump {}
+
+impl Verb for Dump {
+    const NAME: &'static str = "dump";
+    const EFFECT: Effect = Effect::CopiesDatabase;
+    type Output = Changes;
+
+    fn run(self, context: &Context) -> Result<Changes> {
+        let snapshot = context.snapshot()?;
+        Result::clone(&snapshot.options())?;
+        let path = snapshot.schema_path();
+        let script = Script::of_database(context)?;
+        if !script.has_tables {
+            let hint = "Run `wheels-lsp migrate`, or point the app's datasource at the database that has them.";
+            return Err(Error::bad_input(format!("The database has no tables, so {path} was not written."), hint));
+        }
+        if snapshot.schema_file().is_some_and(|file| file.has_rows) && !context.is_dry_run() {
+            let question = format!("{path} holds rows, and this would replace it with the tables alone.");
+            context.require_consent(Error::needs_consent(question), &script.text)?;
+        }
+        context.change_app(|plan| {
+            // A checkout may have given the file other line ends, which are no change.
+            let old = plan.read(&path).ok();
+            let new = script.text.replace('\n', old.as_ref().map_or("\n", |old| text::line_end(old.text())));
+            if old.as_ref().map(TextFile::text) == Some(&new) {
+                plan.skip(&path, "it is up to date");
+            } else {
+                plan.create(&path, new, true)?;
+            }
+            let pending = script.ledger.pending().count();
+            if pending > 0 {
+                let pending = counted(pending, "pending migration");
+                plan.note(format!("The database lacks {pending}. `wheels-lsp migrate` brings it up to date."));
+            }
+            Ok(())
+        })
+    }
+}
