@@ -2,7 +2,7 @@
 
 use wheels::{ApiScope, Column, DynamicMethod, MethodKind, Model, Property, Route};
 
-use semantic::{Scalar, Shape, Type};
+use semantic::{RowsShape, Scalar, Shape, Type};
 
 pub fn verb_and_url(route: &Route) -> String {
     format!("{} {}", if route.methods.is_empty() { "ANY".into() } else { route.methods.to_uppercase() }, route.pattern)
@@ -60,6 +60,11 @@ pub fn value(value: &Type) -> String {
         Type::Api(ApiScope::TestClient) => "test client".into(),
         Type::Api(_) => "Wheels".into(),
         Type::Component(path) => path.clone(),
+        Type::Rows(rows) => match rows.shape {
+            RowsShape::Query => "query".into(),
+            RowsShape::Array => "array of rows".into(),
+            RowsShape::Row => "row".into(),
+        },
         Type::Struct => "struct".into(),
         Type::Array => "array".into(),
         Type::Scalar(Scalar::Text) => "string".into(),

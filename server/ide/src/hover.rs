@@ -83,6 +83,8 @@ fn variable(analysis: &Analysis, node: syntax::Node, name: &str, holds: &Type) -
     let mut paragraphs = vec![format!("{}: {}", code(name), describe::value(holds))];
     if let Type::Model(on) = holds {
         paragraphs.extend(model(&analysis.snapshot.model(&on.name)).split_off(1));
+    } else if let Type::Rows(rows) = holds {
+        paragraphs.push(bullets(rows.columns.iter().map(|column| code(&column.name))));
     } else if *holds == Type::Struct {
         let describe = |key: semantic::Binding| {
             format!("{} {}", code(&key.name), key.holds.as_ref().map(describe::value).unwrap_or_default())

@@ -45,6 +45,7 @@ pub struct FileState {
     pub(crate) own_surface: OnceCell<Rc<Surface>>,
     pub(crate) callees: RefCell<FastMap<NodeId, Kept>>,
     pub(crate) given_rows: OnceCell<Option<ModelType>>,
+    pub(crate) raw_sql: OnceCell<Arc<crate::RawSql>>,
     pub(crate) flow: flow::Memo,
 }
 
@@ -80,6 +81,7 @@ impl Search {
             own_surface: OnceCell::new(),
             callees: RefCell::default(),
             given_rows: OnceCell::new(),
+            raw_sql: OnceCell::new(),
             flow: flow::Memo::default(),
         });
         self.files.borrow_mut().push(file.clone());

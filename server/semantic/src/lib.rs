@@ -7,6 +7,7 @@
 //! - `flow` takes one step back from a value, also into other files.
 //! - `types` and `taint` follow those steps, to what a value is and to whether a visitor chooses it.
 //! - `names` lists the names in a file, with what each is looked up in.
+//! - `sql` reads the SQL of `queryExecute` and `cfquery` against the schema.
 //!
 //! A guess is good enough to complete and to jump. Only an answer that is `certain` can be grounds for a warning.
 
@@ -17,6 +18,7 @@ mod body;
 mod flow;
 mod names;
 mod renderers;
+mod sql;
 mod summary;
 mod taint;
 #[cfg(test)]
@@ -30,6 +32,7 @@ pub use body::{Key, Keys, RENDERERS, Scope, Test, Variable, VariablePath, Write,
 pub use flow::{Binding, Definedness, Ending, Read, ValueKey};
 pub use names::{Bound, Clause, Mention, MethodRole, Target, Written};
 pub use renderers::{Renderer, renderers};
+pub use sql::{RawQuery, RawSql, ResultColumn, Rows, RowsShape, SqlChoice, SqlMeaning, SqlName};
 pub use summary::{Summary, Use, anywhere, names_used};
 pub use taint::{Hazard, Sink, Taint, computed_parts};
 pub use types::{Callee, ModelType, Scalar, Shape, Surface, Type};

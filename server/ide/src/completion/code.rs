@@ -5,11 +5,12 @@ use semantic::{Analysis, Shape, Surface};
 use syntax::Node;
 use wheels::{ApiFunction, Definition, MethodKind, Model};
 
-use super::{Completion, CompletionKind, fits};
+use super::{Completion, CompletionKind, fits, sql};
 use crate::{describe, signature::Signature};
 
 pub fn bare_names(analysis: &Analysis, node: Node, begun: &str) -> Vec<Completion> {
     let mut items: Vec<_> = analysis.rows_at(node).iter().flat_map(|on| properties(analysis, &on.models())).collect();
+    items.extend(analysis.raw_rows_at(node).iter().flat_map(|rows| sql::columns(analysis, rows)));
     items.extend(variables(analysis, node));
     items.extend(analysis.surface(None).iter().flat_map(|surface| functions(analysis, surface, true, begun)));
     items
@@ -42,6 +43,7 @@ pub fn members(analysis: &Analysis, receiver: Node, begun: &str) -> Vec<Completi
         Some(_) => {}
         None => items.extend(analysis.keys_of(receiver).into_iter().map(key)),
     }
+    items.extend(analysis.rows_of(receiver).iter().flat_map(|rows| sql::columns(analysis, rows)));
     let is_own = receiver.is_identifier("this") || receiver.is_identifier("super");
     items.extend(
         analysis.surface(Some(receiver)).iter().flat_map(|surface| functions(analysis, surface, is_own, begun)),

@@ -4,6 +4,7 @@ mod arguments;
 mod choices;
 mod code;
 mod shortlist;
+mod sql;
 mod strings;
 #[cfg(test)]
 mod tests;
@@ -67,6 +68,11 @@ impl Completions {
         is_partial
     }
 
+    /// Returns whether the offset is in raw SQL.
+    fn add_for_sql(&mut self, analysis: &Analysis, offset: usize) -> bool {
+        sql::names(analysis, offset).map(|items| self.items = items).is_some()
+    }
+
     fn add_for_string(&mut self, analysis: &Analysis, string: Node, offset: usize) {
         let is_whole = |own: &Mention| !matches!(own.target, Target::Column { clause: Clause::Finder, .. });
         let mentions = analysis.mentions_around(string, offset);
@@ -87,7 +93,10 @@ pub fn completions(snapshot: &Snapshot, cursor: Cursor) -> Completions {
     let analysis = Analysis::at_cursor(snapshot, cursor.source, cursor.offset);
     let begun = cursor.begun().of(cursor.source.text());
     let mut found = Completions { span: cursor.begun(), ..Completions::default() };
-    match cursor.spot() {
+    let spot = cursor.spot();
+    let may_be_sql = matches!(spot, None | Some(Spot::String(_)));
+    match spot {
+        _ if may_be_sql && found.add_for_sql(&analysis, cursor.offset) => {}
         Some(Spot::String(string)) => found.add_for_string(&analysis, string, cursor.offset),
         Some(Spot::Member { receiver }) => {
             found.items = code::longer_finders(&analysis, receiver, begun).unwrap_or_default();

@@ -122,3 +122,13 @@ fn where_nothing_is_typed_yet() {
     assert!(!labels(&Fixture::action("$0\nlate = 2;")).contains(&"late".into()));
     assert_eq!(labels(&Fixture::action("function $0() {}")), [""; 0]);
 }
+
+#[test]
+fn raw_sql_and_its_result_have_columns() {
+    starts(Fixture::action("queryExecute('SELECT id FROM $0');"), "authors comments posts");
+    starts(Fixture::action("queryExecute('SELECT a.$0 FROM posts p JOIN authors a ON a.id = p.id');"), "id name");
+    starts(Fixture::action("queryExecute('SELECT id FROM authors WHERE $0');"), "id name");
+    starts(Fixture::action("queryExecute('SELECT id FROM authors WHERE $0"), "id name");
+    starts(view("show", "<cfquery name='a'>SELECT $0 FROM authors</cfquery>"), "id name");
+    starts(view("show", "<cfquery name='a'>SELECT name, 1 AS one FROM authors</cfquery>#a.$0"), "name one");
+}

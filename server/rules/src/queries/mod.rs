@@ -16,7 +16,9 @@ mod sql_function;
 mod unchecked_result;
 mod unknown_association;
 mod unknown_column;
+mod unknown_sql_name;
 mod unloaded_value;
+mod unselected_column;
 mod value_in_subquery;
 mod wrong_result_shape;
 
@@ -28,6 +30,8 @@ use super::Rule;
 pub const RULES: &[Rule] = &[
     unknown_column::RULE,
     unknown_association::RULE,
+    unknown_sql_name::RULE,
+    unselected_column::RULE,
     split_finder::RULE,
     lower_case_direction::RULE,
     lower_case_operator::RULE,

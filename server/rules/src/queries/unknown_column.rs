@@ -25,7 +25,7 @@ fn check(check: &Check, found: &mut Findings) {
     for mention in check.certain_mentions() {
         let (models, clause) = match &mention.target {
             Target::Column { models, clause } => (models, clause),
-            Target::Table { models } if throws => {
+            Target::Table { models } if throws && !models.is_empty() => {
                 qualifiers::of_column(check, mention, models, found);
                 continue;
             }

@@ -60,7 +60,7 @@ pub enum Target {
     Table {
         models: Vec<String>,
     },
-    /// A column by its name in the database, as in migrations.
+    /// A column by its name in the database, as in migrations and raw SQL.
     TableColumn {
         table: String,
     },
@@ -109,11 +109,11 @@ pub enum Clause {
 }
 
 impl<'a> Mention<'a> {
-    pub(super) fn new(node: Node<'a>, name: &str, span: Span, target: Target) -> Self {
+    pub(crate) fn new(node: Node<'a>, name: &str, span: Span, target: Target) -> Self {
         Self { name: name.into(), span, target, node, argument: None, computed: false, certain: true }
     }
 
-    pub(super) fn certain_if(self, certain: bool) -> Self {
+    pub(crate) fn certain_if(self, certain: bool) -> Self {
         Self { certain: self.certain && certain, ..self }
     }
 

@@ -50,6 +50,7 @@ impl<'a> Analysis<'a> {
         match node.kind() {
             Kind::Call => node.as_call().map(|call| self.in_call(call)).unwrap_or_default(),
             Kind::Identifier | Kind::Member => Vec::from_iter(self.in_name(node)),
+            Kind::String | Kind::Text => self.in_raw_sql(node),
             Kind::Component => Vec::from_iter(node.attribute("extends").and_then(|name| self.in_component_path(name))),
             Kind::New => Vec::from_iter(self.in_component_name(node, node.name_span())),
             Kind::Tag | Kind::Loop => Vec::from_iter(self.in_tag(node)),
@@ -89,9 +90,13 @@ impl<'a> Analysis<'a> {
             let mut columns = rows.iter().map(|on| mention(column(on)).certain_if(false));
             return columns
                 .find(|own| own.property(self.snapshot).is_some())
+                .or_else(|| self.in_raw_rows(node).filter(|_| node.kind() == Kind::Identifier))
                 .or_else(|| Some(mention(Target::Variable)));
         }
-        let on = self.model_of(node.child(Role::Receiver)?)?;
+        let on = match self.type_of(node.child(Role::Receiver)?)? {
+            Type::Rows(_) => return self.in_raw_rows(node),
+            other => other.into_model()?,
+        };
         let is_association = on.is_object() && self.snapshot.model(&on.name).association(node.name()).is_some();
         match on.shape {
             Shape::Class | Shape::Builder | Shape::Array => None,
@@ -132,7 +137,7 @@ impl<'a> Analysis<'a> {
         (is_plain && node.unquoted() == node).then(|| (path.span.of(self.source.text()), path.span))
     }
 
-    fn variable_type(&self, node: Node) -> Option<Type> {
+    pub(crate) fn variable_type(&self, node: Node) -> Option<Type> {
         self.types_at(self.site_named_by(node)?).merged()
     }
 

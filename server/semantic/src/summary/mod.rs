@@ -33,6 +33,8 @@ pub enum Use {
     Instantiated,
     /// The last part of the path in `extends`.
     Extended,
+    /// The name of the tag `query`.
+    Tag,
     /// After `params.`.
     Requested,
     /// A variable of this scope that outlives its function.
@@ -92,6 +94,7 @@ fn add_uses(node: Node, uses: &mut Vec<(Name, Use)>) {
             let is_own = node.child(Role::Receiver).is_none() || is_on("variables") || is_on("super");
             uses.push((node.key(), if is_own { Use::Called } else { Use::CalledOn }));
         }
+        Kind::Tag if node.is_named("query") => uses.push((node.key(), Use::Tag)),
         Kind::New => uses.push((last_part(node.name()), Use::Instantiated)),
         Kind::Component => {
             let parent = node.attribute("extends").and_then(Node::word);

@@ -102,7 +102,7 @@ impl Analysis<'_> {
             Some(Type::Api(_)) => of(&[Mapper]),
             // The mapper also arrives as the parameter of a callback.
             None if self.kind == FileKind::Routes => of(&[Mapper]),
-            Some(Type::Struct | Type::Array | Type::Scalar(_) | Type::Union(_)) | None => return None,
+            Some(Type::Rows(_) | Type::Struct | Type::Array | Type::Scalar(_) | Type::Union(_)) | None => return None,
         })
     }
 

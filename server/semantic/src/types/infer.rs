@@ -45,7 +45,11 @@ impl Analysis<'_> {
                 Step::To(next, _) => self.types_at(next),
                 Step::Made => made(),
                 Step::Number => Type::Scalar(Scalar::Number).into(),
-                Step::Input(..) | Step::Unknown => Types::UNKNOWN,
+                Step::Input(..) => Types::UNKNOWN,
+                Step::Unknown => self.in_file(site.file, |file| match file.stored_by_query(site) {
+                    Some((rows, keys)) => file.part_of(rows.into(), keys),
+                    None => Types::UNKNOWN,
+                }),
             });
         }
         if let Point::Expression(node) = site.point
@@ -92,6 +96,9 @@ impl Analysis<'_> {
     }
 
     fn at_key(&self, whole: &Type, key: Key) -> Option<Type> {
+        if let Type::Rows(rows) = whole {
+            return rows.at_key(key);
+        }
         let Type::Model(model) = whole else { return None };
         let shape = match (model.shape, key) {
             (Shape::Array, Key::Any | Key::Element) => Shape::Object,
@@ -130,6 +137,7 @@ impl Analysis<'_> {
     fn result_of(&self, call: Call, target: Target) -> Option<Type> {
         match &target.callee {
             Callee::Framework(function) => self.result_of_framework(call, function, &target),
+            Callee::Unknown if call.is_named("queryExecute") => self.result_of_sql(call.node()),
             Callee::Unknown if call.is_named("createObject") => {
                 self.component(&call.arguments().last()?.value().constant()?)
             }

@@ -24,6 +24,8 @@ pub enum Type {
     Api(ApiScope),
     /// An instance of the app's component at this path.
     Component(String),
+    /// What raw SQL returns.
+    Rows(crate::Rows),
     /// [`Analysis::keys_of`] lists its keys.
     Struct,
     Array,

@@ -67,6 +67,10 @@ impl Types {
             [] => None,
             [Type::Model(first), others @ ..] => Some(Type::Model(merged_models(first, others, self.is_open))),
             [first @ (Type::Table(_) | Type::Api(_) | Type::Component(_)), ..] => Some(first.clone()),
+            [Type::Rows(first), others @ ..] => {
+                let certain = first.certain && !self.is_open && others.is_empty();
+                Some(Type::Rows(crate::Rows { certain, ..first.clone() }))
+            }
             // To call a value text because its default is, would mislead.
             _ if self.is_open => None,
             [only] => Some(only.clone()),
