@@ -1,4 +1,4 @@
-//! Names that Wheels cannot use on PostgreSQL.
+//! Names that databases keep for themselves.
 
 use project::plan::Plan;
 
@@ -11,6 +11,18 @@ const RESERVED: &str = "all analyse analyze and any array as asc asymmetric auth
     outer overlaps placing primary references returning right select session_user similar some symmetric \
     system_user table tablesample then to trailing true union unique user using variadic verbose when where window \
     with";
+
+/// Further words that MySQL, SQLite or SQL Server reserves, and that someone might take for a name.
+const RESERVED_ELSEWHERE: &str = "add alter before between blob by call cascade change char character commit \
+    condition cursor database databases dec decimal declare delete describe double drop each escape exists exit \
+    explain file float force function groups identity if ignore index insert int integer interval key keys kill lag \
+    lead leave lines load lock long loop match mod numeric option out over partition percent plan precision print \
+    procedure public purge range rank read real release rename repeat replace require restrict return revoke row \
+    rows rule schema set show signal sql system top transaction trigger undo update usage use values view while write";
+
+pub fn is_reserved_anywhere(name: &str) -> bool {
+    RESERVED.split(' ').chain(RESERVED_ELSEWHERE.split(' ')).any(|word| word.eq_ignore_ascii_case(name))
+}
 
 /// Views of `information_schema`. Wheels looks a table's columns up in every schema, and then fails on theirs.
 const CATALOGUE: &str = "attributes collations columns domains parameters routines schemata sequences tables \

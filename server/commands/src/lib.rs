@@ -42,6 +42,7 @@ pub use registry::{
     Report, Result, Shown, Style, Surface, Text, Verb, VerbEntry, Workspace, app_home, counted, guarded, home, inert,
     usage, verb,
 };
+pub use rename::rename_migration;
 pub use setup::refresh_user_copy;
 
 /// Every command, in the order that help and tool lists show them.

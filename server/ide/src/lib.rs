@@ -20,3 +20,4 @@ mod tests;
 
 pub use cursor::Cursor;
 pub use symbol::Symbol;
+use symbol::bound_model;

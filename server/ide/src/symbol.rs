@@ -183,6 +183,13 @@ pub fn is_action(snapshot: &Snapshot, controller: &str, function: &str) -> bool 
     controller.action(function).is_some() && !controller.filters.iter().any(|filter| filter.through.is(function))
 }
 
+/// The model whose record a route loads, if it has a `binding`.
+pub(crate) fn bound_model(snapshot: &Snapshot, route: &wheels::Route) -> Option<String> {
+    let binding = route.binding.as_ref()?;
+    let controller = route.controller.rsplit('.').next().unwrap_or_default();
+    Some(if binding == "true" { snapshot.config().inflector.singularize(controller) } else { binding.clone() })
+}
+
 fn model_name(snapshot: &Snapshot, name: &str) -> String {
     let model = snapshot.model(name);
     if model.path.is_some() { model.name.clone() } else { name.to_lowercase() }

@@ -29,21 +29,32 @@ pub fn rename(
     let (symbol, ..) =
         rename::renamable_at(&source.snapshot, &source.file, source.offset(position)).map_err(refused)?;
     let renaming = rename::rename(&source.snapshot, &symbol, new.trim()).map_err(refused)?;
+    let migration = renaming.schema_change.as_ref().map(|change| commands::rename_migration(&source.snapshot, change));
+    let created = migration.transpose().map_err(|error| refusal(&error.message, &error.hint))?.unwrap_or_default();
     let abilities = session.capabilities.get().and_then(|can| can.workspace.as_ref()?.workspace_edit.as_ref());
-    let moves_files = abilities
-        .and_then(|own| own.resource_operations.as_ref())
-        .is_some_and(|own| own.contains(&ResourceOperationKind::Rename));
-    if !renaming.moves.is_empty() && !moves_files {
-        let message = "This editor cannot move files in a rename. Use `wheels-lsp rename`.";
-        return Err(Error { code: REFUSED, message: message.into(), data: None });
+    let can = |kind| abilities.and_then(|own| own.resource_operations.as_ref()).is_some_and(|own| own.contains(&kind));
+    if !renaming.moves.is_empty() && !can(ResourceOperationKind::Rename) {
+        return Err(refusal("This editor cannot move files in a rename.", "Use `wheels-lsp rename`."));
+    }
+    if !created.is_empty() && !can(ResourceOperationKind::Create) {
+        return Err(refusal("This editor cannot create the migration in a rename.", "Use `wheels-lsp rename`."));
     }
     let doubts = renaming.doubts.iter().map(|(place, reason)| format!("{}:{} ({reason})", place.path, place.line));
     let doubts = doubts.collect::<Vec<_>>().join("; ");
-    let edit = workspace_edit(session, source, renaming).ok_or_else(Error::internal_error)?;
-    Ok((edit, (!doubts.is_empty()).then(|| format!("Check these places: {doubts}."))))
+    let mut sentences: Vec<_> =
+        created.iter().map(|(path, _)| format!("Save all files, then migrate: {path} is new.")).collect();
+    sentences.extend(renaming.notes.clone());
+    sentences.extend((!doubts.is_empty()).then(|| format!("Check these places: {doubts}.")));
+    let edit = workspace_edit(session, source, renaming, created).ok_or_else(Error::internal_error)?;
+    Ok((edit, (!sentences.is_empty()).then(|| sentences.join(" "))))
 }
 
-fn workspace_edit(session: &Session, source: &AppFile, renaming: Renaming) -> Option<WorkspaceEdit> {
+fn workspace_edit(
+    session: &Session,
+    source: &AppFile,
+    renaming: Renaming,
+    created: Vec<(String, String)>,
+) -> Option<WorkspaceEdit> {
     let uri = |path: &str| session.state().documents.uri(&source.app.absolute(path));
     let mut changes = Vec::new();
     for (path, edits) in renaming.edits {
@@ -51,7 +62,7 @@ fn workspace_edit(session: &Session, source: &AppFile, renaming: Renaming) -> Op
         let edit = |(span, text)| TextEdit::new(convert::range(file.text(), file.lines(), span), text);
         changes.push((uri(&path)?, edits.into_iter().map(edit).collect::<Vec<_>>()));
     }
-    if renaming.moves.is_empty() {
+    if renaming.moves.is_empty() && created.is_empty() {
         return Some(WorkspaceEdit::new(HashMap::from_iter(changes)));
     }
     let in_document = |(uri, edits): (Uri, Vec<TextEdit>)| {
@@ -66,9 +77,18 @@ fn workspace_edit(session: &Session, source: &AppFile, renaming: Renaming) -> Op
         let moved = RenameFile { old_uri: uri(from)?, new_uri: uri(to)?, options: None, annotation_id: None };
         operations.push(DocumentChangeOperation::Op(ResourceOp::Rename(moved)));
     }
+    for (path, text) in created {
+        let new = CreateFile { uri: uri(&path)?, options: None, annotation_id: None };
+        operations.push(DocumentChangeOperation::Op(ResourceOp::Create(new)));
+        operations.push(in_document((uri(&path)?, vec![TextEdit::new(Range::default(), text)])));
+    }
     Some(WorkspaceEdit { document_changes: Some(DocumentChanges::Operations(operations)), ..Default::default() })
 }
 
-fn refused(refusal: RenameError) -> Error {
-    Error { code: REFUSED, message: format!("{} {}", refusal.message, refusal.hint).into(), data: None }
+fn refused(error: RenameError) -> Error {
+    refusal(&error.message, &error.hint)
+}
+
+fn refusal(message: &str, hint: &str) -> Error {
+    Error { code: REFUSED, message: format!("{message} {hint}").into(), data: None }
 }

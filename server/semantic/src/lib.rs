@@ -29,7 +29,7 @@ use std::collections::{HashMap, HashSet};
 
 pub use analysis::{Analysis, Owner, parents};
 pub use body::{Key, Keys, RENDERERS, Scope, Test, Variable, VariablePath, Write, stops_request};
-pub use flow::{Binding, Definedness, Ending, Read, ValueKey};
+pub use flow::{Binding, Definedness, Ending, Maker, Read, ValueKey};
 pub use names::{Bound, Clause, Mention, MethodRole, Target, Written};
 pub use renderers::{Renderer, renderers};
 pub use sql::{RawQuery, RawSql, ResultColumn, Rows, RowsShape, SqlChoice, SqlMeaning, SqlName};

@@ -5,9 +5,10 @@ mod context;
 mod possible;
 #[cfg(test)]
 mod tests;
-mod words;
+pub(crate) mod words;
 
 pub use possible::{Possible, possible};
+pub(crate) use possible::{doubt_at, has_certain_model};
 use semantic::{Analysis, Clause, Mention, Target};
 use wheels::{FileKind, Place, Route, Snapshot, Source};
 

@@ -57,21 +57,24 @@ fn in_file(analysis: &Analysis, symbol: &Symbol, spellings: &[String]) -> Vec<(S
     found.extend(unsettled_calls.map(|call| (call.name_span(), UNKNOWN_RECEIVER)));
     for span in words::matches(source.text(), spellings) {
         let covering: Vec<_> = mentions.iter().filter(|own| !own.computed && own.span.contains(span)).collect();
-        let is_comment = source.comments().iter().any(|comment| comment.contains(span));
-        let reason = if covering.iter().any(|mention| refers(analysis, mention, symbol)) {
-            None
-        } else if source.is_damaged(span) {
-            Some(BROKEN)
-        } else if is_comment {
-            None
-        } else if covering.is_empty() {
-            context::doubt(analysis, span, symbol)
-        } else {
-            covering.iter().find_map(|mention| doubt_about(analysis, mention, symbol))
-        };
-        found.extend(reason.map(|reason| (span, reason)));
+        if !covering.iter().any(|mention| refers(analysis, mention, symbol)) {
+            found.extend(doubt_at(analysis, &covering, span, symbol).map(|reason| (span, reason)));
+        }
     }
     found
+}
+
+/// Why a match that is no reference may still be the symbol. `covering` are the mentions that it lies in.
+pub fn doubt_at(analysis: &Analysis, covering: &[&Mention], span: Span, symbol: &Symbol) -> Option<&'static str> {
+    if analysis.source.is_damaged(span) {
+        Some(BROKEN)
+    } else if analysis.source.comments().iter().any(|comment| comment.contains(span)) {
+        None
+    } else if covering.is_empty() {
+        context::doubt(analysis, span, symbol)
+    } else {
+        covering.iter().find_map(|mention| doubt_about(analysis, mention, symbol))
+    }
 }
 
 /// A plugin has many names of its own, so only its calls of Wheels count.
@@ -151,7 +154,7 @@ fn shares_code(snapshot: &Snapshot, one: &str, other: &str) -> bool {
 }
 
 /// A mention is also uncertain when only its model's columns are unknown, which does not make it another model's.
-fn has_certain_model(analysis: &Analysis, mention: &Mention) -> bool {
+pub fn has_certain_model(analysis: &Analysis, mention: &Mention) -> bool {
     if mention.certain {
         return true;
     }

@@ -65,7 +65,7 @@ pub fn matches(text: &str, spellings: &[String]) -> Vec<Span> {
     found.map(|(at, word)| Span::new(at, at + word.len())).filter(is_whole).collect()
 }
 
-fn is_word_letter(letter: char) -> bool {
+pub fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 

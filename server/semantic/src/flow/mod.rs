@@ -10,6 +10,7 @@ mod definedness;
 mod endings;
 mod entries;
 mod expressions;
+mod makers;
 mod origins;
 mod templates;
 mod unchecked;
@@ -23,6 +24,7 @@ use std::{
 pub use bindings::Binding;
 pub use definedness::{Definedness, Read};
 pub use endings::Ending;
+pub use makers::Maker;
 use syntax::{Kind, Name, Node, NodeId};
 pub use unchecked::ValueKey;
 

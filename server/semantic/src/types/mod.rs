@@ -108,6 +108,13 @@ impl Analysis<'_> {
         !types.is_open && types.known().len() == 1
     }
 
+    /// Each type that an expression is known to have on some path, or the variable that a string names.
+    pub fn possible_types(&self, node: Node) -> Vec<Type> {
+        let node = node.unquoted();
+        let named = node.as_str().and_then(|_| self.site_named_by(node));
+        named.map_or_else(|| self.types_of(node), |site| self.types_at(site)).known().to_vec()
+    }
+
     pub(crate) fn types_of(&self, node: Node) -> Types {
         let node = node.unquoted();
         match node.kind() {

@@ -1,6 +1,9 @@
-//! `rename`: a route's name, an action or a view, with everything that names it.
+//! `rename`: a route's name, an action, a view, a column or a model, with everything that names it.
 
-use ide::definition::declarations;
+mod migration;
+
+use ide::{Symbol, definition::declarations};
+pub use migration::rename_migration;
 use project::{plan::PlanError, text::TextEdit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -12,13 +15,15 @@ use crate::{
     verb,
 };
 
-pub const COMMAND: Command = Command::new("rename", "Rename a route, an action or a view.", &[verb::<Rename>()]);
+pub const COMMAND: Command =
+    Command::new("rename", "Rename a route, an action, a view, a column or a model.", &[verb::<Rename>()]);
 
-/// Rename a route, an action or a view everywhere, and list the places that need a look.
+/// Rename a route, action, view, column or model everywhere, and list the places that need a look. A column or a model
+/// also gets a migration.
 #[derive(Deserialize, JsonSchema)]
 struct Rename {
     kind: RenamedKind,
-    /// Like login, posts#preview or posts/_form.
+    /// Like login, posts#preview, posts/_form, Post.title or Post.
     old: String,
     /// The new name.
     new: String,
@@ -30,6 +35,8 @@ enum RenamedKind {
     Route,
     Action,
     View,
+    Column,
+    Model,
 }
 
 #[derive(Serialize)]
@@ -52,15 +59,14 @@ impl Verb for Rename {
             RenamedKind::Route => NameKind::Route,
             RenamedKind::Action => NameKind::Action,
             RenamedKind::View => NameKind::View,
+            RenamedKind::Column => NameKind::Column,
+            RenamedKind::Model => NameKind::Model,
         };
         let mut review = Vec::new();
         let changes = context.change_app(|plan| {
             // The disk is what is edited, so an editor's buffers must not supply the places.
             let snapshot = Snapshot::of(context.app()?.clone());
-            let symbol = kind.symbol(&snapshot, &self.old)?;
-            if declarations(&snapshot, &symbol).is_empty() {
-                return Err(unknown(&snapshot, &symbol, &self.old));
-            }
+            let symbol = existing(&snapshot, kind, &self.old)?;
             let renaming = ide::rename::rename(&snapshot, &symbol, &self.new).map_err(|refusal| {
                 Error::new(
                     if refusal.is_conflict { Code::Conflict } else { Code::BadInput },
@@ -78,6 +84,11 @@ impl Verb for Rename {
                 plan.edit(&path, &file, &edits)?;
             }
             renaming.moves.iter().try_for_each(|(from, to)| plan.move_file(from, to))?;
+            if let Some(change) = &renaming.schema_change {
+                migration::plan(plan, &snapshot, change)?;
+                plan.note("The code now expects the new name. Run `migrate` to give it to the database.");
+            }
+            renaming.notes.into_iter().for_each(|note| plan.note(note));
             let doubts: Vec<_> = renaming.doubts.into_iter().map(|(place, reason)| (place, Some(reason))).collect();
             review = Location::all(&snapshot, &doubts);
             for location in review.iter_mut().filter(|_| !context.is_dry_run()) {
@@ -89,6 +100,34 @@ impl Verb for Rename {
         })?;
         Ok(Renamed { changes, review })
     }
+}
+
+fn existing(snapshot: &Snapshot, kind: NameKind, name: &str) -> Result<Symbol> {
+    let symbol = kind.symbol(snapshot, name)?;
+    if !declarations(snapshot, &symbol).is_empty() {
+        return Ok(symbol);
+    }
+    if let Symbol::Column { model: owner, name: column } = &symbol {
+        // A column can also be named as the database has it, by its table or by a model that maps it.
+        let (model, schema) = (snapshot.model(owner), snapshot.schema());
+        let own_table = model.table.as_ref().and_then(|table| schema.table(table));
+        let table = own_table.or_else(|| schema.table(owner).filter(|_| model.path.is_none()));
+        if let Some(table) = table.filter(|table| table.column(column).is_some()) {
+            return Ok(Symbol::TableColumn { table: table.name.clone(), name: column.clone() });
+        }
+        if table.is_none() && model.path.is_none() {
+            return Err(Error::unknown(
+                "model",
+                name.rsplit_once('.').map_or(name, |own| own.0),
+                snapshot.model_names(),
+            ));
+        }
+        // The rename itself says why such a column is not known.
+        if table.is_none_or(|table| !table.complete) {
+            return Ok(symbol);
+        }
+    }
+    Err(unknown(snapshot, &symbol, name))
 }
 
 impl Output for Renamed {

@@ -1,0 +1,67 @@
+//! Reads such as `session.user.firstName`, whose holder is not known and bears the model's name.
+
+use std::sync::Arc;
+
+use semantic::{Analysis, Callee};
+use syntax::{Kind, Node, Role, is_one_of};
+use wheels::{FileKind, Source};
+
+use super::subject::{Subject, Whose};
+use crate::rename::{Renaming, text};
+
+const BY_ITS_NAME: &str = "it was changed, because what it is read from is named after the model";
+
+/// Runs after all other edits. If the app still gives any struct the old key, a read may mean that one, and stays.
+pub fn rename(subject: &Subject, sources: &[Arc<Source>], renaming: &mut Renaming) {
+    let mut reads = Vec::new();
+    for source in sources {
+        let analysis = Analysis::new(subject.snapshot, source);
+        let spellings = subject.spellings();
+        for word in text::words(source, &spellings).filter(|word| !renaming.is_changed(&source.path, word.span)) {
+            if makes_key(subject, &analysis, word.node, word.text()) && analysis.kind != FileKind::Test {
+                return;
+            }
+            if word.node.kind() == Kind::Member && is_read_from_record(subject, &analysis, word.node) {
+                reads.push((source, word.span));
+            }
+        }
+    }
+    for (source, span) in reads {
+        renaming.edit(&source.path, span, subject.new);
+        renaming.doubt(source, span, BY_ITS_NAME);
+    }
+}
+
+fn makes_key(subject: &Subject, analysis: &Analysis, node: Node, name: &str) -> bool {
+    let target = if node.role() == Role::Key { node.parent().unwrap_or(node) } else { node };
+    let is_on_other_record =
+        |holder| analysis.model_of(holder).is_some() && subject.whose(analysis, holder, name) == Whose::Other;
+    match target.kind() {
+        Kind::Pair => target.parent().is_some_and(|parent| parent.kind() == Kind::Struct),
+        Kind::Member | Kind::Index => {
+            target.role() == Role::Target && !target.child(Role::Receiver).is_some_and(is_on_other_record)
+        }
+        _ => false,
+    }
+}
+
+fn is_read_from_record(subject: &Subject, analysis: &Analysis, member: Node) -> bool {
+    let Some(holder) = member.child(Role::Receiver) else { return false };
+    // `properties()` gives a record as a struct, which apps keep under that name.
+    let record = if holder.is_named("properties") { holder.child(Role::Receiver).unwrap_or(holder) } else { holder };
+    let inflector = &subject.snapshot.config().inflector;
+    let is_named = subject.models.iter().any(|model| {
+        subject.is_property(model, member.name())
+            && is_one_of(record.name(), &[&model.name, &inflector.pluralize(&model.name)])
+    });
+    let root = std::iter::successors(Some(record), |part| part.child(Role::Receiver)).last().unwrap_or(record);
+    let comes_from_outside = |origin: &Node| {
+        origin
+            .as_call()
+            .is_some_and(|call| matches!(analysis.callee(call), Callee::Unknown) && call.receiver().is_none())
+    };
+    is_named
+        && (record != holder || subject.whose(analysis, holder, member.name()) == Whose::Unknown)
+        && !is_one_of(root.name(), &["params", "form", "url", "cookie"])
+        && !analysis.origins(root).iter().any(comes_from_outside)
+}
