@@ -40,6 +40,11 @@ vim.lsp.buf.rename('welcome')
 user.wait('the moved view', function() return vim.uv.fs_stat('app/views/main/welcome.cfm') end)
 vim.cmd('silent wall')
 
+user.visit('app/models/Post.cfc', 'title')
+vim.lsp.buf.rename('heading')
+user.wait('the migration', function() return vim.fn.glob('app/migrator/migrations/*Heading*') ~= '' end)
+vim.cmd('silent wall')
+
 user.visit('app/controllers/Main.cfc', 'welcome')
 user.choose('Go to view welcome.cfm')
 wait_for_file('main/welcome.cfm')

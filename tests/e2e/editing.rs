@@ -40,6 +40,8 @@ fn neovim_completes_explains_follows_and_renames() {
     assert!(app.read("app/views/posts/show.cfm").contains("findOne(order='createdAt')"));
     assert_eq!(app.json(&["trace", "GET", "/"], 0)["match"]["action"], "welcome");
     assert!(app.read("app/controllers/Main.cfc").contains("function welcome()"));
+    assert!(app.read("app/views/posts/show.cfm").contains("post.heading"));
+    assert!(app.json(&["inspect", "schema", "posts"], 0).to_string().contains("RenameTitleToHeadingInPosts"));
     assert!(!app.root.join("app/views/main/index.cfm").exists());
 }
 

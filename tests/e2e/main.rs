@@ -37,6 +37,7 @@ mod parity;
 mod privacy;
 mod reference;
 mod reliability;
+mod renaming;
 mod reports;
 mod rules_reference;
 mod scaffold;
@@ -48,6 +49,7 @@ mod support;
 mod test_command;
 mod trash;
 mod understanding;
+mod unused;
 
 fn main() -> std::process::ExitCode {
     harness::main()

@@ -32,7 +32,7 @@ const SEEDS: &str = r#"<cfscript>
 </cfscript>"#;
 
 /// A new app named `blog`, which is the name that the PostgreSQL server's datasources have.
-fn new_app() -> Sandbox {
+pub fn new_app() -> Sandbox {
     framework();
     java();
     let mut sandbox = Sandbox::empty();

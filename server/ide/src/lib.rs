@@ -17,6 +17,7 @@ pub mod signature;
 mod symbol;
 #[cfg(test)]
 mod tests;
+pub mod unused;
 
 pub use cursor::Cursor;
 pub use symbol::Symbol;

@@ -108,6 +108,7 @@ fn check(
         .iter()
         .map(|finding| findings::diagnostic(&source, finding))
         .chain(findings::limits(snapshot, &source.path))
+        .chain(if session.can_fade() { findings::unused(snapshot, &source.path) } else { Vec::new() })
         .collect();
     verdicts.push((source.app.absolute(&source.path), FileDiagnostics { revision: Some(file.revision), diagnostics }));
     // No editor sends us this file, and a plugin that it lists bears on every other.

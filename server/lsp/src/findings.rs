@@ -7,8 +7,8 @@ use project::text;
 use rules::{Cancelled, Checked, Checker, Finding, Fix, Limit, Limits, Severity, compatible_edits};
 use syntax::Span;
 use tower_lsp_server::ls_types::{
-    CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
-    TextEdit, WorkspaceEdit,
+    CodeAction, CodeActionKind, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, DiagnosticTag, Location,
+    NumberOrString, TextEdit, WorkspaceEdit,
 };
 use wheels::{InvalidFile, Snapshot};
 
@@ -42,6 +42,21 @@ pub fn limits(snapshot: &Snapshot, path: &str) -> Vec<Diagnostic> {
         ..Diagnostic::default()
     };
     Limits::caused_by(snapshot, path).into_iter().map(diagnostic).collect()
+}
+
+/// What the file declares and nothing can reach, which editors show faded.
+pub fn unused(snapshot: &Snapshot, path: &str) -> Vec<Diagnostic> {
+    let Some(source) = snapshot.source(path).filter(|_| snapshot.is_own_file(path)) else { return Vec::new() };
+    let diagnostic = |unused: &ide::unused::Unused| Diagnostic {
+        range: convert::range(source.text(), source.lines(), unused.place.span),
+        severity: Some(DiagnosticSeverity::HINT),
+        code: Some(NumberOrString::String("unused".into())),
+        source: Some("wheels".into()),
+        message: unused.message(),
+        tags: Some(vec![DiagnosticTag::UNNECESSARY]),
+        ..Diagnostic::default()
+    };
+    ide::unused::in_file(snapshot, path).iter().filter(|unused| unused.doubt.is_none()).map(diagnostic).collect()
 }
 
 /// The one diagnostic of a file whose check panicked.

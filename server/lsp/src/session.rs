@@ -10,7 +10,7 @@ use commands::Workspace;
 use project::App;
 use tower_lsp_server::{
     Client,
-    ls_types::{ClientCapabilities, Uri},
+    ls_types::{ClientCapabilities, DiagnosticTag, Uri},
 };
 use wheels::Snapshot;
 
@@ -88,6 +88,14 @@ impl Session {
 
     fn wants_built_ins(&self) -> bool {
         self.options.get().is_none_or(|options| options["luceeBuiltIns"] != false)
+    }
+
+    /// An editor that cannot fade code would show each unused name as a problem.
+    pub fn can_fade(&self) -> bool {
+        self.client_can(|can| {
+            let tags = can.text_document.as_ref()?.publish_diagnostics.as_ref()?.tag_support.as_ref()?;
+            Some(tags.value_set.contains(&DiagnosticTag::UNNECESSARY))
+        })
     }
 
     pub fn client_can(&self, capability: impl Fn(&ClientCapabilities) -> Option<bool>) -> bool {

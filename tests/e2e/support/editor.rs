@@ -36,6 +36,15 @@ impl<'a> Editor<'a> {
 
     /// `command` starts the language server.
     pub fn of(sandbox: &'a Sandbox, command: &mut Command, options: Value) -> Self {
+        let capabilities = json!({ "window": { "workDoneProgress": true, "showDocument": { "support": true } } });
+        Self::connect(sandbox, command, options, capabilities)
+    }
+
+    pub fn with_capabilities(sandbox: &'a Sandbox, capabilities: Value) -> Self {
+        Self::connect(sandbox, &mut sandbox.command(&["lsp"]), Value::Null, capabilities)
+    }
+
+    fn connect(sandbox: &'a Sandbox, command: &mut Command, options: Value, capabilities: Value) -> Self {
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(server.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
@@ -54,7 +63,6 @@ impl<'a> Editor<'a> {
             answer: None,
             initialized: Value::Null,
         };
-        let capabilities = json!({ "window": { "workDoneProgress": true, "showDocument": { "support": true } } });
         let params =
             json!({ "rootUri": editor.uri(""), "capabilities": capabilities, "initializationOptions": options });
         editor.initialized = editor.request("initialize", params);

@@ -6,6 +6,7 @@ mod diagram;
 mod file;
 mod model;
 mod schema;
+mod unused;
 
 use serde::Serialize;
 use wheels::{Definition, Located, Place};
@@ -16,13 +17,14 @@ pub const COMMAND: Command = Command {
     default_verb: Some("app"),
     ..Command::new(
         "inspect",
-        "Describe the app, a model, the schema, a controller or a file, from source. Nothing is started.",
+        "Describe the app, a model, the schema, a controller, a file or what is unused, from source. Nothing is started.",
         &[
             verb::<app::InspectApp>(),
             verb::<model::InspectModel>(),
             verb::<schema::InspectSchema>(),
             verb::<controller::InspectController>(),
             verb::<file::InspectFile>(),
+            verb::<unused::InspectUnused>(),
         ],
     )
 };

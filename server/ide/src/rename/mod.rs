@@ -6,6 +6,8 @@ mod column;
 mod model;
 mod route;
 #[cfg(test)]
+mod schema_tests;
+#[cfg(test)]
 mod tests;
 mod text;
 mod view;

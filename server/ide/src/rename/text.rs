@@ -47,7 +47,7 @@ pub fn words<'a>(source: &'a Source, spellings: &[String]) -> impl Iterator<Item
     spans.dedup();
     spans.retain(|span| !source.is_damaged(*span) && !source.comments().iter().any(|own| own.contains(*span)));
     spans.into_iter().map(|span| {
-        let node = source.node_at(span.start as usize + usize::from(span.range().len() > 1));
+        let node = source.node_at(span.start as usize);
         let whole = node.as_str().map_or(node.span(), |string| string.content_span());
         let Around { before, after } = Around::new(source.text(), whole, span);
         Word { span, node, before, after }

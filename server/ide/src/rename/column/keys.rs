@@ -94,7 +94,7 @@ fn is_params(literal: Node) -> bool {
 }
 
 /// The model that a call writes to, and the structs that it takes the properties from.
-fn written_by<'a>(analysis: &Analysis, call: Call<'a>) -> Option<(Arc<Model>, Vec<Node<'a>>)> {
+fn written_by<'a>(analysis: &Analysis<'a>, call: Call<'a>) -> Option<(Arc<Model>, Vec<Node<'a>>)> {
     call.arguments().next()?;
     let (surface, callee) = (analysis.surface(call.receiver())?, analysis.callee(call));
     let delegate = callee.delegate();
