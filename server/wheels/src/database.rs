@@ -55,15 +55,6 @@ impl Snapshot {
         }
     }
 
-    /// Before Wheels 4, most apps ran on it.
-    pub fn may_run_on_mysql(&self) -> bool {
-        let files = SERVER_SETTINGS.iter().filter_map(|path| Some(self.source(path)?.text().to_owned()));
-        let texts: Vec<_> = self.datasource_texts().into_iter().chain(files).collect();
-        let mut words = texts.iter().flat_map(|text| text.split(|letter: char| !letter.is_ascii_alphanumeric()));
-        words.any(|word| syntax::is_one_of(word, &["mysql", "mysql5", "mariadb"]))
-            || (self.database() == Database::Unknown && !self.config().at_least(4, 0, 0))
-    }
-
     /// The strings of `config/app.cfm`, and the datasources in the engine's settings.
     fn datasource_texts(&self) -> Vec<String> {
         let open = |path: &str| self.source(&self.find(path)?);

@@ -29,12 +29,7 @@ pub fn plan(plan: &mut Plan, snapshot: &Snapshot, change: &SchemaChange) -> Resu
         SchemaChange::Column { table, old, new } => {
             refuse_reserved(new)?;
             let name = format!("Rename{}To{}In{}", word(old), word(new), word(table));
-            let sql = |from: &str, to: &str| {
-                format!("ALTER TABLE {} RENAME COLUMN {} TO {}", on_mysql(table), on_mysql(from), on_mysql(to))
-            };
-            let hint = format!("Rename {table}.{old} to {new}");
-            let (in_sql, up, down) = (snapshot.may_run_on_mysql(), sql(old, new), sql(new, old));
-            let values = context! { hint, table, old, new, in_sql, up, down };
+            let values = context! { hint => format!("Rename {table}.{old} to {new}"), table, old, new };
             plan_migration(plan, app, &name, include_str!("templates/rename_column.cfc"), values)
         }
         SchemaChange::Model { old, new, table, type_columns } => {
@@ -63,10 +58,4 @@ fn refuse_reserved(name: &str) -> Result<()> {
 /// A part of a file's name.
 fn word(name: &str) -> String {
     capitalize(&name.chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_').collect::<String>())
-}
-
-/// Quoted only where it must be, so that the statement also runs on other databases.
-fn on_mysql(name: &str) -> String {
-    let is_plain = project::is_identifier(name) && !reserved_words::is_reserved_anywhere(name);
-    if is_plain { name.into() } else { format!("`{}`", name.replace('`', "``")) }
 }

@@ -130,5 +130,5 @@ fn raw_sql_and_its_result_have_columns() {
     starts(Fixture::action("queryExecute('SELECT id FROM authors WHERE $0');"), "id name");
     starts(Fixture::action("queryExecute('SELECT id FROM authors WHERE $0"), "id name");
     starts(view("show", "<cfquery name='a'>SELECT $0 FROM authors</cfquery>"), "id name");
-    starts(view("show", "<cfquery name='a'>SELECT name, 1 AS one FROM authors</cfquery>#a.$0"), "name one");
+    starts(view("show", "<cfquery name='a'>SELECT name, 1 AS one FROM authors</cfquery>\n<p>#a.$0"), "name one");
 }

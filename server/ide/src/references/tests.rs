@@ -34,7 +34,7 @@ component extends="wheels.Controller" {
         // title
         args = {‹title›: 1, order: "‹title› DESC"}; more.‹title› = title;
         parts.append("‹title› LIKE 'a%'");
-        queryExecute("SELECT p.‹title› FROM posts p");
+        queryExecute("SELECT p.«title» FROM posts p");
         other.findOneBy(); other.‹findAllByStatusAndTitle›(); other.‹titleHasChanged›();
         model("Post").findAll(order="«title»"); model("Author").findAll(order="title");
         flashInsert(success="The title was saved"); linkTo(text="title", title="a", class="card title");

@@ -62,7 +62,7 @@ const PAGES: &str = "//- app/migrator/migrations/002_pages.cfc\ncomponent extend
 fn a_column_is_renamed_wherever_it_is_settled() {
     let code = r##"
         post = model("Post").findOneByStatusAnd«Title→Heading»(values="a,b", order="«TITLE» DESC");
-        rows = model("post").findAll(where="«title» = 'title' OR status = posts.«title»", select="id,«title»");
+        rows = model("post").findAll(where="«title» = 'a' OR status = posts.«title»", select="id,«title»");
         model("Post").where("«title»", "a").orderBy("«title»").get();
         model("Post").findAll(order="COALESCE(status, «title»)");
         post.update(«title»=post.«title» & post["«title»"] & rows.«title» & ValueList(rows.«title»));
@@ -70,7 +70,7 @@ fn a_column_is_renamed_wherever_it_is_settled() {
         values = {"«title»": "a"};
         values.«title» &= params.post.«title» & IsDefined("params.post.«title»");
         model("Post").create(values);
-        raw = queryExecute("SELECT p.«title», g.title AS other FROM posts p, pages g WHERE p.«title» <> 'title'");
+        raw = queryExecute("SELECT p.«title», g.title AS other FROM posts p, pages g WHERE p.«title» <> 'a'");
         page = model("Page").findOneByTitle(raw.«title»); // title
         meta = {title: page.title};"##;
     let view = r##"//- app/views/comments/index.cfm

@@ -27,6 +27,8 @@ pub enum Way {
     Quoted,
     /// After a slash or an equals sign in page text.
     InUrl,
+    /// As a custom tag, such as `<cf_head>` or `<ui:head>`.
+    Tag,
     /// In code that does not parse.
     Unread,
 }
@@ -98,11 +100,11 @@ pub fn files_with(snapshot: &Snapshot, word: &str, ways: &[Way]) -> Vec<Arc<str>
     paths
 }
 
-/// Each with its file. Plugins are left out: they compute their own names.
+/// Each with its file. Plugins are left out, and the `root.cfm` that older Wheels brings: they compute their own names.
 pub fn computed(snapshot: &Snapshot) -> Arc<Vec<(Arc<str>, Computed)>> {
     snapshot.derive_stable("", |snapshot, _| {
         let all = groups(snapshot).into_iter().flat_map(|group| group.computed.clone());
-        all.filter(|(path, _)| !path.starts_with("plugins/")).collect()
+        all.filter(|(path, _)| !path.starts_with("plugins/") && &**path != "root.cfm").collect()
     })
 }
 
@@ -174,17 +176,34 @@ impl InFile {
             Kind::Identifier | Kind::Member if node.role() != Role::Target => self.add(node.name(), Way::Read),
             Kind::New => words_in(node.name()).for_each(|(_, word, _)| self.add(word, Way::Quoted)),
             Kind::String => self.read_string(node.as_str().map(|string| string.raw_content()).unwrap_or_default()),
-            Kind::Text => {
-                let in_urls = words_in(node.text()).filter(|(before, ..)| before.ends_with(['/', '=']));
-                in_urls.for_each(|(_, word, _)| self.add(word, Way::InUrl));
-            }
+            Kind::Text => self.read_text(node.text()),
             Kind::Pair => self.read_pair(node),
-            Kind::Tag => self.add_computed(Sort::Include, node.included_template()),
+            Kind::Tag => self.read_tag(node),
             Kind::Index if is_called(node) => {
                 let is_own = node.child(Role::Receiver).is_some_and(is_own_scope);
                 self.add_function(is_own, node.child(Role::Key));
             }
             _ => {}
+        }
+    }
+
+    fn read_tag(&mut self, tag: Node) {
+        let named = tag.attribute("name").filter(|_| tag.is_named("module")).and_then(Node::constant);
+        let name = named.as_deref().unwrap_or(tag.name());
+        if named.is_some() || name.starts_with('_') || name.contains(':') {
+            self.add(name.rsplit(['.', ':']).next().unwrap_or(name), Way::Tag);
+        }
+        self.add_computed(Sort::Include, tag.included_template());
+    }
+
+    fn read_text(&mut self, text: &str) {
+        for (before, word, _) in words_in(text) {
+            let prefixed = before.strip_suffix(':').map(|rest| rest.trim_end_matches(char::is_alphanumeric));
+            if before.ends_with(['/', '=']) {
+                self.add(word, Way::InUrl);
+            } else if prefixed.is_some_and(|rest| rest.ends_with('<')) {
+                self.add(word, Way::Tag);
+            }
         }
     }
 
@@ -206,6 +225,7 @@ impl InFile {
         {
             self.add(call.name(), if is_own { Way::Called } else { Way::CalledOn });
         }
+        call.name().strip_prefix("cf_").into_iter().for_each(|tag| self.add(tag, Way::Tag));
         let first = call.positional(0);
         match call.name().to_ascii_lowercase().as_str() {
             "model" => self.add_computed(Sort::Model, call.argument("name", 0)),

@@ -21,7 +21,7 @@ pub fn unused(snapshot: &Snapshot, source: &Source) -> Vec<Unused> {
                 || is_open(route)
                 || route.pattern == "/"
         };
-        let first = made.iter().min_by_key(|route| route.name.len()).filter(|_| !made.iter().any(is_entrance))?;
+        let first = made.iter().min_by_key(|route| route.name.is_empty()).filter(|_| !made.iter().any(is_entrance))?;
         let standing = made.iter().fold(Standing::Unused, |so_far, route| so_far.or(|| standing(snapshot, route)));
         let name = if first.name.is_empty() { &first.pattern } else { &first.name };
         standing.of(

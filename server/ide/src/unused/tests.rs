@@ -29,7 +29,7 @@ fn about(code: &str) -> String {
 fn the_blog_has_a_method_and_routes_that_nothing_uses() {
     assert_eq!(
         listed(&Fixture::blog("").snapshot),
-        ["function teaser", "route posts", "route postComment", "route adminStats"]
+        ["function teaser", "route posts", "route postComments", "route adminStats"]
     );
 }
 
@@ -48,8 +48,7 @@ fn an_action_needs_a_route_or_a_call() {
 
 #[test]
 fn a_function_is_used_by_any_way_of_naming_it() {
-    for code in
-        ["#post.TEASER()#", "#invoke(post, 'teaser')#", "<cfset f = post.teaser>", "#evaluate('post.teaser()')#"]
+    for code in ["#post.TEASER()#", "#invoke(post, 'teaser')#", "<cfset f = post.teaser>", "#evaluate('it.teaser()')#"]
     {
         assert_eq!(change(&about(code)), "-function teaser", "{code}");
     }
@@ -71,6 +70,9 @@ fn a_view_needs_an_action_or_a_name() {
         "//- app/views/pages/_form.cfm\nx\n//- app/views/pages/old.cfm\nx\n//- app/views/pages/about.json.cfm\nx\n";
     assert_eq!(change(files), "view pages/_form, view pages/old");
     assert_eq!(change(&(about("#includePartial('form')# <cfinclude template='old.cfm'>") + files)), "");
+    for tag in ["<cf_old>", "<ui:old>", "<cfmodule name='pages.old'>", "<cfmodule template='old.cfm'>"] {
+        assert!(!change(&(about(tag) + files)).ends_with("pages/old"), "{tag}");
+    }
     assert_eq!(change(&(about("#includePartial('fo#x#')#") + files)), "view pages/_form?, view pages/old");
 }
 

@@ -5,7 +5,7 @@ use wheels::{FileKind, Snapshot, Source};
 
 use super::{
     Standing, Unused, UnusedKind, by_computed_name, by_name, first_line,
-    index::{Computed, Sort},
+    index::{self, Computed, Sort, Way},
     routes,
 };
 use crate::{Symbol, references::words::file_stem};
@@ -33,6 +33,7 @@ pub fn unused(snapshot: &Snapshot, source: &Source, kind: &FileKind) -> Option<U
     let standing = by_action()
         .or(|| named(path))
         .or(without_format)
+        .or(|| Standing::used_if(!is_partial && !index::files_with(snapshot, stem, &[Way::Tag]).is_empty()))
         .or(|| by_computed_name(snapshot, if is_partial { Sort::Partial } else { Sort::View }, stem, reaches))
         .or(|| by_computed_name(snapshot, Sort::Include, stem, reaches));
     let name = path.get(snapshot.config().views.len() + 1..path.len() - ".cfm".len())?;

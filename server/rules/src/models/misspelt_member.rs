@@ -45,7 +45,14 @@ pub fn report(check: &Check, found: &mut Findings) {
             let column = columns.near_miss(name).filter(|column| column.len() >= SHORTEST_COLUMN);
             let Some(meant) = column.or_else(|| siblings.near_miss(name)) else { continue };
             let is_known = || column.is_some() || !is_written_once(check, meant);
-            if is_slip(name, meant) && is_written_once(check, name) && is_known() {
+            // `unselected-column` reports those.
+            let is_of_sql = || {
+                member
+                    .child(Role::Receiver)
+                    .and_then(|on| check.rows_of(on))
+                    .is_some_and(|it| it.complete && it.certain)
+            };
+            if is_slip(name, meant) && is_written_once(check, name) && is_known() && !is_of_sql() {
                 found
                     .add(
                         member.name_span(),
