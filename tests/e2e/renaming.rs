@@ -15,7 +15,7 @@ const SEEDS: &str = r#"<cfscript>
 
 /// Uses the product's name in each way that no generator writes.
 const REPORT: &str = r#"<cfset joined = model("Product").findAll(include="category", where="name LIKE 'Ham%'", order="name")>
-<cfquery name="raw">SELECT p.name, c.name AS kind FROM products p JOIN categories c ON c.id = p.categoryId ORDER BY p.name</cfquery>
+<cfquery name="raw" datasource="#get('dataSourceName')#">SELECT p.name, c.name AS kind FROM products p JOIN categories c ON c.id = p.categoryId ORDER BY p.name</cfquery>
 <cfset found = model("Product").findOneByName("Hammer2")>
 <cfoutput query="joined">#name# in #categoryName#;</cfoutput>
 <cfoutput query="raw">#raw.name# of #kind#;</cfoutput>
@@ -137,7 +137,7 @@ fn a_refused_or_dry_run_writes_nothing() {
         (["column", "Post.titel", "heading"], "bad_input"),
         (["column", "Psot.title", "heading"], "bad_input"),
         (["column", "title", "heading"], "bad_input"),
-        (["model", "Post", "Comment"], "conflict"),
+        (["model", "Post", "Session"], "conflict"),
         (["model", "Post", "Value"], "conflict"),
         (["model", "Psot", "Article"], "bad_input"),
     ] {

@@ -42,7 +42,7 @@ component extends="wheels.Controller" {
 }
 //- app/views/pages/about.cfm
 <title>The title</title><input name="post[‹title›]">
-<cfquery name="rows">SELECT ‹title› FROM posts</cfquery><cfoutput query="rows">#‹title›#</cfoutput>
+<cfquery name="rows">SELECT «title» FROM posts</cfquery><cfoutput query="rows">#«title»#</cfoutput>
 "##;
     check(files, |snapshot| Symbol::column(snapshot, "Post", "title"));
 }

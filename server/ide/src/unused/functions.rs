@@ -98,8 +98,8 @@ fn by_calls(snapshot: &Snapshot, source: &Source, name: &str, is_public: bool, i
                 || (!is_of_models && index::files_with(snapshot, name, &[Way::CalledOn]).iter().any(in_spec))
         }
         false => {
-            near(&[Way::Called, Way::CalledOn, Way::Read, Way::Listed])
-                || (is_public && anywhere(&[Way::CalledOn, Way::Read, Way::Listed]))
+            near(&[Way::Called, Way::CalledOn, Way::Read, Way::ReadOn, Way::Listed])
+                || (is_public && anywhere(&[Way::CalledOn, Way::ReadOn, Way::Listed]))
                 || supplies_partial(snapshot, source, name)
         }
     };

@@ -19,8 +19,10 @@ pub enum Way {
     Called,
     /// Called on something else, or by `invoke`.
     CalledOn,
-    /// Read without a call, as a function is that is passed on.
+    /// Read bare and without a call, as a function is that is passed on.
     Read,
+    /// The same after a dot.
+    ReadOn,
     /// A whole item of a string, or a call that is written in one.
     Listed,
     /// Any word of a string or of a component's path.
@@ -173,7 +175,8 @@ impl InFile {
     fn read(&mut self, node: Node) {
         match node.kind() {
             Kind::Call => node.as_call().into_iter().for_each(|call| self.read_call(call)),
-            Kind::Identifier | Kind::Member if node.role() != Role::Target => self.add(node.name(), Way::Read),
+            Kind::Identifier if node.role() != Role::Target => self.add(node.name(), Way::Read),
+            Kind::Member if node.role() != Role::Target => self.add(node.name(), Way::ReadOn),
             Kind::New => words_in(node.name()).for_each(|(_, word, _)| self.add(word, Way::Quoted)),
             Kind::String => self.read_string(node.as_str().map(|string| string.raw_content()).unwrap_or_default()),
             Kind::Text => self.read_text(node.text()),

@@ -71,6 +71,9 @@ fn refuse(snapshot: &Snapshot, model: &Model, new: &str) -> Result<(), RenameErr
     if let Some(path) = &snapshot.model(new).path {
         return taken(format!("There is already a model `{new}`, in {path}."));
     }
+    if let Some(place) = crate::references::references(snapshot, &Symbol::model(snapshot, new)).first() {
+        return taken(format!("{}:{} already uses a model `{new}`, which needs no file.", place.path, place.line));
+    }
     if model.table_place.is_none() && model.gaps.iter().any(|gap| matches!(gap.cause, Cause::ComputedTable)) {
         return Err(RenameError::conflict(
             format!("The source does not say which table {} reads.", model.name),
