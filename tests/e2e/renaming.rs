@@ -14,17 +14,18 @@ const SEEDS: &str = r#"<cfscript>
 </cfscript>"#;
 
 /// Uses the product's name in each way that no generator writes.
-const REPORT: &str = r#"<cfset joined = model("Product").findAll(include="category", where="name LIKE 'Ham%'", order="name")>
+const REPORT: &str = r##"<cfset joined = model("Product").findAll(include="category", where="name LIKE 'Ham%'", order="name")>
 <cfquery name="raw" datasource="#get('dataSourceName')#">SELECT p.name, c.name AS kind FROM products p JOIN categories c ON c.id = p.categoryId ORDER BY p.name</cfquery>
 <cfset found = model("Product").findOneByName("Hammer2")>
 <cfoutput query="joined">#name# in #categoryName#;</cfoutput>
 <cfoutput query="raw">#raw.name# of #kind#;</cfoutput>
-<cfoutput>#found["name"]# #found.nameHasChanged()# #found.category().name# #model("Category").findOne().productCount()#</cfoutput>"#;
+<cfif IsObject(found)><cfoutput>#found["name"]# #found.nameHasChanged()# #found.category().name# #model("Category").findOne().productCount()#</cfoutput></cfif>"##;
 
 /// What each page shows, without the forms, whose fields have the column's name.
 fn pages(app: &Sandbox) -> Vec<String> {
     let body = |url: &str| app.json(&["request", "GET", url], 0)["body"].as_str().unwrap().to_owned();
     assert!(body("/products/2/edit").contains("value=\"Hammer2\""));
+    assert!(body("/api/products").contains(r#""Hammer2""#));
     let values = |url| {
         let body = body(url);
         let shown = body.lines().filter(|line| line.contains("Hammer") || line.contains("Tools"));
@@ -32,7 +33,7 @@ fn pages(app: &Sandbox) -> Vec<String> {
         assert!(shown.contains("Hammer2"), "{url}: {body}");
         shown
     };
-    ["/products", "/products/2", "/api/products", "/"].map(values).into()
+    ["/products", "/products/2", "/"].map(values).into()
 }
 
 #[track_caller]
@@ -59,9 +60,9 @@ fn shop_survives(app: &Sandbox) {
     ] {
         app.json(&["rename", kind, old, new], 0);
         app.json(&["migrate"], 0);
-        // The API's keys are the clients' too, so they are only listed for review.
         assert_works(app, &before);
     }
+    assert!(app.read("app/controllers/api/Products.cfc").contains(r#""title": Len(row.title)"#));
     assert!(app.read("app/db/seeds.cfm").contains(r#"seedOnce("Article", "title", {title: "Hammer#n#""#));
 
     for _ in 0..3 {

@@ -1,10 +1,10 @@
 //! Reads such as `session.user.firstName`, whose holder is not known and bears the model's name.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use semantic::{Analysis, Callee};
 use syntax::{Kind, Node, Role, is_one_of};
-use wheels::{FileKind, Source};
+use wheels::{FileKind, Place, Source};
 
 use super::subject::{Subject, Whose};
 use crate::rename::{Renaming, text};
@@ -12,12 +12,15 @@ use crate::rename::{Renaming, text};
 const BY_ITS_NAME: &str = "it was changed, because what it is read from is named after the model";
 
 /// Runs after all other edits. If the app still gives any struct the old key, a read may mean that one, and stays.
-pub fn rename(subject: &Subject, sources: &[Arc<Source>], renaming: &mut Renaming) {
+pub fn rename(subject: &Subject, sources: &[Arc<Source>], of_others: &BTreeSet<Place>, renaming: &mut Renaming) {
     let mut reads = Vec::new();
     for source in sources {
         let analysis = Analysis::new(subject.snapshot, source);
         let spellings = subject.spellings();
         for word in text::words(source, &spellings).filter(|word| !renaming.is_changed(&source.path, word.span)) {
+            if of_others.contains(&source.place(word.span)) {
+                continue;
+            }
             if makes_key(subject, &analysis, word.node, word.text()) && analysis.kind != FileKind::Test {
                 return;
             }

@@ -2,15 +2,18 @@
 //!
 //! - `subject` settles what is renamed, and refuses what would not work.
 //! - `names` changes the uses that the analysis resolves.
-//! - `keys` changes the keys of records, and of the structs and forms that fill them.
+//! - `keys` changes the keys of records, and of the structs and forms that `carriers` finds to fill them.
 //! - `clauses` changes the SQL that Wheels hands on as it is.
 //! - `guesses` changes the reads that can hardly be anything else, and lists them.
 
+mod carriers;
 mod clauses;
 mod guesses;
 mod keys;
 mod names;
 mod subject;
+
+use std::collections::BTreeSet;
 
 use semantic::Analysis;
 use subject::Subject;
@@ -22,22 +25,24 @@ use crate::Symbol;
 pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     let subject = Subject::of(snapshot, symbol, new)?;
     let sources = text::editable_sources(snapshot);
-    let carriers = keys::Carriers::find(&subject, &sources);
+    let carriers = carriers::Carriers::find(&subject, &sources);
     let spelt = subject.spellings().into_iter().chain([new.to_lowercase()]).collect::<Vec<_>>();
     let sources: Vec<_> = sources.into_iter().filter(|source| text::has_any(source, &spelt)).collect();
+    let mut of_others = BTreeSet::new();
     for source in &sources {
         let analysis = Analysis::new(snapshot, source);
         let mentions = analysis.mentions();
         names::rename(&subject, &analysis, &mentions, renaming)?;
-        keys::rename(&subject, &carriers, &analysis, &mentions, renaming);
+        of_others.extend(keys::rename(&subject, &carriers, &analysis, &mentions, renaming));
         clauses::rename(&subject, &analysis, &mentions, renaming);
     }
     declarations(&subject, renaming)?;
     keep_associations(&subject, renaming)?;
-    guesses::rename(&subject, &sources, renaming);
+    guesses::rename(&subject, &sources, &of_others, renaming);
     for model in &subject.models {
         renaming.list_unchanged(snapshot, &Symbol::column(snapshot, &model.name, &subject.property_in(model)));
     }
+    renaming.doubts.retain(|(place, _)| !of_others.contains(place));
     note_migrations(&subject, renaming);
     renaming.schema_change = Some(SchemaChange::Column { table: subject.table, old: subject.column, new: new.into() });
     Ok(())

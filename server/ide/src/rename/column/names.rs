@@ -1,7 +1,7 @@
 //! The uses of a column that the analysis resolves: clauses, arguments, members, dynamic methods and raw SQL.
 
 use project::inflect::{capitalize, uncapitalize};
-use semantic::{Analysis, Callee, Clause, Mention, Target};
+use semantic::{Analysis, Callee, Clause, Mention, Target, Type};
 use syntax::{Kind, Node, Role, is_one_of};
 use wheels::{FileKind, MethodKind, Model};
 
@@ -90,10 +90,17 @@ fn property(
     }
     refuse_if_bare(analysis, mention, &written)?;
     renaming.edit(&source.path, mention.span, written);
-    if subject.has_namesake && !crate::references::has_certain_model(analysis, mention) {
+    if subject.has_namesake && !is_certain(analysis, mention) {
         renaming.doubt(source, mention.span, MAY_BE_OTHER);
     }
     Ok(())
+}
+
+/// A value that is sometimes a row and sometimes an object is still of one model.
+fn is_certain(analysis: &Analysis, mention: &Mention) -> bool {
+    let types = holder(mention).map(|holder| analysis.possible_types(holder)).unwrap_or_default();
+    let is_sure = |held: &Type| matches!(held, Type::Model(on) if on.certain);
+    crate::references::has_certain_model(analysis, mention) || (types.len() > 1 && types.iter().all(is_sure))
 }
 
 fn is_either(subject: &Subject, name: &str) -> bool {

@@ -38,12 +38,24 @@ pub fn rename(analysis: &Analysis, mentions: &[Mention], old: &str, new: &str, r
         let reads_like_it = is_text && (is_qualifier || word.follows(BEFORE_TABLE));
         let is_in_query = analysis.raw_sql().queries.iter().any(|query| query.holds(word.span));
         let is_in_clause = !is_in_query && word.clause_call().is_some() && !word.is_in_value();
-        if is_table || (reads_like_it && is_in_clause) {
+        if is_table || is_expected_by_spec(analysis, &word) || (reads_like_it && is_in_clause) {
             renaming.edit(&source.path, word.span, new);
         } else if reads_like_it || (is_text && is_in_query) {
             renaming.doubt(source, word.span, "it may name the table in SQL");
         }
     }
+}
+
+/// As in `expect(model("Post").tableName()).toBe("posts")`.
+fn is_expected_by_spec(analysis: &Analysis, word: &text::Word) -> bool {
+    let is_whole = word.node.kind() == Kind::String && word.before.is_empty() && word.after.is_empty();
+    let compared = word.node.argument_of().and_then(|(call, ..)| call.receiver()).filter(|_| is_whole);
+    let is_its_table = |call: syntax::Call| {
+        let on = call.receiver().filter(|_| call.is_named("tableName")).and_then(|on| analysis.model_of(on));
+        let table = on.and_then(|on| analysis.snapshot.model(&on.name).table.clone());
+        table.is_some_and(|table| table.eq_ignore_ascii_case(word.text()))
+    };
+    compared.is_some_and(|compared| compared.calls().any(is_its_table))
 }
 
 /// Whether the text starts with a column of the table, or with something that may be one.
