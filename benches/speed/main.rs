@@ -5,6 +5,7 @@
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
 mod app;
+mod dump;
 mod editing;
 mod large_file;
 mod one_shot;
@@ -93,6 +94,8 @@ fn measure_made_up_apps() -> Sandbox {
         row("`analyze` with `vendor/wheels`, against without", with, without, "ms", 1.2);
     }
 
+    measure_dump(&small_app);
+
     heading("10,000 files");
     let (large, large_latencies) = measure(&app::generate(10_000), false);
     heading("10,000 files against 1,000");
@@ -103,6 +106,21 @@ fn measure_made_up_apps() -> Sandbox {
         row("Slowest request there", slowest_request(large), slowest_request(small), "ms", 2.0);
     }
     small_app
+}
+
+fn measure_dump(without: &Sandbox) {
+    let with = dump::with_dump(without);
+    let [cold, plain] = one_shot::analysis_of_each([&with, without]);
+    row("`analyze` with a dump of its tables, against without", cold, plain, "ms", 1.1);
+    let snapshot = Snapshot::of(App::at(&without.root).expect("the folder is a Wheels app"));
+    let (model, path) = (snapshot.model_names().pop().expect("the app has a model"), typical(&snapshot, "model"));
+    let [mut one, mut other] = [&with, without].map(|sandbox| Typist::new(sandbox, BINARY, &path, &model));
+    let [edit, plain] = timing::medians(101, [&mut || one.edit(), &mut || other.edit()]);
+    row("Edit to diagnostics in a model with that dump, against without", edit, plain, "ms", 1.1);
+    drop(one);
+    let small = dump::peak_memory_of_reading(&with);
+    dump::add_rows(&with, 500);
+    row("Memory to read it with 500 MB of rows, against none", dump::peak_memory_of_reading(&with), small, "MB", 1.1);
 }
 
 fn measure(sandbox: &Sandbox, with_footprint: bool) -> (Analysis, [Latency; 3]) {

@@ -41,6 +41,7 @@ mod renaming;
 mod reports;
 mod rules_reference;
 mod scaffold;
+mod schema;
 mod setup;
 mod setup_safety;
 mod setup_templates;

@@ -4,7 +4,7 @@ mod consent;
 mod cut_off;
 mod databases;
 mod drops;
-mod h2;
+pub mod h2;
 mod isolation;
 mod mail;
 mod sql_reading;

@@ -78,6 +78,7 @@ impl Verb for InspectSchema {
 
     fn run(self, context: &Context) -> Result<Tables> {
         let snapshot = context.snapshot()?;
+        Result::clone(&snapshot.options())?;
         snapshot.require_named_schema()?;
         let schema = snapshot.schema();
         let unknown = |name| Error::unknown("table", name, schema.tables.iter().map(|table| &table.name));
