@@ -14,11 +14,12 @@ const SHOP: &str = r##"
     t.string(columnNames="code", limit=12, allowNull=false).string(columnNames="state", default="new");
     t.integer("quantity").decimal(columnNames="price", precision=8, scale=2).float("weight").text("note");
     t.boolean(columnNames="paid", default=false, allowNull=false).date("due").time("opens").binary("scan");
-    t.references(referenceNames="post").timestamps().create();
+    t.references(referenceNames="post", foreignKey=false).timestamps().create();
     addIndex(table="orders", columnNames="code", unique=true);
     renameColumn(table="orders", columnName="note", newColumnName="remark");
     removeColumn(table="orders", columnName="weight");
-    execute("CREATE TABLE tags (postid INTEGER NOT NULL, label VARCHAR(20) NOT NULL, PRIMARY KEY (postid, label))");
+    execute("CREATE TABLE tags (postid INTEGER NOT NULL, label VARCHAR(20) NOT NULL, PRIMARY KEY (postid, label), "
+        & "FOREIGN KEY (postid) REFERENCES posts (id))");
     execute("ALTER TABLE tags ADD COLUMN score INTEGER DEFAULT 3");
     execute("CREATE VIEW titles AS SELECT p.id, p.title AS heading FROM posts p");
     execute("CREATE VIEW all_titles AS SELECT * FROM titles");

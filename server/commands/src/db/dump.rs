@@ -5,6 +5,9 @@ use serde::Deserialize;
 use super::script::Script;
 use crate::{Changes, Context, Effect, Error, Result, Verb, counted};
 
+/// A plan holds the file that it replaces in memory.
+const MAX_REPLACED_MEGABYTES: u64 = 16;
+
 /// Write the database's tables, without rows, to the schema file (db/schema.sql).
 #[derive(Deserialize, JsonSchema)]
 pub struct Dump {}
@@ -18,16 +21,26 @@ impl Verb for Dump {
         let snapshot = context.snapshot()?;
         Result::clone(&snapshot.options())?;
         let path = snapshot.schema_path();
+        let size = snapshot.app().absolute(&path).metadata().map_or(0, |file| file.len());
+        let has_rows = snapshot.schema_file().is_some_and(|file| file.has_rows);
+        if has_rows && size > MAX_REPLACED_MEGABYTES << 20 {
+            let message =
+                format!("{path} holds more than {MAX_REPLACED_MEGABYTES} MB with its rows, so it is not replaced.");
+            return Err(Error::bad_input(
+                message,
+                "Move it away, or name another file as `schema` in wheels-lsp.toml.",
+            ));
+        }
         let script = Script::of_database(context)?;
         if !script.has_tables {
             let hint = "Run `wheels-lsp migrate`, or point the app's datasource at the database that has them.";
             return Err(Error::bad_input(format!("The database has no tables, so {path} was not written."), hint));
         }
-        if snapshot.schema_file().is_some_and(|file| file.has_rows) && !context.is_dry_run() {
+        if has_rows && !context.is_dry_run() {
             let question = format!("{path} holds rows, and this would replace it with the tables alone.");
             context.require_consent(Error::needs_consent(question), &script.text)?;
         }
-        context.change_app(|plan| {
+        let changes = context.change_app(|plan| {
             // A checkout may have given the file other line ends, which are no change.
             let old = plan.read(&path).ok();
             let new = script.text.replace('\n', old.as_ref().map_or("\n", |old| text::line_end(old.text())));
@@ -42,6 +55,8 @@ impl Verb for Dump {
                 plan.note(format!("The database lacks {pending}. `wheels-lsp migrate` brings it up to date."));
             }
             Ok(())
-        })
+        })?;
+        // The diff would show the rows.
+        Ok(if has_rows { changes.without_diffs() } else { changes })
     }
 }

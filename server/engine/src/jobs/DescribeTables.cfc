@@ -28,6 +28,10 @@ component {
 			"SELECT 'extension', extname, format('CREATE EXTENSION IF NOT EXISTS %I', extname) FROM pg_extension WHERE extname <> 'plpgsql'",
 			"SELECT 'type', t.typname, format('CREATE TYPE %I AS ENUM (%s)', t.typname, string_agg(quote_literal(e.enumlabel), ', ' ORDER BY e.enumsortorder))
 			FROM pg_type t JOIN pg_enum e ON e.enumtypid = t.oid WHERE pg_type_is_visible(t.oid) GROUP BY t.typname",
+			"SELECT 'domain', t.typname, format('CREATE DOMAIN %I AS %s', t.typname, concat_ws(' ', format_type(t.typbasetype, t.typtypmod),
+				'DEFAULT ' || t.typdefault, CASE WHEN t.typnotnull THEN 'NOT NULL' END,
+				(SELECT string_agg(pg_get_constraintdef(k.oid), ' ' ORDER BY conname) FROM pg_constraint k WHERE contypid = t.oid AND contype = 'c')))
+			FROM pg_type t WHERE t.typtype = 'd' AND pg_type_is_visible(t.oid) AND t.oid NOT IN (SELECT objid FROM pg_depend WHERE deptype = 'e')",
 			RELATIONS & "SELECT 'table', relname, format(E'CREATE TABLE %I (\n  %s\n)', relname, concat_ws(E',\n  ',
 				(SELECT string_agg(#POSTGRES_COLUMN#, E',\n  ' ORDER BY a.attnum)
 				FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum

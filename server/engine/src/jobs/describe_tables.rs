@@ -30,6 +30,7 @@ pub struct Definition {
 pub enum Stage {
     Extension,
     Type,
+    Domain,
     Table,
     View,
     Index,

@@ -29,8 +29,7 @@ pub(super) fn limits(snapshot: &Snapshot, only: Option<&str>) -> Vec<Limit> {
     }
     // In a migration, this shows as the tables that it leaves incomplete.
     if let Some(place) = schema.unread.iter().find(|place| *place.path == *path) {
-        let reason =
-            "A statement cannot be read, and neither can the name of its table, so any table may be incomplete.";
+        let reason = "A statement cannot be read, and neither can the name of its table, so the file may describe more than is known.";
         limits.push(limit(reason.into(), hint_for(place), place));
     }
     let tables = schema.tables.iter().filter(|table| only.is_none_or(|name| table.name.eq_ignore_ascii_case(name)));

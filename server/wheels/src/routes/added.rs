@@ -64,6 +64,16 @@ impl Mapper<'_> {
         self.routes.all.extend(DEFAULTS.map(route));
     }
 
+    /// Whether it is the function of a plugin, which in Wheels 1 needs no mapper to add routes.
+    pub fn may_add_routes(&self, call: &Invocation) -> bool {
+        let is_of_plugin = || {
+            let mixins = self.snapshot.mixins();
+            mixins.all.iter().any(|mixin| mixin.definition.function().is_named(&call.name))
+                || (mixins.may_hide(&call.name) && !lucee::is_built_in(&call.name))
+        };
+        self.adds_routes && call.receiver.is_none() && is_of_plugin()
+    }
+
     /// What Wheels 1 does after the file, whose end is `place`.
     pub fn end_added_routes(&mut self, place: &Place) {
         let is_known = self.config.knows(&["loadDefaultRoutes"]);

@@ -243,7 +243,7 @@ impl Host for Mapper<'_> {
                     && "get post put patch delete resource resources root wildcard end"
                         .split(' ')
                         .any(|known| known == name);
-                if escapes || adds_routes || may_be_mapper {
+                if escapes || adds_routes || may_be_mapper || self.may_add_routes(call) {
                     self.note_unknown_call(call);
                 }
             }

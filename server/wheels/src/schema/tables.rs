@@ -58,6 +58,8 @@ impl Tables {
         let (name, change) = match step {
             Step::On(name, _) if self.made > MAX_MADE => return self.lose_track(&name.name.place),
             Step::On(name, change) => (name, change),
+            // In a file this is a broken statement, which no database would have run.
+            Step::Anything(place) if self.origin == TableOrigin::File => return self.note_lost(place),
             Step::Anything(place) => return self.lose_track(place),
         };
         // A script that makes tables of one name in two namespaces says each time which it means.
@@ -79,11 +81,15 @@ impl Tables {
         }
     }
 
-    fn lose_track(&mut self, place: &Place) {
+    fn note_lost(&mut self, place: &Place) {
         const MAX_NAMED: usize = 1000;
         if self.lost.len() < MAX_NAMED {
             self.lost.push(place.clone());
         }
+    }
+
+    fn lose_track(&mut self, place: &Place) {
+        self.note_lost(place);
         for key in std::mem::take(&mut self.trusted) {
             self.by_key.get_mut(&key).into_iter().for_each(|table| table.complete = false);
         }

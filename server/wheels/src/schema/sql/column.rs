@@ -6,7 +6,7 @@ use sqlparser::{
     tokenizer::Token,
 };
 
-use super::{Reader, tokens::Tokens};
+use super::{Reader, flavor::Flavor, tokens::Tokens};
 use crate::{
     Column,
     eval::GAP,
@@ -22,6 +22,7 @@ const VENDOR_WORDS: &[&str] = &[
     "zerofill", "sparse", "rowguidcol", "filestream", "persisted", "masked", "encrypted", "hidden", "compressed",
     "column_format", "nonclustered", "big", "native", "selectivity", "visible", "disk", "memory", "fixed", "ascii",
     "unicode", "column_set", "all_sparse_columns", "versioning", "serial", "mediumtext", "null_to_default",
+    "sub_type",
 ];
 /// The word after one of these is a name.
 const BEFORE_NAME: &[&str] = &["constraint", "after", "on", "collate", "charset", "compression", "storage", "sequence"];
@@ -36,7 +37,8 @@ impl Reader<'_> {
         let sql_type = sql_type(&mut tokens);
         column.nullable = !sql_type.written.ends_with("serial");
         column.set_type(sql_type);
-        let is_read = options(tokens, &mut column);
+        // To SQLite, any words are a type.
+        let is_read = options(tokens, &mut column) || self.flavor == Flavor::Sqlite;
         column.nullable &= !column.primary_key;
         Some((column, is_read && !is_computed))
     }

@@ -16,9 +16,18 @@ pub const HEAD_BYTES: usize = 64 << 10;
 const SIGNS: &[(Flavor, &[&str])] = &[
     (
         Flavor::MySql,
-        &["-- mysql dump", "-- mariadb dump", "-- phpmyadmin", "/*!", "/*m!", ") engine", "foreign_key_checks"],
+        &[
+            "-- mysql dump",
+            "-- mariadb dump",
+            "-- phpmyadmin",
+            "/*!",
+            "/*m!",
+            ") engine",
+            ")engine",
+            "foreign_key_checks",
+        ],
     ),
-    (Flavor::Postgres, &["-- postgresql database", "standard_conforming_strings", "from stdin", "::"]),
+    (Flavor::Postgres, &["-- postgresql database", "standard_conforming_strings", "from stdin"]),
     (Flavor::Sqlite, &["-- sqlite", "pragma ", " autoincrement", "sqlite_sequence"]),
     (Flavor::SqlServer, &["\ngo\n", "\ngo\r", "[dbo]", "set ansi_nulls", "object_id(", "] identity"]),
 ];

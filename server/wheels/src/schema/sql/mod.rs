@@ -21,6 +21,7 @@ use sqlparser::tokenizer::{Token, TokenWithSpan};
 
 use super::step::{Change, Step, TableName};
 use crate::{Located, Place, eval::GAP};
+use flavor::Flavor;
 use script::{Script, Statement};
 use tokens::Tokens;
 
@@ -32,7 +33,7 @@ pub type Locate<'a> = &'a dyn Fn(&str, Range<usize>, u32) -> Place;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// It describes a database. The procedures that it calls are taken to make no table.
+    /// It describes a database. The procedures and the computed SQL that it runs are taken to make no table.
     Description,
     Migration,
 }
@@ -45,7 +46,7 @@ pub struct Summary {
 }
 
 pub fn read(input: impl Read, purpose: Purpose, locate: Locate, on_step: &mut dyn FnMut(Step)) -> Summary {
-    Reader { purpose, locate, on_step, namespace: None, is_nested: false }.script(input)
+    Reader { purpose, locate, on_step, namespace: None, flavor: Flavor::Unknown, is_nested: false }.script(input)
 }
 
 struct Reader<'a> {
@@ -54,6 +55,7 @@ struct Reader<'a> {
     on_step: &'a mut dyn FnMut(Step),
     /// The database or schema that `USE` or `SET search_path` has chosen.
     namespace: Option<String>,
+    flavor: Flavor,
     /// Whether the script is a string inside another one.
     is_nested: bool,
 }
@@ -61,6 +63,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn script(&mut self, input: impl Read) -> Summary {
         let mut script = Script::new(input);
+        // A string that SQL Server runs is too short to show whose it is.
+        if self.flavor == Flavor::SqlServer {
+            script.scanner.flavor = self.flavor;
+        }
+        self.flavor = script.scanner.flavor;
         while let Some(statement) = script.next() {
             self.statement(&statement);
         }

@@ -19,9 +19,9 @@ impl Reader<'_> {
         let is_followed = match procedure.as_deref() {
             Some("sp_rename") => self.sp_rename(rest).is_some(),
             Some("sp_executesql") | None => self.run_string(rest).is_some(),
-            Some(other) => is_one_of(other, HARMLESS) || self.purpose == Purpose::Description,
+            Some(other) => is_one_of(other, HARMLESS),
         };
-        if !is_followed {
+        if !is_followed && self.purpose == Purpose::Migration {
             self.lose_track(first);
         }
     }
@@ -38,8 +38,9 @@ impl Reader<'_> {
             let offset = start.column as usize;
             outer(name, offset + range.start..offset + range.end, (start.line as u32).saturating_add(line - 1))
         };
-        let (purpose, namespace) = (self.purpose, self.namespace.clone());
-        Reader { purpose, locate: &locate, on_step: self.on_step, namespace, is_nested: true }.script(code.as_bytes());
+        let (purpose, namespace, flavor) = (self.purpose, self.namespace.clone(), self.flavor);
+        Reader { purpose, locate: &locate, on_step: self.on_step, namespace, flavor, is_nested: true }
+            .script(code.as_bytes());
         Some(())
     }
 

@@ -53,6 +53,8 @@ pub struct Statement {
     pub tokens: Vec<TokenWithSpan>,
     /// Whether it lacks a closing quote, or is past a limit.
     pub is_broken: bool,
+    /// Whether it defines a view, or a table `AS` a query.
+    has_query: bool,
     bytes: usize,
     parentheses: usize,
     /// The `BEGIN` and `CASE` of a routine that have not met their `END`.
@@ -86,6 +88,7 @@ pub struct Script<R> {
     keeps_current: bool,
     previous: Kind,
     follows_end: bool,
+    follows_on: bool,
     /// The migrations that `db dump` has listed.
     pub versions: Vec<String>,
     pub has_rows: bool,
@@ -99,6 +102,7 @@ impl<R: Read> Script<R> {
             keeps_current: false,
             previous: Kind::Delimiter,
             follows_end: false,
+            follows_on: false,
             versions: Vec::new(),
             has_rows: false,
         }
@@ -157,6 +161,7 @@ impl<R: Read> Script<R> {
             self.add(lexeme);
         }
         self.follows_end = lexeme.kind == Kind::Word && self.is_word(&["end"]);
+        self.follows_on = lexeme.kind == Kind::Word && self.is_word(&["on"]);
         self.previous = lexeme.kind;
         finished
     }
@@ -200,9 +205,12 @@ impl<R: Read> Script<R> {
         if self.is_word(&["exec", "execute"]) {
             return !self.current.defines() || lexeme.starts_line;
         }
-        // A view's `CASE` has its own `ELSE` and `END`.
+        // A query's `CASE` has its own `ELSE` and `END`, and a foreign key has `ON DELETE`.
+        if self.current.has_query || (self.follows_on && self.is_word(&["delete", "update"])) {
+            return false;
+        }
         let is_starter = self.is_word(LINE_STARTERS) || (is_sql_server && self.is_word(&["set", "select"]));
-        lexeme.starts_line && is_starter && !self.current.is_about(&["view"])
+        lexeme.starts_line && is_starter
     }
 
     fn follow_word(&mut self) {
@@ -213,9 +221,12 @@ impl<R: Read> Script<R> {
         } else if self.current.defines() && self.current.object.is_none() {
             if !self.is_word(MODIFIERS) && self.previous != Kind::Symbol(b'=') {
                 self.current.object = Some((self.text().to_lowercase(), self.current.tokens.len() + 1));
+                self.current.has_query = self.current.is_about(&["view"]);
                 self.scanner.is_in_definition = self.current.is_about(&["table", "view"]);
                 self.keeps_current = self.scanner.is_in_definition || self.scanner.text.contains(&0);
             }
+        } else if self.current.verb == "create" && self.current.is_about(&["table"]) {
+            self.current.has_query |= self.current.parentheses == 0 && self.is_word(&["as"]);
         } else if self.current.is_routine() {
             if self.is_word(&["begin"]) || (self.is_word(&["case"]) && !self.follows_end) {
                 self.current.blocks += 1;

@@ -166,6 +166,21 @@ fn a_broken_statement_costs_only_its_table() {
 }
 
 #[test]
+fn a_broken_statement_without_a_name_costs_no_table() {
+    for statement in ["CREATE TABLE (x int);", "INSERT INTO a VALUES ('cut off"] {
+        let schema = schema(&format!("CREATE TABLE a (x int);\n{statement}"));
+        assert!(schema.tables[0].complete && !schema.complete && schema.unread[0].line == 2, "{statement}");
+    }
+}
+
+#[test]
+fn a_line_may_start_with_a_verb_that_starts_no_statement() {
+    let sql = "CREATE TABLE a AS SELECT CASE WHEN 1 THEN 2\nEND AS x, y FROM b;
+        ALTER TABLE a ADD FOREIGN KEY (x) REFERENCES b (x) ON\nDELETE CASCADE, ADD z date;";
+    assert_eq!(tables(sql), ["a x y z:date"]);
+}
+
+#[test]
 fn two_databases_in_one_file_do_not_mix() {
     let sql = "USE one; CREATE TABLE a (x int); CREATE TABLE b (x int); USE two; CREATE TABLE a (y int);";
     assert_eq!(tables(sql), ["a? x:integer", "b x:integer", "two.a y:integer"]);
