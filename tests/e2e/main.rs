@@ -37,9 +37,11 @@ mod parity;
 mod privacy;
 mod reference;
 mod reliability;
+mod renaming;
 mod reports;
 mod rules_reference;
 mod scaffold;
+mod schema;
 mod setup;
 mod setup_safety;
 mod setup_templates;
@@ -48,6 +50,7 @@ mod support;
 mod test_command;
 mod trash;
 mod understanding;
+mod unused;
 
 fn main() -> std::process::ExitCode {
     harness::main()

@@ -41,7 +41,8 @@ impl Verb for Logs {
             secrets.add(settings.text(name).unwrap_or_default());
         }
         let wanted = self.grep.unwrap_or_default().to_lowercase();
-        let matches = |it: &LogEntry| [&it.message, &it.level, &it.log].iter().any(|it| it.to_lowercase().contains(&wanted));
+        let matches =
+            |it: &LogEntry| [&it.message, &it.level, &it.log].iter().any(|it| it.to_lowercase().contains(&wanted));
         let all = engine::log_entries(&runtime::unchecked_settings(context, Some(app))?);
         // Masked before the last test, so that a search cannot spell a secret out.
         let masked = all.into_iter().filter(matches).map(|entry| without_secrets(entry, &secrets));

@@ -30,8 +30,7 @@ impl Verb for Reload {
     type Output = Reloaded;
 
     fn run(self, context: &Context) -> Result<Reloaded> {
-        let requested =
-            BackendOptions { requires_server: true, password: self.password, ..BackendOptions::default() };
+        let requested = BackendOptions { requires_server: true, password: self.password, ..BackendOptions::default() };
         Runtime::with_options(context, requested, |runtime| {
             let server = runtime.backend.server().expect("the dev server was required");
             server.reload().map_err(|error| explain(error, Some(runtime.app)))?;

@@ -64,7 +64,9 @@ fn walk(root: &Path) -> WalkBuilder {
         let name = entry.file_name().to_string_lossy();
         let is_deep_in_library = || entry.depth() > 2 && libraries.iter().any(|it| entry.path().starts_with(it));
         let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        !is_folder || entry.depth() == 0 || !(name.starts_with('.') || FOREIGN.contains(&&*name) || is_deep_in_library())
+        !is_folder
+            || entry.depth() == 0
+            || !(name.starts_with('.') || FOREIGN.contains(&&*name) || is_deep_in_library())
     };
     let mut walk = WalkBuilder::new(root);
     walk.follow_links(true).filter_entry(enters);

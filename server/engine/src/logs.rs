@@ -20,7 +20,8 @@ const ENGINE_LOG: &str = "engine.log";
 const LUCEE_LOGS: &str = "lucee-server/context/logs";
 /// What Lucee notes of its own installation.
 const HOUSEKEEPING: [&str; 3] = ["deploy.log", "out.log", "mvn.log"];
-const APP_FOLDERS: [&str; 6] = ["logs", "log", "app/logs", "storage/logs", "WEB-INF/lucee/logs", "public/WEB-INF/lucee/logs"];
+const APP_FOLDERS: [&str; 6] =
+    ["logs", "log", "app/logs", "storage/logs", "WEB-INF/lucee/logs", "public/WEB-INF/lucee/logs"];
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct LogEntry {
@@ -74,7 +75,8 @@ fn engine_files(folder: &Path) -> Vec<PathBuf> {
 
 fn log_files(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("log"))).collect();
+    let mut files: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("log"))).collect();
     files.sort();
     files
 }
@@ -106,7 +108,8 @@ fn shown_time(time: DateTime) -> String {
 /// Lucee writes `"LEVEL","thread","MM/DD/YYYY","HH:MM:SS",…,"message"`, with a message of any number of lines.
 fn parse(text: &str, log: &str, last_change: &str) -> Vec<LogEntry> {
     static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^"(\w+)","[^"]*","(\d\d)/(\d\d)/(\d{4})","([\d:]{8})",(?:"[^"]*",){1,2}"(.*)"#).expect("a valid pattern")
+        Regex::new(r#"^"(\w+)","[^"]*","(\d\d)/(\d\d)/(\d{4})","([\d:]{8})",(?:"[^"]*",){1,2}"(.*)"#)
+            .expect("a valid pattern")
     });
     let (mut entries, mut is_in_quotes) = (Vec::<LogEntry>::new(), false);
     for line in text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("\"Severity\",")) {
@@ -165,7 +168,8 @@ mod tests {
 
     #[test]
     fn reads_lucees_layout_and_plain_lines() {
-        let text = line_of("said \"no\"\n\tat java.lang.Thread\nand more") + "2026-01-02 03:04:05 ERROR boom\n  detail\nhello";
+        let text =
+            line_of("said \"no\"\n\tat java.lang.Thread\nand more") + "2026-01-02 03:04:05 ERROR boom\n  detail\nhello";
         let shown: Vec<_> = parse(&text, "app", "now").into_iter().map(|it| [it.time, it.level, it.message]).collect();
         assert_eq!(
             shown,

@@ -17,6 +17,8 @@ pub mod signature;
 mod symbol;
 #[cfg(test)]
 mod tests;
+pub mod unused;
 
 pub use cursor::Cursor;
 pub use symbol::Symbol;
+use symbol::bound_model;

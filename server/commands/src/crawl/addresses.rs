@@ -65,10 +65,13 @@ fn pages(snapshot: &Snapshot) -> Vec<Page> {
 /// The actions with a view that no other route names. One without a view usually answers a form.
 fn under_wildcard(snapshot: &Snapshot, route: &Route, controller: &Controller) -> Vec<Page> {
     let (routes, name) = (snapshot.routes(), &controller.name);
-    let is_page = |action: &&str| snapshot.view(name, action).is_some() && routes.to_action(name, action).next().is_none();
-    let actions = controller.actions().map(Definition::name).chain(controller.action("index").is_none().then_some("index"));
+    let is_page =
+        |action: &&str| snapshot.view(name, action).is_some() && routes.to_action(name, action).next().is_none();
+    let actions =
+        controller.actions().map(Definition::name).chain(controller.action("index").is_none().then_some("index"));
     let page_of = |action: &str| {
-        let needs_key = code_of(controller, action).any(|it| it.function().text().to_lowercase().contains("params.key"));
+        let needs_key =
+            code_of(controller, action).any(|it| it.function().text().to_lowercase().contains("params.key"));
         let path = route.pattern.replace("[controller]", &hyphenize(name)).replace("[action]", &hyphenize(action));
         page(snapshot, route, path + if needs_key { "?key=[key]" } else { "" }, name, action)
     };

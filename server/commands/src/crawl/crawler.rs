@@ -55,7 +55,13 @@ struct Action {
 }
 
 impl<'a> Crawler<'a> {
-    pub fn new(context: &'a Context, snapshot: &'a Snapshot, session: Session, runs_everything: bool, limit: u32) -> Self {
+    pub fn new(
+        context: &'a Context,
+        snapshot: &'a Snapshot,
+        session: Session,
+        runs_everything: bool,
+        limit: u32,
+    ) -> Self {
         Self {
             context,
             snapshot,
@@ -82,7 +88,9 @@ impl<'a> Crawler<'a> {
     pub fn finish(mut self) -> Crawled {
         self.crawled.skipped.append(&mut self.unfilled);
         let reason = format!("The crawl stopped at its limit of {} pages.", self.limit);
-        self.crawled.skipped.extend(self.queue.into_iter().map(|it| Skipped { pattern: it.url, reason: reason.clone() }));
+        self.crawled
+            .skipped
+            .extend(self.queue.into_iter().map(|it| Skipped { pattern: it.url, reason: reason.clone() }));
         self.crawled
     }
 

@@ -42,7 +42,10 @@ impl Verb for Query {
     fn run(self, context: &Context) -> Result<Table> {
         let limit = self.limit.unwrap_or(DEFAULT_LIMIT);
         if !(1..=HIGHEST_LIMIT).contains(&limit) {
-            return Err(Error::bad_input(format!("`limit` is {limit}."), format!("Give one from 1 to {HIGHEST_LIMIT}.")));
+            return Err(Error::bad_input(
+                format!("`limit` is {limit}."),
+                format!("Give one from 1 to {HIGHEST_LIMIT}."),
+            ));
         }
         let database = if self.test { Database::Test } else { Database::Development };
         let job = ReadRows { database, sql: self.sql, limit };
@@ -72,7 +75,11 @@ fn cell(value: &Value) -> String {
         Value::String(text) => inert(&text.replace(['\r', '\n', '\t'], " ")),
         other => other.to_string(),
     };
-    if whole.chars().count() > WIDEST_CELL { whole.chars().take(WIDEST_CELL - 1).chain(['…']).collect() } else { whole }
+    if whole.chars().count() > WIDEST_CELL {
+        whole.chars().take(WIDEST_CELL - 1).chain(['…']).collect()
+    } else {
+        whole
+    }
 }
 
 impl Output for Table {
@@ -80,7 +87,11 @@ impl Output for Table {
 
     fn summary(&self) -> String {
         let rows = counted(self.0.rows.len(), "row");
-        if self.0.truncated { format!("The first {rows}. There are more, which `limit` shows.") } else { format!("{rows}.") }
+        if self.0.truncated {
+            format!("The first {rows}. There are more, which `limit` shows.")
+        } else {
+            format!("{rows}.")
+        }
     }
 
     fn write(&self, text: &mut Text) {

@@ -131,7 +131,8 @@ impl Answer {
 
     fn write_story(&self, text: &mut Text) {
         // The summary has the last one, unless it was followed.
-        let followed = self.redirects.len() - usize::from(self.headers.contains_key("location") && !self.redirects.is_empty());
+        let followed =
+            self.redirects.len() - usize::from(self.headers.contains_key("location") && !self.redirects.is_empty());
         for Redirect { status, from, to } in &self.redirects[..followed] {
             text.quotation(Style::Plain, "", &format!("{from} answered {status}, to {to}"));
         }
@@ -175,7 +176,8 @@ impl Output for Answer {
     const HOW_TO_NARROW: &'static str = "Pass `select` or `text` for a part of the page.";
 
     fn summary(&self) -> String {
-        let queries = if self.query_count == 0 { String::new() } else { format!(" {}.", counted(self.query_count, "query")) };
+        let queries =
+            if self.query_count == 0 { String::new() } else { format!(" {}.", counted(self.query_count, "query")) };
         match (&self.exception, self.headers.get("location"), self.matches) {
             (Some(thrown), ..) => format!("{}: {}", self.status, thrown.headline()),
             _ if self.is_endless => format!("{}, after {MOST_REDIRECTS} redirects that do not end.", self.status),

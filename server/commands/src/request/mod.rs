@@ -59,13 +59,15 @@ impl Verb for Request {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::ChangesDatabase;
     const POSITIONALS: &'static [&'static str] = &["method", "url", "form"];
-    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("json", "body"), ("path", "url"), ("headers", "header")];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] =
+        &[("json", "body"), ("path", "url"), ("headers", "header")];
     const EXAMPLE: &'static [&'static str] = &["GET", "/posts"];
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
         let request = self.for_http()?;
-        let narrowing = Narrowing { selector: self.select.as_deref().map(html::selector).transpose()?, as_text: self.text };
+        let narrowing =
+            Narrowing { selector: self.select.as_deref().map(html::selector).transpose()?, as_text: self.text };
         let app = context.app()?;
         if let [only] = self.form.as_slice()
             && only.split('&').skip(1).any(|rest| rest.contains('='))
@@ -117,7 +119,8 @@ impl Request {
                     Error::bad_input(format!("`body` is not JSON: {error}."), "Correct it, or send fields with `form`.")
                 })?;
                 request.body = json.clone();
-                request.headers = ["Content-Type", "Accept"].map(|name| (name.into(), "application/json".into())).into();
+                request.headers =
+                    ["Content-Type", "Accept"].map(|name| (name.into(), "application/json".into())).into();
             }
             (fields, None) => {
                 let no_value = |field| Error::bad_input(format!("`{field}` has no value."), "Write it as NAME=VALUE.");
@@ -136,14 +139,17 @@ impl Request {
 }
 
 fn split_header(header: &str) -> Result<(&str, &str)> {
-    let (name, value) = header.split_once(':').map_or((header, None), |(name, value)| (name.trim(), Some(value.trim())));
+    let (name, value) =
+        header.split_once(':').map_or((header, None), |(name, value)| (name.trim(), Some(value.trim())));
     let is_name = hyper::header::HeaderName::try_from(name).is_ok();
     let Some(value) = value.filter(|value| is_name && hyper::header::HeaderValue::try_from(*value).is_ok()) else {
-        return Err(Error::bad_input(format!("The header `{name}` is not valid."), "Write it on one line, as `Name: value`."));
+        return Err(Error::bad_input(
+            format!("The header `{name}` is not valid."),
+            "Write it on one line, as `Name: value`.",
+        ));
     };
     if syntax::is_one_of(name, SET_FOR_YOU) || name.to_lowercase().starts_with("x-wheels-lsp-") {
         return Err(Error::bad_input(format!("The header `{name}` is set by wheels-lsp itself."), "Leave it out."));
     }
     Ok((name, value))
 }
-

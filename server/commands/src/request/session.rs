@@ -95,7 +95,11 @@ fn path_of(app: &App, name: &str) -> Result<PathBuf> {
 fn a_cookie_lasts_until_the_app_ends_it() {
     let mut session = Session::default();
     for cookie in ["a=1;Path=/", "b=2", "c=3", "A=4", "b=;Expires=Thu, 01-Jan-1970 00:00:00 UTC", "c=; Max-Age=0"] {
-        session.take_cookies(&Response { status: 200, headers: vec![("set-cookie".into(), cookie.into())], body: vec![] });
+        session.take_cookies(&Response {
+            status: 200,
+            headers: vec![("set-cookie".into(), cookie.into())],
+            body: vec![],
+        });
     }
     let mut request = Request::get("/");
     request.set_header("cookie", "own=5");

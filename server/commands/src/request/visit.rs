@@ -37,7 +37,8 @@ impl Hop {
 
     /// `None` also for a redirect to another site.
     pub fn redirected_request(&self) -> Option<Request> {
-        let mut request = Request { target: target_from(&self.request.target, self.location()?)?, ..self.request.clone() };
+        let mut request =
+            Request { target: target_from(&self.request.target, self.location()?)?, ..self.request.clone() };
         if !matches!(self.page.response.status, 307 | 308) && !request.is_safe() {
             (request.method, request.body) = ("GET".into(), String::new());
             request.headers.retain(|(name, _)| !name.eq_ignore_ascii_case("content-type"));

@@ -69,7 +69,12 @@ fn listen(port: Option<u16>) -> Result<(TcpListener, u16)> {
     .map_err(refused)
 }
 
-fn answer_until_stopped(context: &Context, folder: &ServerFolder, listener: TcpListener, site: Arc<Site>) -> Result<()> {
+fn answer_until_stopped(
+    context: &Context,
+    folder: &ServerFolder,
+    listener: TcpListener,
+    site: Arc<Site>,
+) -> Result<()> {
     let failed = |error: std::io::Error| Error::new(Code::Failed, format!("The server failed: {error}."), "Try again.");
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(failed)?;
     let outcome = runtime.block_on(async {

@@ -70,7 +70,9 @@ impl Verb for Start {
         let folder = ServerFolder::of(app)?;
         let detaches = self.detach || context.caller().surface != Surface::Cli;
         match folder.port() {
-            Some(running) if detaches && port.is_none_or(|port| port == running) => return Ok(Serving::at(Some(running))),
+            Some(running) if detaches && port.is_none_or(|port| port == running) => {
+                return Ok(Serving::at(Some(running)));
+            }
             Some(running) => return Err(already_served(Some(running))),
             None => {}
         }

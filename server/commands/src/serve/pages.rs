@@ -34,23 +34,34 @@ pub fn add_at_start(page: &mut Vec<u8>, markup: &str) {
 pub fn failure_page(app: &App, error: &Error, version: u64) -> String {
     let notice = notice(app, &format!("{} {}", error.message, error.hint), error.problems().first());
     let script = refresh_script(version);
-    format!("<!DOCTYPE html><html lang=\"en\"><meta charset=\"utf-8\"><title>The app did not start</title><body>{notice}{script}</body></html>")
+    format!(
+        "<!DOCTYPE html><html lang=\"en\"><meta charset=\"utf-8\"><title>The app did not start</title><body>{notice}{script}</body></html>"
+    )
 }
 
 /// The cause, with links that open its line in an editor, and the code around it.
 pub fn notice(app: &App, cause: &str, place: Option<&Problem>) -> String {
-    const STYLE: &str = "font:15px/1.5 sans-serif;background:#fff4f4;color:#400;padding:1em;border-bottom:2px solid #c00";
+    const STYLE: &str =
+        "font:15px/1.5 sans-serif;background:#fff4f4;color:#400;padding:1em;border-bottom:2px solid #c00";
     let place = place.map(|place| links(app, place) + &excerpt(app, place)).unwrap_or_default();
-    let notice = format!(r#"<div id="wheels-lsp-error" style="{STYLE}"><strong>{}</strong>{place}</div>"#, encode_text(cause));
+    let notice =
+        format!(r#"<div id="wheels-lsp-error" style="{STYLE}"><strong>{}</strong>{place}</div>"#, encode_text(cause));
     // The page may be in any character set.
-    notice.chars().map(|letter| if letter.is_ascii() { letter.into() } else { format!("&#{};", letter as u32) }).collect()
+    notice
+        .chars()
+        .map(|letter| if letter.is_ascii() { letter.into() } else { format!("&#{};", letter as u32) })
+        .collect()
 }
 
 fn links(app: &App, Problem { path, line, .. }: &Problem) -> String {
     let Ok(file) = url::Url::from_file_path(app.absolute(path)) else { return String::new() };
     let link = |scheme: &str, text: &str| {
         let address = format!("{scheme}://file{}:{line}", file.path());
-        format!(r#"<a style="color:#00c" href="{}">{}</a>"#, encode_double_quoted_attribute(&address), encode_text(text))
+        format!(
+            r#"<a style="color:#00c" href="{}">{}</a>"#,
+            encode_double_quoted_attribute(&address),
+            encode_text(text)
+        )
     };
     let others = EDITORS.map(|(name, scheme)| link(scheme, name)).join(" or ");
     format!("<p>{} (or open it in {others})</p>", link("vscode", &format!("{path}:{line}")))
@@ -64,5 +75,8 @@ fn excerpt(app: &App, Problem { path, line, .. }: &Problem) -> String {
         let mark = if number == *line as usize { '>' } else { ' ' };
         format!("{mark} {number:4}  {}\n", &code[..code.floor_char_boundary(300)])
     });
-    format!(r#"<pre style="overflow:auto;background:none;color:inherit">{}</pre>"#, encode_text(&shown.collect::<String>()))
+    format!(
+        r#"<pre style="overflow:auto;background:none;color:inherit">{}</pre>"#,
+        encode_text(&shown.collect::<String>())
+    )
 }

@@ -71,7 +71,8 @@ impl Site {
                 None => self.ask_app(request).await,
             },
         };
-        Ok(answer.unwrap_or_else(|error| whole(StatusCode::BAD_GATEWAY, TEXT, format!("The app gave no answer: {error}."))))
+        Ok(answer
+            .unwrap_or_else(|error| whole(StatusCode::BAD_GATEWAY, TEXT, format!("The app gave no answer: {error}."))))
     }
 
     async fn version(self: Arc<Self>) -> Result<Answer, Failure> {
@@ -94,14 +95,19 @@ impl Site {
             (version, Ok(line)) => (version, line),
             (version, Err(error)) => {
                 self.print(&format!("500 {asked}: {}", error.message));
-                return Ok(whole(StatusCode::INTERNAL_SERVER_ERROR, HTML, pages::failure_page(&self.app, &error, version)));
+                return Ok(whole(
+                    StatusCode::INTERNAL_SERVER_ERROR,
+                    HTML,
+                    pages::failure_page(&self.app, &error, version),
+                ));
             }
         };
         let page = self.pages_served.fetch_add(1, Ordering::Relaxed).to_string();
         strip_engine_headers(request.headers_mut());
         request.headers_mut().insert(PAGE_HEADER, HeaderValue::from_str(&page)?);
         // To refresh the answer to a form would send the form again.
-        let script = (request.method() == Method::GET && !is_from_script(request.headers())).then(|| pages::refresh_script(version));
+        let script = (request.method() == Method::GET && !is_from_script(request.headers()))
+            .then(|| pages::refresh_script(version));
         let has_body = request.method() != Method::HEAD;
 
         let (mut head, body) = send(&line, request).await?.into_parts();

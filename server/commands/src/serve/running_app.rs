@@ -54,17 +54,21 @@ impl RunningApp {
         let (sender, started) = mpsc::channel();
         let (settings, caller, folder) = (self.settings.clone(), self.caller.clone(), self.folder.clone());
         let thread = thread::spawn(move || {
-            let progress = |message: &str| (caller.on_progress)(Progress { message: message.into(), ..Progress::default() });
+            let progress =
+                |message: &str| (caller.on_progress)(Progress { message: message.into(), ..Progress::default() });
             let cancelled = || caller.cancelled.load(Ordering::Relaxed) || folder.is_asked_to_stop();
             let on_event = |event, line: &Line| {
                 match event {
                     ServeEvent::Ready => _ = sender.send(Ok(line.clone())),
-                    ServeEvent::Mail(mail) => (caller.on_progress)(Progress::output(&in_words(&mail, settings.sends_mail))),
+                    ServeEvent::Mail(mail) => {
+                        (caller.on_progress)(Progress::output(&in_words(&mail, settings.sends_mail)))
+                    }
                 }
                 Ok(())
             };
             let monitor = Monitor { progress: &progress, blocked: &progress, cancelled: &cancelled };
-            if let Err(error) = PrivateEngine::open(&settings, monitor).and_then(|it| it.converse(&Serve {}, on_event)) {
+            if let Err(error) = PrivateEngine::open(&settings, monitor).and_then(|it| it.converse(&Serve {}, on_event))
+            {
                 _ = sender.send(Err(error));
             }
         });
@@ -75,5 +79,10 @@ impl RunningApp {
 
 fn in_words(mail: &Mail, is_sent: bool) -> String {
     let fate = if is_sent { "Sent" } else { "Captured" };
-    inert(&format!("{fate} mail to {}: {}\n{}", mail.to.join(", "), mail.subject, crate::html::printed_text(&mail.body)))
+    inert(&format!(
+        "{fate} mail to {}: {}\n{}",
+        mail.to.join(", "),
+        mail.subject,
+        crate::html::printed_text(&mail.body)
+    ))
 }

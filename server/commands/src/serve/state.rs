@@ -44,7 +44,8 @@ impl ServerFolder {
     }
 
     pub(super) fn is_claimed(&self) -> bool {
-        File::open(self.0.join("lock")).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        File::open(self.0.join("lock"))
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
 
     /// That of the server which is running.
@@ -84,7 +85,9 @@ impl ServerFolder {
     }
 
     pub(super) fn create(&self, name: &str) -> Result<File> {
-        project::home::create_private(&self.0).and_then(|()| File::create(self.0.join(name))).map_err(|it| self.unusable(it))
+        project::home::create_private(&self.0)
+            .and_then(|()| File::create(self.0.join(name)))
+            .map_err(|it| self.unusable(it))
     }
 
     fn unusable(&self, error: io::Error) -> Error {

@@ -10,7 +10,8 @@ use crate::stamps::{has_extension, is_cfml};
 
 /// What a web server or an engine reads as its own configuration.
 const CONFIGURATION: &[&str] = &["urlrewrite.xml", "web.config", "rewrite.config"];
-const PAGE_PARTS: &[&str] = &["css", "js", "mjs", "map", "html", "htm", "txt", "pdf", "wasm", "webmanifest", "woff", "eot"];
+const PAGE_PARTS: &[&str] =
+    &["css", "js", "mjs", "map", "html", "htm", "txt", "pdf", "wasm", "webmanifest", "woff", "eot"];
 
 /// `None` leaves the request to the app.
 pub fn find(app: &App, url_path: &str) -> Option<(PathBuf, Mime)> {

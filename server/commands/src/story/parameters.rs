@@ -45,7 +45,10 @@ fn columns_of_parameters(sql: &str) -> Vec<&str> {
 #[test]
 fn each_parameter_has_its_column() {
     for (sql, columns) in [
-        (r#"INSERT INTO "users" ("email", "age", "passwordhash") VALUES (?, NULL, ?), (?, 1, ?)"#, "email passwordhash email passwordhash"),
+        (
+            r#"INSERT INTO "users" ("email", "age", "passwordhash") VALUES (?, NULL, ?), (?, 1, ?)"#,
+            "email passwordhash email passwordhash",
+        ),
         ("UPDATE users SET `token` = ?, note = 'why?' WHERE users.id IN (?, ?) AND name LIKE ?", "token id id name"),
         ("INSERT INTO a (x) VALUES (?) ON CONFLICT (x) DO UPDATE SET secret = ?", "x secret"),
     ] {

@@ -49,7 +49,11 @@ impl QueryRow {
             Some((_, rest)) => format!("SELECT … FROM {rest}"),
             None => self.sql.clone(),
         };
-        if sql.len() > LONGEST_IN_TEXT { format!("{}…", &sql[..sql.floor_char_boundary(LONGEST_IN_TEXT)]) } else { sql }
+        if sql.len() > LONGEST_IN_TEXT {
+            format!("{}…", &sql[..sql.floor_char_boundary(LONGEST_IN_TEXT)])
+        } else {
+            sql
+        }
     }
 }
 
@@ -88,7 +92,8 @@ impl Queries {
             let times = if query.count > 1 { format!("{} times, ", query.count) } else { String::new() };
             let rows = counted(query.rows as usize, "row");
             text.line(Style::Faint, format!("{}: {times}{rows}, {:.1} ms", query.place(), query.duration_ms));
-            let params = if query.params.is_empty() { String::new() } else { format!("  {}", Value::from(&*query.params)) };
+            let params =
+                if query.params.is_empty() { String::new() } else { format!("  {}", Value::from(&*query.params)) };
             text.quotation(Style::Faint, "  ", &format!("{}{params}", query.brief_sql()));
         }
         if self.0.len() > MOST_IN_TEXT {

@@ -43,12 +43,20 @@ impl Coverage {
     pub fn write(&self, text: &mut Text) {
         let mut lacking: Vec<_> = self.0.iter().filter(|file| !file.uncovered.is_empty()).collect();
         lacking.sort_by_key(|file| std::cmp::Reverse(file.uncovered.len()));
-        let row = |file: &&FileCoverage| [file.path.clone(), format!("{} of {}", file.covered.len(), file.total()), file.gaps()];
+        let row = |file: &&FileCoverage| {
+            [file.path.clone(), format!("{} of {}", file.covered.len(), file.total()), file.gaps()]
+        };
         if !lacking.is_empty() {
-            text.table(["File", "Lines run", "Not run"], &lacking.iter().take(MOST_IN_TEXT).map(row).collect::<Vec<_>>());
+            text.table(
+                ["File", "Lines run", "Not run"],
+                &lacking.iter().take(MOST_IN_TEXT).map(row).collect::<Vec<_>>(),
+            );
         }
         if lacking.len() > MOST_IN_TEXT {
-            text.line(Style::Faint, format!("The JSON has {} more files with lines that did not run.", lacking.len() - MOST_IN_TEXT));
+            text.line(
+                Style::Faint,
+                format!("The JSON has {} more files with lines that did not run.", lacking.len() - MOST_IN_TEXT),
+            );
         }
         let covered: usize = self.0.iter().map(|file| file.covered.len()).sum();
         let total: usize = self.0.iter().map(FileCoverage::total).sum();

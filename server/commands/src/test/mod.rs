@@ -83,7 +83,8 @@ impl Verb for Test {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::RunsApp;
     const POSITIONALS: &'static [&'static str] = &["filter"];
-    const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("directory", "filter"), ("v", "verbose"), ("format", "reporter")];
+    const KEY_ALIASES: &'static [(&'static str, &'static str)] =
+        &[("directory", "filter"), ("v", "verbose"), ("format", "reporter")];
     const EXAMPLE: &'static [&'static str] = &["models"];
     type Output = Results;
 

@@ -15,7 +15,8 @@ use super::{results::Spec, select::Selected};
 use crate::{Result, app_home, stamps};
 
 /// What a database or a log writes while specs run.
-const WRITTEN_BY_RUNS: &[&str] = &["sqlite", "sqlite3", "db", "log", "sqlite-journal", "sqlite-wal", "sqlite-shm", "lcov"];
+const WRITTEN_BY_RUNS: &[&str] =
+    &["sqlite", "sqlite3", "db", "log", "sqlite-journal", "sqlite-wal", "sqlite-shm", "lcov"];
 
 /// By the spec file's path. One that cannot be read counts as empty, so that everything runs.
 #[derive(Default, Serialize, Deserialize)]
@@ -59,7 +60,8 @@ impl Files {
     pub fn new(snapshot: &Snapshot, sources: &BTreeMap<String, String>) -> Self {
         let app = snapshot.app();
         let spec_files: BTreeSet<_> = specs::files(snapshot).into_iter().collect();
-        let is_in = |path: &str, folder| path.strip_prefix(app.folder(folder)).is_some_and(|rest| rest.starts_with('/'));
+        let is_in =
+            |path: &str, folder| path.strip_prefix(app.folder(folder)).is_some_and(|rest| rest.starts_with('/'));
         // What a component includes is loaded once, along with it.
         let is_traced = |path: &str| match path.to_lowercase().ends_with(".cfc") {
             true => is_in(path, Folder::Models) || is_in(path, Folder::Controllers),
@@ -89,7 +91,8 @@ pub fn is_data(path: &str) -> bool {
 }
 
 fn settings_of(app: &App) -> BTreeMap<String, Vec<u8>> {
-    let names = fs::read_dir(app.root()).into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
+    let names =
+        fs::read_dir(app.root()).into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok());
     let with_content = |name: String| Some((name.clone(), fs::read(app.absolute(&name)).ok()?));
     names.filter(|name| stamps::is_setting(name)).filter_map(with_content).collect()
 }

@@ -66,7 +66,9 @@ impl Presentation {
             Reporter::Json => {}
             Reporter::Tap => _ = text.span(Style::Plain, as_tap(results)),
             Reporter::Junit => _ = text.span(Style::Plain, as_junit(results)),
-            Reporter::Lcov => _ = text.span(Style::Plain, results.coverage.as_ref().map(Coverage::as_lcov).unwrap_or_default()),
+            Reporter::Lcov => {
+                _ = text.span(Style::Plain, results.coverage.as_ref().map(Coverage::as_lcov).unwrap_or_default())
+            }
         }
     }
 

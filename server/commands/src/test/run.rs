@@ -50,7 +50,13 @@ pub fn run(
                 running = None;
                 let Some(case) = placed(&files[started - 1], case) else { return };
                 let output = html::printed_text(&output);
-                let spec = Spec { status, duration_ms: millis, output, ends_file: false, ..errored(&files[started - 1], Some(case)) };
+                let spec = Spec {
+                    status,
+                    duration_ms: millis,
+                    output,
+                    ends_file: false,
+                    ..errored(&files[started - 1], Some(case))
+                };
                 record(match exception {
                     Some(exception) => thrown(runtime.app, spec, &exception),
                     None => spec,
@@ -86,7 +92,11 @@ fn interruption(error: &engine::Error) -> (String, bool) {
 }
 
 fn for_engine(file: &Selected) -> SpecFile {
-    SpecFile { component: without_extension(&file.path).replace('/', "."), only: file.only.clone(), titles: file.titles.clone() }
+    SpecFile {
+        component: without_extension(&file.path).replace('/', "."),
+        only: file.only.clone(),
+        titles: file.titles.clone(),
+    }
 }
 
 /// Finds a case that has no line by its titles. `None` if it then lies outside what was asked for.
@@ -112,7 +122,18 @@ fn errored(file: &Selected, case: Option<Case>) -> Spec {
         .rfind(|item| item.kind == SpecKind::Case && (item.line..=item.body_line).contains(&body_line));
     let line = declared.map_or(body_line.max(1), |item| item.line);
     let path = file.path.clone();
-    Spec { name, suites, status: Status::Errored, path, line, declared_line: line, message: None, duration_ms: 0, output: String::new(), ends_file: true }
+    Spec {
+        name,
+        suites,
+        status: Status::Errored,
+        path,
+        line,
+        declared_line: line,
+        message: None,
+        duration_ms: 0,
+        output: String::new(),
+        ends_file: true,
+    }
 }
 
 /// Moves `spec` to the line of its file that the exception came through, and names any deeper place.

@@ -2,6 +2,7 @@
 
 pub mod browse;
 pub mod compile;
+pub mod describe_tables;
 pub mod drop_tables;
 pub mod evaluate;
 pub mod find_losses;

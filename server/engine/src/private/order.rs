@@ -52,7 +52,13 @@ struct AppOrder<'a> {
 }
 
 impl<'a, J: Job> Order<'a, J> {
-    pub fn new(job: &'a J, component: &str, settings: &'a EngineConfig, config: &'a ServerConfig, consent: bool) -> Self {
+    pub fn new(
+        job: &'a J,
+        component: &str,
+        settings: &'a EngineConfig,
+        config: &'a ServerConfig,
+        consent: bool,
+    ) -> Self {
         let scope = job.scope();
         let app = scope.database().map(|database| {
             let app = settings.app.as_ref().expect("a job in an app needs a session for an app");

@@ -15,9 +15,9 @@ use serde::Deserialize;
 use super::{folder::Folder, line::Line, order::Order, process::Launch, reuse};
 use crate::{
     Activity, DatabaseName, EngineConfig, Error, Exception, Job, Mail, Monitor, Refusal,
+    activity::LinesRun,
     datasources::ServerConfig,
     error::At,
-    activity::LinesRun,
     ids::sha256,
     jobs::compile::{Compile, CompileError},
     lock::lock_app,

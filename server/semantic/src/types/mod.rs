@@ -24,6 +24,8 @@ pub enum Type {
     Api(ApiScope),
     /// An instance of the app's component at this path.
     Component(String),
+    /// What raw SQL returns.
+    Rows(crate::Rows),
     /// [`Analysis::keys_of`] lists its keys.
     Struct,
     Array,
@@ -104,6 +106,13 @@ impl Analysis<'_> {
     pub fn has_one_type(&self, node: Node) -> bool {
         let types = self.types_of(node);
         !types.is_open && types.known().len() == 1
+    }
+
+    /// Each type that an expression is known to have on some path, or the variable that a string names.
+    pub fn possible_types(&self, node: Node) -> Vec<Type> {
+        let node = node.unquoted();
+        let named = node.as_str().and_then(|_| self.site_named_by(node));
+        named.map_or_else(|| self.types_of(node), |site| self.types_at(site)).known().to_vec()
     }
 
     pub(crate) fn types_of(&self, node: Node) -> Types {
