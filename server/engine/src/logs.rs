@@ -96,7 +96,7 @@ fn read_from(path: &Path, start: u64) -> Vec<LogEntry> {
         Ok((bytes, metadata.modified()?))
     };
     let Ok((bytes, modified)) = read() else { return Vec::new() };
-    let changed = Timestamp::try_from(modified).unwrap_or_default().to_zoned(TimeZone::system()).datetime();
+    let changed = TimeZone::system().to_datetime(Timestamp::try_from(modified).unwrap_or_default());
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
     parse(&encoding_rs::UTF_8.decode(&bytes).0, &name, &shown_time(changed))
 }

@@ -1,6 +1,6 @@
 use semantic::{RawQuery, SqlMeaning, SqlName};
 
-use crate::{prelude::*, spelling::files_with};
+use crate::{prelude::*, words::files_with};
 
 pub const RULE: Rule = Rule {
     name: "unknown-sql-name",

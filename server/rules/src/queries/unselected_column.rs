@@ -1,9 +1,6 @@
-use semantic::{Rows, RowsShape};
+use semantic::{Rows, RowsShape, Use};
 
-use crate::{
-    prelude::*,
-    usage::{self, Use},
-};
+use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "unselected-column",
@@ -22,8 +19,8 @@ pub const RULE: Rule = Rule {
 const OF_EVERY_QUERY: &[&str] = &["recordCount", "currentRow", "columnList"];
 
 fn check(check: &Check, found: &mut Findings) {
-    let runs_sql = usage::anywhere(check.snapshot, "queryExecute", &[Use::Called], |_| true)
-        || usage::anywhere(check.snapshot, "query", &[Use::Tag], |_| true);
+    let runs_sql = semantic::anywhere(check.snapshot, "queryExecute", &[Use::Called], |_| true)
+        || semantic::anywhere(check.snapshot, "query", &[Use::Tag], |_| true);
     if !runs_sql || check.snapshot.schema().tables.is_empty() {
         return;
     }
@@ -48,7 +45,7 @@ fn in_bare_name(check: &Check, node: Node, found: &mut Findings) {
         return;
     };
     let query_loops = node.ancestors().filter(|outer| outer.attribute("query").is_some()).count();
-    let is_set = usage::anywhere(check.snapshot, name, &[Use::Key], |_| true) || !check.bindings(node).is_empty();
+    let is_set = semantic::anywhere(check.snapshot, name, &[Use::Key], |_| true) || !check.bindings(node).is_empty();
     if query_loops == around.len() && around.iter().all(|rows| lacks(check, rows, node)) && !is_set {
         found.add(node.span(), message(rows, name)).lower_unless(false, Severity::Warning).suggest(name, Some(meant));
     }
@@ -78,7 +75,7 @@ fn lacks(check: &Check, rows: &Rows, read: Node) -> bool {
 
 /// Code can add a key to a row, and a column to a query.
 fn may_be_added(check: &Check, rows: &Rows, read: Node) -> bool {
-    let anywhere = |name: &str, ways: &[Use]| usage::anywhere(check.snapshot, name, ways, |_| true);
+    let anywhere = |name: &str, ways: &[Use]| semantic::anywhere(check.snapshot, name, ways, |_| true);
     let adds_columns = anywhere("queryAddColumn", &[Use::Called]) || anywhere("addColumn", &[Use::CalledOn]);
     let can_grow = rows.shape == RowsShape::Row;
     (can_grow && anywhere(read.name(), &[Use::Assigned, Use::Key]))
