@@ -14,7 +14,8 @@ const SEEDS: &str = r#"<cfscript>
 </cfscript>"#;
 
 /// Uses the product's name in each way that no generator writes.
-const REPORT: &str = r##"<cfset joined = model("Product").findAll(include="category", where="name LIKE 'Ham%'", order="name")>
+const REPORT: &str = r##"<h1>Report</h1>
+<cfset joined = model("Product").findAll(include="category", where="name LIKE 'Ham%'", order="name")>
 <cfquery name="raw" datasource="#get('dataSourceName')#">SELECT p.name, c.name AS kind FROM products p JOIN categories c ON c.id = p.categoryId ORDER BY p.name</cfquery>
 <cfset found = model("Product").findOneByName("Hammer2")>
 <cfoutput query="joined">#name# in #categoryName#;</cfoutput>

@@ -27,7 +27,7 @@ const IN_SQL: &str = "it stands in SQL";
 pub fn doubt(analysis: &Analysis, span: Span, symbol: &Symbol) -> Option<&'static str> {
     let node = analysis.source.node_at(span.start as usize);
     let is_member = matches!(symbol, Symbol::Column { .. } | Symbol::Association { .. });
-    let is_in_sql = analysis.raw_sql().queries.iter().any(|query| query.holds(span));
+    let is_in_sql = analysis.raw_sql().query_at(span).is_some();
     match node.kind() {
         _ if is_in_sql && matches!(symbol, Symbol::Column { .. }) => Some(IN_SQL),
         Kind::String => in_string(analysis, node, span, symbol),

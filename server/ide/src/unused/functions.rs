@@ -1,6 +1,6 @@
 //! Functions that nothing calls, and actions that no route leads to.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use syntax::{Access, Function, is_one_of};
 use wheels::{ApiScope, Controller, FileKind, Snapshot, Source};
@@ -86,7 +86,10 @@ fn by_declaration(controllers: &[Arc<Controller>], name: &str) -> Standing {
 
 fn by_calls(snapshot: &Snapshot, source: &Source, name: &str, is_public: bool, is_action: bool) -> Standing {
     let near = |ways: &[Way]| {
-        index::files_with(snapshot, name, ways).iter().any(|path| may_share_component(snapshot, path, &source.path))
+        index::has(snapshot, &source.path, name, ways)
+            || index::files_with(snapshot, name, ways)
+                .iter()
+                .any(|path| may_share_component(snapshot, path, &source.path))
     };
     let anywhere = |ways: &[Way]| !index::files_with(snapshot, name, ways).is_empty();
     // Links and lists of filters name an action without running it, and only a spec has a controller to call it on.
@@ -114,9 +117,17 @@ fn by_calls(snapshot: &Snapshot, source: &Source, name: &str, is_public: bool, i
 
 /// Wheels calls a controller's function that is named like a partial, for the partial's data.
 fn supplies_partial(snapshot: &Snapshot, source: &Source, name: &str) -> bool {
-    let ending = format!("/_{}.cfm", name.to_lowercase());
+    struct Partials(BTreeSet<String>);
+
+    let find = |snapshot: &Snapshot| {
+        let name = |path: &String| match snapshot.kind_of(path) {
+            FileKind::Partial { name, .. } => Some(name.to_lowercase()),
+            _ => None,
+        };
+        Partials(snapshot.files_under(&snapshot.config().views).iter().filter_map(name).collect())
+    };
     matches!(snapshot.kind_of(&source.path), FileKind::Controller(_))
-        && snapshot.files_under(&snapshot.config().views).iter().any(|path| path.to_lowercase().ends_with(&ending))
+        && snapshot.derive("", find).0.contains(&name.to_lowercase())
 }
 
 /// Whether the code of both files can run in one component, where a bare name reaches a function.

@@ -102,6 +102,12 @@ pub fn files_with(snapshot: &Snapshot, word: &str, ways: &[Way]) -> Vec<Arc<str>
     paths
 }
 
+/// The same question for one file, which needs no search of the app.
+pub fn has(snapshot: &Snapshot, path: &str, word: &str, ways: &[Way]) -> bool {
+    let (file, word) = (InFile::at(snapshot, path), hashed(word));
+    ways.iter().any(|way| file.words.binary_search(&(word, *way)).is_ok())
+}
+
 /// Each with its file. Plugins are left out, and the `root.cfm` that older Wheels brings: they compute their own names.
 pub fn computed(snapshot: &Snapshot) -> Arc<Vec<(Arc<str>, Computed)>> {
     snapshot.derive_stable("", |snapshot, _| {
@@ -123,8 +129,7 @@ fn groups(snapshot: &Snapshot) -> Vec<Arc<Group>> {
 
 fn merged(snapshot: &Snapshot, number: usize) -> Group {
     let paths = paths(snapshot).0.chunks(GROUP).nth(number).unwrap_or_default().to_vec();
-    let read = |snapshot: &Snapshot, path: &str| snapshot.source(path).map(|it| InFile::of(&it)).unwrap_or_default();
-    let files: Vec<_> = paths.par_iter().map(|path| snapshot.derive_stable(path, read)).collect();
+    let files: Vec<_> = paths.par_iter().map(|path| InFile::at(snapshot, path)).collect();
     let (mut words, mut computed) = (Vec::new(), Vec::new());
     for ((file, path), position) in files.iter().zip(&paths).zip(0..) {
         words.extend(file.words.iter().map(|&(word, way)| (word, way, position)));
@@ -152,6 +157,10 @@ fn words_in(text: &str) -> impl Iterator<Item = (&str, &str, &str)> {
 }
 
 impl InFile {
+    fn at(snapshot: &Snapshot, path: &str) -> Arc<Self> {
+        snapshot.derive_stable(path, |snapshot, path| snapshot.source(path).map(|it| Self::of(&it)).unwrap_or_default())
+    }
+
     fn of(source: &Source) -> Self {
         let mut found = Self::default();
         if source.skipped().is_some() {

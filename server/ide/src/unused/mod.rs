@@ -147,19 +147,32 @@ fn by_name(
     own: &str,
     counts: impl Fn(&Analysis, &Mention) -> bool,
 ) -> Standing {
+    const WAYS: &[Way] = &[Way::Quoted, Way::InUrl, Way::Unread];
     let spellings = words::spellings(snapshot, symbol);
-    let mut paths = index::files_with(snapshot, word, &[Way::Quoted, Way::InUrl, Way::Unread]);
-    paths.retain(|path| &**path != own);
-    // A use is most often near, and the search ends at the first.
-    paths.sort_by_key(|path| wheels::folder_of(path) != wheels::folder_of(own));
-    let in_source = |source: Arc<Source>| {
-        let analysis = Analysis::new(snapshot, &source);
-        let matches = words::matches(source.text(), &spellings).into_iter();
-        matches.fold(Standing::Unused, |so_far, span| so_far.or(|| at_match(&analysis, span, symbol, &counts)))
+    let in_file = |so_far: Standing, path: &str| {
+        so_far.or(|| {
+            let Some(source) = snapshot.source(path).filter(|_| path != own) else { return Standing::Unused };
+            let analysis = Analysis::new(snapshot, &source);
+            let matches = words::matches(source.text(), &spellings).into_iter();
+            matches.fold(Standing::Unused, |so_far, span| so_far.or(|| at_match(&analysis, span, symbol, &counts)))
+        })
     };
-    paths
-        .iter()
-        .fold(Standing::Unused, |so_far, path| so_far.or(|| snapshot.source(path).map_or(Standing::Unused, in_source)))
+    // Names such as `form` and `edit` stand in every folder, so the search starts where a use most often is.
+    let near = near_files(snapshot, symbol);
+    let near = near.iter().map(String::as_str).filter(|path| index::has(snapshot, path, word, WAYS));
+    let far = || index::files_with(snapshot, word, WAYS).iter().map(|path| &**path).fold(Standing::Unused, in_file);
+    near.fold(Standing::Unused, in_file).or(far)
+}
+
+/// The controller that an action or a view belongs to, and its views.
+fn near_files(snapshot: &Snapshot, symbol: &Symbol) -> Vec<String> {
+    let controller = match symbol {
+        Symbol::Action { controller, .. } => Some(controller.clone()),
+        Symbol::File(path) => snapshot.kind_of(path).controller().map(Into::into),
+        _ => None,
+    };
+    let files = |name: String| snapshot.templates_of(&name).into_iter().chain(snapshot.controller(&name).path.clone());
+    controller.into_iter().flat_map(files).collect()
 }
 
 fn at_match(

@@ -33,7 +33,9 @@ fn check(check: &Check, found: &mut Findings) {
         return;
     }
     for query in queries {
-        for name in &query.names {
+        for name in
+            query.names.iter().filter(|name| !matches!(name.meaning, SqlMeaning::Table | SqlMeaning::Column { .. }))
+        {
             if !check.is_expected_to_fail(check.source.node_at(name.span.start as usize)) {
                 report(check, query, name, found);
             }

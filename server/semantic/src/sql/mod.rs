@@ -68,24 +68,33 @@ pub struct RawQuery {
     rows: Option<Rows>,
 }
 
-impl RawQuery {
-    pub fn holds(&self, span: Span) -> bool {
-        self.written.iter().any(|written| written.contains(span))
-    }
-
-    /// Whether its text has this word, in any of its branches.
-    pub fn has_word(&self, file: &str, word: &str) -> bool {
-        let mut words = self.written.iter().flat_map(|span| span.of(file).split(|it| !text::is_word_letter(it)));
-        words.any(|own| own.eq_ignore_ascii_case(word))
-    }
-}
-
 /// The queries of one file.
 #[derive(Default)]
 pub struct RawSql {
     pub queries: Vec<RawQuery>,
-    /// Each name of the schema, by the string or the text that holds it: that node, the query's position and its own.
-    by_node: Vec<(NodeId, usize, usize)>,
+    /// The place of each name, with its query's position and its own. Sorted, like `texts`.
+    names: Vec<(Span, usize, usize)>,
+    /// Each run of SQL, with its query's position.
+    texts: Vec<(Span, usize)>,
+}
+
+impl RawSql {
+    fn new(queries: Vec<RawQuery>) -> Self {
+        let (mut names, mut texts) = (Vec::new(), Vec::new());
+        for (query_at, query) in queries.iter().enumerate() {
+            names.extend(query.names.iter().enumerate().map(|(name_at, name)| (name.span, query_at, name_at)));
+            texts.extend(query.written.iter().map(|span| (*span, query_at)));
+        }
+        names.sort();
+        texts.sort();
+        Self { queries, names, texts }
+    }
+
+    /// The query whose SQL this span is a part of.
+    pub fn query_at(&self, span: Span) -> Option<&RawQuery> {
+        let (text, position) = self.texts[..self.texts.partition_point(|(text, _)| text.start <= span.start)].last()?;
+        text.contains(span).then(|| &self.queries[*position])
+    }
 }
 
 /// What could be typed at a place in raw SQL.
@@ -119,14 +128,7 @@ impl<'a> Analysis<'a> {
         let schema = self.snapshot.schema();
         let mut queries: Vec<_> = Site::all_in(self.source).filter_map(|site| self.read_query(site, &schema)).collect();
         queries.sort_by_key(|query| query.node);
-        let mut by_node = Vec::new();
-        for (query_at, query) in queries.iter().enumerate() {
-            for (name_at, name) in query.names.iter().enumerate() {
-                by_node.push((self.source.node_at(name.span.start as usize + 1).id(), query_at, name_at));
-            }
-        }
-        by_node.sort();
-        RawSql { queries, by_node }
+        RawSql::new(queries)
     }
 
     fn read_query(&self, site: Site, schema: &Schema) -> Option<RawQuery> {
@@ -153,10 +155,12 @@ impl<'a> Analysis<'a> {
 
     /// The tables and columns in this string or this run of page text.
     pub(crate) fn in_raw_sql(&self, node: Node<'a>) -> Vec<Mention<'a>> {
-        let RawSql { queries, by_node } = self.raw_sql();
-        let from = &by_node[by_node.partition_point(|(own, ..)| *own < node.id())..];
+        let RawSql { queries, names, .. } = self.raw_sql();
+        let from = &names[names.partition_point(|(span, ..)| span.start < node.span().start)..];
+        let within = from.iter().take_while(|(span, ..)| node.span().contains(*span));
+        let is_own = |span: &Span| !node.children().any(|inner| inner.span().contains(*span));
         let mut mentions = Vec::new();
-        for &(_, query_at, name_at) in from.iter().take_while(|(own, ..)| *own == node.id()) {
+        for &(_, query_at, name_at) in within.filter(|(span, ..)| is_own(span)) {
             let (query, name) = (&queries[query_at], &queries[query_at].names[name_at]);
             let target = match &name.meaning {
                 SqlMeaning::Table => Target::Table { models: Vec::new() },

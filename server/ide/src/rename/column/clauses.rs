@@ -15,7 +15,7 @@ const READS_LIKE_IT: &str = "it was changed, because it reads like a condition o
 pub fn rename(subject: &Subject, analysis: &Analysis, mentions: &[Mention], renaming: &mut Renaming) {
     let source = analysis.source;
     for word in text::words(source, &[subject.column.to_lowercase()]) {
-        let is_in_query = analysis.raw_sql().queries.iter().any(|query| query.holds(word.span));
+        let is_in_query = analysis.raw_sql().query_at(word.span).is_some();
         if word.is_resolved(mentions) && !is_unknown_property(subject, &word, mentions) {
             continue;
         }

@@ -185,7 +185,7 @@ fn in_sql(
 ) -> Result<(), RenameError> {
     let (source, schema) = (analysis.source, subject.snapshot.schema());
     let is_ours = table.eq_ignore_ascii_case(&subject.table) && mention.name.eq_ignore_ascii_case(&subject.column);
-    let query = analysis.raw_sql().queries.iter().find(|query| query.holds(mention.span));
+    let query = analysis.raw_sql().query_at(mention.span);
     let is_bare = !source.text()[..mention.span.start as usize].trim_end_matches(['`', '"', '[']).ends_with('.');
     let has_new = |own: &String| schema.table(own).is_some_and(|own| own.column(subject.new).is_some());
     let has_both = query.is_some_and(|query| query.tables.contains(&subject.table) && query.tables.iter().any(has_new));

@@ -36,7 +36,7 @@ pub fn rename(analysis: &Analysis, mentions: &[Mention], old: &str, new: &str, r
             .strip_prefix('.')
             .is_some_and(|rest| rest.starts_with(['*']) || names_column(analysis, old, rest));
         let reads_like_it = is_text && (is_qualifier || word.follows(BEFORE_TABLE));
-        let is_in_query = analysis.raw_sql().queries.iter().any(|query| query.holds(word.span));
+        let is_in_query = analysis.raw_sql().query_at(word.span).is_some();
         let is_in_clause = !is_in_query && word.clause_call().is_some() && !word.is_in_value();
         if is_table || is_expected_by_spec(analysis, &word) || (reads_like_it && is_in_clause) {
             renaming.edit(&source.path, word.span, new);

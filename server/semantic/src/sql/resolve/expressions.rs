@@ -10,8 +10,8 @@ use super::{Resolver, parts_of};
 /// Their first argument is a unit or a type, which reads like a column.
 #[rustfmt::skip]
 const TAKE_A_KEYWORD: &[&str] = &[
-    "date_bucket", "date_part", "date_trunc", "dateadd", "datediff", "datediff_big", "datename", "datepart",
-    "datetrunc", "get_format", "identity", "timestampadd", "timestampdiff", "try_convert",
+    "convert", "date_bucket", "date_part", "date_trunc", "dateadd", "datediff", "datediff_big", "datename",
+    "datepart", "datetrunc", "get_format", "identity", "timestampadd", "timestampdiff", "try_convert",
 ];
 
 impl Resolver<'_> {

@@ -5,7 +5,7 @@ mod statements;
 
 use std::collections::BTreeSet;
 
-use sqlparser::ast::{Ident, ObjectName};
+use sqlparser::ast::{Ident, ObjectName, Statement};
 use syntax::is_one_of;
 use wheels::{Schema, Table};
 
@@ -38,18 +38,21 @@ pub struct Reading {
     /// In lower case: every column, alias and source that any part of it could name.
     pub offered: BTreeSet<String>,
     pub has_unknown_source: bool,
-    /// The columns of its result, if it is one `SELECT`.
+    /// The columns of its result, if it has one `SELECT`.
     pub result: Option<Columns>,
     /// What could stand at the cursor.
     pub choices: Vec<SqlChoice>,
 }
 
-/// `None` if it does not parse.
+/// `None` if it does not parse, or changes the columns that it goes on to name.
 pub fn read(text: &SqlText, schema: &Schema) -> Option<Reading> {
     let statements = parse::statements(&text.sql)?;
+    if statements.iter().any(|statement| matches!(statement, Statement::AlterTable { .. })) {
+        return None;
+    }
     let mut resolver = Resolver { text, schema, scopes: Vec::new(), named: Vec::new(), reading: Reading::default() };
-    let results: Vec<_> = statements.iter().map(|statement| resolver.statement(statement)).collect();
-    let result = results.first().cloned().flatten().filter(|_| results.len() == 1);
+    let mut results: Vec<_> = statements.iter().filter_map(|statement| resolver.statement(statement)).collect();
+    let result = results.pop().filter(|_| results.is_empty());
     Some(Reading { result, ..resolver.reading })
 }
 
@@ -128,8 +131,11 @@ impl Resolver<'_> {
         if is_typed(last) {
             self.reading.choices.extend(self.schema.tables.iter().map(|table| SqlChoice::Table(table.name.clone())));
         }
-        let is_in_default_schema = before.iter().all(|part| is_one_of(&part.value, DEFAULT_SCHEMAS));
-        if is_computed(last) || !is_in_default_schema {
+        let is_its_schema = |part: &Ident| {
+            is_one_of(&part.value, DEFAULT_SCHEMAS)
+                || self.schema.table(&format!("{}.{}", part.value, last.value)).is_some()
+        };
+        if is_computed(last) || !before.iter().all(is_its_schema) {
             return unknown;
         }
         if let Some(named) = self.named.iter().rfind(|own| own.name.eq_ignore_ascii_case(&last.value)) {

@@ -138,6 +138,10 @@ impl Resolver<'_> {
     /// Each database has its own way to name such a column.
     fn unnamed_item(&mut self, item: &SelectItem) -> Columns {
         self.names_in(item);
+        // PostgreSQL names it after its function.
+        if let SelectItem::UnnamedExpr(Expr::Function(function)) = item {
+            parts_of(&function.name).last().into_iter().for_each(|name| self.add_alias(&name.value));
+        }
         Columns::default()
     }
 
