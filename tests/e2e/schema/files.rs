@@ -71,6 +71,18 @@ fn what_cannot_be_read_is_named_in_limits() {
 }
 
 #[apply(test!)]
+fn a_dump_never_replaces_a_file_of_another_kind() {
+    let app = app();
+    app.write("db/live.sql", b"SQLite format 3\0");
+    for (path, cause) in [("db/live.sql", "is a SQLite database"), ("app/models/Ship.cfc", "creates no table")] {
+        app.write("wheels-lsp.toml", format!("schema = '{path}'"));
+        let before = app.files();
+        assert!(app.run(&["db", "dump", "--yes"]).expect(2).stderr.contains(cause));
+        assert!(app.files() == before);
+    }
+}
+
+#[apply(test!)]
 fn definition_goes_to_the_line_in_a_dump_of_any_size() {
     let app = app();
     let rows = format!("INSERT INTO `logs` VALUES ('{}');\n", "x".repeat(1 << 20));

@@ -1,6 +1,9 @@
+use std::path::Path;
+
 use project::text::{self, TextFile};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wheels::Snapshot;
 
 use super::script::Script;
 use crate::{Changes, Context, Effect, Error, Result, Verb, counted};
@@ -21,16 +24,7 @@ impl Verb for Dump {
         let snapshot = context.snapshot()?;
         Result::clone(&snapshot.options())?;
         let path = snapshot.schema_path();
-        let size = snapshot.app().absolute(&path).metadata().map_or(0, |file| file.len());
-        let has_rows = snapshot.schema_file().is_some_and(|file| file.has_rows);
-        if has_rows && size > MAX_REPLACED_MEGABYTES << 20 {
-            let message =
-                format!("{path} holds more than {MAX_REPLACED_MEGABYTES} MB with its rows, so it is not replaced.");
-            return Err(Error::bad_input(
-                message,
-                "Move it away, or name another file as `schema` in wheels-lsp.toml.",
-            ));
-        }
+        let has_rows = check_target(&snapshot, &path)?;
         let script = Script::of_database(context)?;
         if !script.has_tables {
             let hint = "Run `wheels-lsp migrate`, or point the app's datasource at the database that has them.";
@@ -52,11 +46,28 @@ impl Verb for Dump {
             let pending = script.ledger.pending().count();
             if pending > 0 {
                 let pending = counted(pending, "pending migration");
-                plan.note(format!("The database lacks {pending}. `wheels-lsp migrate` brings it up to date."));
+                plan.note(format!("The app has {pending}. Dump again after `wheels-lsp migrate`."));
             }
             Ok(())
         })?;
         // The diff would show the rows.
         Ok(if has_rows { changes.without_diffs() } else { changes })
     }
+}
+
+/// Refuses a file that must not be replaced. Returns whether it holds rows.
+fn check_target(snapshot: &Snapshot, path: &str) -> Result<bool> {
+    let Some(file) = snapshot.schema_file() else { return Ok(false) };
+    let size = snapshot.app().absolute(path).metadata().map_or(0, |file| file.len());
+    let is_named_as_sql = Path::new(path).extension().is_some_and(|it| it.eq_ignore_ascii_case("sql"));
+    let cause = match &file.fault {
+        // `schema` may name the database itself, or any other file, by mistake.
+        Some(fault) if size > 0 && (file.has_rows || !is_named_as_sql) => fault.clone(),
+        _ if file.has_rows && size > MAX_REPLACED_MEGABYTES << 20 => {
+            format!("holds more than {MAX_REPLACED_MEGABYTES} MB with its rows")
+        }
+        _ => return Ok(file.has_rows),
+    };
+    let hint = "Move it away, or name another file as `schema` in wheels-lsp.toml.";
+    Err(Error::bad_input(format!("{path} was not replaced, because it {cause}."), hint))
 }

@@ -19,6 +19,7 @@ pub struct SchemaFile {
     pub(super) tables: Tables,
     /// The migrations that the database had had, if `db dump` wrote the file.
     pub(super) versions: Vec<String>,
+    /// Whether it holds rows, or is in a format that may.
     pub has_rows: bool,
     /// Why it gives no table, or was not read to its end, as the end of a sentence.
     pub fault: Option<String>,
@@ -38,8 +39,7 @@ impl SchemaFile {
         }
         let mut file = Self::empty(path);
         if let Some(format) = other_format(&start) {
-            file.fault = Some(format!("is {format}, not a script of SQL"));
-            return file;
+            return Self { fault: Some(format!("is {format}, not a script of SQL")), has_rows: true, ..file };
         }
         let locate = |_: &str, range: std::ops::Range<usize>, line| {
             let span =

@@ -1,5 +1,7 @@
 //! The tables, as steps change them one by one.
 
+use std::collections::HashSet;
+
 use super::{
     Column, Table, TableOrigin,
     step::{Change, Edit, Part, Step, TableName},
@@ -135,7 +137,7 @@ impl Tables {
                 }
             }
         }
-        self.made += 1 + columns.len();
+        self.made += 1 + columns.len().max(parts.len());
         let existed = self.by_key.contains_key(key);
         let table = self.mention(key, name);
         if existed && if_absent && table.complete {
@@ -254,8 +256,9 @@ fn change_table(table: &mut Table, change: &Change, place: &Place, certain: bool
         }
         Change::DropColumn(name) if certain => table.columns.retain(|column| !column.name.eq_ignore_ascii_case(name)),
         Change::Key(names) => {
+            let names: HashSet<_> = names.iter().map(|name| name.to_ascii_lowercase()).collect();
             for column in &mut table.columns {
-                column.primary_key = names.iter().any(|name| name.eq_ignore_ascii_case(&column.name));
+                column.primary_key = names.contains(&column.name.to_ascii_lowercase());
                 column.nullable &= !column.primary_key;
             }
         }
