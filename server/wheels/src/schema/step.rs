@@ -4,6 +4,7 @@ use super::{Column, SqlType};
 use crate::{Located, Place};
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly every step is the large one")]
 pub enum Step {
     On(TableName, Change),
     /// Code that cannot be followed, and may change any table.
