@@ -117,6 +117,13 @@ fn a_likely_use_is_changed_and_listed() {
 }
 
 #[test]
+fn the_code_around_a_use_can_settle_it() {
+    let code = "keep({title: 1});\nx = session.post.properties.«title»;\nArrayAppend(parts, '«title» = 1');\n\
+                post = model('Post').new(); assert('post.«title» EQ other.name');";
+    assert_eq!(column("Post.title", "heading", &(PAGES.to_owned() + &action(code))).len(), 3);
+}
+
+#[test]
 fn a_join_keeps_its_meaning() {
     let gains_a_twin = "rows = model('Post').findAll(include='author', where=\"«name→authors.title» = 'a'\");\n\
                         x = rows.«name→authorTitle» & rows.title;";

@@ -1,7 +1,7 @@
 //! A column in SQL that nothing parses: a calculated property, an expression in a clause, or a piece of a condition.
 
 use semantic::{Analysis, Mention, Target};
-use syntax::{Call, Kind};
+use syntax::{Call, Kind, Node};
 use wheels::FileKind;
 
 use super::subject::{Subject, Whose};
@@ -62,10 +62,18 @@ fn is_alone_in_clause(subject: &Subject, analysis: &Analysis, call: Call, word: 
         && !word.after.trim_start().starts_with(['(', '.'])
 }
 
+/// Whether no other table has such a column, or the function around the word queries no other.
 fn is_only_candidate(subject: &Subject, analysis: &Analysis, word: &Word) -> bool {
-    let is_in_own_model = matches!(analysis.kind, FileKind::Model(_))
-        && subject.whose_in_file(&analysis.source.path, word.text()) == Whose::Ours
-        && word.node.enclosing_function().is_some_and(|function| !function.calls().any(|call| call.is_named("model")));
+    let calls = || word.node.enclosing_function().into_iter().flat_map(|function| function.calls());
+    let is_ours = |call: Call| {
+        let name = call.argument("name", 0).and_then(Node::constant);
+        name.is_some_and(|name| subject.is_table_of(&subject.snapshot.model(&name)))
+    };
+    let mut queried: Vec<_> = calls().filter(|call| call.is_named("model")).map(is_ours).collect();
+    if matches!(analysis.kind, FileKind::Model(_)) {
+        queried.push(subject.whose_in_file(&analysis.source.path, word.text()) == Whose::Ours);
+    }
+    queried.extend(calls().filter(|call| call.is_named("queryExecute")).map(|_| false));
     let is_property = subject.models.iter().any(|model| subject.is_property(model, word.text()));
-    is_property && (!subject.has_namesake || is_in_own_model)
+    is_property && (!subject.has_namesake || (!queried.is_empty() && !queried.contains(&false)))
 }

@@ -13,26 +13,34 @@ const BY_ITS_NAME: &str = "it was changed, because what it is read from is named
 
 /// Runs after all other edits. If the app still gives any struct the old key, a read may mean that one, and stays.
 pub fn rename(subject: &Subject, sources: &[Arc<Source>], of_others: &BTreeSet<Place>, renaming: &mut Renaming) {
-    let mut reads = Vec::new();
+    let (mut reads, mut is_key_made, mut are_properties_made) = (Vec::new(), false, false);
     for source in sources {
         let analysis = Analysis::new(subject.snapshot, source);
-        let spellings = subject.spellings();
-        for word in text::words(source, &spellings).filter(|word| !renaming.is_changed(&source.path, word.span)) {
-            if of_others.contains(&source.place(word.span)) {
-                continue;
-            }
+        let is_open = |span| !renaming.is_changed(&source.path, span) && !of_others.contains(&source.place(span));
+        for word in text::words(source, &subject.spellings()).filter(|word| is_open(word.span)) {
             if makes_key(subject, &analysis, word.node, word.text()) && analysis.kind != FileKind::Test {
-                return;
+                is_key_made = true;
+                are_properties_made |= is_in_properties(word.node);
             }
             if word.node.kind() == Kind::Member && is_read_from_record(subject, &analysis, word.node) {
-                reads.push((source, word.span));
+                reads.push((source, word.span, is_in_properties(word.node)));
             }
         }
     }
-    for (source, span) in reads {
+    reads.retain(|(.., is_in_properties)| if *is_in_properties { !are_properties_made } else { !is_key_made });
+    for (source, span, _) in reads {
         renaming.edit(&source.path, span, subject.new);
         renaming.doubt(source, span, BY_ITS_NAME);
     }
+}
+
+/// `properties()` gives a record as a struct, which apps keep under that name.
+fn is_in_properties(key: Node) -> bool {
+    let holder = match key.kind() {
+        Kind::Pair => key.parent().and_then(Node::parent).map(|store| store.child(Role::Target).unwrap_or(store)),
+        _ => key.child(Role::Receiver),
+    };
+    holder.is_some_and(|holder| holder.is_named("properties"))
 }
 
 fn makes_key(subject: &Subject, analysis: &Analysis, node: Node, name: &str) -> bool {
@@ -50,8 +58,7 @@ fn makes_key(subject: &Subject, analysis: &Analysis, node: Node, name: &str) -> 
 
 fn is_read_from_record(subject: &Subject, analysis: &Analysis, member: Node) -> bool {
     let Some(holder) = member.child(Role::Receiver) else { return false };
-    // `properties()` gives a record as a struct, which apps keep under that name.
-    let record = if holder.is_named("properties") { holder.child(Role::Receiver).unwrap_or(holder) } else { holder };
+    let record = if is_in_properties(member) { holder.child(Role::Receiver).unwrap_or(holder) } else { holder };
     let inflector = &subject.snapshot.config().inflector;
     let is_named = subject.models.iter().any(|model| {
         subject.is_property(model, member.name())

@@ -94,9 +94,10 @@ impl Keys<'_> {
     }
 
     fn whose_key(&self, holder: Node, name: &str) -> Whose {
-        // Global functions are also mixed into models.
-        let is_own =
-            holder.is_identifier("this") && !matches!(self.analysis.kind, FileKind::Global | FileKind::Model(_));
+        // These also run in models that have no file.
+        let is_mixed_in =
+            self.analysis.kind == FileKind::Global || self.analysis.kind == FileKind::Model("Model".into());
+        let is_own = holder.is_identifier("this") && !is_mixed_in;
         match self.subject.whose(self.analysis, holder, name) {
             Whose::Other if is_own => Whose::Other,
             Whose::Other | Whose::Unknown => self.carriers.whose(&self.analysis.makers_of(holder)),
@@ -104,12 +105,20 @@ impl Keys<'_> {
         }
     }
 
-    /// Code in a string: `isDefined("params.post.title")`, or `this.title` in a validation's condition.
+    /// Code in a string: `isDefined("params.post.title")`, `assert("post.title")`, or `this.title` in a validation's condition.
     fn in_path(&self, word: &Word) -> Option<Whose> {
         let owner = word.owner_before('.')?;
         if owner.eq_ignore_ascii_case("this") {
             let whose = self.subject.whose_in_file(&self.analysis.source.path, word.text());
             return Some(whose).filter(|whose| *whose != Whose::Other);
+        }
+        if word.node.argument_of().is_some_and(|(call, ..)| is_one_of(call.name(), &["assert", "isDefined"])) {
+            let around = word.node.enclosing_function().map_or(self.analysis.source.root(), |own| own.node());
+            let earlier = around.descendants().take_while(|node| *node != word.node);
+            let is_bare = !word.before[..word.before.len() - owner.len() - 1].ends_with('.');
+            if let Some(variable) = earlier.filter(|node| is_bare && node.is_identifier(owner)).last() {
+                return Some(self.whose_key(variable, word.text()));
+            }
         }
         let before_owner = word.before[..word.before.len() - owner.len() - 1].to_lowercase();
         before_owner.ends_with("params.").then(|| self.carriers.whose_form(owner))

@@ -27,6 +27,7 @@ pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming
     let symbol = Symbol::model(snapshot, &model.name);
     let olds = table.iter().map(|(old, _)| &**old).chain([last_part(&model.name)]);
     let spellings: Vec<_> = olds.map(str::to_lowercase).collect();
+    let joined = joined_names(snapshot, &model);
     for source in text::editable_sources(snapshot) {
         let analysis = Analysis::new(snapshot, &source);
         partials_by_name(&analysis, &model, renaming);
@@ -41,7 +42,7 @@ pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming
             }
             joined_column(&analysis, mention, &model, &short, renaming);
         }
-        unsettled_columns(&analysis, &model, renaming);
+        unsettled_columns(&analysis, &joined, renaming);
         table.iter().for_each(|(old, new)| table::rename(&analysis, &mentions, old, new, renaming));
     }
     bound_routes(snapshot, &model, renaming);
@@ -136,12 +137,20 @@ fn joined_column(analysis: &Analysis, mention: &Mention, model: &Model, new: &st
     }
 }
 
-/// The same where it is not known what the name is read from. A real column of that name, such as `postId`, stays.
-fn unsettled_columns(analysis: &Analysis, model: &Model, renaming: &mut Renaming) {
-    let schema = analysis.snapshot.schema();
+/// The names that a join can give the model's columns. A property of that name, such as `postId`, stays.
+fn joined_names(snapshot: &Snapshot, model: &Model) -> Vec<String> {
+    let models: Vec<_> = snapshot.model_names().iter().map(|name| snapshot.model(name)).collect();
+    let is_real = |name: &String| {
+        snapshot.schema().tables.iter().any(|table| table.column(name).is_some())
+            || models.iter().any(|own| own.property(name).is_some())
+    };
     let joined = model.properties.iter().map(|property| format!("{}{}", model.name, property.name).to_lowercase());
-    let joined: Vec<_> = joined.filter(|name| schema.tables.iter().all(|table| table.column(name).is_none())).collect();
-    for word in text::words(analysis.source, &joined) {
+    joined.filter(|name| !is_real(name)).collect()
+}
+
+/// Where it is not known what such a name is read from.
+fn unsettled_columns(analysis: &Analysis, joined: &[String], renaming: &mut Renaming) {
+    for word in text::words(analysis.source, joined) {
         let is_variable = word.node.kind() == Kind::Identifier && !analysis.bindings(word.node).is_empty();
         if matches!(word.node.kind(), Kind::Identifier | Kind::Member | Kind::String) && !is_variable {
             renaming.doubt_unless_changed(analysis.source, word.span, "a join may have named it after the model");
