@@ -150,6 +150,24 @@ fn a_refused_or_dry_run_writes_nothing() {
 }
 
 #[apply(test!)]
+fn the_plugin_of_wheels_1_gets_a_migration_of_its_own_kind() {
+    let tables = "component extends='plugins.dbmigrate.Migration' { function up() { \
+                  t = createTable('posts'); t.string('title'); t.create(); } }";
+    let app = Sandbox::with_files(&[
+        ("config/settings.cfm", ""),
+        ("config/routes.cfm", ""),
+        ("controllers/Controller.cfc", "component extends='Wheels' {}"),
+        ("models/Post.cfc", "component extends='Model' {}"),
+        ("views/layout.cfm", ""),
+        ("db/migrate/001_posts.cfc", tables),
+    ]);
+    let path = app.json(&["rename", "column", "Post.title", "heading"], 0)["changes"][0]["path"].clone();
+    let path = path.as_str().unwrap();
+    assert!(path.starts_with("db/migrate/") && app.read(path).contains("plugins.dbmigrate.Migration"));
+    assert_eq!(app.json(&["inspect", "schema", "posts"], 0)["tables"][0]["columns"][1]["name"], "heading");
+}
+
+#[apply(test!)]
 fn a_file_keeps_its_encoding() {
     let app = Sandbox::blog();
     let utf16 = |name: &str| -> Vec<u8> {

@@ -10,14 +10,18 @@ use crate::template::render;
 const FORMAT: &str = "%Y%m%d%H%M%S";
 
 pub fn plan_migration(plan: &mut Plan, app: &App, name: &str, template: &str, values: Value) -> Result<()> {
+    plan_in(plan, app.folder(Folder::Migrations), app.migration_files(), name, render(template, values))
+}
+
+/// The same in any folder, which holds the `existing` migrations.
+pub fn plan_in(plan: &mut Plan, folder: &str, existing: Vec<MigrationFile>, name: &str, code: String) -> Result<()> {
     let planned = plan.changes().iter().filter_map(|change| MigrationFile::from_path(&change.path));
-    let versions: Vec<String> = app.migration_files().into_iter().chain(planned).map(|file| file.version).collect();
+    let versions: Vec<String> = existing.into_iter().chain(planned).map(|file| file.version).collect();
     let Some(version) = next_version(&versions, Timestamp::now()) else {
         let message = "No version of at most 14 digits comes after all of the app's migrations.";
         return Err(Error::new(Code::Conflict, message, "Give the highest migration a lower version."));
     };
-    let path = app.path_in(Folder::Migrations, &format!("{version}_{name}.cfc"));
-    Ok(plan.create(&path, render(template, values), false)?)
+    Ok(plan.create(&format!("{folder}/{version}_{name}.cfc"), code, false)?)
 }
 
 /// Wheels sorts versions as text but compares them as numbers, so the new one must be the last in both ways.

@@ -86,7 +86,6 @@ impl Verb for Rename {
             renaming.moves.iter().try_for_each(|(from, to)| plan.move_file(from, to))?;
             if let Some(change) = &renaming.schema_change {
                 migration::plan(plan, &snapshot, change)?;
-                plan.note("The code now expects the new name. Run `migrate` to give it to the database.");
             }
             renaming.notes.into_iter().for_each(|note| plan.note(note));
             let doubts: Vec<_> = renaming.doubts.into_iter().map(|(place, reason)| (place, Some(reason))).collect();
