@@ -14,7 +14,8 @@ const SEEDS: &str = r#"<cfscript>
 </cfscript>"#;
 
 /// Uses the product's name in each way that no generator writes.
-const REPORT: &str = r##"<cfset joined = model("Product").findAll(include="category", where="name LIKE 'Ham%'", order="name")>
+const REPORT: &str = r##"<h1>Report</h1>
+<cfset joined = model("Product").findAll(include="category", where="name LIKE 'Ham%'", order="name")>
 <cfquery name="raw" datasource="#get('dataSourceName')#">SELECT p.name, c.name AS kind FROM products p JOIN categories c ON c.id = p.categoryId ORDER BY p.name</cfquery>
 <cfset found = model("Product").findOneByName("Hammer2")>
 <cfoutput query="joined">#name# in #categoryName#;</cfoutput>
@@ -146,6 +147,24 @@ fn a_refused_or_dry_run_writes_nothing() {
     }
     assert_eq!(app.json(&["rename", "column", "Post.title", "heading", "--dry-run"], 0)["applied"], false);
     assert_eq!(app.files(), before);
+}
+
+#[apply(test!)]
+fn the_plugin_of_wheels_1_gets_a_migration_of_its_own_kind() {
+    let tables = "component extends='plugins.dbmigrate.Migration' { function up() { \
+                  t = createTable('posts'); t.string('title'); t.create(); } }";
+    let app = Sandbox::with_files(&[
+        ("config/settings.cfm", ""),
+        ("config/routes.cfm", ""),
+        ("controllers/Controller.cfc", "component extends='Wheels' {}"),
+        ("models/Post.cfc", "component extends='Model' {}"),
+        ("views/layout.cfm", ""),
+        ("db/migrate/001_posts.cfc", tables),
+    ]);
+    let path = app.json(&["rename", "column", "Post.title", "heading"], 0)["changes"][0]["path"].clone();
+    let path = path.as_str().unwrap();
+    assert!(path.starts_with("db/migrate/") && app.read(path).contains("plugins.dbmigrate.Migration"));
+    assert_eq!(app.json(&["inspect", "schema", "posts"], 0)["tables"][0]["columns"][1]["name"], "heading");
 }
 
 #[apply(test!)]
