@@ -1,7 +1,10 @@
 //! `logs`: what the app and its engines have logged.
 
+use std::sync::LazyLock;
+
 use engine::{LogEntry, Secrets};
-use registry::secrets::Secrets as WrittenSecrets;
+use regex_lite::{Captures, Regex};
+use registry::secrets::is_secret;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -53,9 +56,15 @@ impl Verb for Logs {
     }
 }
 
+/// It also hides the value in the likes of `password=…` and `"token": "…"`.
 pub fn without_secrets(entry: LogEntry, secrets: &Secrets) -> LogEntry {
-    let message = secrets.redact(&entry.message);
-    LogEntry { message: WrittenSecrets::of(&entry.log, &message).masked(0..message.len()), ..entry }
+    static PAIR: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"([\w-]+)(["'\]]*\s?[=:]\s?(?:Bearer |Basic )?)("[^"]*"|'[^']*'|[^\s,;&?"'{/]+)"#)
+            .expect("a valid pattern")
+    });
+    let hide =
+        |pair: &Captures| if is_secret(&pair[1]) { format!("{}{}***", &pair[1], &pair[2]) } else { pair[0].into() };
+    LogEntry { message: PAIR.replace_all(&secrets.redact(&entry.message), hide).into(), ..entry }
 }
 
 pub fn write_entry(entry: &LogEntry, text: &mut Text) {

@@ -26,10 +26,13 @@ import org.objectweb.asm.Opcodes;
 public final class Coverage implements ClassFileTransformer {
     private static final int MAX_LINES = 2_000_000;
 
+    /** The first and last line of a function also run when it is merely declared. */
+    private record Line(String path, int number, boolean isInFunction) {}
+
     static Instrumentation instrumentation;
     /** The line for each position in `Hooks.lines`. */
-    private static final List<Sources.Place> places = new ArrayList<>();
-    private static final Map<Sources.Place, Integer> positions = new HashMap<>();
+    private static final List<Line> places = new ArrayList<>();
+    private static final Map<Line, Integer> positions = new HashMap<>();
     private static final Set<String> unmeasured = new TreeSet<>();
 
     static void begin() throws UnmodifiableClassException {
@@ -47,10 +50,11 @@ public final class Coverage implements ClassFileTransformer {
 
     /** As the client's `LinesRun`. */
     public static synchronized Map<String, Object> linesRun() {
-        Map<String, List<Integer>> lines = new HashMap<>();
+        Map<String, List<Object>> lines = new HashMap<>();
         for (int position = 0; position < places.size(); position++) {
+            Line line = places.get(position);
             if (Hooks.lines[position]) {
-                lines.computeIfAbsent(places.get(position).path(), path -> new ArrayList<>()).add(places.get(position).line());
+                lines.computeIfAbsent(line.path, path -> new ArrayList<>()).add(List.of(line.number, line.isInFunction));
             }
         }
         // As a list, since CFML would take two paths that differ in letter case for one key.
@@ -59,11 +63,11 @@ public final class Coverage implements ClassFileTransformer {
         return Map.of("files", files, "unmeasured", new ArrayList<>(unmeasured));
     }
 
-    private static synchronized int positionOf(String path, int line) {
+    private static synchronized int positionOf(Line line) {
         if (places.size() == MAX_LINES) {
             throw new IllegalStateException("The app has too many lines.");
         }
-        return positions.computeIfAbsent(new Sources.Place(path, line), place -> {
+        return positions.computeIfAbsent(line, place -> {
             places.add(place);
             return places.size() - 1;
         });
@@ -115,8 +119,9 @@ public final class Coverage implements ClassFileTransformer {
             @Override
             public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
                 MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
+                boolean isFunction = name.startsWith("udfCall");
                 // Constructors hold the defaults of every function, called or not.
-                return name.startsWith("<") ? method : new LineProbes(method, line -> positionOf(path, line));
+                return name.startsWith("<") ? method : new LineProbes(method, line -> positionOf(new Line(path, line, isFunction)));
             }
         }, 0);
         return writer.toByteArray();

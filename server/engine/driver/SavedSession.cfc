@@ -55,6 +55,8 @@ component {
 
 	private any function unpacked(required any value) {
 		if (isStruct(value) && !isObject(value) && value.keyExists("$model")) {
+			// The session starts before the request does, and a model needs that.
+			job.wheels().$initializeRequestScope();
 			var model = job.wheels().model(value["$model"]);
 			var record = model.$createInstance(properties = {}, persisted = !value.isNew, callbacks = false);
 			structAppend(record, unpacked(value.properties));

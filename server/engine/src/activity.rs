@@ -18,8 +18,8 @@ pub struct Activity {
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct LinesRun {
-    /// Each of the app's own files that ran, with its lines that did.
-    pub files: Vec<(String, Vec<u32>)>,
+    /// Each of the app's own files that ran, with its lines that did, and whether each did so inside a function.
+    pub files: Vec<(String, Vec<(u32, bool)>)>,
     /// Those that are too large to measure.
     pub unmeasured: Vec<String>,
 }

@@ -18,8 +18,10 @@ const MOST_BYTES: u64 = 4 << 20;
 const MOST_MESSAGE_BYTES: usize = 4000;
 const ENGINE_LOG: &str = "engine.log";
 const LUCEE_LOGS: &str = "lucee-server/context/logs";
-/// What Lucee notes of its own installation.
-const HOUSEKEEPING: [&str; 3] = ["deploy.log", "out.log", "mvn.log"];
+/// What Lucee notes of its own installation and workings.
+const HOUSEKEEPING: [&str; 5] = ["deploy.log", "out.log", "err.log", "felix.log", "mvn.log"];
+/// Tomcat's last words as it starts. No code of the app has run before them.
+const STARTED: &str = "Starting ProtocolHandler";
 const APP_FOLDERS: [&str; 6] =
     ["logs", "log", "app/logs", "storage/logs", "WEB-INF/lucee/logs", "public/WEB-INF/lucee/logs"];
 
@@ -98,7 +100,10 @@ fn read_from(path: &Path, start: u64) -> Vec<LogEntry> {
     let Ok((bytes, modified)) = read() else { return Vec::new() };
     let changed = TimeZone::system().to_datetime(Timestamp::try_from(modified).unwrap_or_default());
     let name = path.file_stem().unwrap_or_default().to_string_lossy();
-    parse(&encoding_rs::UTF_8.decode(&bytes).0, &name, &shown_time(changed))
+    let text = encoding_rs::UTF_8.decode(&bytes).0;
+    let after_start =
+        text.split_once(STARTED).filter(|_| path.ends_with(ENGINE_LOG)).and_then(|(_, rest)| rest.split_once('\n'));
+    parse(after_start.map_or(&text, |(_, rest)| rest), &name, &shown_time(changed))
 }
 
 fn shown_time(time: DateTime) -> String {
@@ -108,7 +113,7 @@ fn shown_time(time: DateTime) -> String {
 /// Lucee writes `"LEVEL","thread","MM/DD/YYYY","HH:MM:SS",…,"message"`, with a message of any number of lines.
 fn parse(text: &str, log: &str, last_change: &str) -> Vec<LogEntry> {
     static ENTRY: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"^"(\w+)","[^"]*","(\d\d)/(\d\d)/(\d{4})","([\d:]{8})",(?:"[^"]*",){1,2}"(.*)"#)
+        Regex::new(r#"^"(\w+)","([^"]*)","(\d\d)/(\d\d)/(\d{4})","([\d:]{8})",(?:"[^"]*",){1,2}"(.*)"#)
             .expect("a valid pattern")
     });
     let (mut entries, mut is_in_quotes) = (Vec::<LogEntry>::new(), false);
@@ -117,9 +122,11 @@ fn parse(text: &str, log: &str, last_change: &str) -> Vec<LogEntry> {
         let continues = is_in_quotes || line.starts_with(['\t', ' ']) || line.starts_with("Caused by:");
         match (start, entries.last_mut()) {
             (Some(start), _) => {
-                let time = format!("{}-{}-{}T{}", &start[4], &start[2], &start[3], &start[5]);
-                let (level, message) = (start[1].to_lowercase(), unquoted(&start[6], &mut is_in_quotes));
-                entries.push(LogEntry { time, level, log: log.into(), message });
+                let time = format!("{}-{}-{}T{}", &start[5], &start[3], &start[4], &start[6]);
+                let (level, message) = (start[1].to_lowercase(), unquoted(&start[7], &mut is_in_quotes));
+                // On these threads, Lucee tells of its own start.
+                let is_of_start = &start[2] == "main" || start[2].starts_with("on-start-");
+                entries.push(LogEntry { time, level, log: if is_of_start { "" } else { log }.into(), message });
             }
             (None, Some(last)) if continues => {
                 let more = if is_in_quotes { unquoted(line, &mut is_in_quotes) } else { line.into() };
@@ -131,6 +138,7 @@ fn parse(text: &str, log: &str, last_change: &str) -> Vec<LogEntry> {
             (None, _) => entries.push(plain_entry(line, log, last_change)),
         }
     }
+    entries.retain(|entry| !entry.log.is_empty());
     for entry in &mut entries {
         entry.message.truncate(entry.message.floor_char_boundary(MOST_MESSAGE_BYTES));
     }

@@ -2,9 +2,10 @@
 
 use std::sync::{LazyLock, OnceLock};
 
+use project::search::Index;
 use serde::de::DeserializeOwned;
 
-use crate::{Descriptions, Entry, Function, Tag, search::Index};
+use crate::{Descriptions, Entry, Function, Tag, search::document};
 
 const SUGGESTIONS: usize = 5;
 
@@ -108,7 +109,7 @@ impl Reference {
     pub fn search(&self, query: &str) -> Vec<Entry<'_>> {
         let functions = self.callable_functions().map(Entry::Function);
         let entries: Vec<_> = functions.chain(self.tags.iter().map(Entry::Tag)).collect();
-        let ranked = self.index.get_or_init(|| Index::of(&entries)).rank(query);
+        let ranked = self.index.get_or_init(|| Index::new(entries.iter().copied().map(document))).rank(query, &[]);
         let name = bare_function_name(query);
         let tag = self.tag(&bare_tag_name(query)).map(Entry::Tag);
         let named = self.function(name).or_else(|| self.member(name)).map(Entry::Function).into_iter().chain(tag);

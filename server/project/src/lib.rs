@@ -8,6 +8,7 @@ pub mod inflect;
 mod migration_files;
 mod names;
 pub mod plan;
+pub mod search;
 pub mod text;
 mod version;
 

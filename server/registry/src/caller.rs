@@ -57,6 +57,6 @@ impl Progress {
     }
 
     pub fn as_output(&self) -> Option<&str> {
-        self.partial_result.as_ref()?["output"].as_str()
+        self.partial_result.as_ref()?.as_object().filter(|keys| keys.len() == 1)?.get("output")?.as_str()
     }
 }

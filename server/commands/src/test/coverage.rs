@@ -27,7 +27,7 @@ struct FileCoverage {
 
 impl Coverage {
     pub fn new(snapshot: &Snapshot, runs: &[LinesRun]) -> Self {
-        let mut lines = BTreeMap::<&str, BTreeSet<u32>>::new();
+        let mut lines = BTreeMap::<&str, BTreeSet<(u32, bool)>>::new();
         for (path, own) in runs.iter().flat_map(|run| &run.files) {
             lines.entry(path).or_default().extend(own);
         }
@@ -76,7 +76,7 @@ impl Coverage {
 }
 
 impl FileCoverage {
-    fn new(source: &Source, lines_run: &BTreeSet<u32>) -> Self {
+    fn new(source: &Source, lines_run: &BTreeSet<(u32, bool)>) -> Self {
         let line_at = |offset: u32| source.lines().line(offset as usize) + 1;
         let mut has_run = BTreeMap::<u32, bool>::new();
         for statement in source.root().descendants().filter(|node| can_run(*node)) {
@@ -84,7 +84,11 @@ impl FileCoverage {
             // Lucee may name any line of a statement. Those of the statements inside it are theirs.
             let inner = statement.descendants().find(|inner| inner.kind() == Kind::Block || can_run(*inner));
             let last = inner.map_or(line_at(statement.span().end), |inner| first.max(line_at(inner.span().start) - 1));
-            *has_run.entry(first).or_default() |= lines_run.range(first..=last).next().is_some();
+            let edges = statement.enclosing_function().map(|it| [line_at(it.span().start), line_at(it.span().end)]);
+            // Those lines also run when the function is merely declared.
+            let counts =
+                |&(line, is_inside): &(u32, bool)| is_inside || edges.is_none_or(|edges| !edges.contains(&line));
+            *has_run.entry(first).or_default() |= lines_run.range((first, false)..=(last, true)).any(counts);
         }
         let those = |wanted: bool| has_run.iter().filter(|(_, ran)| **ran == wanted).map(|(line, _)| *line).collect();
         Self { path: source.path.to_string(), covered: those(true), uncovered: those(false) }
@@ -111,7 +115,9 @@ impl FileCoverage {
 fn can_run(node: Node) -> bool {
     use Kind::*;
     let is_idle = match node.kind() {
-        Component | Property | Function | Block | Text | Try | Catch | Finally | Case | Missing | Unknown => true,
+        Component | Property | Pair | Function | Block | Text | Try | Catch | Finally | Case | Missing | Unknown => {
+            true
+        }
         Tag => is_one_of(node.name(), IDLE_TAGS) && node.attribute("query").is_none(),
         _ => false,
     };

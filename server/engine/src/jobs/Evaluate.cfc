@@ -1,6 +1,9 @@
 /** Runs each piece of script that the client sends inside one controller, so that later pieces see its variables. */
 component {
 
+	/** Lucee would take a tag in this file, even inside a string, for its own. */
+	variables.OPENING = chr(60);
+
 	boolean function perform(required job, required struct input) {
 		variables.job = arguments.job;
 		variables.commits = input.commits;
@@ -33,9 +36,9 @@ component {
 	}
 
 	private function evaluateScript(required string script) {
-		request.wheelsLsp.script = "/wheelslsp/copies/#createUUID()#.cfm";
+		request.wheelsLsp.script = "/wheelslsp/copies/" & createUUID() & ".cfm";
 		var file = expandPath(request.wheelsLsp.script);
-		fileWrite(file, "<cf" & "script>#script##chr(10)#</cf" & "script>", "utf-8");
+		fileWrite(file, OPENING & "cfscript>" & script & chr(10) & OPENING & "/cfscript>", "utf-8");
 		structDelete(request.wheelsLsp, "value");
 		var outcome = {"kind": "evaluated", "isCut": false, "hasEnded": true};
 		var page = getPageContext();

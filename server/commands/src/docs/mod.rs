@@ -1,17 +1,21 @@
 //! `docs`: the Wheels API of the app's version.
 
+mod guides;
+mod search;
+
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Api, ApiFunction, ApiSetting};
 
-use crate::{Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, verb};
+use crate::{Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted, inert, verb};
 
 pub const COMMAND: Command =
     Command { aliases: &["lookup"], ..Command::new("docs", "Look up or search the Wheels API.", &[verb::<Docs>()]) };
 
-/// Look up a Wheels function or setting by name, or search them by words, for this app's version of Wheels.
+/// Look up a Wheels function or setting by name, or ask in a few plain words, for this app's version of Wheels. A copy
+/// of its guides on this machine is searched too.
 #[derive(Deserialize, JsonSchema)]
 struct Docs {
     /// A name such as findAll, or words to search for.
@@ -24,6 +28,7 @@ struct Found {
     installed: bool,
     functions: Vec<FunctionRow>,
     settings: Vec<ApiSetting>,
+    guides: Vec<guides::Section>,
 }
 
 #[derive(Serialize)]
@@ -95,47 +100,45 @@ impl Verb for Docs {
                 "Give a name such as findAll, or words to search for.",
             ));
         }
-        let api = match context.snapshot() {
-            Ok(snapshot) => snapshot.api(),
+        let (api, major) = match context.snapshot() {
+            Ok(snapshot) => (snapshot.api(), snapshot.config().version.major),
             Err(error) if error.code == Code::NoApp && context.directory().is_dir() => {
-                Arc::new(Api::embedded(u32::MAX))
+                (Arc::new(Api::embedded(u32::MAX)), u32::MAX)
             }
             Err(error) => return Err(error),
         };
-        let functions = api.named(query).iter().map(FunctionRow::full).collect();
-        let named =
-            Found { installed: api.complete, functions, settings: api.setting(query).cloned().into_iter().collect() };
-        let found = if named.count() > 0 { named } else { search(&api, query) };
+        let names = || {
+            let functions = api.functions.iter().map(|function| function.name.as_str());
+            functions.chain(api.settings.iter().map(|setting| setting.name.as_str()))
+        };
+        let mut found = Found {
+            installed: api.complete,
+            functions: api.named(query).iter().map(FunctionRow::full).collect(),
+            settings: api.setting(query).cloned().into_iter().collect(),
+            guides: Vec::new(),
+        };
+        // The parts of a misspelt name would find many others.
+        let is_in_camel_case = !query.contains(' ') && query.chars().skip(1).any(char::is_uppercase);
+        let is_in_a_name = || names().any(|name| name.to_lowercase().contains(&query.to_lowercase()));
+        let is_misspelt = is_in_camel_case && project::nearest(query, names()).is_some() && !is_in_a_name();
+        if found.count() == 0 && !is_misspelt {
+            found.functions = search::functions(&api, query).into_iter().map(FunctionRow::brief).collect();
+            found.settings = search::settings(&api, query).into_iter().cloned().collect();
+            let folder = guides::folder(context.app().ok(), major);
+            found.guides = folder.map(|folder| guides::search(&folder, query)).unwrap_or_default();
+        }
         if found.count() > 0 {
             return Ok(found);
         }
-        let names =
-            api.functions.iter().map(|function| &function.name).chain(api.settings.iter().map(|setting| &setting.name));
-        let nearest = project::nearest(query, names.map(String::as_str));
+        let nearest = project::nearest(query, names());
         let hint = nearest.map_or("Try fewer or other words.".into(), |name| format!("Did you mean `{name}`?"));
         Err(Error::bad_input(format!("Nothing in this version of Wheels matches `{query}`."), hint))
     }
 }
 
-/// What has every word, with matches in the name first.
-fn search(api: &Api, query: &str) -> Found {
-    let words: Vec<String> = query.split_whitespace().map(str::to_lowercase).collect();
-    let hits = |text: &str| words.iter().filter(|word| text.to_lowercase().contains(*word)).count();
-    let has_all = |function: &&ApiFunction| {
-        hits(&[&*function.signature(), &function.section, &function.category, &function.doc].join(" ")) == words.len()
-    };
-    let mut functions: Vec<_> = api.functions.iter().filter(has_all).collect();
-    functions.sort_by_key(|function| (words.len() - hits(&function.name), function.section.is_empty()));
-    Found {
-        installed: api.complete,
-        functions: functions.into_iter().map(FunctionRow::brief).collect(),
-        settings: api.settings.iter().filter(|setting| hits(&setting.name) == words.len()).cloned().collect(),
-    }
-}
-
 impl Found {
     fn count(&self) -> usize {
-        self.functions.len() + self.settings.len()
+        self.functions.len() + self.settings.len() + self.guides.len()
     }
 }
 
@@ -148,8 +151,12 @@ impl Output for Found {
         } else {
             " Wheels is not installed here, so there are signatures only; `install` gets it."
         };
+        let guides = match self.guides.len() {
+            0 => String::new(),
+            count => format!(" The guides have {}.", counted(count, "section")),
+        };
         format!(
-            "{} and {}.{origin}",
+            "{} and {}.{guides}{origin}",
             counted(self.functions.len(), "function"),
             counted(self.settings.len(), "setting")
         )
@@ -174,6 +181,11 @@ impl Output for Found {
         for setting in &self.settings {
             let default = setting.default.as_ref().map(|default| format!(", default {default}")).unwrap_or_default();
             text.span(Style::Strong, &setting.name).line(Style::Faint, format!("  setting{default}"));
+        }
+        for guides::Section { title, heading, path, line, excerpt } in &self.guides {
+            let name = if title == heading { title.clone() } else { format!("{title} > {heading}") };
+            text.span(Style::Strong, inert(&name)).line(Style::Faint, format!("  {path}:{line}"));
+            text.quotation(Style::Plain, "  ", excerpt);
         }
         text.line(Style::Plain, self.summary());
     }
