@@ -40,6 +40,7 @@ mod reliability;
 mod renaming;
 mod reports;
 mod rules_reference;
+mod running;
 mod scaffold;
 mod schema;
 mod setup;

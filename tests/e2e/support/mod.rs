@@ -166,7 +166,9 @@ impl Sandbox {
 impl Drop for Sandbox {
     fn drop(&mut self) {
         // Leaves no engine behind. Most sandboxes have none, or no app at all.
-        _ = self.command(&["engine", "stop"]).output();
+        for command in ["serve", "engine"] {
+            _ = self.command(&[command, "stop"]).output();
+        }
     }
 }
 
