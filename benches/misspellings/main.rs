@@ -105,7 +105,7 @@ fn measure(app: &Path, options: &Options) -> Rates {
             let name = &file.text[range.clone()];
             let misspelt = random.misspell(name);
             let before = complaints(&mut editor, &file.path);
-            sandbox.write(&file.path, &[&file.text[..range.start], &misspelt, &file.text[range.end..]].concat());
+            sandbox.write(&file.path, [&file.text[..range.start], &misspelt, &file.text[range.end..]].concat());
             let after = complaints(&mut editor, &file.path);
             sandbox.write(&file.path, &file.text);
 

@@ -9,6 +9,7 @@ mod dump;
 mod editing;
 mod large_file;
 mod one_shot;
+mod running;
 mod shapes;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "shared with the end-to-end tests")]
@@ -96,6 +97,9 @@ fn measure_made_up_apps() -> Sandbox {
         let on_wheels = Sandbox::blog_on_wheels();
         let (total, engines) = one_shot::warm_test(&on_wheels);
         row("A warm one-spec `test` of the sample blog, against the engine's own time", total, engines, "ms", 1.3);
+        running::measure()
+            .into_iter()
+            .for_each(|(measure, [value, against], target)| row(measure, value, against, "ms", target));
         copy_folder(&small_app.root, &on_wheels.root);
         let [with, without] = one_shot::analysis_of_each([&on_wheels, &small_app]);
         row("`analyze` with `vendor/wheels`, against without", with, without, "ms", 1.2);

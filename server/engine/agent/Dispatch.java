@@ -13,6 +13,7 @@ public final class Dispatch {
     /** What would have ended the request, if its action never runs. */
     private static String lastGuard;
     private static boolean isInFilters;
+    private static boolean hasPassedFilters;
     private static boolean hasReachedAction;
     private static final Map<Object, Object> flash = new LinkedHashMap<>();
 
@@ -20,6 +21,7 @@ public final class Dispatch {
         followed = page;
         lastGuard = "";
         isInFilters = false;
+        hasPassedFilters = false;
         hasReachedAction = false;
         flash.clear();
     }
@@ -50,12 +52,14 @@ public final class Dispatch {
             case "processAction", "$processAction" -> lastGuard = "";
             case "$runVerifications" -> lastGuard = "verifies";
             case "$runFilters" -> {
+                // It runs a second time, for the filters after the action.
+                lastGuard = isInFilters ? lastGuard : "";
+                hasPassedFilters = isInFilters;
                 isInFilters = true;
-                lastGuard = "";
             }
             case "$callAction" -> hasReachedAction = true;
             default -> {
-                if (!hasReachedAction) {
+                if (!hasReachedAction && !hasPassedFilters) {
                     noteGuard(function, page);
                 }
             }

@@ -44,7 +44,9 @@ component {
 			survive(originalOf(error));
 		}
 		checkSettings(application.wheels);
-		application action="update" mappings=ownMappings;
+		if (!request.wheelsLsp.isPage) {
+			application action="update" mappings=ownMappings;
+		}
 
 		if (options.forMigrations || datasources.isDeclared(application.wheels.dataSourceName)) {
 			job.database = datasources.connect(application.wheels);

@@ -137,9 +137,9 @@ component {
 
 	/** Hands the request to app/Application.cfc, dressed as one for the app's front controller. */
 	private function enterApp(required boolean isPage) {
-		request.wheelsLsp = {job: this, isPage: arguments.isPage};
+		request.wheelsLsp = {job: this, isPage: arguments.isPage, frontController: "/" & this.order.app.frontController};
 		var page = getPageContext();
-		cgi.script_name = "/" & this.order.app.frontController;
+		cgi.script_name = request.wheelsLsp.frontController;
 		// A Lucee internal, without which the app's expandPath("../app") would start from the driver's folder.
 		page.setBase(page.getPageSource("/index.cfm"));
 		page.getConfig().getApplicationListener().onRequest(page, page.getPageSource("/wheelslsp/app/entry.cfm"), nullValue());

@@ -52,7 +52,7 @@ const BREAKS: [(&str, &str, &str); 9] = [
     ("app/views/posts/_note.cfm", "Note", "Memo"),
     ("app/views/layout.cfm", "<main>", "<main id=\"x\">"),
     ("app/lib/Sum.cfc", "1 + 1", "1 + 2"),
-    ("config/routes.cfm", "only=\"index,show\"", "only=\"show\""),
+    ("config/routes.cfm", "main##index", "main##gone"),
     ("tests/fixture.json", "1", "2"),
 ];
 

@@ -25,6 +25,9 @@ pub struct Answer {
     committed: bool,
     /// Whether the code ended the request, with `abort` or a redirect.
     pub aborted: bool,
+    /// How much of the time was the engine's own.
+    #[serde(rename = "engineDurationMs", skip_serializing_if = "Option::is_none")]
+    pub engine_ms: Option<u64>,
 }
 
 impl Answer {
@@ -43,6 +46,7 @@ impl Answer {
             exception: evaluated.exception.map(|exception| Thrown::new(app, &exception)),
             committed: commits,
             aborted: evaluated.has_ended,
+            engine_ms: None,
         }
     }
 

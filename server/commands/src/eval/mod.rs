@@ -51,7 +51,9 @@ impl Verb for Eval {
                 answer = last;
                 code.take()
             })?;
-            answer.ok_or_else(|| explain(engine::Error::Aborted, Some(runtime.app)))
+            let mut answer = answer.ok_or_else(|| explain(engine::Error::Aborted, Some(runtime.app)))?;
+            answer.engine_ms = runtime.backend.job_millis();
+            Ok(answer)
         })
     }
 }

@@ -47,6 +47,9 @@ pub struct Answer {
     flash: Map<String, Value>,
     halted_by: Option<String>,
     redirects: Vec<Redirect>,
+    /// How much of the time was the engine's own.
+    #[serde(rename = "engineDurationMs", skip_serializing_if = "Option::is_none")]
+    pub engine_ms: Option<u64>,
     /// What the reader should look into.
     #[serde(skip)]
     remarks: Vec<String>,

@@ -74,15 +74,18 @@ impl Verb for Request {
         {
             context.warn("`form` was sent as one field, with `&` as part of its value. Give each field by itself.");
         }
-        let send = |runtime: &Runtime| self.visit(runtime, request.clone());
-        let visit = if request.is_safe() {
+        let send = |runtime: &Runtime| {
+            let mut answer = Answer::new(app, self.visit(runtime, request.clone())?.hops, self.follow, &narrowing);
+            answer.engine_ms = runtime.backend.job_millis();
+            Ok(answer)
+        };
+        if request.is_safe() {
             Runtime::with(context, send)
         } else {
             let (method, target) = (&request.method, &request.target);
             let question = |database: &str| format!("{method} {target} may change the data in {database}.");
             Runtime::with_consent_to_change(context, BackendOptions::default(), question, send)
-        };
-        Ok(Answer::new(app, visit?.hops, self.follow, &narrowing))
+        }
     }
 }
 

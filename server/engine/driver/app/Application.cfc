@@ -38,7 +38,7 @@ component extends="wheelslspapp.Application" {
 		} else if (structKeyExists(super, "onRequest")) {
 			$runAppEvent("onRequest");
 		} else {
-			include cgi.script_name;
+			include request.wheelsLsp.frontController;
 		}
 		return true;
 	}
@@ -71,7 +71,7 @@ component extends="wheelslspapp.Application" {
 			case "onApplicationStart": return super.onApplicationStart();
 			case "onSessionStart": return super.onSessionStart();
 			case "onRequestStart": return super.onRequestStart(cgi.script_name);
-			case "onRequest": return super.onRequest(cgi.script_name);
+			case "onRequest": return super.onRequest(request.wheelsLsp.frontController);
 			case "onRequestEnd": return super.onRequestEnd(cgi.script_name);
 		}
 	}

@@ -3,7 +3,7 @@ use crate::prelude::*;
 pub const RULE: Rule = Rule {
     name: "missing-table",
     severity: Severity::Warning,
-    doc: "No migration creates a model's table, but one creates a table of nearly that name, such as `blog_posts` \
+    doc: "The schema lacks a model's table, but has a table of nearly that name, such as `blog_posts` \
           for `blogposts`. Any other table may be older than the migrations.",
     example: Example { within: "model", wrong: r#"table("draft");"#, right: r#"table("drafts");"# },
     check,
@@ -23,7 +23,7 @@ fn check(check: &Check, found: &mut Findings) {
     let meant = alike.find(|name| !is_taken(check, name));
     let written = model.table_place.as_ref().filter(|place| check.owns(place));
     let span = written.map_or(check.heading(), |place| place.span);
-    let message = format!("`{}` reads the table `{table}`, which no migration creates.", model.name);
+    let message = format!("`{}` reads the table `{table}`, which the schema lacks.", model.name);
     match meant.and_then(|name| schema.table(name)) {
         Some(meant) if written.is_some() => {
             found.add(span, message).suggest(table, Some(&meant.name)).related(&meant.place, "The nearest table");

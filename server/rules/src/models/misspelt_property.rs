@@ -87,7 +87,7 @@ impl Known {
     }
 }
 
-fn uses_in_file<'c>(check: &'c Check, model: &Model) -> impl Iterator<Item = String> {
+fn uses_in_file(check: &Check, model: &Model) -> impl Iterator<Item = String> {
     let is_its =
         |mention: &&Mention| matches!(&mention.target, Target::Column { models, .. } if models[0] == model.name);
     check.all_mentions().iter().filter(is_its).map(|mention| mention.name.clone())

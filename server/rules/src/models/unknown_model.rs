@@ -25,7 +25,10 @@ fn check(check: &Check, found: &mut Findings) {
         if is_sure || is_misspelt(check, &mention.name, &table, meant.as_deref()) {
             let generate = Intent::GenerateModel { name: capitalize(&mention.name), attributes: Vec::new() };
             found
-                .add(mention.span, format!("There is no model `{}`, and no migration creates `{table}`.", mention.name))
+                .add(
+                    mention.span,
+                    format!("There is no model `{}`, and the schema has no table `{table}`.", mention.name),
+                )
                 .lower_unless(is_sure, Severity::Warning)
                 .suggest(&mention.name, meant)
                 .offer(project::is_identifier(&mention.name).then_some(generate));
@@ -45,7 +48,7 @@ fn check(check: &Check, found: &mut Findings) {
         {
             let generate = Intent::GenerateModel { name: capitalize(&other), attributes: Vec::new() };
             found
-                .add(mention.span, format!("This joins the model `{other}`, but no migration creates `{table}`."))
+                .add(mention.span, format!("This joins the model `{other}`, but the schema has no table `{table}`."))
                 .lower_unless(false, Severity::Warning)
                 .offer(project::is_identifier(&other).then_some(generate));
         }

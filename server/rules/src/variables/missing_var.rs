@@ -24,7 +24,8 @@ const MOST_NAMED: usize = 5;
 
 fn check(check: &Check, found: &mut Findings) {
     let is_shared = matches!(check.kind, FileKind::Global | FileKind::Model(_));
-    if !is_shared && !(check.kind == FileKind::Other && check.source.component().is_some()) {
+    let is_component = check.kind == FileKind::Other && check.source.component().is_some();
+    if !is_shared && !is_component {
         return;
     }
     // A variable that some function expects to be there is the component's on purpose.
