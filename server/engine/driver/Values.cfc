@@ -38,7 +38,7 @@ component {
 			return simple(toString(value));
 		}
 		if (isQuery(value)) {
-			return items(value.recordCount, (position) => queryRowData(value, position), depth);
+			return items(value.recordCount, (position) => rowOf(value, position), depth);
 		}
 		if (isArray(value)) {
 			return items(arrayLen(value), (position) => value[position] ?: nullValue(), depth);
@@ -63,6 +63,14 @@ component {
 		variables.characters += len(text);
 		this.isCut = this.isCut || len(value) > job.MAX_TEXT_LENGTH;
 		return text;
+	}
+
+	private struct function rowOf(required query rows, required numeric position) {
+		var row = structNew("ordered");
+		for (var column in queryColumnArray(rows)) {
+			row[column] = queryGetCell(rows, column, position) ?: nullValue();
+		}
+		return row;
 	}
 
 	private struct function publicData(required any instance) {

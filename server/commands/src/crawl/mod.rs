@@ -70,7 +70,7 @@ impl Verb for Crawl {
             }
             Ok(())
         })?;
-        Ok(crawler.finish())
+        Ok(Crawled { has_session: self.session.is_some(), ..crawler.finish() })
     }
 }
 

@@ -8,6 +8,8 @@ use crate::{Output, Problem, Style, Text, counted, story::Thrown};
 pub struct Crawled {
     pub pages: Vec<CrawledPage>,
     pub skipped: Vec<Skipped>,
+    #[serde(skip)]
+    pub has_session: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -65,7 +67,8 @@ impl Output for Crawled {
         let mut summary = format!("Requested {}, of which {failed} failed.", counted(self.pages.len(), "page"));
         let halted = self.count(|page| page.halted_by.is_some());
         if halted > 0 {
-            summary += &format!(" A filter halted {halted} before the action; `session` gets past a sign-in.");
+            let way_out = if self.has_session { "" } else { " `session` gets past a sign-in." };
+            summary += &format!(" A filter halted {halted} before the action.{way_out}");
         }
         if !self.skipped.is_empty() {
             summary += &format!(" Skipped {}.", self.skipped.len());

@@ -10,7 +10,10 @@ const NO_COLUMNS: &[&str] = &["in", "like", "not", "is", "between", "and"];
 
 pub fn mask_secret_columns(sql: &str, params: &mut [Value]) {
     for (value, column) in params.iter_mut().zip(columns_of_parameters(sql)) {
-        if value.is_string() && is_secret(column) {
+        // A column in lower case shows no break between its words.
+        let lower = column.to_lowercase();
+        let hashed = ["hash", "digest"].iter().find_map(|ending| lower.strip_suffix(ending));
+        if value.is_string() && (is_secret(column) || hashed.is_some_and(is_secret)) {
             *value = "***".into();
         }
     }
@@ -54,4 +57,11 @@ fn each_parameter_has_its_column() {
     ] {
         assert_eq!(columns_of_parameters(sql).join(" "), columns, "{sql}");
     }
+}
+
+#[test]
+fn a_secret_and_its_hash_are_masked() {
+    let mut params = ["a", "b", "c"].map(Value::from);
+    mask_secret_columns("UPDATE users SET email = ?, passwordhash = ?, reset_token = ?", &mut params);
+    assert_eq!(params, ["a", "***", "***"]);
 }

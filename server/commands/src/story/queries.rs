@@ -39,7 +39,10 @@ impl QueryRow {
     }
 
     fn place(&self) -> String {
-        self.path.as_ref().zip(self.line).map_or("inside Wheels".into(), |(path, line)| format!("{path}:{line}"))
+        self.path
+            .as_ref()
+            .zip(self.line)
+            .map_or("Outside the app's files".into(), |(path, line)| format!("{path}:{line}"))
     }
 
     /// Wheels names every column, which says least.
