@@ -23,7 +23,9 @@ public final class Irreversible {
     /** SQL Server needs no semicolon between statements. */
     private static final Set<String> ENDS_TRANSACTION = Set.of("commit", "rollback");
     private static final Set<String> SETS_SEQUENCE = Set.of("setval");
-    private static final String TABLES_WITHOUT_TRANSACTIONS = "SELECT t.table_name FROM information_schema.tables t "
+    /** A table of another database can be reached only through that database's name. */
+    private static final String TABLES_WITHOUT_TRANSACTIONS = "SELECT t.table_name, t.table_schema, t.table_schema = database() "
+            + "FROM information_schema.tables t "
             + "JOIN information_schema.engines e ON e.engine = t.engine WHERE e.transactions <> 'YES' "
             + "AND t.table_schema NOT IN ('mysql', 'sys', 'information_schema', 'performance_schema')";
 
@@ -32,13 +34,19 @@ public final class Irreversible {
     private final String kind;
     /** In lower case. */
     private final Set<String> tablesWithoutTransactions = new HashSet<>();
+    /** The other databases that have such a table, in lower case. */
+    private final Set<String> otherDatabases = new HashSet<>();
 
     Irreversible(String kind, Connection connection) throws SQLException {
         this.kind = kind;
         if (kind.equals("MySQL")) {
             try (Statement statement = connection.createStatement(); ResultSet tables = statement.executeQuery(TABLES_WITHOUT_TRANSACTIONS)) {
                 while (tables.next()) {
-                    tablesWithoutTransactions.add(tables.getString(1).toLowerCase(Locale.ROOT));
+                    if (tables.getBoolean(3)) {
+                        tablesWithoutTransactions.add(tables.getString(1).toLowerCase(Locale.ROOT));
+                    } else {
+                        otherDatabases.add(tables.getString(2).toLowerCase(Locale.ROOT));
+                    }
                 }
             }
         }
@@ -83,6 +91,9 @@ public final class Irreversible {
             }
             if (!reads && tablesWithoutTransactions.contains(tokens.text().toLowerCase(Locale.ROOT))) {
                 throw refusal("a change to `" + tokens.text() + "`, whose storage engine has no transactions,");
+            }
+            if (!reads && tokens.isAtQualifier() && otherDatabases.contains(tokens.text().toLowerCase(Locale.ROOT))) {
+                throw refusal("a change in `" + tokens.text() + "`, which has tables without transactions,");
             }
         }
     }

@@ -85,6 +85,11 @@ final class SqlTokens {
         return tokens.get(position).text;
     }
 
+    /** Whether a dot follows the next token. */
+    boolean isAtQualifier() {
+        return is(1, ".");
+    }
+
     private boolean is(int offset, String word) {
         if (position + offset >= tokens.size()) {
             return false;

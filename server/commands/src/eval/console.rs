@@ -1,6 +1,6 @@
 //! `console`: one piece of code after another, at a terminal.
 
-use engine::EngineRole;
+use engine::{EngineRole, jobs::evaluate::Evaluate};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -51,7 +51,7 @@ impl Console {
     /// Returns whether the code ended the request before the user left.
     fn converse(&self, runtime: &Runtime, prompt: &mut Prompt, ended: &mut Ended) -> Result<bool> {
         let mut is_aborted = false;
-        evaluate(runtime, self.commit, |answer| {
+        evaluate(runtime, &Evaluate { commits: self.commit, time_limit: None }, |answer| {
             match answer {
                 None => runtime.context.print(self.greeting(runtime)),
                 Some(answer) => {

@@ -5,6 +5,8 @@ mod console;
 mod prompt;
 mod script;
 
+use std::time::Duration;
+
 use answer::Answer;
 pub use console::COMMAND as CONSOLE;
 use engine::{
@@ -19,6 +21,9 @@ use crate::{
     runtime::{BackendOptions, Runtime, explain},
     verb,
 };
+
+/// An agent cannot interrupt an endless loop, as a person at the console can.
+const TIME_LIMIT: Duration = Duration::from_secs(180);
 
 pub const COMMAND: Command = Command::new("eval", "Run CFScript inside the app.", &[verb::<Eval>()]);
 
@@ -47,7 +52,7 @@ impl Verb for Eval {
         }
         with_runtime(context, EngineRole::Commands, self.commit, |runtime| {
             let (mut code, mut answer) = (Some(self.code.clone()), None);
-            evaluate(runtime, self.commit, |last| {
+            evaluate(runtime, &Evaluate { commits: self.commit, time_limit: Some(TIME_LIMIT) }, |last| {
                 answer = last;
                 code.take()
             })?;
@@ -74,9 +79,9 @@ fn with_runtime<T>(
 
 /// Runs the pieces of code that `next` gives, in one start of the app. It gets the answer to the piece before.
 /// After an answer that has ended the request, what it gives is not run.
-fn evaluate(runtime: &Runtime, commits: bool, mut next: impl FnMut(Option<Answer>) -> Option<String>) -> Result<()> {
+fn evaluate(runtime: &Runtime, job: &Evaluate, mut next: impl FnMut(Option<Answer>) -> Option<String>) -> Result<()> {
     let (mut secrets, mut has_ended) = (Secrets::default(), false);
-    let outcome = runtime.converse(&Evaluate { commits }, |event, line| {
+    let outcome = runtime.converse(job, |event, line| {
         let answer = match event {
             EvaluateEvent::Ready { secrets: kept } => {
                 secrets = kept;
@@ -84,7 +89,7 @@ fn evaluate(runtime: &Runtime, commits: bool, mut next: impl FnMut(Option<Answer
             }
             EvaluateEvent::Evaluated(evaluated) => {
                 has_ended = evaluated.has_ended;
-                Some(Answer::new(runtime.app, *evaluated, commits, &secrets))
+                Some(Answer::new(runtime.app, *evaluated, job.commits, &secrets))
             }
         };
         if answer.as_ref().is_some_and(Answer::has_committed) {

@@ -1,5 +1,7 @@
 //! Runs pieces of CFScript inside the app. The client replies to each event with the next piece.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,6 +14,9 @@ pub const VALUE_VARIABLE: &str = "request.wheelsLsp.value";
 pub struct Evaluate {
     /// Otherwise all that the pieces write is rolled back when the job ends.
     pub commits: bool,
+    /// For each piece, with the wait for it.
+    #[serde(skip)]
+    pub time_limit: Option<Duration>,
 }
 
 #[derive(Deserialize)]
@@ -46,5 +51,9 @@ impl Job for Evaluate {
 
     fn options(&self) -> JobOptions {
         JobOptions { rolls_back: !self.commits, records_queries: true, ..JobOptions::default() }
+    }
+
+    fn time_limit_after(&self, _: &EvaluateEvent) -> Option<Duration> {
+        self.time_limit
     }
 }
