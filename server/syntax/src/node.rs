@@ -289,6 +289,12 @@ impl<'a> Node<'a> {
         std::iter::once(self).chain(self.ancestors())
     }
 
+    pub fn previous_sibling(self) -> Option<Self> {
+        let before = self.at(self.index.checked_sub(1)?);
+        let mut path = before.self_and_ancestors().take_while(|node| node.index != self.raw().parent);
+        path.find(|node| node.raw().parent == self.raw().parent)
+    }
+
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
         let within = move |index: u32| (index < self.raw().end).then(|| self.at(index));
         std::iter::successors(within(self.index + 1), move |child| within(child.raw().end))

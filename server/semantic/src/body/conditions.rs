@@ -69,8 +69,35 @@ pub(super) fn facts(condition: Node, holds: bool, frames: &Frames) -> Facts {
         Kind::Binary => compared(condition, holds, frames).unwrap_or_default(),
         Kind::Call => condition.as_call().and_then(|call| asked(call, holds, frames)).unwrap_or_default(),
         // Text that is no boolean throws here.
-        _ => Vec::from_iter(fact(condition, Test::Restricted)),
+        _ => {
+            let named = named_test(condition).map(|test| facts(test, holds, frames));
+            fact(condition, Test::Restricted).into_iter().chain(named.into_iter().flatten()).collect()
+        }
     }
+}
+
+/// The test that `isPlain` stands for in `isPlain = ReFind(...); if (isPlain)`. Only a few assignments to other
+/// variables may stand between the two, so that what was tested is still the same.
+fn named_test(flag: Node) -> Option<Node> {
+    let whole = flag
+        .self_and_ancestors()
+        .find(|node| !node.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Unary | Kind::Binary)))?;
+    let is_variable = matches!(flag.kind(), Kind::Identifier | Kind::Member);
+    let statement = whole.ancestors().find(|node| node.is_statement())?;
+    if !is_variable || whole.role() != Role::Condition || statement.kind() == Kind::Loop {
+        return None;
+    }
+    let earlier = std::iter::successors(statement.previous_sibling(), |node| node.previous_sibling());
+    let mut assigned = Vec::new();
+    for assignment in earlier.take(4).take_while(|node| node.kind() == Kind::Assign && node.is_named("=")) {
+        let (target, test) = (assignment.child(Role::Target)?, assignment.child(Role::Value)?);
+        assigned.push(target.name());
+        if target.text().eq_ignore_ascii_case(flag.text()) {
+            let is_outdated = test.descendants().any(|node| is_one_of(node.name(), &assigned));
+            return (!is_outdated).then_some(test);
+        }
+    }
+    None
 }
 
 /// The variables whose text the condition searches or takes the start of, however it comes out.
