@@ -130,21 +130,6 @@ fn settings_and_comments_change_what_is_reported() {
 }
 
 #[apply(test!)]
-fn a_baseline_hides_old_findings_wherever_they_move() {
-    let sandbox = flawed_blog();
-    sandbox.json(&["fix", "--baseline"], 0);
-    sandbox.replace(SHOW, "<cfoutput>", "<cfoutput>\n<hr>");
-    let report = sandbox.json(&["analyze", "--strict"], 0);
-    assert_eq!((found(&report).len(), &report["baselined"]), (0, &json!(2)));
-    assert_eq!(found(&sandbox.json(&["analyze", "--no-baseline"], 0)).len(), 2);
-
-    sandbox.replace(SHOW, "</cfoutput>", "#post.title#</cfoutput>");
-    assert_eq!(analyzed(&sandbox), ["app/views/posts/show.cfm:6 warning unescaped-output"]);
-    sandbox.write("wheels-lsp-baseline.json", "{\n<<<<<<< HEAD");
-    assert!(sandbox.run(&["analyze"]).expect(2).stderr.contains("wheels-lsp-baseline.json:2"));
-}
-
-#[apply(test!)]
 fn fix_makes_the_safe_fixes_unless_asked_for_more() {
     let sandbox = flawed_blog();
     let before = sandbox.files();

@@ -69,6 +69,29 @@ fn a_baseline_hides_its_findings_and_no_others() {
 }
 
 #[apply(test!)]
+fn pruning_a_first_baseline_ties_it_to_statements_and_accepts_nothing() {
+    let app = app_with(&["findings", "baseline"]);
+    app.replace(
+        "app/models/Post.cfc",
+        "function twice() {",
+        "function other() { findAll(order=\"gone\"); } function twice() {",
+    );
+    let before = findings(&app, &[]);
+    assert_eq!(before.len(), 1);
+    assert_eq!(app.json(&["fix", "--baseline", "--prune"], 0)["dropped"], json!([]));
+    assert!(app.read("wheels-lsp-baseline.json").contains("\"version\": 2"));
+    assert_eq!(findings(&app, &[]), before);
+}
+
+#[apply(test!)]
+fn a_second_baseline_hides_its_findings_and_follows_a_file() {
+    let app = app_with(&["findings", "../v2/baseline"]);
+    assert_eq!(findings(&app, &[]), [""; 0]);
+    fs::rename(app.root.join("app/views/posts/index.cfm"), app.root.join("app/views/posts/list.cfm")).unwrap();
+    assert_eq!(findings(&app, &[]), [""; 0]);
+}
+
+#[apply(test!)]
 fn ignore_comments() {
     assert_eq!(findings(&app_with(&["ignore-comments"]), &[]), ["9 unknown-column error"]);
 }

@@ -7,7 +7,9 @@ extern crate macro_rules_attribute;
 mod harness;
 
 mod agents;
+mod baseline;
 mod check;
+mod ci;
 mod cli;
 mod create;
 mod data;

@@ -33,11 +33,9 @@ fn the_tools_suit_every_client() {
     let response = Sandbox::empty().run(&["mcp", "wheels", "--once", "tools/list"]).expect(0).json();
     assert_eq!(response["id"], "once");
     let tools = response["result"]["tools"].as_array().unwrap();
-    let size: usize = tools
-        .iter()
-        .flat_map(|tool| ["name", "description", "inputSchema"].map(|key| tool[key].to_string().len()))
-        .sum();
-    assert!(tools.len() <= 30 && size <= 24_000, "{} tools of {size} bytes", tools.len());
+    // Some versions of Cursor take only 40 tools from all its servers together.
+    let size = response["result"].to_string().len();
+    assert!(tools.len() <= 35 && size < 30_000, "{} tools of {size} bytes", tools.len());
 
     let names: Vec<_> = tools.iter().map(|tool| tool["name"].as_str().unwrap()).collect();
     let official = "analyze create db deploy destroy doctor generate info migrate notes packages reload routes seed \

@@ -4,6 +4,7 @@
 
 mod activity;
 mod check;
+mod ci;
 mod crawl;
 mod create;
 mod db;

@@ -22,7 +22,7 @@ pub enum Unchecked {
 /// Nothing for a file that `analyze` would pass over, such as one of the framework.
 pub fn of(source: &AppFile, is_cancelled: &dyn Fn() -> bool) -> Result<Vec<Finding>, Unchecked> {
     let checker = Checker::new(&source.snapshot).map_err(Unchecked::InvalidSettings)?;
-    if !source.snapshot.is_own_file(&source.path) {
+    if !source.snapshot.is_own_file(&source.path) || checker.is_excluded(&source.path) {
         return Ok(Vec::new());
     }
     let checked = checker.file_unless(&source.path, is_cancelled).map_err(|Cancelled| Unchecked::Cancelled)?;

@@ -108,6 +108,7 @@ impl Command {
     /// One flat object, because several MCP clients drop or reject combinators and references.
     pub fn input_schema(&self, surface: Surface) -> Map<String, Value> {
         let mut fields = self.fields(surface);
+        fields.retain(|field| !self.verbs.iter().any(|verb| verb.shell_fields.contains(&field.name.as_str())));
         if self.verbs.iter().all(|verb| verb.is_on(Surface::LuceeMcp)) {
             // What is served without an app has no use for one.
             fields.retain(|field| field.name != ROOT);

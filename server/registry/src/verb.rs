@@ -17,6 +17,8 @@ pub trait Verb: DeserializeOwned + JsonSchema {
     const POSITIONALS: &'static [&'static str] = &[];
     /// Further spellings of keys, each with the field that it stands for.
     const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[];
+    /// The fields that serve only a shell. The other surfaces do not list them.
+    const SHELL_FIELDS: &'static [&'static str] = &[];
     /// Whether it takes `dry_run`.
     const PREVIEWS: bool = Self::EFFECT.changes_files();
     /// Whether it takes `yes`. Whatever runs CFML does, because a production app needs consent.
@@ -40,6 +42,7 @@ pub struct VerbEntry {
     pub surfaces: &'static [Surface],
     pub positionals: &'static [&'static str],
     pub key_aliases: &'static [(&'static str, &'static str)],
+    pub(crate) shell_fields: &'static [&'static str],
     pub previews: bool,
     pub asks_consent: bool,
     chooses_backend: bool,
@@ -56,6 +59,7 @@ pub const fn verb<V: Verb>() -> VerbEntry {
         surfaces: V::SURFACES,
         positionals: V::POSITIONALS,
         key_aliases: V::KEY_ALIASES,
+        shell_fields: V::SHELL_FIELDS,
         previews: V::PREVIEWS,
         asks_consent: V::ASKS_CONSENT,
         chooses_backend: V::CHOOSES_BACKEND,

@@ -8,13 +8,14 @@ use std::{
 use project::nearest;
 use rayon::prelude::*;
 use syntax::{Kind, Role, Span};
-use wheels::{InvalidFile, Level, Options, Snapshot, Source};
+use wheels::{Exclusions, InvalidFile, Level, Options, Snapshot, Source};
 
-use super::{Baseline, Check, Finding, Findings, Rule, Runs, Severity, safety, suppression};
+use super::{Baseline, Check, Finding, Findings, Rule, Runs, Severity, baseline::Entry, safety, suppression};
 
 pub struct Checker<'a> {
     snapshot: &'a Snapshot,
     baseline: Option<Arc<Baseline>>,
+    exclusions: Exclusions,
     upgrade_to: Option<u32>,
     rules: Vec<&'static Rule>,
 }
@@ -29,8 +30,10 @@ pub struct Checked {
     pub source: Arc<Source>,
     /// In the order of the text.
     pub findings: Vec<Finding>,
-    /// How many more the baseline hides.
-    pub baselined: usize,
+    /// Those that the baseline hides.
+    pub baselined: Vec<Finding>,
+    /// The baseline's entries for this file that stand for none of them.
+    pub(crate) unmatched: Vec<Entry>,
 }
 
 impl Checked {
@@ -53,7 +56,11 @@ impl Checked {
             fix: None,
             offer: None,
         };
-        Self { source, findings: vec![finding], baselined: 0 }
+        Self::new(source, vec![finding])
+    }
+
+    fn new(source: Arc<Source>, findings: Vec<Finding>) -> Self {
+        Self { source, findings, baselined: Vec::new(), unmatched: Vec::new() }
     }
 
     pub fn has_crashed(&self) -> bool {
@@ -78,7 +85,13 @@ impl<'a> Checker<'a> {
             let place = source.place(Span::new(start, start + name.len()));
             return Err(InvalidFile { place, reason: format!("there is no rule `{name}`{hint}") });
         }
-        Ok(Self { snapshot, baseline: None, upgrade_to: None, rules: super::all().collect() })
+        Ok(Self {
+            snapshot,
+            baseline: None,
+            exclusions: options.exclude,
+            upgrade_to: None,
+            rules: super::all().collect(),
+        })
     }
 
     /// Finds only what changes between the app's Wheels and this major version.
@@ -92,7 +105,16 @@ impl<'a> Checker<'a> {
         if self.upgrade_to.is_some() {
             paths.extend(super::upgrades::other_files(self.snapshot));
         }
+        paths.retain(|path| !self.exclusions.covers(path));
         paths
+    }
+
+    pub fn is_excluded(&self, path: &str) -> bool {
+        self.exclusions.covers(path)
+    }
+
+    pub fn baseline(&self) -> Option<&Baseline> {
+        self.baseline.as_deref()
     }
 
     /// Checks on all cores. Files that do not exist are left out.
@@ -126,7 +148,7 @@ impl<'a> Checker<'a> {
         let Ok(kept) = catch_unwind(AssertUnwindSafe(derive)) else { return Ok(Some(Checked::crash(path))) };
         let mut checked = Option::clone(&*kept?);
         if let Some((checked, baseline)) = checked.as_mut().filter(|it| !it.has_crashed()).zip(self.baseline.as_ref()) {
-            checked.baselined = baseline.hide(&mut checked.findings);
+            baseline.hide(checked);
         }
         Ok(checked)
     }
@@ -168,7 +190,7 @@ impl<'a> Checker<'a> {
         findings.retain(|finding| !suppressions.iter().any(|suppression| suppression.covers(finding)));
         findings.iter_mut().for_each(|finding| safety::demote_by_place(&check, finding));
         drop(check);
-        Ok(Some(Checked { source, findings, baselined: 0 }))
+        Ok(Some(Checked::new(source, findings)))
     }
 
     fn runs(&self, rule: &Rule, check: &Check) -> bool {

@@ -32,7 +32,7 @@ mod variables;
 mod views;
 mod words;
 
-pub use baseline::Baseline;
+pub use baseline::{BareCode, Baseline, Stale};
 use check::Check;
 pub use checker::{Cancelled, Checked, Checker};
 use finding::Findings;
@@ -68,6 +68,8 @@ pub struct Rule {
     pub doc: &'static str,
     pub example: Example,
     pub runs: Runs,
+    /// Set for the rules about security.
+    pub weakness: Option<Weakness>,
     /// Whether it also looks at files that do not parse, and at files that are not CFML.
     reads_any_text: bool,
     check: fn(&Check, &mut Findings),
@@ -79,6 +81,15 @@ pub struct Example {
     pub within: &'static str,
     pub wrong: &'static str,
     pub right: &'static str,
+}
+
+/// How code scanning services class and rank a finding.
+#[derive(Debug, Clone, Copy)]
+pub struct Weakness {
+    /// The number in the Common Weakness Enumeration.
+    pub cwe: u16,
+    /// From 0 to 10. Medium starts at 4, high at 7 and critical at 9.
+    pub score: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -96,6 +107,7 @@ impl Rule {
         doc: "",
         example: Example { within: "", wrong: "", right: "" },
         runs: Runs::Always,
+        weakness: None,
         reads_any_text: false,
         check: |_, _| {},
     };
@@ -112,7 +124,7 @@ mod prelude {
     pub(super) use wheels::{ApiScope, FileKind, Intent};
 
     pub(super) use super::{
-        Check, Example, Findings, Fix, Rule, Runs, Severity,
+        Check, Example, Findings, Fix, Rule, Runs, Severity, Weakness,
         check::content_span,
         dictionary::Dictionary,
         presence::Presence,

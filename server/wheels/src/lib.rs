@@ -44,7 +44,7 @@ pub use mixins::{Mixin, Mixins};
 pub use models::{
     Association, AssociationKind, Callback, DynamicMethod, Enum, MethodKind, Model, Property, Scope, Validation,
 };
-pub use options::{BackendChoice, InvalidFile, Level, Options};
+pub use options::{BackendChoice, Exclusions, InvalidFile, Level, Options};
 pub use routes::{
     Bypass, Miss, Origin, Route, RouteMatch, RouteProblem, RouteProblemKind, Routes, dispatched_action,
     dispatched_controller,

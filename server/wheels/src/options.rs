@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, num::NonZeroU32, sync::Arc};
 
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use syntax::Span;
@@ -9,7 +10,7 @@ use syntax::Span;
 use crate::{Place, Snapshot};
 
 /// Settings of wheels-lsp for one app.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 #[schemars(title = "wheels-lsp.toml")]
 pub struct Options {
@@ -26,6 +27,9 @@ pub struct Options {
     pub spec_timeout_seconds: Option<NonZeroU32>,
     /// Whether the editor helps with Lucee's own functions and tags. By default it does.
     pub lucee_built_ins: Option<bool>,
+    /// Files and folders that are read but not checked, as the lines of a .gitignore in the app's root.
+    #[schemars(with = "Vec<String>")]
+    pub exclude: Exclusions,
     /// The severity of each rule whose default does not suit the app.
     pub rules: BTreeMap<String, Level>,
 }
@@ -61,6 +65,31 @@ impl TryFrom<String> for PathInApp {
             return Err("the path must lead from the app's root to a file inside the app, as `db/schema.sql` does");
         }
         Ok(Self(parts.join("/")))
+    }
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(try_from = "Vec<String>")]
+pub struct Exclusions(Option<Arc<Gitignore>>);
+
+impl TryFrom<Vec<String>> for Exclusions {
+    type Error = ignore::Error;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
+        let mut builder = GitignoreBuilder::new("");
+        builder.case_insensitive(true)?;
+        for pattern in patterns {
+            let pattern = pattern.trim().replace('\\', "/");
+            builder.add_line(None, &pattern.strip_prefix("./").map_or(pattern.clone(), |rest| format!("/{rest}")))?;
+        }
+        Ok(Self(Some(Arc::new(builder.build()?))))
+    }
+}
+
+impl Exclusions {
+    /// The path is that of a file, from the app's root.
+    pub fn covers(&self, path: &str) -> bool {
+        self.0.as_ref().is_some_and(|patterns| patterns.matched_path_or_any_parents(path, false).is_ignore())
     }
 }
 

@@ -3,13 +3,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    coverage::Coverage,
     formats::{Format, Printer},
     listing::Listing,
     metrics::Metrics,
-    row::{Coverage, Row},
+    row::Row,
     selection,
 };
-use crate::{Command, Context, Effect, Output, Result, Surface, Text, Verb, verb};
+use crate::{Command, Context, Effect, Error, Output, Result, Surface, Text, Verb, ci::ReportFile, verb};
 
 pub const COMMAND: Command = Command::new("analyze", "Find mistakes in the app's source.", &[verb::<Analyze>()]);
 
@@ -24,6 +25,11 @@ struct Analyze {
     rules: Vec<String>,
     /// How to print the findings.
     format: Option<Format>,
+    /// At a shell: write `format` to this file, and print text.
+    output: Option<String>,
+    /// Print GitHub Actions annotations, also beside `output`.
+    #[serde(default)]
+    ci: bool,
     /// Fail on any error or warning.
     #[serde(default)]
     strict: bool,
@@ -50,34 +56,62 @@ impl Verb for Analyze {
     const POSITIONALS: &'static [&'static str] = &["targets"];
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("target", "targets"), ("path", "targets"), ("paths", "targets"), ("rule", "rules")];
+    const SHELL_FIELDS: &'static [&'static str] = &["output", "ci"];
     const EXAMPLE: &'static [&'static str] = &["models", "app/views/posts"];
     type Output = Analysis;
 
     fn run(self, context: &Context) -> Result<Analysis> {
+        let report_file = self.output.as_ref().map(|name| ReportFile::new(context, name)).transpose()?;
+        let printed_format = self.printed_format()?;
         let snapshot = context.snapshot()?;
         let checker = match self.baseline {
             Some(false) => Checker::without_baseline(&snapshot)?,
             _ => Checker::new(&snapshot)?,
         };
         let is_wanted = selection::rule_filter(&self.rules)?;
-        let paths = selection::files(context, &snapshot, &checker, &self.targets)?;
-        let files = checker.files(&paths);
+        let selection = selection::files(context, &snapshot, &checker, &self.targets)?;
+        let files = checker.files(&selection.paths);
         let rows = Row::all(&files, |finding| is_wanted(finding.rule));
-        let mut limits = Limits::of_check(&snapshot, &paths).finish();
+        let mut limits = Limits::of_check(&snapshot, &selection.paths).finish();
         limits.retain(|limit| limit.rules.iter().any(|rule| is_wanted(rule)));
-        let mut listing = Listing::new(context, rows, limits.into(), Coverage::of(&files), "No findings");
+        let coverage = Coverage::of_selection(&checker, selection, &files);
+        let mut listing = Listing::new(context, rows, limits.into(), coverage, "No findings");
         // Whoever names the rules, or one file, has asked for all of it.
-        listing.folds &= self.rules.is_empty() && paths.len() > 1;
+        listing.folds &= self.rules.is_empty() && files.len() > 1;
         let mut metrics = Metrics::of(&snapshot, &files);
         if !self.metrics.unwrap_or(context.caller().surface != Surface::Mcp) {
             metrics.abridge();
         }
-        Ok(Analysis {
-            listing,
-            metrics,
-            strict: self.strict,
-            printer: Printer::new(self.format.unwrap_or_default(), context, snapshot.app()),
-        })
+        let printer = |format: Format| Printer::new(format, context, snapshot.app());
+        let mut analysis = Analysis { listing, metrics, strict: self.strict, printer: printer(printed_format) };
+        if let Some(file) = report_file {
+            file.write(&analysis.in_full(&printer(self.format.unwrap_or_default())))?;
+        }
+        Ok(analysis)
+    }
+}
+
+impl Analyze {
+    fn printed_format(&self) -> Result<Format> {
+        let asked = self.format.filter(|_| self.output.is_none()).unwrap_or_default();
+        match (self.ci, asked) {
+            (false, _) => Ok(asked),
+            (true, Format::Text | Format::Github) => Ok(Format::Github),
+            (true, _) => Err(Error::bad_input(
+                "The annotations of `ci` would spoil the report that `format` prints.",
+                "Send the report to a file with `--output`.",
+            )),
+        }
+    }
+}
+
+impl Analysis {
+    /// With every finding, also where the text at a terminal shows only some.
+    fn in_full(&mut self, printer: &Printer) -> String {
+        let (folds, mut text) = (std::mem::take(&mut self.listing.folds), Text::default());
+        self.listing.write(printer, self, &mut text, |text| self.metrics.write(text));
+        self.listing.folds = folds;
+        text.plain()
     }
 }
 

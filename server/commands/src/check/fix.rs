@@ -1,13 +1,13 @@
 use std::collections::HashSet;
 
 use project::plan::Plan;
-use rules::{Baseline, Checker, Finding};
+use rules::Finding;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::Snapshot;
 
 use super::{
-    crash::refuse_crashes,
+    baseline::BaselineChange,
     mend::{self, Draft, Outcome},
     selection, upgrade,
 };
@@ -32,6 +32,9 @@ struct Fix {
     /// Mend nothing: accept all findings in the baseline file.
     #[serde(default)]
     baseline: bool,
+    /// With `baseline`: only drop what has been mended.
+    #[serde(default)]
+    prune: bool,
 }
 
 #[derive(Serialize)]
@@ -39,6 +42,8 @@ struct Fixed {
     #[serde(flatten)]
     changes: Changes,
     skipped: Vec<Skipped>,
+    #[serde(flatten)]
+    baseline: Option<BaselineChange>,
 }
 
 /// A fix that was tried and does not hold. The line is that of the mended file.
@@ -61,32 +66,30 @@ impl Verb for Fix {
     type Output = Fixed;
 
     fn run(self, context: &Context) -> Result<Fixed> {
-        let mut skipped = Vec::new();
+        self.refuse_contradictions()?;
+        let (mut skipped, mut baseline) = (Vec::new(), None);
         let changes = context.change_app(|plan| {
             if self.baseline {
-                self.accept(plan, &Snapshot::of(context.app()?.clone()))?;
+                baseline = Some(BaselineChange::plan(plan, &Snapshot::of(context.app()?.clone()), self.prune)?);
             } else {
                 skipped = self.mend(plan, context)?;
             }
             Ok(())
         })?;
-        Ok(Fixed { changes, skipped })
+        Ok(Fixed { changes, skipped, baseline })
     }
 }
 
 impl Fix {
-    fn accept(&self, plan: &mut Plan, snapshot: &Snapshot) -> Result<()> {
-        if !self.targets.is_empty() || !self.rules.is_empty() || self.r#unsafe || self.to.is_some() {
-            return Err(Error::bad_input(
-                "The baseline covers the whole app and every rule.",
-                "Give `baseline` alone.",
-            ));
+    fn refuse_contradictions(&self) -> Result<()> {
+        let is_narrowed = !self.targets.is_empty() || !self.rules.is_empty() || self.r#unsafe || self.to.is_some();
+        if self.baseline && is_narrowed {
+            let message = "The baseline covers the whole app and every rule.";
+            return Err(Error::bad_input(message, "Give `baseline` alone, or with `prune`."));
         }
-        let checker = Checker::without_baseline(snapshot)?;
-        let files = refuse_crashes(checker.files(&checker.paths()))?;
-        let findings = || files.iter().flat_map(|file| &file.findings);
-        plan.create(Baseline::FILE, Baseline::text(findings()), true)?;
-        plan.note(format!("The baseline accepts {}.", counted(findings().count(), "finding")));
+        if self.prune && !self.baseline {
+            return Err(Error::bad_input("`prune` is about the baseline.", "Give `baseline` with it."));
+        }
         Ok(())
     }
 
@@ -94,10 +97,14 @@ impl Fix {
         let (app, is_chosen_rule) = (context.app()?, selection::rule_filter(&self.rules)?);
         let major = |to: &String| upgrade::target_major(&Snapshot::of(app.clone()), Some(to));
         let mut draft = Draft::new(app, self.to.as_ref().map(major).transpose()?);
-        let paths: HashSet<String> = {
+        let selection = {
             let snapshot = draft.snapshot();
-            selection::files(context, &snapshot, &draft.checker(&snapshot)?, &self.targets)?.into_iter().collect()
+            selection::files(context, &snapshot, &draft.checker(&snapshot)?, &self.targets)?
         };
+        if let Some(note) = selection::passed_over_note(&selection.passed_over) {
+            plan.note(note);
+        }
+        let paths: HashSet<String> = selection.paths.into_iter().collect();
         let is_wanted = |finding: &Finding| is_chosen_rule(finding.rule) && paths.contains(&*finding.source.path);
         let outcome = mend::mend(&mut draft, is_wanted, self.r#unsafe)?;
         for (path, file) in draft.mended() {
@@ -151,6 +158,7 @@ impl Output for Fixed {
     }
 
     fn write(&self, text: &mut Text) {
+        self.baseline.iter().for_each(|baseline| baseline.write(text));
         self.changes.write(text);
         if !self.skipped.is_empty() {
             text.line(Style::Warning, "These fixes were tried and skipped:");

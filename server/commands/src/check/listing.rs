@@ -5,10 +5,7 @@ use std::{cmp::Reverse, collections::HashMap};
 use rules::Severity;
 use serde::{Serialize, Serializer};
 
-use super::{
-    formats::Printer,
-    row::{Coverage, Row},
-};
+use super::{coverage::Coverage, formats::Printer, row::Row};
 use crate::{Context, Output, Style, Surface, Text, limits::LimitRows};
 
 /// A report with no more findings than this shows them all, and needs no summary by rule.
@@ -159,6 +156,7 @@ impl Listing {
     /// `beside` is the rest of the answer.
     pub fn abridge(&mut self, beside: &impl Serialize) {
         let Some(limit) = self.size_limit else { return };
+        self.coverage.abridge();
         let rows = std::mem::take(&mut self.findings);
         let mut room =
             limit.saturating_sub(size(self) + size(&self.counts) + size(beside) + self.summary.len() + OTHER_BYTES);

@@ -1,6 +1,8 @@
 //! The commands that run the rules: `analyze`, `validate`, `fix` and `upgrade`.
 
 mod analyze;
+mod baseline;
+mod coverage;
 mod crash;
 mod fix;
 mod formats;

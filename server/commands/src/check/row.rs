@@ -1,15 +1,15 @@
 //! A finding as the commands report it.
 
-use std::ops::Range;
+use std::{ops::Range, sync::Arc};
 
 use registry::secrets::Secrets;
 use rules::{Checked, Finding, Severity};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use syntax::Span;
+use wheels::Source;
 
-use super::crash::{PLEASE_REPORT, crash_message, crashed};
-use crate::{Offer, counted};
+use crate::Offer;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,6 +37,10 @@ pub struct Row {
     pub generate: Option<Value>,
     #[serde(skip)]
     pub excerpt: Excerpt,
+    #[serde(skip)]
+    pub source: Arc<Source>,
+    #[serde(skip)]
+    pub span: Span,
 }
 
 /// A finding's first line, or the part of a very long one that is around it.
@@ -118,65 +122,12 @@ impl Row {
             trace: finding.trace.iter().map(|step| Related::new(&step.place, &step.text)).collect(),
             generate: finding.offer.clone().map(|intent| Offer::from(intent).arguments),
             excerpt: Excerpt::new(finding, lines.line_span(text, start.line), secrets),
-        }
-    }
-}
-
-/// `2 errors, 1 hint`, or `None` when there is nothing.
-pub fn counts(rows: &[Row]) -> Option<String> {
-    let count = |severity: Severity| {
-        let count = rows.iter().filter(|row| row.severity == severity).count();
-        (count > 0).then(|| counted(count, severity.name()))
-    };
-    let parts: Vec<_> = [Severity::Error, Severity::Warning, Severity::Hint].into_iter().filter_map(count).collect();
-    (!parts.is_empty()).then(|| parts.join(", "))
-}
-
-/// What a run covered, for the summary and for the JSON.
-#[derive(Serialize)]
-pub struct Coverage {
-    files: usize,
-    /// The files that are past one of the parser's limits.
-    unchecked: Vec<String>,
-    /// The files in which wheels-lsp hit a bug.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub crashed: Vec<String>,
-    baselined: usize,
-}
-
-impl Coverage {
-    pub fn of(files: &[Checked]) -> Self {
-        let is_cfml = |path: &str| [".cfc", ".cfm"].iter().any(|end| path.to_lowercase().ends_with(end));
-        let broken = files.iter().filter(|file| file.source.skipped().is_some() && is_cfml(&file.source.path));
-        Self {
-            files: files.len(),
-            unchecked: broken.map(|file| file.source.path.to_string()).collect(),
-            crashed: crashed(files),
-            baselined: files.iter().map(|file| file.baselined).sum(),
+            source: source.clone(),
+            span,
         }
     }
 
-    /// `nothing` is what to say when there are no rows, and `fix` the command that mends the fixable ones.
-    pub fn summary(&self, rows: &[Row], nothing: &str, fix: &str) -> String {
-        let found = counts(rows).unwrap_or_else(|| nothing.into());
-        let mut summary = format!("{found} in {}.", counted(self.files, "file"));
-        match rows.iter().filter(|row| row.fixable).count() {
-            0 => {}
-            fixable => summary += &format!(" `{fix}` mends {fixable}."),
-        }
-        match &self.unchecked[..] {
-            [] => {}
-            [only] => summary += &format!(" {only} is past a limit, and was not checked."),
-            [first, rest @ ..] => {
-                summary += &format!(" {first} and {} more are past a limit, and were not checked.", rest.len())
-            }
-        }
-        if let Some(crash) = crash_message(&self.crashed) {
-            summary += &format!(" {crash} {PLEASE_REPORT}");
-        }
-        if self.baselined > 0 {
-            summary += &format!(" The baseline hides {}.", counted(self.baselined, "finding"));
-        }
-        summary
+    pub fn is_about_security(&self) -> bool {
+        rules::all().any(|rule| rule.name == self.rule && rule.weakness.is_some())
     }
 }

@@ -1,5 +1,7 @@
 //! Which files and rules a command is asked for.
 
+use std::collections::BTreeSet;
+
 use codegen::names::list_items;
 use project::Folder;
 use rules::Checker;
@@ -9,30 +11,53 @@ use crate::{Context, Error, Result};
 
 const TARGETS: [&str; 8] = ["all", "models", "controllers", "views", "migrations", "routes", "config", "tests"];
 
+pub struct Selection {
+    pub paths: Vec<String>,
+    /// The named files that are not checked, so that a list of changed files can be given as it is.
+    pub passed_over: Vec<String>,
+    pub is_whole_app: bool,
+}
+
 /// The files under these targets or paths. With none, all of them.
-pub fn files(context: &Context, snapshot: &Snapshot, checker: &Checker, targets: &[String]) -> Result<Vec<String>> {
+pub fn files(context: &Context, snapshot: &Snapshot, checker: &Checker, targets: &[String]) -> Result<Selection> {
     let all = checker.paths();
-    let mut chosen = Vec::new();
+    let (mut chosen, mut passed_over) = (BTreeSet::new(), Vec::new());
     for target in targets.iter().flat_map(|token| items(context, snapshot, token)) {
-        let named = folders(snapshot, target);
-        let prefixes = named.clone().map_or_else(|| path(context, snapshot, target).map(|path| vec![path]), Ok)?;
-        let is_under = |file: &&String| {
-            prefixes
-                .iter()
-                .any(|prefix| prefix.is_empty() || *file == prefix || file.starts_with(&format!("{prefix}/")))
-        };
-        if named.is_none() && !all.iter().any(|file| is_under(&file)) {
-            let message = format!("`{target}` holds no CFML of the app's own, so nothing would be checked.");
-            return Err(Error::bad_input(
-                message,
-                "Name a .cfc or .cfm file, or a folder, outside Wheels and plugins.",
-            ));
+        if let Some(folders) = folders(snapshot, target) {
+            chosen.extend(all.iter().filter(|file| folders.iter().any(|folder| is_under(file, folder))));
+            continue;
         }
-        chosen.extend(all.iter().filter(is_under).cloned());
+        let path = path(context, snapshot, target);
+        let files: Vec<_> = all.iter().filter(|file| path.as_ref().is_ok_and(|path| is_under(file, path))).collect();
+        let is_file =
+            context.caller().directory.join(target).is_file() || path.as_ref().is_ok_and(|it| snapshot.is_file(it));
+        if !files.is_empty() {
+            chosen.extend(files);
+        } else if is_file {
+            passed_over.push(target.into());
+        } else {
+            path?;
+            let message = format!("`{target}` holds no CFML of the app's own, so nothing would be checked.");
+            let hint = "Name a .cfc or .cfm file, or a folder, outside Wheels, plugins and what `exclude` names.";
+            return Err(Error::bad_input(message, hint));
+        }
     }
-    chosen.sort();
-    chosen.dedup();
-    Ok(if targets.is_empty() { all } else { chosen })
+    let is_whole_app = targets.is_empty() || chosen.len() == all.len();
+    let paths = if is_whole_app { all } else { chosen.into_iter().cloned().collect() };
+    Ok(Selection { paths, passed_over, is_whole_app })
+}
+
+fn is_under(file: &str, path: &str) -> bool {
+    path.is_empty() || file.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+pub fn passed_over_note(passed_over: &[String]) -> Option<String> {
+    let which = match passed_over {
+        [] => return None,
+        [only] => format!("{only} was"),
+        [first, rest @ ..] => format!("{first} and {} more were", rest.len()),
+    };
+    Some(format!("{which} passed over, as excluded or not the app's own CFML."))
 }
 
 /// A comma separates targets, unless the whole is the name of a file.

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use wheels::Snapshot;
 
 use super::{
+    coverage::Coverage,
     formats::{Format, Printer},
-    row::{Coverage, Row},
+    row::Row,
 };
 use crate::{Command, Context, Effect, Error, Output, Result, Text, Verb, verb};
 

@@ -3,9 +3,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    coverage::Coverage,
     formats::{Format, Printer},
     listing::Listing,
-    row::{Coverage, Row},
+    row::Row,
     selection,
 };
 use crate::{Command, Context, Effect, Output, Result, Text, Verb, verb};
@@ -41,13 +42,14 @@ impl Verb for Validate {
     fn run(self, context: &Context) -> Result<Validation> {
         let snapshot = context.snapshot()?;
         let checker = Checker::new(&snapshot)?;
-        let paths = selection::files(context, &snapshot, &checker, &self.targets)?;
-        let files = checker.files(&paths);
+        let selection = selection::files(context, &snapshot, &checker, &self.targets)?;
+        let files = checker.files(&selection.paths);
         let rows = Row::all(&files, |finding| finding.severity == Severity::Error);
-        let mut limits = Limits::of_check(&snapshot, &paths);
+        let mut limits = Limits::of_check(&snapshot, &selection.paths);
         limits.add_missing_wheels();
+        let coverage = Coverage::of_selection(&checker, selection, &files);
         Ok(Validation {
-            listing: Listing::new(context, rows, limits.finish().into(), Coverage::of(&files), "No errors"),
+            listing: Listing::new(context, rows, limits.finish().into(), coverage, "No errors"),
             printer: Printer::new(self.format.unwrap_or_default(), context, snapshot.app()),
         })
     }

@@ -63,11 +63,11 @@ impl Coverage {
         text.line(Style::Plain, format!("Coverage: {covered} of {total} lines, {}%.", covered * 100 / total.max(1)));
     }
 
-    pub fn as_lcov(&self) -> String {
+    pub fn as_lcov(&self, prefix: &str) -> String {
         let mut lcov = String::new();
         for file in &self.0 {
             let counts = file.covered.iter().map(|line| (line, 1)).chain(file.uncovered.iter().map(|line| (line, 0)));
-            lcov += &format!("SF:{}\n", file.path);
+            lcov += &format!("SF:{prefix}{}\n", file.path);
             lcov.extend(BTreeMap::from_iter(counts).iter().map(|(line, count)| format!("DA:{line},{count}\n")));
             lcov += &format!("LF:{}\nLH:{}\nend_of_record\n", file.total(), file.covered.len());
         }

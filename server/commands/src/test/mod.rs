@@ -26,6 +26,7 @@ use wheels::{BackendChoice, Snapshot};
 
 use crate::{
     Command, Context, Effect, Error, Result, Verb,
+    ci::{self, ReportFile},
     runtime::{self, BackendOptions, Runtime, explain},
     verb,
 };
@@ -57,6 +58,8 @@ struct Test {
     /// The form of the text.
     #[serde(default)]
     reporter: Reporter,
+    /// At a shell: write that form to this file, and print text.
+    output: Option<String>,
     /// List every case, not only those that fail.
     #[serde(default)]
     verbose: bool,
@@ -85,6 +88,7 @@ impl Verb for Test {
     const POSITIONALS: &'static [&'static str] = &["filter"];
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("directory", "filter"), ("v", "verbose"), ("format", "reporter")];
+    const SHELL_FIELDS: &'static [&'static str] = &["watch", "output"];
     const EXAMPLE: &'static [&'static str] = &["models"];
     type Output = Results;
 
@@ -95,17 +99,26 @@ impl Verb for Test {
 
 impl Test {
     fn run_once(&self, context: &Context) -> Result<Results> {
-        let presentation = Presentation { reporter: self.reporter, verbose: self.verbose, ci: self.ci };
-        let mut results = Results::new(presentation);
-        match self.run_into(context, &mut results) {
+        let report_file = self.output.as_ref().map(|name| ReportFile::new(context, name)).transpose()?;
+        let prefix = context.app().map(ci::repository_prefix).unwrap_or_default();
+        let asked = Presentation { reporter: self.reporter, verbose: self.verbose, ci: self.ci, prefix };
+        let reporter = if report_file.is_some() { Reporter::Text } else { self.reporter };
+        let mut results = Results::new(Presentation { reporter, ..asked.clone() });
+        if self.ci && !results.presentation.is_for_people() {
+            context
+                .warn("Annotations would spoil this report, so none are printed. With `--output FILE` you get both.");
+        }
+        let outcome = self.run_into(context, &mut results);
+        // A program that reads only the report must also learn that the run failed.
+        results.cut_off = outcome.as_ref().err().map(|error| {
+            let places = error.problems().iter().map(|it| format!("\n{}:{}: {}", it.path, it.line, it.message));
+            places.fold(error.message.clone(), |message, place| message + &place)
+        });
+        let written = report_file.map_or(Ok(()), |file| file.write(&asked.document(&results)));
+        match outcome.and(written) {
             Ok(()) => Ok(results),
-            Err(error) if results.specs.is_empty() && presentation.is_for_people() => Err(error),
-            // A program that reads only the report must also learn that the run failed.
-            Err(error) => {
-                let places = error.problems().iter().map(|it| format!("\n{}:{}: {}", it.path, it.line, it.message));
-                results.cut_off = Some(places.fold(error.message.clone(), |message, place| message + &place));
-                Err(error.with(results))
-            }
+            Err(error) if results.specs.is_empty() && results.presentation.is_for_people() => Err(error),
+            Err(error) => Err(error.with(results)),
         }
     }
 

@@ -18,15 +18,17 @@ pub enum Reporter {
     Lcov,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Presentation {
     pub reporter: Reporter,
     pub verbose: bool,
     pub ci: bool,
+    /// What the paths start with in annotations, JUnit and LCOV.
+    pub prefix: String,
 }
 
 impl Presentation {
-    pub fn form(self) -> Form {
+    pub fn form(&self) -> Form {
         match self.reporter {
             Reporter::Text | Reporter::Simple => Form::Prose,
             Reporter::Tap | Reporter::Junit | Reporter::Lcov => Form::Document,
@@ -34,7 +36,7 @@ impl Presentation {
         }
     }
 
-    pub fn is_for_people(self) -> bool {
+    pub fn is_for_people(&self) -> bool {
         self.form() == Form::Prose
     }
 }

@@ -7,11 +7,10 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
 use super::{
-    coverage::Coverage,
     presentation::{Presentation, Reporter},
     results::{Results, Spec},
 };
-use crate::{Form, Output, Problem, Style, Text, counted, inert, runtime::write_problem};
+use crate::{Form, Output, Problem, Style, Text, ci, counted, inert, runtime::write_problem};
 
 /// The case that stands for a failure of the run itself.
 const WHOLE_RUN: &str = "the specs run to their end";
@@ -60,19 +59,30 @@ impl Output for Results {
 }
 
 impl Presentation {
-    pub fn write(self, results: &Results, text: &mut Text) {
+    /// For a file of its own.
+    pub fn document(&self, results: &Results) -> String {
+        if self.form() == Form::Json {
+            return ci::as_json(results).to_string();
+        }
+        let mut text = Text::default();
+        self.write(results, &mut text);
+        text.plain()
+    }
+
+    pub fn write(&self, results: &Results, text: &mut Text) {
         match self.reporter {
             Reporter::Text | Reporter::Simple => self.write_for_people(results, text),
             Reporter::Json => {}
             Reporter::Tap => _ = text.span(Style::Plain, as_tap(results)),
-            Reporter::Junit => _ = text.span(Style::Plain, as_junit(results)),
+            Reporter::Junit => _ = text.span(Style::Plain, as_junit(results, &self.prefix)),
             Reporter::Lcov => {
-                _ = text.span(Style::Plain, results.coverage.as_ref().map(Coverage::as_lcov).unwrap_or_default())
+                let lcov = results.coverage.as_ref().map(|coverage| coverage.as_lcov(&self.prefix));
+                text.span(Style::Plain, lcov.unwrap_or_default());
             }
         }
     }
 
-    fn write_for_people(self, results: &Results, text: &mut Text) {
+    fn write_for_people(&self, results: &Results, text: &mut Text) {
         if results.rebuilt {
             text.line(Style::Faint, "Emptied the test database, to build it anew.");
         }
@@ -92,7 +102,7 @@ impl Presentation {
             if let Some(problem) = spec.problem() {
                 write_problem(text, &problem);
                 if self.ci {
-                    text.line(Style::Plain, annotation(spec, &problem));
+                    text.line(Style::Plain, annotation(spec, &problem, &self.prefix));
                 }
             }
             text.quotation(Style::Faint, "    | ", &spec.output);
@@ -105,12 +115,10 @@ impl Presentation {
     }
 }
 
-/// A GitHub Actions workflow command.
-fn annotation(spec: &Spec, problem: &Problem) -> String {
-    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let (file, title) = (property(&problem.path), property(&spec.full_name()));
-    format!("::error file={file},line={},title={title}::{}", problem.line, data(&inert(&problem.message)))
+fn annotation(spec: &Spec, problem: &Problem, prefix: &str) -> String {
+    let file = format!("{prefix}{}", problem.path);
+    let properties = [("file", file), ("line", problem.line.to_string()), ("title", spec.full_name())];
+    ci::annotation("error", &properties, &inert(&problem.message))
 }
 
 /// Why the run as a whole has failed, whatever its cases say.
@@ -142,11 +150,11 @@ fn as_tap(results: &Results) -> String {
     tap
 }
 
-fn as_junit(results: &Results) -> String {
+fn as_junit(results: &Results, prefix: &str) -> String {
     let mut report = quick_junit::Report::new("wheels-lsp test");
     for file in results.specs.chunk_by(|a, b| a.path == b.path) {
         let mut suite = TestSuite::new(&file[0].path);
-        suite.add_test_cases(file.iter().map(junit_case));
+        suite.add_test_cases(file.iter().map(|spec| junit_case(spec, prefix)));
         report.add_test_suite(suite);
     }
     if let Some(cause) = failure_of_run(results) {
@@ -160,7 +168,7 @@ fn as_junit(results: &Results) -> String {
     report.to_string().expect("XML can always be written to memory")
 }
 
-fn junit_case(spec: &Spec) -> TestCase {
+fn junit_case(spec: &Spec, prefix: &str) -> TestCase {
     let mut status = match spec.status {
         Status::Passed => TestCaseStatus::success(),
         Status::Skipped => TestCaseStatus::skipped(),
@@ -169,7 +177,7 @@ fn junit_case(spec: &Spec) -> TestCase {
     };
     if let Some(Problem { path, line, message }) = spec.problem() {
         let message = inert(&message);
-        status.set_description(format!("{path}:{line}\n{message}")).set_message(message);
+        status.set_description(format!("{prefix}{path}:{line}\n{message}")).set_message(message);
     }
     let mut case = TestCase::new(spec.full_name(), status);
     case.set_classname(super::select::without_extension(&spec.path).replace('/', "."));
@@ -177,7 +185,8 @@ fn junit_case(spec: &Spec) -> TestCase {
         case.set_system_out(inert(&spec.output));
     }
     case.set_time(Duration::from_millis(spec.duration_ms));
-    case.extra.extend([("file".into(), spec.path.as_str().into()), ("line".into(), spec.line.to_string().into())]);
+    let file = format!("{prefix}{}", spec.path);
+    case.extra.extend([("file".into(), file.into()), ("line".into(), spec.line.to_string().into())]);
     case
 }
 
@@ -199,7 +208,7 @@ mod tests {
             ends_file: false,
         };
         let mut text = Text::default();
-        let mut results = Results::new(Presentation { reporter, verbose: false, ci: true });
+        let mut results = Results::new(Presentation { reporter, ci: true, ..Presentation::default() });
         statuses.iter().for_each(|status| results.add(spec(status)));
         results.write(&mut text);
         text.plain()

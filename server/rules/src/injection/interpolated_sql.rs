@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         right: r#"posts = QueryExecute("SELECT id FROM posts WHERE title = ?", [params.q]);"#,
     },
     check,
+    weakness: Some(Weakness { cwe: 89, score: 8.8 }),
     ..Rule::DEFAULT
 };
 

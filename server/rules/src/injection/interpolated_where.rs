@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         right: r#"posts = model("Post").where("title", params.q).get();"#,
     },
     check,
+    weakness: Some(Weakness { cwe: 89, score: 8.8 }),
     ..Rule::DEFAULT
 };
 

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         right: "location(url=\"/posts?from=\" & EncodeForURL(params.next), addToken=false);",
     },
     check,
+    weakness: Some(Weakness { cwe: 601, score: 6.1 }),
     ..Rule::DEFAULT
 };
 

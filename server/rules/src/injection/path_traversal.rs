@@ -13,6 +13,7 @@ pub const RULE: Rule = Rule {
         right: r##"text = FileRead(ExpandPath("/files/#GetFileFromPath(params.name)#"));"##,
     },
     check,
+    weakness: Some(Weakness { cwe: 22, score: 7.5 }),
     ..Rule::DEFAULT
 };
 

@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
         right: "<cfoutput><h1>#EncodeForHTML(post.title)#</h1></cfoutput>",
     },
     check,
+    weakness: Some(Weakness { cwe: 79, score: 6.1 }),
     ..Rule::DEFAULT
 };
 

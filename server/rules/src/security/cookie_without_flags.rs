@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         right: r#"cfcookie(name="device", value=CreateUUID(), expires=30, httpOnly=true, secure=true);"#,
     },
     check,
+    weakness: Some(Weakness { cwe: 1004, score: 4.3 }),
     ..Rule::DEFAULT
 };
 

@@ -14,6 +14,7 @@ pub const RULE: Rule = Rule {
         right: r#"<cfset set(reloadPassword=env("WHEELS_RELOAD_PASSWORD", ""))>"#,
     },
     check,
+    weakness: Some(Weakness { cwe: 798, score: 7.5 }),
     ..Rule::DEFAULT
 };
 

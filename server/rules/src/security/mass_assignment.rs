@@ -16,6 +16,7 @@ pub const RULE: Rule = Rule {
         right: r#"post = model("Post").new(title=params.post.title);"#,
     },
     check,
+    weakness: Some(Weakness { cwe: 915, score: 6.5 }),
     ..Rule::DEFAULT
 };
 

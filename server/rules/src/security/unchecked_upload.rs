@@ -15,6 +15,7 @@ pub const RULE: Rule = Rule {
         right: r#"FileUpload(ExpandPath("/images"), "photo", "image/png,image/jpeg");"#,
     },
     check,
+    weakness: Some(Weakness { cwe: 434, score: 8.8 }),
     ..Rule::DEFAULT
 };
 

@@ -9,6 +9,7 @@ pub const RULE: Rule = Rule {
     runs: Runs::OnlyOnUpgradeTo(&[2, 3, 4]),
     reads_any_text: true,
     check,
+    ..Rule::DEFAULT
 };
 
 fn check(check: &Check, found: &mut Findings) {
