@@ -22,6 +22,7 @@ mod fix;
 mod formats;
 mod generate;
 mod generated_code;
+mod generated_routes;
 mod harm;
 mod install;
 mod limits;

@@ -3,7 +3,7 @@
 use crate::{generate::generate, support::Sandbox};
 
 #[track_caller]
-fn refused(sandbox: &Sandbox, line: &str, cause: &str) {
+pub fn refused(sandbox: &Sandbox, line: &str, cause: &str) {
     let before = sandbox.files();
     let stderr = sandbox.run(&[&["generate"], &*line.split(' ').collect::<Vec<_>>()].concat()).expect(2).stderr;
     assert!(stderr.contains(cause), "{line}: {stderr}");

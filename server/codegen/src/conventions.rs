@@ -95,7 +95,7 @@ impl Conventions {
             let text = app.read(&migration.path).map(|file| file.text().to_ascii_lowercase()).unwrap_or_default();
             words.iter().any(|word| text.contains(word))
         };
-        app.migration_files().par_iter().with_min_len(128).any(mentions)
+        self.snapshot.migrations().par_iter().with_min_len(128).any(mentions)
     }
 
     pub fn column_name(&self, attribute: &Attribute) -> String {

@@ -16,6 +16,7 @@ pub mod new_attributes;
 pub mod placeholders;
 pub mod project_templates;
 pub mod reserved_words;
+pub mod route_scopes;
 pub mod routes_file;
 pub mod spec_file;
 pub mod template;

@@ -1,16 +1,22 @@
 //! Plans a new migration under a version that no other has.
 
 use jiff::{Timestamp, ToSpan, civil::DateTime};
-use minijinja::Value;
-use project::{App, Folder, MigrationFile, plan::Plan};
+use minijinja::{Value, context};
+use project::{Folder, MigrationFile, plan::Plan};
 use registry::{Code, Error, Result};
+use wheels::Snapshot;
 
 use crate::template::render;
 
 const FORMAT: &str = "%Y%m%d%H%M%S";
 
-pub fn plan_migration(plan: &mut Plan, app: &App, name: &str, template: &str, values: Value) -> Result<()> {
-    plan_in(plan, app.folder(Folder::Migrations), app.migration_files(), name, render(template, values))
+/// The template gets `parent`, the component that migrations extend in this app.
+pub fn plan_migration(plan: &mut Plan, snapshot: &Snapshot, name: &str, template: &str, values: Value) -> Result<()> {
+    // An app on Wheels 1 may keep its migrations with the DBMigrate plugin, which has the same functions.
+    let folder = snapshot.migrations_folder();
+    let is_of_plugin = !folder.eq_ignore_ascii_case(snapshot.app().folder(Folder::Migrations));
+    let parent = if is_of_plugin { "plugins.dbmigrate.Migration" } else { "wheels.migrator.Migration" };
+    plan_in(plan, &folder, snapshot.migrations(), name, render(template, context! { parent, ..values }))
 }
 
 /// The same in any folder, which holds the `existing` migrations.

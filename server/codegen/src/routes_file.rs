@@ -8,33 +8,83 @@ use project::{
 use registry::{Code, Error, Result};
 use syntax::{Call, File, Node, Span};
 
-use crate::template::cfml_string;
+use crate::{
+    route_scopes::{self, Scope},
+    template::cfml_string,
+};
 
 const MARKER: &str = "CLI-Appends-Here";
 const BLOCKS: &[&str] =
     &["scope", "namespace", "package", "controller", "group", "api", "version", "constraints", "member", "collection"];
 
-/// Plans to add `call`, inside these namespaces.
+/// Plans to add `call`, inside these namespaces. Where the app has a block with middleware for their path, it goes there.
 pub fn plan_call(plan: &mut Plan, namespaces: &[String], call: String, app: &App) -> Result<()> {
-    let call = namespaces.iter().rfold(call, |inner, name| format!("namespace({}).{inner}.end()", cfml_string(name)));
+    let path: Vec<_> = namespaces.iter().map(|name| name.to_lowercase()).collect();
+    plan_at(plan, &path, None, app, |scope| {
+        let (outer, inner) = path.split_at(scope.map_or(0, |scope| scope.path.len()));
+        let call =
+            inner.iter().rfold(call.clone(), |call, name| format!("namespace({}).{call}.end()", cfml_string(name)));
+        let Some(scope) = scope else { return Ok(call) };
+        let Some(package) = outer.strip_prefix(scope.package.as_slice()) else {
+            return Err(outside_package(scope));
+        };
+        // The block may give only the path. The route's name and its controller's folder need their prefixes too.
+        let name = if scope.name.is_empty() { outer.concat() } else { String::new() };
+        let lacking = [("name", name), ("package", package.join("."))].into_iter().filter(|(_, text)| !text.is_empty());
+        let lacking: Vec<_> = lacking.map(|(key, text)| format!("{key}={}", cfml_string(&text))).collect();
+        Ok(if lacking.is_empty() { call } else { format!("scope({}).{call}.end()", lacking.join(", ")) })
+    })
+}
+
+pub fn outside_package(scope: &Scope) -> Error {
+    let (path, package) = (scope.path.join("/"), scope.package.join("/"));
+    let message = format!("The routes under /{path} have middleware, and lead to the controllers in {package}.");
+    Error::new(Code::Conflict, message, "Use a controller in that folder, or another address.")
+}
+
+/// Plans to add the call that `write` gives for the block that guards `path`, before the call at the offset `before`.
+pub fn plan_at(
+    plan: &mut Plan,
+    path: &[String],
+    before: Option<u32>,
+    app: &App,
+    write: impl Fn(Option<&Scope>) -> Result<String>,
+) -> Result<()> {
     let usual = app.path_in(Folder::Config, "routes.cfm");
-    let no_place = || {
+    let no_place = |call: &str| {
         let message = format!("{usual} is missing, does not parse, or has no unconditional mapper() chain.");
         Error::new(Code::Conflict, message, format!("Add this by hand, before any wildcard: .{call}"))
     };
-    let path = app.find(&usual).ok_or_else(no_place)?;
-    let file = plan.read(&path)?;
-    let edit = insertion(&syntax::parse(file.text(), syntax::Dialect::Page), &call).ok_or_else(no_place)?;
-    Ok(plan.edit(&path, &file, &[edit])?)
+    let Some(routes) = app.find(&usual) else { return Err(no_place(&write(None)?)) };
+    let file = plan.read(&routes)?;
+    let parsed = syntax::parse(file.text(), syntax::Dialect::Page);
+    let scope = route_scopes::guarding(&parsed, path).filter(|_| !parsed.has_errors());
+    let call = write(scope.as_ref())?;
+    let gaps = match &scope {
+        Some(scope) if opens_block(scope.opener) => Some(gaps(scope.opener, -1)),
+        Some(scope) => route_scopes::chains_in_callback(scope.opener).first().map(|first| gaps(*first, 0)),
+        None => outermost_gaps(&parsed),
+    };
+    let mut gaps = gaps.unwrap_or_default();
+    gaps.retain(|gap| before.is_none_or(|before| gap.span().end <= before));
+    let edit = insertion_among(&parsed, &gaps, &call).ok_or_else(|| no_place(&call))?;
+    Ok(plan.edit(&routes, &file, &[edit])?)
 }
 
 /// The edit that adds `call` outside any block and before whatever would shadow it, if there is such a place.
 pub fn insertion(file: &File, call: &str) -> Option<TextEdit> {
-    let mappers = file.calls().filter(|call| call.is_named("mapper") && call.is_on_self() && !call.is_conditional());
-    let chains: Vec<_> = mappers.filter(|_| !file.has_errors()).map(gaps).collect();
-    let has_catch_all = |gaps: &&Vec<Gap>| gaps.last().and_then(|gap| gap.next).is_some_and(catches_all);
-    let gaps = chains.iter().find(has_catch_all).or(chains.first())?;
+    insertion_among(file, &outermost_gaps(file)?, call)
+}
 
+fn outermost_gaps(file: &File) -> Option<Vec<Gap<'_>>> {
+    let mappers = file.calls().filter(|call| call.is_named("mapper") && call.is_on_self() && !call.is_conditional());
+    let chains: Vec<_> = mappers.filter(|_| !file.has_errors()).map(|mapper| gaps(mapper, 0)).collect();
+    let has_catch_all = |gaps: &Vec<Gap>| gaps.last().and_then(|gap| gap.next).is_some_and(catches_all);
+    let chosen = chains.iter().position(has_catch_all).unwrap_or(0);
+    chains.into_iter().nth(chosen)
+}
+
+fn insertion_among(file: &File, gaps: &[Gap], call: &str) -> Option<TextEdit> {
     let text = file.text();
     let markers = file.comments().iter().filter(|comment| comment.of(text).contains(MARKER));
     let mut markers = markers.filter(|marker| gaps.iter().any(|gap| gap.span().contains(**marker)));
@@ -53,10 +103,11 @@ struct Gap<'a> {
     next: Option<Call<'a>>,
 }
 
-/// The gaps outside any block, up to the first route that catches every address or the end of the chain.
-fn gaps(mapper: Call<'_>) -> Vec<Gap<'_>> {
-    let (mut gaps, mut depth) = (Vec::new(), 0);
-    for previous in std::iter::successors(Some(mapper), |call| call.next_in_chain()) {
+/// The gaps outside any further block, up to the first route that catches every address or the end of the block.
+/// With a `depth` of -1, they are those inside the block that `first` opens.
+fn gaps(first: Call<'_>, mut depth: i32) -> Vec<Gap<'_>> {
+    let mut gaps = Vec::new();
+    for previous in std::iter::successors(Some(first), |call| call.next_in_chain()) {
         depth += i32::from(opens_block(previous)) - i32::from(previous.is_named("end"));
         let next = previous.next_in_chain();
         if depth == 0 {
@@ -101,7 +152,9 @@ impl Gap<'_> {
             return TextEdit::insert(gap.start, format!(".{call}"));
         };
         let indent = match self.next.is_some_and(|next| next.is_named("end")) {
-            true if self.previous.is_named("mapper") => format!("{}\t", indentation(text, gap.start)),
+            true if self.previous.is_named("mapper") || opens_block(self.previous) => {
+                format!("{}\t", indentation(text, gap.start))
+            }
             true => indentation(text, self.previous.name_span().start as usize).into(),
             false => indentation(text, gap.end).into(),
         };

@@ -38,7 +38,7 @@ pub fn plan(plan: &mut Plan, model: &Model, conventions: &Conventions) -> Result
     let word: String = name.chars().filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_').collect();
     let values = context! { table => &table.name, statements => Serde(statements) };
     let template = include_str!("templates/drop_table.cfc");
-    plan_migration(plan, conventions.app(), &format!("remove_{word}_table"), template, values)?;
+    plan_migration(plan, &conventions.snapshot, &format!("remove_{word}_table"), template, values)?;
     plan.note(format!("The next `wheels-lsp migrate` drops the table {name}, and asks first if it has rows."));
     Ok(())
 }

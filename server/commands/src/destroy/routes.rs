@@ -41,7 +41,7 @@ fn extent(file: &File, offset: u32) -> Option<Range<usize>> {
     let touch = |first: Call, second: Call| first.span().end + 1 == second.name_span().start;
     let (mut first, mut last) = (call, call);
     while let Some((before, after)) = first.receiver()?.as_call().zip(last.next_in_chain())
-        && before.is_named("namespace")
+        && (before.is_named("namespace") || is_only_prefix(before))
         && after.is_named("end")
         && touch(before, first)
         && touch(last, after)
@@ -52,6 +52,11 @@ fn extent(file: &File, offset: u32) -> Option<Range<usize>> {
     first.receiver()?.as_call().or(last.next_in_chain())?;
     let dot = file.text()[..first.name_span().start as usize].trim_end().strip_suffix('.')?.len();
     Some(dot..last.span().end as usize)
+}
+
+/// Whether it is the block by which a generator gives a route its name and folder inside one of the app's own.
+fn is_only_prefix(call: Call) -> bool {
+    call.is_named("scope") && call.arguments().all(|argument| argument.is("name") || argument.is("package"))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use codegen::{migration_file::plan_migration, names};
+use codegen::{conventions::Conventions, migration_file::plan_migration, names};
 use minijinja::context;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -24,8 +24,9 @@ impl Verb for GenerateMigration {
     fn run(self, context: &Context) -> Result<Changes> {
         let name = self.name.replace('-', "_");
         let values = context! { hint => names::humanized(names::identifier("a migration", &name)?) };
-        let app = context.app()?;
-        context
-            .change_app(|plan| plan_migration(plan, app, &name, include_str!("templates/blank_migration.cfc"), values))
+        let snapshot = Conventions::of(context.app()?).snapshot;
+        context.change_app(|plan| {
+            plan_migration(plan, &snapshot, &name, include_str!("templates/blank_migration.cfc"), values)
+        })
     }
 }

@@ -6,6 +6,7 @@ mod controller;
 mod helper;
 mod migration;
 mod model;
+mod named_route;
 mod property;
 mod resource;
 mod route;

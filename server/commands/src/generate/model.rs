@@ -181,5 +181,5 @@ fn plan_table(plan: &mut Plan, table: &str, attributes: &[Attribute], convention
     reserved_words::note_table(plan, table);
     let (template, values) =
         (include_str!("templates/create_table.cfc"), context! { table, columns => Serde(columns) });
-    plan_migration(plan, conventions.app(), &format!("create_{table}_table"), template, values)
+    plan_migration(plan, &conventions.snapshot, &format!("create_{table}_table"), template, values)
 }

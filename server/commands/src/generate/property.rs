@@ -82,7 +82,7 @@ impl GenerateProperty {
         let values =
             context! { hint => format!("Add {} to {table}", added.join(", ")), table, columns => Serde(&columns) };
         let name = format!("Add{}To{table_word}", first_few.join("And"));
-        plan_migration(plan, conventions.app(), &name, include_str!("templates/add_columns.cfc"), values)?;
+        plan_migration(plan, &conventions.snapshot, &name, include_str!("templates/add_columns.cfc"), values)?;
         model_config::add_calls(plan, &model, &model_config::calls_for(&attributes, conventions), conventions)?;
 
         let references = attributes.iter().filter(|attribute| attribute.kind == Type::References);

@@ -11,14 +11,21 @@ use project::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{Changes, Context, Effect, Result, Verb};
+use super::named_route::NamedRoute;
+use crate::{Changes, Context, Effect, Error, Result, Verb};
 
-/// The REST routes of a resource, before any wildcard.
+/// The REST routes of a resource or, with `to`, one named route.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateRoute {
     /// In the plural, such as comments or admin/comments.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
+    /// controller#action.
+    to: Option<String>,
+    /// By default get.
+    method: Option<String>,
+    /// Such as posts/[key]/preview.
+    pattern: Option<String>,
 }
 
 impl Verb for GenerateRoute {
@@ -30,6 +37,15 @@ impl Verb for GenerateRoute {
     type Output = Changes;
 
     fn run(self, context: &Context) -> Result<Changes> {
+        if let Some(to) = &self.to {
+            let route = NamedRoute::parse(&self.name, to, self.method.as_deref(), self.pattern.as_deref())?;
+            let app = context.app()?;
+            return context.change_app(|plan| route.plan(plan, &Conventions::of(app)));
+        }
+        if self.method.is_some() || self.pattern.is_some() {
+            let message = "A method or a pattern belongs to one route, which needs an action.";
+            return Err(Error::bad_input(message, "Add --to controller#action."));
+        }
         let (resource, app) = (ComponentName::parse("a resource", &self.name)?, context.app()?);
         context.change_app(|plan| plan_resources(plan, &resource, &Conventions::of(app)))
     }

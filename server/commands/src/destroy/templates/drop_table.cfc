@@ -1,4 +1,4 @@
-component extends="wheels.migrator.Migration" hint={{ ("Drop the " ~ table ~ " table")|cfml }} {
+component extends={{ parent|cfml }} hint={{ ("Drop the " ~ table ~ " table")|cfml }} {
 
 	function up() {
 		dropTable(name={{ table|cfml }});

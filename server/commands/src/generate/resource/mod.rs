@@ -24,7 +24,7 @@ use codegen::{
     project_templates::{self, Chosen},
     spec_file::{self, SpecWriter},
 };
-use project::{Folder, plan::Plan};
+use project::plan::Plan;
 use wheels::{Model, Subject, Validation, specs};
 
 use self::field::Field;
@@ -173,8 +173,8 @@ impl Resource {
         if !self.model.complete {
             plan.note(format!("{} may have more columns than the source shows.", self.model.name));
         }
-        let migrations = self.conventions.app().folder(Folder::Migrations);
-        let migrates = written(plan).any(|path| path.starts_with(migrations));
+        let migrations = self.conventions.snapshot.migrations_folder();
+        let migrates = written(plan).any(|path| path.starts_with(&migrations));
         let routes = self.conventions.snapshot.routes();
         let address = routes::find(&routes, &self.controller, "index").map_or("", |route| &route.pattern);
         let first = if migrates { "run `wheels-lsp migrate`, " } else { "" };

@@ -1,4 +1,4 @@
-component extends="wheels.migrator.Migration" hint={{ hint|cfml }} {
+component extends={{ parent|cfml }} hint={{ hint|cfml }} {
 
 	function up() {
 	}

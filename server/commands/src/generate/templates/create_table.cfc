@@ -1,4 +1,4 @@
-component extends="wheels.migrator.Migration" hint="Create the {{ table }} table" {
+component extends={{ parent|cfml }} hint="Create the {{ table }} table" {
 
 	function up() {
 		var t = createTable(name={{ table|cfml }});
