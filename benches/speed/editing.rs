@@ -110,6 +110,20 @@ impl<'a> Typist<'a> {
         })
     }
 
+    /// The time of an edit that comes when the whole app is checked and published, which is when the index holds most.
+    pub fn edit_after_a_pause(&mut self) -> f64 {
+        const IDLE_MILLISECONDS: f64 = 20.0;
+        let process = self.editor.server.id();
+        loop {
+            let before = cpu_time(process);
+            // Longer than the server waits before it starts on the closed files.
+            thread::sleep(Duration::from_secs(1));
+            if cpu_time(process) - before < IDLE_MILLISECONDS {
+                return self.edit();
+            }
+        }
+    }
+
     fn ask(&mut self, method: &str, after: &str) -> f64 {
         let place = self.place(after);
         time(|| assert!(!self.editor.request(&format!("textDocument/{method}"), place).is_null(), "{method}"))

@@ -122,12 +122,25 @@ fn measure_made_up_apps() -> Sandbox {
     let [in_large, in_small] = timing::medians(101, [&mut || in_large.edit(), &mut || in_small.edit()]);
     row("Edit to diagnostics in a partial that every view includes", in_large, in_small, "ms", 2.0);
     drop(typists);
+    measure_with_all_published([&large_app, &small_app]);
 
     heading("Ten times the length");
     for (shape, [long, short]) in shapes::analysis_of_each() {
         row(&format!("`analyze` of {shape}"), long, short, "ms", 12.0);
     }
     small_app
+}
+
+fn measure_with_all_published(apps: [&Sandbox; 2]) {
+    for kind in EDITED {
+        let [large, small] = apps.map(|sandbox| {
+            let snapshot = Snapshot::of(App::at(&sandbox.root).expect("the folder is a Wheels app"));
+            let model = snapshot.model_names().pop().expect("the app has a model");
+            let mut typist = Typist::new(sandbox, BINARY, &typical(&snapshot, kind), &model);
+            timing::percentile(0.5, (0..11).map(|_| typist.edit_after_a_pause()))
+        });
+        row(&format!("Edit to diagnostics in a {kind}, with the whole app published"), large, small, "ms", 2.0);
+    }
 }
 
 fn measure_dump(without: &Sandbox) {

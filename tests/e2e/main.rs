@@ -27,6 +27,7 @@ mod harm;
 mod install;
 mod limits;
 mod lsp;
+mod lsp_state;
 mod lsp_wire;
 mod lucee;
 mod main_job;

@@ -8,17 +8,24 @@ pub struct Offer {
     /// For a menu, where the place is not shown.
     pub title: String,
     /// For a lens, which stands at its place.
-    pub label: &'static str,
+    pub label: String,
     pub command: &'static str,
     pub arguments: Value,
 }
 
+impl Offer {
+    /// Serves the app unless it is served already. The report has the `url`.
+    pub fn serve() -> Self {
+        let title = String::from("Serve the app");
+        Self { label: title.clone(), title, command: "serve", arguments: json!({}) }
+    }
+}
+
 impl From<Intent> for Offer {
     fn from(intent: Intent) -> Self {
-        let offer = |title: String, label, command, arguments| Self { title, label, command, arguments };
+        let offer =
+            |title: String, label: &str, command, arguments| Self { title, label: label.into(), command, arguments };
         let run = |title, label, filter: String| offer(title, label, "test", json!({ "filter": filter }));
-        let migrate =
-            |title: &'static str, action: &str| offer(title.into(), title, "migrate", json!({ "action": action }));
         match intent {
             Intent::GenerateModel { name, attributes } => {
                 let arguments = json!({ "type": "model", "name": name, "attributes": attributes, "migration": true });
@@ -35,6 +42,10 @@ impl From<Intent> for Offer {
             Intent::GenerateRoute { name } => {
                 let arguments = json!({ "type": "route", "name": name });
                 offer(format!("Generate the routes of {name}"), "Generate routes", "generate", arguments)
+            }
+            Intent::GenerateNamedRoute { name, to, method } => {
+                let arguments = json!({ "type": "route", "name": name, "to": to, "method": method });
+                offer(format!("Generate route {name} to {to}"), "Generate route", "generate", arguments)
             }
             Intent::GenerateProperty { model, attribute } => {
                 let arguments = json!({ "type": "property", "name": model, "attributes": [attribute] });
@@ -54,9 +65,9 @@ impl From<Intent> for Offer {
             Intent::RunCase { path, line, title } => {
                 run(format!("Run case \"{title}\""), "Run case", format!("{path}:{line}"))
             }
-            Intent::MigrateToLatest => migrate("Migrate to latest", "latest"),
-            Intent::MigrateUp => migrate("Migrate up", "up"),
-            Intent::MigrateDown => migrate("Migrate down", "down"),
+            Intent::MigrateToLatest => {
+                offer("Migrate to latest".into(), "Migrate to latest", "migrate", json!({ "action": "latest" }))
+            }
         }
     }
 }

@@ -12,6 +12,7 @@ mod destroy;
 mod docs;
 mod download;
 mod drop_in;
+pub mod editor;
 mod eval;
 mod generate;
 mod html;

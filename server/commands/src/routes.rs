@@ -132,7 +132,10 @@ impl Output for RouteTable {
     fn summary(&self) -> String {
         let caveat =
             if self.complete { "" } else { " The source does not settle the whole table, so the app's may differ." };
-        format!("{}.{caveat}", counted(self.routes.len(), "route"))
+        let twins = self.routes.windows(2).filter(|pair| pair[1].is_twin_of(&pair[0])).count();
+        let shared =
+            if twins > 0 { format!(", of which {twins} only add `.[format]` to another") } else { String::new() };
+        format!("{}{shared}.{caveat}", counted(self.routes.len(), "route"))
     }
 
     fn write(&self, text: &mut Text) {

@@ -46,7 +46,7 @@ fn for_whole_file(snapshot: &Snapshot, path: &str) -> Vec<Intent> {
         return vec![Intent::RunSpecFile { path: path.into() }];
     }
     if component_name(snapshot, Folder::Migrations, path).is_some() && MigrationFile::from_path(path).is_some() {
-        return vec![Intent::MigrateToLatest, Intent::MigrateUp, Intent::MigrateDown];
+        return vec![Intent::MigrateToLatest];
     }
     let subjects =
         [(Subject::Model, Folder::Models, "Model"), (Subject::Controller, Folder::Controllers, "Controller")];

@@ -1,10 +1,17 @@
 //! Code actions and lenses, which invoke `wheels.*` commands.
 
 use commands::Offer;
-use tower_lsp_server::ls_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Range};
-use wheels::Intent;
+use serde_json::json;
+use tower_lsp_server::{
+    jsonrpc::{Error, Result},
+    ls_types::{CodeAction, CodeActionKind, CodeActionOrCommand, CodeLens, Command, ExecuteCommandParams, Range},
+};
+use wheels::{FileKind, Intent};
 
-use crate::{app_file::AppFile, convert, findings};
+use crate::{app_file::AppFile, convert, findings, session::Session};
+
+/// Takes one `WorkspaceEdit`. It carries a fix for an editor that knows code actions only as commands.
+pub const APPLY_EDIT: &str = "wheels.applyEdit";
 
 /// `only` holds the kinds that the editor asked for.
 pub fn code_actions(source: &AppFile, range: Range, only: Option<Vec<CodeActionKind>>) -> Vec<CodeActionOrCommand> {
@@ -13,13 +20,14 @@ pub fn code_actions(source: &AppFile, range: Range, only: Option<Vec<CodeActionK
     let actions = ide::actions::code_actions(&source.snapshot, path, file, selection).into_iter().map(|intent| {
         // Editors run `source` actions on save and hide them from the usual menu, so the rest have no kind.
         let kind = matches!(intent, Intent::GenerateModel { .. }).then_some(CodeActionKind::QUICKFIX);
-        let offer = Offer::from(intent);
-        CodeAction {
-            kind,
-            command: Some(convert::command(&offer.title, &offer, app)),
-            title: offer.title,
-            ..Default::default()
-        }
+        (kind, Offer::from(intent))
+    });
+    let actions = actions.chain(for_migration(source).into_iter().map(|offer| (None, offer)));
+    let actions = actions.map(|(kind, offer)| CodeAction {
+        kind,
+        command: Some(convert::command(&offer.title, &offer, app)),
+        title: offer.title,
+        ..Default::default()
     });
     let wants_fix_all = only.iter().flatten().any(|kind| kind.as_str().starts_with("source"));
     let (mut all, actions) = (findings::actions(source, selection, wants_fix_all), actions.collect::<Vec<_>>());
@@ -35,10 +43,33 @@ pub fn code_actions(source: &AppFile, range: Range, only: Option<Vec<CodeActionK
 
 pub fn lenses(source: &AppFile) -> Vec<CodeLens> {
     let AppFile { app, path, file, .. } = source;
-    let lens = |(span, intent)| {
-        let offer = Offer::from(intent);
-        let command = Some(convert::command(offer.label, &offer, app));
-        CodeLens { range: convert::range(file.text(), file.lines(), span), command, data: None }
+    let top = file.component().map_or(0, |component| component.span().start as usize);
+    let of_migration = for_migration(source).into_iter().map(|offer| (syntax::Span::new(top, top), offer));
+    let others = ide::actions::lenses(&source.snapshot, path, file).into_iter();
+    let lens = |(span, offer): (_, Offer)| CodeLens {
+        range: source.range(span),
+        command: Some(convert::command(&offer.label, &offer, app)),
+        data: None,
     };
-    ide::actions::lenses(&source.snapshot, path, file).into_iter().map(lens).collect()
+    of_migration.chain(others.map(|(span, intent)| (span, Offer::from(intent)))).map(lens).collect()
+}
+
+fn for_migration(source: &AppFile) -> Vec<Offer> {
+    if source.snapshot.kind_of(&source.path) != FileKind::Migration {
+        return Vec::new();
+    }
+    let rows = commands::editor::migrations(&source.snapshot, |path| path == source.path);
+    rows.into_iter().flat_map(|row| row.offers).collect()
+}
+
+pub fn as_bare_command(action: CodeActionOrCommand) -> CodeActionOrCommand {
+    let CodeActionOrCommand::CodeAction(CodeAction { title, command, edit, .. }) = action else { return action };
+    let apply_edit = || Command { title, command: APPLY_EDIT.into(), arguments: Some(vec![json!(edit)]) };
+    command.unwrap_or_else(apply_edit).into()
+}
+
+pub async fn apply_edit(session: &Session, mut params: ExecuteCommandParams) -> Result<()> {
+    let edit = params.arguments.pop().and_then(|argument| serde_json::from_value(argument).ok());
+    let edit = edit.ok_or_else(|| Error::invalid_params(format!("`{APPLY_EDIT}` takes a workspace edit.")))?;
+    session.client.apply_edit(edit).await.map(drop)
 }

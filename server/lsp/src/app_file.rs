@@ -6,7 +6,7 @@ use project::App;
 use tower_lsp_server::ls_types::{Position, Range, Uri};
 use wheels::Snapshot;
 
-use crate::convert;
+use crate::{abilities::Abilities, convert};
 
 /// A parsed file of an app, as the editor sees it, with the rest of the app at the same moment.
 pub struct AppFile {
@@ -17,6 +17,7 @@ pub struct AppFile {
     pub file: Arc<wheels::Source>,
     /// The user's own choice, which a project's can only narrow.
     pub wants_built_ins: bool,
+    pub abilities: Abilities,
 }
 
 impl AppFile {

@@ -8,15 +8,22 @@ use ide::{
 };
 use tower_lsp_server::ls_types::*;
 
-use crate::{app_file::AppFile, convert};
+use crate::{
+    abilities::{Abilities, Format},
+    app_file::AppFile,
+};
 
-pub fn completion(source: &AppFile, position: Position) -> CompletionResponse {
+pub fn completion(source: &AppFile, position: Position, context: Option<CompletionContext>) -> CompletionResponse {
     let cursor = Cursor::new(&source.file, source.offset(position));
+    let is_unasked = context.is_some_and(|context| context.trigger_kind != CompletionTriggerKind::INVOKED);
+    if !completion::is_welcome(cursor, is_unasked) {
+        return Vec::new().into();
+    }
     let mut found = completion::completions(&source.snapshot, cursor);
     built_ins(source).inspect(|lucee| lucee.complete(cursor, &mut found));
     let is_incomplete = found.narrow(cursor.source.text().get(found.span.range()).unwrap_or_default());
-    let range = source.range(found.span);
-    let items: Vec<_> = found.items.into_iter().enumerate().map(|(rank, own)| item(own, rank, range)).collect();
+    let (range, format) = (source.range(found.span), source.abilities.completion);
+    let items: Vec<_> = found.items.into_iter().enumerate().map(|(rank, own)| item(own, rank, range, format)).collect();
     if is_incomplete { CompletionResponse::List(CompletionList { is_incomplete, items }) } else { items.into() }
 }
 
@@ -25,7 +32,7 @@ pub fn hover(source: &AppFile, position: Position) -> Option<Hover> {
     let hover = ide::hover::hover(&source.snapshot, &source.file, offset);
     let hover = hover.or_else(|| built_ins(source)?.hover(&source.file, offset))?;
     Some(Hover {
-        contents: HoverContents::Markup(convert::markdown(hover.markdown)),
+        contents: HoverContents::Markup(source.abilities.hover.content(hover.markdown)),
         range: Some(source.range(hover.span)),
     })
 }
@@ -37,7 +44,7 @@ pub fn signature_help(source: &AppFile, position: Position) -> Option<SignatureH
     // Left out, it would mean the first. One past the end means none.
     let active = active.unwrap_or(signature.parameters.len()) as u32;
     Some(SignatureHelp {
-        signatures: vec![information(signature)],
+        signatures: vec![information(signature, source.abilities)],
         active_signature: Some(0),
         active_parameter: Some(active),
     })
@@ -49,7 +56,7 @@ fn built_ins(source: &AppFile) -> Option<BuiltIns<'static>> {
     (source.wants_built_ins && !is_off).then(|| BuiltIns(commands::lucee_reference().0))
 }
 
-fn item(completion: Completion, rank: usize, range: Range) -> CompletionItem {
+fn item(completion: Completion, rank: usize, range: Range, format: Format) -> CompletionItem {
     let kind = match completion.kind {
         CompletionKind::Component => CompletionItemKind::CLASS,
         CompletionKind::Function => CompletionItemKind::FUNCTION,
@@ -60,6 +67,7 @@ fn item(completion: Completion, rank: usize, range: Range) -> CompletionItem {
         CompletionKind::File => CompletionItemKind::FILE,
         CompletionKind::Setting => CompletionItemKind::CONSTANT,
         CompletionKind::Table => CompletionItemKind::STRUCT,
+        CompletionKind::Keyword => CompletionItemKind::KEYWORD,
     };
     let equals = if completion.kind == CompletionKind::Argument { "=" } else { "" };
     CompletionItem {
@@ -67,24 +75,24 @@ fn item(completion: Completion, rank: usize, range: Range) -> CompletionItem {
         label: completion.label,
         kind: Some(kind),
         detail: Some(completion.detail).filter(|detail| !detail.is_empty()),
-        documentation: documentation(completion.documentation),
+        documentation: format.documentation(completion.documentation),
         sort_text: Some(format!("{rank:05}")),
         ..CompletionItem::default()
     }
 }
 
-fn information(signature: Signature) -> SignatureInformation {
-    let width = |text: &str| text.encode_utf16().count() as u32;
+fn information(signature: Signature, abilities: Abilities) -> SignatureInformation {
+    let (width, format) = (|text: &str| text.encode_utf16().count() as u32, abilities.signature);
     let (label, mut start) = (signature.label(), width(&signature.name) + 1);
     let parameters = signature.parameters.into_iter().map(|parameter| {
-        let label = ParameterLabel::LabelOffsets([start, start + width(&parameter.label)]);
-        start += width(&parameter.label) + width(", ");
-        ParameterInformation { label, documentation: documentation(parameter.documentation) }
+        let offsets = [start, start + width(&parameter.label)];
+        start = offsets[1] + width(", ");
+        let label = match abilities.label_offsets {
+            true => ParameterLabel::LabelOffsets(offsets),
+            false => ParameterLabel::Simple(parameter.label),
+        };
+        ParameterInformation { label, documentation: format.documentation(parameter.documentation) }
     });
-    let (parameters, documentation) = (Some(parameters.collect()), documentation(signature.documentation));
+    let (parameters, documentation) = (Some(parameters.collect()), format.documentation(signature.documentation));
     SignatureInformation { label, documentation, parameters, active_parameter: None }
-}
-
-fn documentation(markdown: String) -> Option<Documentation> {
-    (!markdown.is_empty()).then(|| Documentation::MarkupContent(convert::markdown(markdown)))
 }

@@ -12,8 +12,8 @@ use tower_lsp_server::{
 };
 
 use crate::{
-    actions, app_file::AppFile, assist, capabilities, convert, diagnostics, execute, follow, jumps, navigate, rename,
-    session::Session, threads::off_thread,
+    actions, app_file::AppFile, assist, capabilities, colours, convert, diagnostics, execute, follow, jumps, navigate,
+    pages, rename, session::Session, threads::off_thread,
 };
 
 pub struct Backend(Arc<Session>);
@@ -62,6 +62,10 @@ impl LanguageServer for Backend {
         })
     }
 
+    async fn initialized(&self, _: InitializedParams) {
+        _ = follow::workspace(&self.0).await;
+    }
+
     async fn shutdown(&self) -> Result<()> {
         self.0.state().cancellations.cancel_all();
         self.0.was_shut_down.store(true, Ordering::Relaxed);
@@ -72,9 +76,11 @@ impl LanguageServer for Backend {
         let paths = |folders: &[WorkspaceFolder]| {
             folders.iter().filter_map(|folder| convert::path(&folder.uri)).collect::<Vec<_>>()
         };
-        let (removed, folders) = (paths(&params.event.removed), &mut self.0.state().folders);
-        folders.retain(|folder| !removed.contains(folder));
-        folders.extend(paths(&params.event.added));
+        let removed = paths(&params.event.removed);
+        self.0.state().folders.retain(|folder| !removed.contains(folder));
+        self.0.state().folders.extend(paths(&params.event.added));
+        self.0.workers().iter().for_each(|worker| worker.signal.disk_changed());
+        _ = follow::workspace(&self.0).await;
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
@@ -106,8 +112,16 @@ impl LanguageServer for Backend {
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
-        let at = params.text_document_position;
-        self.with_source(&at.text_document.uri, move |_, source| assist::completion(source, at.position)).await
+        let (at, context) = (params.text_document_position, params.context);
+        self.with_source(&at.text_document.uri, move |_, source| assist::completion(source, at.position, context)).await
+    }
+
+    async fn semantic_tokens_full(&self, params: SemanticTokensParams) -> Result<Option<SemanticTokensResult>> {
+        self.with_source(&params.text_document.uri, |_, source| colours::tokens(source)).await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.with_source(&params.text_document.uri, |_, source| colours::folding_ranges(source)).await
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -170,22 +184,30 @@ impl LanguageServer for Backend {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let (range, only) = (params.range, params.context.only);
-        let answer = move |session: &_, source: &_| {
+        let answer = move |session: &_, source: &AppFile| {
             let jumps = only.is_none().then(|| jumps::code_actions(session, source, range.start));
-            [actions::code_actions(source, range, only), jumps.unwrap_or_default()].concat()
+            let all = [actions::code_actions(source, range, only), jumps.unwrap_or_default()].concat();
+            match source.abilities.needs_bare_commands {
+                true => all.into_iter().map(actions::as_bare_command).collect(),
+                false => all,
+            }
         };
         self.with_source(&params.text_document.uri, answer).await
     }
 
     async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
-        let answer = |session: &_, source: &_| [actions::lenses(source), jumps::lenses(session, source)].concat();
+        let answer = |session: &_, source: &_| {
+            [actions::lenses(source), pages::lenses(source), jumps::lenses(session, source)].concat()
+        };
         self.with_source(&params.text_document.uri, answer).await
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        if params.command == jumps::GO_TO {
-            return jumps::go_to(&self.0, params).await.map(|()| None);
+        match params.command.as_str() {
+            jumps::GO_TO => jumps::go_to(&self.0, params).await.map(|()| None),
+            actions::APPLY_EDIT => actions::apply_edit(&self.0, params).await.map(|()| None),
+            pages::OPEN_PAGE => pages::open(self.session(), params).await.map(Some),
+            _ => execute::execute(self.session(), params).await.map(Some),
         }
-        execute::execute(self.session(), params).await.map(Some)
     }
 }

@@ -3,11 +3,11 @@
 use commands::{COMMANDS, Surface};
 use tower_lsp_server::ls_types::*;
 
-use crate::{convert, jumps};
+use crate::{actions, colours, convert, jumps, pages};
 
 pub fn server() -> ServerCapabilities {
     let commands = COMMANDS.on(Surface::Lsp).map(|command| convert::command_id(command.name));
-    let commands = commands.chain([jumps::GO_TO.into()]).collect();
+    let commands = commands.chain([jumps::GO_TO, pages::OPEN_PAGE, actions::APPLY_EDIT].map(String::from)).collect();
     ServerCapabilities {
         text_document_sync: Some(TextDocumentSyncCapability::Options(TextDocumentSyncOptions {
             open_close: Some(true),
@@ -16,7 +16,7 @@ pub fn server() -> ServerCapabilities {
             ..Default::default()
         })),
         completion_provider: Some(CompletionOptions {
-            trigger_characters: Some([".", "\"", "'", "(", ",", "#", "/"].map(String::from).into()),
+            trigger_characters: Some([".", "\"", "'", "#", "/"].map(String::from).into()),
             ..Default::default()
         }),
         hover_provider: Some(HoverProviderCapability::Simple(true)),
@@ -25,6 +25,8 @@ pub fn server() -> ServerCapabilities {
             retrigger_characters: Some(vec!["=".into()]),
             ..Default::default()
         }),
+        semantic_tokens_provider: Some(colours::capability()),
+        folding_range_provider: Some(FoldingRangeProviderCapability::Simple(true)),
         definition_provider: Some(OneOf::Left(true)),
         references_provider: Some(OneOf::Left(true)),
         document_symbol_provider: Some(OneOf::Left(true)),

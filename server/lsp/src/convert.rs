@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use commands::Offer;
 use project::App;
 use syntax::{LineIndex, Span};
-use tower_lsp_server::ls_types::{Command, MarkupContent, MarkupKind, Position, Range, Uri};
+use tower_lsp_server::ls_types::{Command, Position, Range, Uri};
 use url::Url;
 
 pub const COMMAND_PREFIX: &str = "wheels.";
@@ -39,10 +39,6 @@ pub fn range(text: &str, lines: &LineIndex, span: Span) -> Range {
 pub fn place(file: &wheels::Source, place: &wheels::Place) -> Range {
     let line_start = Position::new(place.line.saturating_sub(1), 0);
     if file.shows(place) { range(file.text(), file.lines(), place.span) } else { Range::new(line_start, line_start) }
-}
-
-pub fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
 }
 
 pub fn command(title: &str, offer: &Offer, app: &App) -> Command {

@@ -13,11 +13,12 @@ use project::App;
 use rules::Cancelled;
 use syntax::{LineIndex, Span};
 use tower_lsp_server::ls_types::{Diagnostic, DiagnosticSeverity, NumberOrString, Uri};
-use wheels::Snapshot;
+use wheels::{InvalidFile, Snapshot};
 
 use crate::{
     convert,
     documents::Revision,
+    failures::{Case, Failure, Reach},
     findings::{self, Unchecked},
     published::FileDiagnostics,
     session::Session,
@@ -35,7 +36,8 @@ struct OpenFile {
 /// What to tell of each file.
 type Verdicts = Vec<(PathBuf, FileDiagnostics)>;
 
-/// Checks the app's open files, and publishes what changed. A file that is no longer open is cleared.
+/// Checks the app's open files, and publishes what changed. A file that is no longer open goes back to
+/// what the check of the whole app found.
 ///
 /// A newer edit ends it early. That edit leads to another call, which does what is left.
 pub async fn show_findings(session: Arc<Session>, worker: Arc<Worker>) {
@@ -96,17 +98,14 @@ fn check(
         Ok(found) => found,
         Err(Unchecked::Cancelled) => return Err(Cancelled),
         Err(Unchecked::InvalidSettings(invalid)) => {
-            let path = source.app.absolute(&invalid.place.path);
-            let message = format!("No file is checked until this is mended: {}", invalid.reason);
-            let problem = Problem { path: invalid.place.path.to_string(), line: invalid.place.line, message };
-            let diagnostics = vec![diagnostic(&path, "settings", &problem)];
+            let (path, diagnostics) = of_settings(&source.app, &invalid);
             verdicts.push((path, FileDiagnostics { revision: None, diagnostics }));
             Vec::new()
         }
     };
     let diagnostics = found
         .iter()
-        .map(|finding| findings::diagnostic(&source, finding))
+        .map(|finding| findings::diagnostic(snapshot, finding))
         .chain(findings::limits(snapshot, &source.path))
         .chain(if session.can_fade() { findings::unused(snapshot, &source.path) } else { Vec::new() })
         .collect();
@@ -135,13 +134,44 @@ fn crash(app: &App, file: &OpenFile) -> Verdicts {
     )]
 }
 
-pub async fn show_failures(session: &Session, app: &App, command: &'static str, problems: Vec<Problem>) {
-    let placed: Vec<_> = problems.into_iter().map(|problem| (app.absolute(&problem.path), problem)).collect();
+pub fn of_settings(app: &App, invalid: &InvalidFile) -> (PathBuf, Vec<Diagnostic>) {
+    let path = app.absolute(&invalid.place.path);
+    let message = format!("No file is checked until this is mended: {}", invalid.reason);
+    let problem = Problem { path: invalid.place.path.to_string(), line: invalid.place.line, message };
+    let diagnostics = vec![diagnostic(&path, "settings", &problem)];
+    (path, diagnostics)
+}
+
+/// Earlier failures of the command go if they are within `reach`.
+pub async fn show_failures(
+    session: &Session,
+    app: &App,
+    command: &'static str,
+    reach: Option<Reach>,
+    problems: Vec<(Option<Case>, Problem)>,
+) {
     // Each one's file is read, to find the extent of its line.
-    let on_line = move |(path, problem): (PathBuf, _)| (path.clone(), diagnostic(&path, command, &problem));
-    let Ok(new) = off_thread(move || placed.into_iter().map(on_line).collect()).await else { return };
-    let affected = session.state().failures.replace(app, command, new);
+    let own_app = app.clone();
+    let on_line = move |(case, problem): (_, Problem)| {
+        let path = own_app.absolute(&problem.path);
+        (path.clone(), Failure { command, case, diagnostic: diagnostic(&path, command, &problem) })
+    };
+    let Ok(new) = off_thread(move || problems.into_iter().map(on_line).collect::<Vec<_>>()).await else { return };
+    let mut affected = reach.map(|reach| session.state().failures.outdate(app, command, &reach)).unwrap_or_default();
+    for (path, failure) in new {
+        affected.insert(path.clone());
+        session.state().failures.add(path, failure);
+    }
     for path in affected {
+        publish(session, &path).await;
+    }
+}
+
+pub async fn forget_failures_of_deleted_files(session: &Session) {
+    let paths = session.state().failures.paths();
+    let deleted = off_thread(move || paths.into_iter().filter(|path| !path.exists()).collect::<Vec<_>>()).await;
+    for path in deleted.unwrap_or_default() {
+        session.state().failures.forget(&path);
         publish(session, &path).await;
     }
 }
@@ -158,16 +188,11 @@ pub async fn forget_failures(session: &Session, uri: &Uri) {
     }
 }
 
-async fn publish(session: &Session, path: &Path) {
+pub async fn publish(session: &Session, path: &Path) {
     let (uri, diagnostics, version) = {
         let state = session.state();
-        let published = state.published.of(path);
-        let found = published.map(|published| published.diagnostics.clone()).unwrap_or_default();
-        (
-            state.documents.uri(path),
-            [state.failures.of(path), found].concat(),
-            published.and_then(|published| Some(published.revision?.version)),
-        )
+        let (found, version) = state.published.of(path);
+        (state.documents.uri(path), [state.failures.of(path), found].concat(), version)
     };
     if let Some(uri) = uri {
         session.client.publish_diagnostics(uri, diagnostics, version).await;

@@ -8,7 +8,7 @@ use std::{
     },
 };
 
-use commands::{Arguments, COMMANDS, Caller, Code, Command, Report, Shown, Surface};
+use commands::{Arguments, COMMANDS, Caller, Code, Command, Report, Shown, Surface, VerbEntry};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use tokio::sync::mpsc;
@@ -20,7 +20,9 @@ use tower_lsp_server::{
     },
 };
 
-use crate::{convert, diagnostics, documents, progress::Indicator, session::Session};
+use crate::{
+    convert, diagnostics, documents, extension, failures::Reach, presentation, progress::Indicator, session::Session,
+};
 
 const PROCEED: &str = "Yes";
 
@@ -34,10 +36,19 @@ struct Job {
 
 #[derive(Default)]
 pub struct ExecuteOptions {
-    /// Shows no message about the result.
-    pub is_quiet: bool,
+    pub presenter: Presenter,
     /// The token to send finished parts of the result under.
     pub partial_results: Option<ProgressToken>,
+}
+
+/// Who tells the user of the result.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Presenter {
+    #[default]
+    Server,
+    ServerOnFailure,
+    /// The answer holds what it needs for that, under `presentation`.
+    Caller,
 }
 
 /// A `$/progress` whose value is a finished part of a command's result.
@@ -85,25 +96,36 @@ pub async fn execute_with(
     let job = Job { session, command, arguments, cancelled: Arc::default(), options };
     let _guard = CancelOnDrop(job.cancelled.clone());
     // Spawned, so that a cancelled job still ends its progress.
-    let report = tokio::spawn(job.run(params.work_done_progress_params.work_done_token)).await;
-    report.map(|report| report.json()).map_err(|_| Error::internal_error())
+    tokio::spawn(job.run(params.work_done_progress_params.work_done_token)).await.map_err(|_| Error::internal_error())
 }
 
 impl Job {
-    async fn run(mut self, token: Option<ProgressToken>) -> Report {
+    async fn run(mut self, token: Option<ProgressToken>) -> Value {
         let title = format!("Wheels {}", self.command.name);
         let session = self.session.clone();
         let indicator = Indicator::begin(&session, token, title, self.cancelled.clone()).await;
         let mut report = self.call(&indicator, None).await;
-        while error_code(&report) == Some(Code::NeedsConsent) && self.user_agrees(&report).await {
+        while error_code(&report) == Some(Code::NeedsConsent) && self.user_agrees(&indicator, &report).await {
             self.arguments.insert("yes".into(), true.into());
             report = self.call(&indicator, Some(report.shown.unwrap_or_default())).await;
         }
         indicator.end(report.summary.clone()).await;
+        self.show_failures(&report).await;
         if !matches!(error_code(&report), Some(Code::NeedsConsent | Code::Cancelled)) {
             self.show(&report).await;
         }
-        report
+        session.refresh_lenses();
+        let mut json = report.json();
+        if self.options.presenter == Presenter::Caller {
+            json["presentation"] = extension::presentation_of(&report, self.verb());
+        }
+        json
+    }
+
+    /// `None` if the arguments name it by an alias.
+    fn verb(&self) -> Option<&'static VerbEntry> {
+        let name = self.arguments.get(self.command.selector).and_then(Value::as_str).or(self.command.default_verb);
+        self.command.only_verb().or_else(|| self.command.verbs.iter().find(|verb| Some(verb.name) == name))
     }
 
     async fn call(&self, indicator: &Indicator<'_>, answers: Option<Shown>) -> Report {
@@ -137,63 +159,55 @@ impl Job {
     }
 
     /// Dismissing the question means no.
-    async fn user_agrees(&self, report: &Report) -> bool {
-        let choices =
-            [PROCEED, "No"].map(|title| MessageActionItem { title: title.into(), properties: Default::default() });
-        let question = format!("{} Go ahead?", report.summary);
-        let answer =
-            self.session.client.show_message_request(MessageType::WARNING, question, Some(choices.into())).await;
-        matches!(answer, Ok(Some(choice)) if choice.title == PROCEED) && !self.cancelled.load(Ordering::Relaxed)
+    async fn user_agrees(&self, indicator: &Indicator<'_>, report: &Report) -> bool {
+        indicator.report("Waiting for your answer".into()).await;
+        let (client, details) = (&self.session.client, presentation::planned_changes(report));
+        let agrees = if self.session.option("confirms") == Some(true) {
+            extension::confirm(client, report.summary.clone(), details).await
+        } else {
+            let choices =
+                [PROCEED, "No"].map(|title| MessageActionItem { title: title.into(), properties: Default::default() });
+            let details: String = details.iter().map(|line| format!(" {line}.")).collect();
+            let question = format!("{}{details} Go ahead?", report.summary);
+            let answer = client.show_message_request(MessageType::WARNING, question, Some(choices.into())).await;
+            matches!(answer, Ok(Some(choice)) if choice.title == PROCEED)
+        };
+        agrees && !self.cancelled.load(Ordering::Relaxed)
+    }
+
+    async fn show_failures(&self, report: &Report) {
+        // A refused run says nothing new about the failures of the one before.
+        let Some(app) = report.app.as_ref().filter(|_| report.exit_code() <= 1) else { return };
+        let (reach, failures) = Reach::of(report, &self.arguments);
+        // Nor does one that only looks, where another verb of its command has acted.
+        let only_looks = self.arguments.get("dry_run") == Some(&Value::Bool(true))
+            || (self.verb().is_some_and(|verb| verb.effect.is_read_only())
+                && !self.command.worst_effect(Surface::Lsp).is_read_only());
+        diagnostics::show_failures(&self.session, app, self.command.name, (!only_looks).then_some(reach), failures)
+            .await;
     }
 
     async fn show(&self, report: &Report) {
-        let client = &self.session.client;
-        let hint = report.error.iter().map(|error| &error.hint);
-        let message: Vec<&str> = [&report.summary]
-            .into_iter()
-            .chain(hint)
-            .chain(&report.asides)
-            .chain(&report.warnings)
-            .map(String::as_str)
-            .collect();
-        if !self.options.is_quiet {
-            client.log_message(MessageType::INFO, report.whole_text()).await;
-            client
-                .show_message(if report.ok { MessageType::INFO } else { MessageType::ERROR }, message.join(" "))
-                .await;
+        let (client, presenter) = (&self.session.client, self.options.presenter);
+        if presenter == Presenter::Caller || (presenter == Presenter::ServerOnFailure && report.ok) {
+            return;
         }
+        client.log_message(MessageType::INFO, report.whole_text()).await;
+        let kind = if report.ok { MessageType::INFO } else { MessageType::ERROR };
+        client.show_message(kind, presentation::sentences(report).join(" ")).await;
 
-        let Some(app) = &report.app else { return };
-        // A refused run says nothing new about the failures of the one before.
-        if report.exit_code() <= 1 {
-            diagnostics::show_failures(&self.session, app, self.command.name, report.problems.clone()).await;
+        let file = report.app.as_ref().zip(presentation::main_file(report));
+        let uri = file.and_then(|(app, path)| convert::uri(&app.absolute(&path)));
+        let can_show = self.session.client_can(|can| Some(can.window.as_ref()?.show_document.as_ref()?.support));
+        if let Some(uri) = uri.filter(|_| can_show) {
+            // The editor's answer is not waited for: the command is done whether or not it reacts.
+            let shown = ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None };
+            let client = client.clone();
+            tokio::spawn(async move { client.show_document(shown).await });
         }
-        // The editor's answers are not waited for: the command is done whether or not it reacts.
-        let (session, created) =
-            (self.session.clone(), first_created(report).and_then(|path| convert::uri(&app.absolute(&path))));
-        tokio::spawn(async move {
-            let Some(uri) = created else { return };
-            if session.client_can(|can| Some(can.window.as_ref()?.show_document.as_ref()?.support)) {
-                _ = session
-                    .client
-                    .show_document(ShowDocumentParams { uri, external: None, take_focus: Some(true), selection: None })
-                    .await;
-            }
-            if session.client_can(|can| can.workspace.as_ref()?.code_lens.as_ref()?.refresh_support) {
-                _ = session.client.code_lens_refresh().await;
-            }
-        });
     }
 }
 
 fn error_code(report: &Report) -> Option<Code> {
     report.error.as_ref().map(|error| error.code)
-}
-
-fn first_created(report: &Report) -> Option<String> {
-    let json = report.json();
-    let changes = json["changes"].as_array().filter(|_| json["applied"] == true)?;
-    let mut created =
-        changes.iter().filter(|change| change["action"] == "create").filter_map(|change| change["path"].as_str());
-    created.find(|path| path.ends_with(".cfc") || path.ends_with(".cfm")).map(String::from)
 }

@@ -70,18 +70,18 @@ pub fn crash() -> Diagnostic {
     }
 }
 
-pub fn diagnostic(source: &AppFile, finding: &Finding) -> Diagnostic {
+pub fn diagnostic(snapshot: &Snapshot, finding: &Finding) -> Diagnostic {
     let information = |(place, message): (&wheels::Place, &String)| {
-        let other = source.snapshot.source(&place.path)?;
+        let other = snapshot.source(&place.path)?;
         let range = convert::place(&other, place);
-        let location = Location { uri: convert::uri(&source.app.absolute(&place.path))?, range };
+        let location = Location { uri: convert::uri(&snapshot.app().absolute(&place.path))?, range };
         Some(DiagnosticRelatedInformation { location, message: message.clone() })
     };
     let trace = finding.trace.iter().map(|step| (&step.place, &step.text));
     let places = finding.related.iter().map(|(place, message)| (place, message)).chain(trace);
     let related: Vec<_> = places.filter_map(information).collect();
     Diagnostic {
-        range: convert::range(source.file.text(), source.file.lines(), finding.span),
+        range: convert::range(finding.source.text(), finding.source.lines(), finding.span),
         severity: Some(match finding.severity {
             Severity::Error => DiagnosticSeverity::ERROR,
             Severity::Warning => DiagnosticSeverity::WARNING,
@@ -105,7 +105,7 @@ pub fn actions(source: &AppFile, selection: Span, wants_fix_all: bool) -> Vec<Co
         let quick_fix = |title: &str| CodeAction {
             title: title.into(),
             kind: Some(CodeActionKind::QUICKFIX),
-            diagnostics: Some(vec![diagnostic(source, finding)]),
+            diagnostics: Some(vec![diagnostic(&source.snapshot, finding)]),
             ..CodeAction::default()
         };
         actions.extend(finding.fix.iter().map(|Fix { title, edits, safe, .. }| CodeAction {

@@ -6,9 +6,10 @@ use std::{
 };
 
 use project::App;
-use tower_lsp_server::ls_types::Uri;
+use tokio::sync::Notify;
+use tower_lsp_server::{jsonrpc::Result, ls_types::Uri};
 
-use crate::{diagnostics, session::Session, worker::Worker};
+use crate::{diagnostics, session::Session, sweep, threads::off_thread, worker::Worker};
 
 /// While the user works, the disk is compared this often anyway: a network drive, for one, reports nothing.
 const COMPARE_EVERY: Duration = Duration::from_secs(2);
@@ -21,6 +22,14 @@ pub fn worker(session: &Arc<Session>, app: &App) -> Arc<Worker> {
         worker
     };
     session.state().workers.entry(app.clone()).or_insert_with(start).clone()
+}
+
+/// Starts to follow each app of the workspace, whether or not a file of it is open.
+pub async fn workspace(session: &Arc<Session>) -> Result<Vec<App>> {
+    let own = session.clone();
+    let apps = off_thread(move || own.apps()).await?;
+    apps.iter().for_each(|app| drop(worker(session, app)));
+    Ok(apps)
 }
 
 /// Tells the index what the editor now holds for a document.
@@ -40,7 +49,9 @@ pub fn close(session: &Arc<Session>, uri: &Uri) {
 
 /// Runs for as long as the server does. Reactions never overlap, and a change during one leads to another.
 async fn follow(session: Arc<Session>, worker: Arc<Worker>) {
-    let mut compared = Instant::now();
+    let (mut compared, changed) = (Instant::now(), Arc::new(Notify::new()));
+    tokio::spawn(sweep::keep_current(session.clone(), worker.clone(), changed.clone()));
+    changed.notify_one();
     loop {
         let on_disk = worker.signal.next_change().await;
         // Checking the open files also builds what their first completion or hover will need.
@@ -49,9 +60,9 @@ async fn follow(session: Arc<Session>, worker: Arc<Worker>) {
             tracing::error!(root = ?worker.app.root(), "showing the findings hit a bug; please report it");
         }
         worker.watch_what_was_read();
-        if on_disk && session.client_can(|can| can.workspace.as_ref()?.code_lens.as_ref()?.refresh_support) {
-            let client = session.client.clone();
-            tokio::spawn(async move { client.code_lens_refresh().await });
+        changed.notify_one();
+        if on_disk {
+            session.refresh_lenses();
         }
         if compared.elapsed() > COMPARE_EVERY {
             compared = Instant::now();

@@ -1,17 +1,20 @@
 //! The language server: converts a request, calls `ide` or the registry, and converts back.
 
+mod abilities;
 mod actions;
 mod app_file;
 mod assist;
 mod backend;
 mod cancellations;
 mod capabilities;
+mod colours;
 mod convert;
 mod diagnostics;
 mod disk_watch;
 mod documents;
 mod execute;
 mod extension;
+mod failures;
 mod findings;
 #[cfg(test)]
 mod fixture;
@@ -19,10 +22,13 @@ mod follow;
 mod jumps;
 mod logged;
 mod navigate;
+mod pages;
+mod presentation;
 mod progress;
 mod published;
 mod rename;
 mod session;
+mod sweep;
 mod threads;
 mod watcher;
 mod wire;

@@ -12,7 +12,11 @@ use crate::documents::Revision;
 
 /// What the editor was last told of each file, by app.
 #[derive(Default)]
-pub struct Published(HashMap<App, BTreeMap<PathBuf, FileDiagnostics>>);
+pub struct Published {
+    open: HashMap<App, BTreeMap<PathBuf, FileDiagnostics>>,
+    /// From the latest check of the whole app. They count for a file that is not open.
+    closed: HashMap<App, BTreeMap<PathBuf, Vec<Diagnostic>>>,
+}
 
 #[derive(PartialEq)]
 pub struct FileDiagnostics {
@@ -24,7 +28,7 @@ pub struct FileDiagnostics {
 impl Published {
     /// Whether it differs from what was published before.
     pub fn replace(&mut self, app: &App, path: &Path, published: FileDiagnostics) -> bool {
-        let files = self.0.entry(app.clone()).or_default();
+        let files = self.open.entry(app.clone()).or_default();
         let differs = files.get(path) != Some(&published);
         files.insert(path.into(), published);
         differs
@@ -32,45 +36,28 @@ impl Published {
 
     /// Returns the files that were dropped.
     pub fn keep_only(&mut self, app: &App, paths: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
-        let files = self.0.entry(app.clone()).or_default();
+        let files = self.open.entry(app.clone()).or_default();
         files.extract_if(.., |path, _| !paths.contains(path)).map(|(path, _)| path).collect()
     }
 
-    pub fn of(&self, path: &Path) -> Option<&FileDiagnostics> {
-        self.0.values().find_map(|files| files.get(path))
+    /// Returns the files of which the editor must be told.
+    pub fn replace_closed(&mut self, app: &App, new: BTreeMap<PathBuf, Vec<Diagnostic>>) -> BTreeSet<PathBuf> {
+        let old = self.closed.remove(app).unwrap_or_default();
+        let differs = |path: &&PathBuf| old.get(*path) != new.get(*path) && self.of_open(path).is_none();
+        let changed = old.keys().chain(new.keys()).filter(differs).cloned().collect();
+        self.closed.insert(app.clone(), new);
+        changed
     }
-}
 
-/// What the latest run of each command reported, by file.
-#[derive(Default)]
-pub struct Failures(BTreeMap<PathBuf, Vec<(&'static str, Diagnostic)>>);
-
-impl Failures {
-    /// Replaces the earlier failures of `command` in `app`, and returns the files that are affected.
-    pub fn replace(&mut self, app: &App, command: &'static str, new: Vec<(PathBuf, Diagnostic)>) -> BTreeSet<PathBuf> {
-        let mut affected = BTreeSet::new();
-        for (path, failures) in self.0.iter_mut().filter(|(path, _)| path.starts_with(app.root())) {
-            if failures.extract_if(.., |(source, _)| *source == command).count() > 0 {
-                affected.insert(path.clone());
-            }
+    /// With the version of the document that they are for.
+    pub fn of(&self, path: &Path) -> (Vec<Diagnostic>, Option<i32>) {
+        match self.of_open(path) {
+            Some(open) => (open.diagnostics.clone(), open.revision.map(|revision| revision.version)),
+            None => (self.closed.values().find_map(|files| files.get(path)).cloned().unwrap_or_default(), None),
         }
-        for (path, diagnostic) in new {
-            self.0.entry(path.clone()).or_default().push((command, diagnostic));
-            affected.insert(path);
-        }
-        affected
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Returns whether the file had any.
-    pub fn forget(&mut self, path: &Path) -> bool {
-        self.0.remove(path).is_some_and(|failures| !failures.is_empty())
-    }
-
-    pub fn of(&self, path: &Path) -> Vec<Diagnostic> {
-        self.0.get(path).into_iter().flatten().map(|(_, diagnostic)| diagnostic.clone()).collect()
+    fn of_open(&self, path: &Path) -> Option<&FileDiagnostics> {
+        self.open.values().find_map(|files| files.get(path))
     }
 }

@@ -15,11 +15,13 @@ use tower_lsp_server::{
 use wheels::Snapshot;
 
 use crate::{
+    abilities::Abilities,
     app_file::AppFile,
     cancellations::Cancellations,
     convert,
     documents::{Documents, locate},
-    published::{Failures, Published},
+    failures::Failures,
+    published::Published,
     worker::Worker,
 };
 
@@ -41,6 +43,8 @@ pub struct State {
     pub published: Published,
     pub cancellations: Cancellations,
     pub workers: HashMap<App, Arc<Worker>>,
+    /// The applied migrations that the latest status told of.
+    pub applied: HashMap<App, Option<Vec<String>>>,
 }
 
 impl Session {
@@ -66,8 +70,10 @@ impl Session {
 
     /// Parses the file, so it is not for the protocol's thread.
     pub fn source(&self, snapshot: &Snapshot, uri: Uri, path: String) -> Option<AppFile> {
-        let (app, wants_built_ins) = (snapshot.app().clone(), self.wants_built_ins());
-        Some(AppFile { file: snapshot.source(&path)?, uri, app, path, snapshot: snapshot.clone(), wants_built_ins })
+        let (app, wants_built_ins) = (snapshot.app().clone(), self.option("luceeBuiltIns") != Some(false));
+        let (file, abilities) =
+            (snapshot.source(&path)?, self.capabilities.get().map(Abilities::of).unwrap_or_default());
+        Some(AppFile { file, uri, app, path, snapshot: snapshot.clone(), wants_built_ins, abilities })
     }
 
     /// The file's app and its path there. `None` for what is no file of an app.
@@ -86,8 +92,17 @@ impl Session {
         apps
     }
 
-    fn wants_built_ins(&self) -> bool {
-        self.options.get().is_none_or(|options| options["luceeBuiltIns"] != false)
+    /// A switch among the editor's `initializationOptions`.
+    pub fn option(&self, name: &str) -> Option<bool> {
+        self.options.get()?[name].as_bool()
+    }
+
+    /// The editor's answer is not waited for.
+    pub fn refresh_lenses(&self) {
+        if self.client_can(|can| can.workspace.as_ref()?.code_lens.as_ref()?.refresh_support) {
+            let client = self.client.clone();
+            tokio::spawn(async move { client.code_lens_refresh().await });
+        }
     }
 
     /// An editor that cannot fade code would show each unused name as a problem.

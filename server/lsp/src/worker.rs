@@ -10,6 +10,7 @@ use std::{
         mpsc,
     },
     thread,
+    time::Duration,
 };
 
 use commands::Workspace;
@@ -21,6 +22,9 @@ use crate::disk_watch::{ChangeSignal, DiskWatch};
 
 type Job = Box<dyn FnOnce(&mut Index, &mut DiskWatch) + Send>;
 
+/// How long an edit waits for a lent snapshot. If that is still in use then, the edit has to copy the index.
+const LOAN_ENDS: Duration = Duration::from_millis(5);
+
 pub struct Worker {
     pub app: App,
     pub signal: Arc<ChangeSignal>,
@@ -28,6 +32,8 @@ pub struct Worker {
     edits: Arc<AtomicU64>,
     /// Closes when the latest edit has reached the index.
     last_edit: Mutex<watch::Receiver<()>>,
+    /// Closes when the snapshot that was lent last is given up.
+    loan: Mutex<Option<mpsc::Receiver<()>>>,
 }
 
 impl Worker {
@@ -42,7 +48,8 @@ impl Worker {
                 }
             }
         });
-        Self { app, signal, jobs, edits: Arc::default(), last_edit: Mutex::new(watch::channel(()).1) }
+        let last_edit = Mutex::new(watch::channel(()).1);
+        Self { app, signal, jobs, edits: Arc::default(), last_edit, loan: Mutex::default() }
     }
 
     fn send(&self, job: impl FnOnce(&mut Index, &mut DiskWatch) + Send + 'static) {
@@ -54,7 +61,9 @@ impl Worker {
         let (applied, last_edit) = watch::channel(());
         *self.last_edit.lock().unwrap_or_else(PoisonError::into_inner) = last_edit;
         self.edits.fetch_add(1, Ordering::Relaxed);
+        let loan = self.loan.lock().unwrap_or_else(PoisonError::into_inner).take();
         self.send(move |index, _| {
+            _ = loan.map(|loan| loan.recv_timeout(LOAN_ENDS));
             match text {
                 Some(text) => index.set_buffer(&path, &text),
                 None => index.close_buffer(&path),
@@ -90,6 +99,13 @@ impl Worker {
             _ = answer.send(index.snapshot());
         });
         snapshot
+    }
+
+    /// A snapshot for long work that stops at a newer edit. The second value is to be dropped right after it.
+    pub fn lend_snapshot(&self) -> (oneshot::Receiver<Snapshot>, mpsc::Sender<()>) {
+        let (loan, ended) = mpsc::channel();
+        *self.loan.lock().unwrap_or_else(PoisonError::into_inner) = Some(ended);
+        (self.snapshot(), loan)
     }
 
     /// Makes sure that a change to any file which the index has read is reported.

@@ -27,6 +27,12 @@ pub enum Intent {
     GenerateRoute {
         name: String,
     },
+    /// One route. `to` is like `pages#about`.
+    GenerateNamedRoute {
+        name: String,
+        to: String,
+        method: &'static str,
+    },
     GenerateProperty {
         model: String,
         attribute: String,
@@ -49,8 +55,6 @@ pub enum Intent {
         title: String,
     },
     MigrateToLatest,
-    MigrateUp,
-    MigrateDown,
 }
 
 impl Intent {

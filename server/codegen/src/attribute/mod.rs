@@ -56,6 +56,11 @@ const TYPE_NAMES: &[(&str, Type)] = &[
 ];
 
 impl Type {
+    /// The usual name of each.
+    pub fn names() -> Vec<&'static str> {
+        TYPE_NAMES.chunk_by(|(_, one), (_, other)| one == other).map(|same| same[0].0).collect()
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         TYPE_NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, kind)| *kind)
     }

@@ -6,6 +6,7 @@ use engine::{
 };
 
 use super::{
+    last_seen,
     ledger::{Ledger, Step},
     outcome::{Migrated, TakenStep},
 };
@@ -19,7 +20,11 @@ pub fn read_ledger(runtime: &Runtime, database: Database) -> Result<Ledger, engi
     if runtime.backend.server().is_some() {
         outcome.allows_down &= wheels::Settings::of(runtime.app).flag("allowMigrationDown") != Some(false);
     }
-    Ok(Ledger::new(runtime.app.migration_files(), &outcome))
+    let ledger = Ledger::new(runtime.app.migration_files(), &outcome);
+    if database == Database::Development {
+        last_seen::write(runtime.app, &ledger);
+    }
+    Ok(ledger)
 }
 
 pub fn development_ledger(runtime: &Runtime) -> Result<Ledger> {
@@ -37,6 +42,10 @@ pub fn apply(
     let mut taken: Vec<TakenStep> = Vec::new();
     if steps.is_empty() {
         return Ok(Migrated::new(before, taken));
+    }
+    if database == Database::Development {
+        // A run that is cut off leaves it unknown.
+        last_seen::forget(runtime.app);
     }
     let job = Migrate { database, steps: steps.iter().map(for_engine).collect(), may_drop };
     let outcome = runtime.follow(&job, |event| {
@@ -95,6 +104,9 @@ pub fn apply(
             return Err(error);
         }
     };
+    if database == Database::Development {
+        last_seen::write(app, &after);
+    }
     Ok(Migrated { failure, prevented, ..Migrated::new(&after, taken) })
 }
 

@@ -3,6 +3,7 @@
 mod apply;
 mod doctor;
 mod info;
+pub mod last_seen;
 mod ledger;
 mod losses;
 mod moves;

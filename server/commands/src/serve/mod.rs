@@ -87,7 +87,7 @@ impl Verb for Start {
     }
 }
 
-fn url(port: u16) -> String {
+pub fn url(port: u16) -> String {
     format!("http://127.0.0.1:{port}")
 }
 

@@ -44,7 +44,18 @@ pub fn names(analysis: &Analysis, call: Call) -> Vec<Completion> {
         call.arguments().any(|own| own.is(name) && !own.name_span().is_some_and(|span| analysis.is_typed(span)))
     };
     items.retain(|item| !is_given(&item.label));
+    put_stems_first(&mut items);
     items
+}
+
+/// Puts `include` before `includeCalculated`. The longer can be reached by typing on, and the shorter cannot.
+fn put_stems_first(items: &mut [Completion]) {
+    for index in 1..items.len() {
+        let (earlier, stem) = (&items[..index], &items[index].label);
+        if let Some(longer) = earlier.iter().position(|own| own.label.starts_with(stem) && own.label != *stem) {
+            items[longer..=index].rotate_right(1);
+        }
+    }
 }
 
 /// The model's properties, if the call takes values for them.

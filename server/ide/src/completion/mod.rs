@@ -3,6 +3,8 @@
 mod arguments;
 mod choices;
 mod code;
+mod keywords;
+mod manners;
 mod shortlist;
 mod sql;
 mod strings;
@@ -11,6 +13,7 @@ mod tests;
 
 use std::collections::HashSet;
 
+pub use manners::is_welcome;
 use semantic::{Analysis, Clause, Mention, Target};
 pub(crate) use shortlist::fits;
 use syntax::{Kind, Name, Node, Span};
@@ -31,6 +34,7 @@ pub enum CompletionKind {
     File,
     Setting,
     Table,
+    Keyword,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -64,6 +68,11 @@ impl Completions {
     /// Leaves out of a long list what does not fit `begun`. Returns whether other text could bring other items.
     pub fn narrow(&mut self, begun: &str) -> bool {
         let is_partial = self.was_narrowed || (self.items.len() > shortlist::SHORT && !begun.is_empty());
+        // Before the cut, so that a word which is complete survives it. An argument's name would gain its `=`.
+        self.items.sort_by_key(|item| match item.label.eq_ignore_ascii_case(begun) {
+            true => (false, item.kind == CompletionKind::Argument, item.label != begun),
+            false => (true, false, false),
+        });
         self.items = shortlist::shortlist(std::mem::take(&mut self.items), begun, |item| &item.label);
         is_partial
     }
@@ -117,6 +126,7 @@ pub fn completions(snapshot: &Snapshot, cursor: Cursor) -> Completions {
             // CFML does not let a positional argument follow a named one.
             if argument_of.is_none_or(|call| !cursor.is_among_named(call)) {
                 found.items.extend(code::bare_names(&analysis, near, begun));
+                found.items.extend(keywords::at(cursor));
                 found.takes_any_function = true;
                 found.was_narrowed = !begun.is_empty();
             }

@@ -132,3 +132,48 @@ fn raw_sql_and_its_result_have_columns() {
     starts(view("show", "<cfquery name='a'>SELECT $0 FROM authors</cfquery>"), "id name");
     starts(view("show", "<cfquery name='a'>SELECT name, 1 AS one FROM authors</cfquery>\n<p>#a.$0"), "name one");
 }
+
+#[test]
+fn a_list_opens_by_itself_only_where_a_name_is_expected() {
+    let opens = |fixture: Fixture| {
+        let source = fixture.snapshot.source(&fixture.path).unwrap();
+        is_welcome(Cursor::new(&source, fixture.offset), true) && !labels(&fixture).is_empty()
+    };
+    for code in ["model('$0", "model('$0')", "model('Post').$0", "model('Post').findAll(order='posts.$0')"] {
+        assert!(opens(Fixture::action(code)), "{code}");
+    }
+    let finder = ["$0", "$0)", "where='id > 1',$0", "order='title'$0", "order='title'$0)", "where=\"title = '$0\")"];
+    let others = ["x = {a: 1,$0}", "x = 1.$0", "x = 12$0", "x = a /$0", "// see model.$0", "model('Post'$0"];
+    for code in finder.map(|rest| format!("model('Post').findAll({rest}")).into_iter().chain(others.map(String::from)) {
+        assert!(!opens(Fixture::action(&code)), "{code}");
+    }
+    for page in ["#$0", "#$0#", "#post.$0"] {
+        assert!(opens(view("show", page)), "{page}");
+    }
+    for page in
+        ["#post.title#$0", "#linkTo(text='#post.id#$0')#", "Read the post.$0", "It'$0", "po$0", "<!--- po$0 --->"]
+    {
+        assert!(!opens(view("show", page)), "{page}");
+    }
+}
+
+#[test]
+fn a_word_that_is_complete_comes_first() {
+    let first = |code: &str| {
+        let fixture = Fixture::action(code);
+        let source = fixture.snapshot.source(&fixture.path).unwrap();
+        let mut found = completions(&fixture.snapshot, Cursor::new(&source, fixture.offset));
+        found.narrow(found.span.of(source.text()));
+        found.items.into_iter().next().map(|item| item.label)
+    };
+    for (code, word) in [
+        ("if (a) { b(); } else$0", "else"),
+        ("x = {b: true$0\n}", "true"),
+        ("posts = 1; post = 2; return post$0", "post"),
+        ("return$0", "return"),
+    ] {
+        assert_eq!(first(code).as_deref(), Some(word), "{code}");
+    }
+    let names = labels(&Fixture::action("model('Post').findAll(inc$0)"));
+    assert_eq!(names.iter().find(|name| name.starts_with("inc")).unwrap(), "include");
+}

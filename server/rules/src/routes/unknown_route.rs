@@ -49,7 +49,7 @@ fn check(check: &Check, found: &mut Findings) {
         finding.lower_unless(routes.complete && !is_hidden, Severity::Warning);
         match meant.and_then(|meant| routes.named(meant).next()) {
             Some(route) => finding.suggest(name, meant).related(&route.origin.place, "The nearest route"),
-            None => finding.offer(resource(check, name).map(|name| Intent::GenerateRoute { name })),
+            None => finding.offer(generator(check, &link)),
         };
     }
 }
@@ -84,9 +84,43 @@ fn words(config: &Config, name: &str) -> Vec<String> {
     words
 }
 
-/// The resource whose routes would have this name.
-fn resource(check: &Check, name: &str) -> Option<String> {
+/// What makes a route of this name: a resource where the name and the link look like one's, or else a single route.
+fn generator(check: &Check, link: &links::Link) -> Option<Intent> {
+    let name = &*link.name;
+    if !project::is_identifier(name) {
+        return None;
+    }
+    let page = existing_page(check, name);
+    if let Some(name) = resource(check, link).filter(|_| page.is_none()) {
+        return Some(Intent::GenerateRoute { name });
+    }
+    let own = check.kind.controller().filter(|own| !own.is_empty());
+    let controller = page.unwrap_or_else(|| own.unwrap_or("main").into());
+    let sends_form = link.call.is_named("startFormTag") || link.call.is_named("buttonTo");
+    let given = link.call.named("method").and_then(Node::constant).unwrap_or_default();
+    let method = ["get", "post", "put", "patch", "delete"].into_iter().find(|known| given.eq_ignore_ascii_case(known));
+    let method = method.unwrap_or(if sends_form { "post" } else { "get" });
+    Some(Intent::GenerateNamedRoute { name: name.into(), to: format!("{}#{name}", uncapitalize(&controller)), method })
+}
+
+/// A controller with an action or a view of this name, the file's own before any other.
+fn existing_page(check: &Check, name: &str) -> Option<String> {
+    let snapshot = check.snapshot;
+    let own = check.kind.controller().filter(|own| !own.is_empty()).map(String::from);
+    let has_it = |it: &String| snapshot.controller(it).action(name).is_some() || snapshot.view(it, name).is_some();
+    own.into_iter().chain(snapshot.controller_names()).find(has_it)
+}
+
+/// The resource whose routes would have the link's name.
+fn resource(check: &Check, link: &links::Link) -> Option<String> {
+    let (name, inflector) = (&*link.name, &check.config.inflector);
     let member = |prefix| name.strip_prefix(prefix).filter(|rest: &&str| rest.starts_with(char::is_uppercase));
-    let name = member("new").or(member("edit")).unwrap_or(name);
-    project::is_identifier(name).then(|| check.config.inflector.pluralize(&uncapitalize(name)))
+    let member = member("new").or(member("edit"));
+    let subject = uncapitalize(member.unwrap_or(name));
+    let (singular, plural) = (inflector.singularize(&subject), inflector.pluralize(&subject));
+    let is_collection = member.is_none() && subject == plural && subject != singular;
+    let is_member = subject == singular && (member.is_some() || link.call.named("key").is_some());
+    // A resource that is there already would not gain the name by being declared again.
+    let is_new = check.snapshot.routes().named(&plural).next().is_none();
+    (is_new && (is_collection || is_member)).then_some(plural)
 }
