@@ -1,41 +1,39 @@
 // What happens around every server command, whether it comes from the palette, a lens or a code action.
 
-import * as vscode from "vscode";
+import type { LanguageClient } from "vscode-languageclient/node";
 
-import { fileIn, isWithin } from "./paths";
-import type { Arguments, Report } from "./protocol";
+import type { Outcomes } from "./outcomes";
+import { type Arguments, executeRequest, paletteRequest, type Report, TEST } from "./protocol";
+import type { CommandHandler, Server } from "./server";
+import type { SpecRunner } from "./specRun";
+import { requireTrust, saveFilesOf } from "./workspace";
 
-export async function executeCommand(args: unknown[], send: () => Promise<unknown>): Promise<Report | undefined> {
-  if (!requireTrust()) return undefined;
-  await vscode.workspace.saveAll(false);
-  const report = (await send()) as Report | undefined;
-  if (report?.applied && report.root) {
-    const asked = (args[0] as Arguments | undefined)?.root;
-    // Files under another root than the one asked for are a new project.
-    if (typeof asked === "string" && !isWithin(report.root, asked)) void offerWindow(report.root);
-    else await openCreated(report.root, report.changes ?? []);
-  }
-  return report;
+const OPEN_PAGE = "wheels.openPage";
+
+export function commandHandler(server: Server, specs: SpecRunner, outcomes: Outcomes): CommandHandler {
+  const handle: CommandHandler = async (client, command, args, send) => {
+    const entries = (await client.sendRequest(paletteRequest)).filter((entry) => entry.command === command);
+    // The server's other commands only jump or edit a buffer.
+    if (entries.length === 0 && command !== OPEN_PAGE) return send();
+    if (!requireTrust()) return undefined;
+
+    const call = (args[0] ?? {}) as Arguments;
+    const isMeant = (fixed: Arguments) => Object.entries(fixed).every(([key, value]) => (call[key] ?? value) === value);
+    const needsSavedFiles = entries.find((entry) => isMeant(entry.arguments))?.needsSavedFiles ?? true;
+    if (needsSavedFiles && call.dry_run !== true) await saveFilesOf(call.root);
+    try {
+      if (command === OPEN_PAGE) return await send();
+      const report = command === TEST ? await specs.runCall(client, call) : await execute(client, command, call);
+      const again = (changed: Arguments) => handle(client, command, [{ ...call, ...changed }], send);
+      if (report) await outcomes.show({ command, call, report, again });
+      return report;
+    } finally {
+      void server.refresh();
+    }
+  };
+  return handle;
 }
 
-/** A command may run the app's own code. */
-export function requireTrust(): boolean {
-  if (vscode.workspace.isTrusted) return true;
-  void vscode.window
-    .showWarningMessage("Wheels commands run only in a trusted workspace.", "Manage Trust")
-    .then((choice) => choice && vscode.commands.executeCommand("workbench.trust.manage"));
-  return false;
-}
-
-async function openCreated(root: string, changes: NonNullable<Report["changes"]>): Promise<void> {
-  for (const [index, { path }] of changes.filter((change) => change.action === "create").entries()) {
-    const options = { preview: false, background: index > 0, preserveFocus: index > 0 };
-    await vscode.commands.executeCommand("vscode.open", fileIn(root, path), options);
-  }
-}
-
-async function offerWindow(root: string): Promise<void> {
-  if (await vscode.window.showInformationMessage(`Open ${root} in a new window?`, "Open")) {
-    await vscode.commands.executeCommand("vscode.openFolder", vscode.Uri.file(root), { forceNewWindow: true });
-  }
+function execute(client: LanguageClient, command: string, call: Arguments): Promise<Report> {
+  return client.sendRequest(executeRequest, { command, arguments: [call] });
 }

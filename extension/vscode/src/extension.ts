@@ -1,21 +1,28 @@
 import * as vscode from "vscode";
 
 import { offerAgentSetup } from "./agents";
+import { commandHandler } from "./commands";
+import { Outcomes } from "./outcomes";
 import { registerPalette } from "./palette";
+import { ReadOnlyTexts } from "./readOnlyTexts";
 import { Server } from "./server";
+import { registerSideView } from "./sideView";
+import { SpecRunner } from "./specRun";
 import { SpecTree } from "./specTree";
-import { registerRunProfile } from "./specRun";
-import { createStatusItem } from "./status";
+import { StatusItem } from "./status";
 
 let server: Server | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const started = (server = new Server(context));
   const specs = new SpecTree(started);
+  const texts = new ReadOnlyTexts();
+  started.onCommand = commandHandler(started, new SpecRunner(started, specs), new Outcomes(started.output, texts));
   context.subscriptions.push(
     specs,
-    registerRunProfile(started, specs),
-    createStatusItem(started),
+    texts,
+    new StatusItem(started),
+    registerSideView(started),
     registerPalette(started, context.extension),
     started.onDidChange(() => offerAgentSetup(started, context.globalState)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => started.refresh()),
@@ -24,8 +31,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
       started.output.show(true);
     }),
     vscode.workspace.onDidChangeConfiguration((change) => {
-      const readAtStart = ["wheels.server.path", "wheels.server.logLevel", "wheels.luceeBuiltIns"];
-      if (readAtStart.some((setting) => change.affectsConfiguration(setting))) void started.restart();
+      const readAtStart = ["server.path", "server.logLevel", "luceeBuiltIns", "checkClosedFiles"];
+      if (readAtStart.some((setting) => change.affectsConfiguration(`wheels.${setting}`))) void started.restart();
     }),
   );
   await started.restart();

@@ -2,14 +2,22 @@
 
 import * as vscode from "vscode";
 
-import type { Arguments, PaletteEntry, Prompt } from "./protocol";
+import { pick, words } from "./pickers";
+import type { Arguments, Choices, PaletteEntry, Prompt } from "./protocol";
+
+/** What the app has for an argument, given the answers before it. */
+export type ChoicesFor = (name: string, answers: Arguments) => Promise<Choices>;
 
 /** Undefined when the user backs out. */
-export async function askForArguments({ title, prompts, options }: PaletteEntry): Promise<Arguments | undefined> {
+export async function askForArguments(entry: PaletteEntry, choicesFor: ChoicesFor): Promise<Arguments | undefined> {
+  const { title, prompts, options } = entry;
   const answers: Arguments = {};
   const askEach = async (asked: Prompt[]) => {
     for (const prompt of asked) {
-      answers[prompt.name] = await ask(`${title}: ${label(prompt)}`, prompt);
+      const known = await choicesFor(prompt.name, answers);
+      if (known.isNeedless) continue;
+      const required = prompt.required || known.isNeeded;
+      answers[prompt.name] = await ask(`${title}: ${label(prompt)}`, { ...prompt, required }, known);
       if (answers[prompt.name] === undefined) return false;
     }
     return true;
@@ -38,7 +46,8 @@ async function chooseOptions(title: string, options: Prompt[]): Promise<Prompt[]
 }
 
 /** Null leaves the argument out. */
-async function ask(title: string, prompt: Prompt): Promise<unknown> {
+async function ask(title: string, prompt: Prompt, known: Choices): Promise<unknown> {
+  if (known.values.length > 0) return pick(title, prompt, known.values);
   const common = { title, ignoreFocusOut: true };
   const choices = prompt.kind === "flag" ? ["yes", "no"] : prompt.choices;
   if (choices.length > 0 && prompt.kind === "list") {
@@ -57,7 +66,23 @@ async function ask(title: string, prompt: Prompt): Promise<unknown> {
     validateInput: (typed) => objection(prompt, typed.trim()),
   });
   if (text === undefined) return undefined;
-  return prompt.kind === "list" ? words(text) : text.trim() || null;
+  return prompt.kind === "list" ? withTypes(title, words(text), known.types) : text.trim() || null;
+}
+
+/** Asks for the type of each name that was given none. */
+async function withTypes(title: string, names: string[], types: string[]): Promise<string[] | undefined> {
+  const typed: string[] = [];
+  for (const name of names) {
+    if (types.length === 0 || name.includes(":")) {
+      typed.push(name);
+      continue;
+    }
+    const settings = { title: `${title}: type of ${name}`, ignoreFocusOut: true };
+    const type = await vscode.window.showQuickPick(types, settings);
+    if (!type) return undefined;
+    typed.push(`${name}:${type}`);
+  }
+  return typed;
 }
 
 function objection(prompt: Prompt, text: string): string | undefined {
@@ -65,11 +90,6 @@ function objection(prompt: Prompt, text: string): string | undefined {
   if (prompt.kind === "integer" && !/^-?\d+$/.test(text)) return "Give a whole number.";
   if (prompt.pattern && !new RegExp(prompt.pattern).test(text)) return `This must match ${prompt.pattern}`;
   return undefined;
-}
-
-/** Double quotes keep spaces in a word. */
-function words(text: string): string[] {
-  return (text.match(/(?:"[^"]*"|\S)+/g) ?? []).map((word) => word.replace(/"([^"]*)"/g, "$1"));
 }
 
 function label(prompt: Prompt): string {

@@ -4,17 +4,27 @@ import * as vscode from "vscode";
 import { LanguageClient, State } from "vscode-languageclient/node";
 
 import { findBinary } from "./binary";
-import { executeCommand } from "./commands";
-import { type App, appsRequest, refreshUserCopyRequest } from "./protocol";
+import { type App, appsRequest, confirmRequest, refreshUserCopyRequest } from "./protocol";
+import { confirm } from "./workspace";
 
 const CFML_FILES = "**/*.{cfc,cfm,cfml}";
 const SETTLE_MILLISECONDS = 300;
+
+/** `send` passes the command on as it is. */
+export type CommandHandler = (
+  client: LanguageClient,
+  command: string,
+  args: unknown[],
+  send: () => Promise<unknown>,
+) => Promise<unknown>;
 
 export class Server {
   readonly output = vscode.window.createOutputChannel("Wheels");
   apps: App[] = [];
   /** Why there is no server. */
   failure: string | undefined;
+  /** Gets each of the server's commands, whoever runs it. */
+  onCommand: CommandHandler | undefined;
 
   private current: LanguageClient | undefined;
   private starting = Promise.resolve();
@@ -83,7 +93,7 @@ export class Server {
     this.output.appendLine(`Starting ${binary.path}`);
     const settings = vscode.workspace.getConfiguration("wheels");
     const env = { ...process.env, WHEELS_LSP_LOG: settings.get<string>("server.logLevel") };
-    const client = new LanguageClient(
+    const client: LanguageClient = new LanguageClient(
       "wheels",
       "Wheels",
       { command: binary.path, args: ["lsp"], options: { env } },
@@ -94,13 +104,19 @@ export class Server {
           { scheme: "file", pattern: CFML_FILES },
         ],
         outputChannel: this.output,
-        initializationOptions: { luceeBuiltIns: settings.get("luceeBuiltIns") },
+        initializationOptions: {
+          luceeBuiltIns: settings.get("luceeBuiltIns"),
+          checkClosedFiles: settings.get("checkClosedFiles"),
+          confirms: true,
+        },
         middleware: {
-          executeCommand: (command, args, next) => executeCommand(args, () => next(command, args) as Promise<unknown>),
+          executeCommand: (command, args, next) =>
+            this.onCommand?.(client, command, args, () => next(command, args) as Promise<unknown>),
         },
       },
     );
     this.current = client;
+    client.onRequest(confirmRequest, confirm);
     await client.start();
     client.onDidChangeState(({ newState }) => {
       if (client !== this.current) return;

@@ -23,7 +23,12 @@ export class SpecTree implements vscode.Disposable {
 
   constructor(private readonly server: Server) {
     this.controller.refreshHandler = () => server.refresh();
-    this.listener = server.onDidChange(() => void this.update());
+    this.listener = vscode.Disposable.from(
+      server.onDidChange(() => void this.update()),
+      vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
+        if (contentChanges.length > 0) this.outdate(document.uri);
+      }),
+    );
   }
 
   dispose(): void {
@@ -38,6 +43,17 @@ export class SpecTree implements vscode.Disposable {
     });
     const listed = (await Promise.all(apps)).filter(({ nodes }) => nodes.length > 0);
     this.controller.items.replace(listed.map(({ root, nodes }) => this.appItem(root, nodes)));
+  }
+
+  /** An edit takes a spec's failures out of Problems, so here they fade. */
+  private outdate(file: vscode.Uri): void {
+    const find = (items: vscode.TestItemCollection): vscode.TestItem[] =>
+      childrenOf(items).flatMap((item) => {
+        if (item.uri?.fsPath === file.fsPath) return [item];
+        return item.uri && file.fsPath.startsWith(item.uri.fsPath) ? find(item.children) : [];
+      });
+    const items = find(this.controller.items);
+    if (items.length > 0) this.controller.invalidateTestResults(items);
   }
 
   private appItem(root: string, nodes: SpecNode[]): vscode.TestItem {

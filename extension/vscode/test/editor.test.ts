@@ -4,24 +4,17 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
-import { after, before, test } from "node:test";
+import { after, before } from "node:test";
 
-import { binary, checkout, Editor, env, scratch, until } from "./editor";
+import { binary, env, scratch, until } from "./editor";
 import { framework, needsEditor, needsWheels } from "./needs";
+import { editor, sampleApp, step } from "./steps";
 
-const editor = new Editor();
 const blog = sampleApp("my blog");
 const apps = ["shop", "wiki"].map(sampleApp);
 const workspace = path.join(scratch, "two.code-workspace");
 const has = (file: string, app = blog) => fs.existsSync(path.join(app, file));
 const read = (file: string) => fs.readFileSync(path.join(blog, file), "utf8");
-let failed = false;
-
-function sampleApp(name: string): string {
-  const root = path.join(scratch, name);
-  fs.cpSync(path.join(checkout, "tests/apps/blog"), root, { recursive: true });
-  return root;
-}
 
 function writeSpec(name: string, cases: string[]): void {
   const block = (start: string, lines: string[], end: string) => [start, ...lines.map((line) => `\t${line}`), end];
@@ -32,20 +25,6 @@ function writeSpec(name: string, cases: string[]): void {
 
 function writeWorkspace(settings: object): void {
   fs.writeFileSync(workspace, JSON.stringify({ folders: apps.map((app) => ({ path: app })), settings }));
-}
-
-function step(name: string, body: () => Promise<void>, skip: string | false = false): void {
-  void test(name, { skip: needsEditor || skip }, async (context) => {
-    if (failed) {
-      context.skip("an earlier step failed");
-      return;
-    }
-    await body().catch(async (error: unknown) => {
-      failed = true;
-      await editor.screenshot("failure");
-      throw error;
-    });
-  });
 }
 
 async function expandTests(...labels: string[]): Promise<void> {
@@ -104,12 +83,14 @@ step("the palette checks its input, generates a model and opens it", async () =>
   await editor.page.getByText("This is needed.").first().waitFor();
   await editor.answer("Generate Model: name", "Comment");
   await editor.answer("Generate Model: attributes", "author body:text");
+  await editor.choice("string").click();
   await editor.choice("belongs to…").click();
   await editor.screenshot("palette");
   await editor.page.keyboard.press("Enter");
-  await editor.answer("Generate Model: belongs to", "Post");
+  await editor.choice("Post").click();
+  await editor.page.keyboard.press("Enter");
   await editor.activeTab("Comment.cfc").waitFor();
-  await editor.page.locator(".tab", { hasText: "create_comments_table" }).waitFor();
+  assert.equal(await editor.page.locator(".tab").count(), 1);
   assert.match(read("app/models/Comment.cfc"), /belongsTo\(.*post/i);
 });
 
@@ -199,8 +180,10 @@ step("a run that cannot start is an error", async () => {
 step("the palette migrates", async () => {
   await editor.command("Notifications: Clear All Notifications");
   await editor.command("Wheels: Migrate Latest");
-  await editor.answer("Migrate Latest");
   await editor.message(/3 migrations/).waitFor();
+  await editor.status("engine idle").waitFor();
+  await editor.openFile("20260101120000_create_posts_table.cfc");
+  await editor.page.locator(".codelens-decoration a", { hasText: "Revert (also reverts 2 later migrations)" }).waitFor();
 }, needsWheels);
 
 step("one case runs alone, and a failure shows at its line", async () => {
@@ -222,6 +205,26 @@ step("one case runs alone, and a failure shows at its line", async () => {
   await editor.screenshot("testing");
 }, needsWheels);
 
+step("a lens changes the state of its own case, and of no other", async () => {
+  await editor.command("Problems: Focus on Problems View");
+  const failure = editor.page.locator(".markers-panel .monaco-list-row", { hasText: "to be false" });
+  await failure.waitFor();
+  await editor.command("Test: Clear All Results");
+  await editor.page.locator(".codelens-decoration a", { hasText: "Run case" }).first().click();
+  await editor.testState("is saved with its post", "passed").waitFor();
+  await editor.testState("needs an author", "unset").waitFor();
+  assert.equal(await failure.count(), 1);
+  await editor.command("View: Toggle Panel Visibility");
+}, needsWheels);
+
+step("coverage shows in the gutter", async () => {
+  await editor.command("Test: Run All Tests with Coverage");
+  await editor.page.getByText("Test Coverage", { exact: true }).waitFor();
+  await editor.openFile("app/controllers/Posts.cfc");
+  await editor.page.locator(".coverage-deco-gutter").first().waitFor();
+  await editor.screenshot("coverage");
+}, needsWheels);
+
 step("results show while a run goes on, and it can be cancelled", async () => {
   writeSpec("Endless", ['it("ends", () => { expect(1).toBe(1); });', 'it("loops", () => { while (1) sleep(9); });']);
   await expandTests("EndlessSpec.cfc", "Endless");
@@ -229,6 +232,7 @@ step("results show while a run goes on, and it can be cancelled", async () => {
   await editor.testState("ends", "passed").waitFor();
   await editor.testState("loops", "queued").waitFor();
   await editor.command("Test: Cancel Test Run");
+  await editor.testState("Endless", "error").waitFor();
   // The engine runs one job at a time, so this passes only if the loop was really stopped.
   await runTests("controllers");
   await editor.testState("controllers", "passed").waitFor();
@@ -256,13 +260,13 @@ step("in a multi-root workspace each app is set up, and the palette asks which",
   assert.deepEqual(apps.map((app) => has("app/models/Page.cfc", app)), [false, true]);
 });
 
-step("set-up is in the palette too, and a dry run shows in the output", async () => {
+step("set-up is in the palette too, and a dry run writes nothing", async () => {
   await editor.command("Wheels: Setup (Connect coding agents to this app's MCP server)");
   await editor.choice("cursor").click();
   await editor.page.keyboard.press("Enter");
   await editor.choice("dry run").click();
   await editor.page.keyboard.press("Enter");
-  await editor.page.locator(".output-view .view-line", { hasText: "would create .cursor/mcp.json" }).waitFor();
+  await editor.message("would create .cursor/mcp.json").waitFor();
   assert.ok(apps.every((app) => !has(".cursor", app)));
 });
 

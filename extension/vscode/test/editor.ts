@@ -11,7 +11,7 @@ import { type Browser, chromium, type Locator, type Page } from "playwright-core
 import which from "which";
 
 /** It only keeps a broken test from hanging. */
-const PATIENCE = 180_000;
+const PATIENCE = Number(process.env.PATIENCE ?? 180_000);
 const ONE_TRY = 10_000;
 const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
@@ -20,6 +20,7 @@ const QUIET_SETTINGS = {
   "workbench.reduceMotion": "on",
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
+  "remote.autoForwardPorts": false,
   "telemetry.telemetryLevel": "off",
   "extensions.autoUpdate": false,
   "extensions.autoCheckUpdates": false,
@@ -62,13 +63,14 @@ export class Editor {
 
   async start(): Promise<void> {
     const vsix = path.join(scratch, "wheels.vsix");
+    const extensions = ["--extensions-dir", path.join(scratch, "extensions")];
     execFileSync("npm", ["run", "package", "--", "--binary", binary, "--out", vsix], { cwd: path.dirname(__dirname) });
-    execFileSync("code-server", ["--install-extension", vsix], { env, stdio: "pipe" });
+    execFileSync("code-server", [...extensions, "--install-extension", vsix], { env, stdio: "pipe" });
     this.configure({});
 
     const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
     const local = ["--auth", "none", "--bind-addr", "127.0.0.1:0"];
-    this.server = spawn("code-server", [...offline, ...local], {
+    this.server = spawn("code-server", [...extensions, ...offline, ...local], {
       env,
       detached: true,
       stdio: ["ignore", "pipe", "ignore"],
@@ -81,7 +83,7 @@ export class Editor {
       executablePath: browser,
       args: ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"],
     });
-    this.page = await this.browser.newPage({ viewport: { width: 1180, height: 660 } });
+    this.page = await this.browser.newPage({ viewport: { width: 1366, height: 768 } });
     this.page.setDefaultTimeout(PATIENCE);
   }
 
@@ -155,6 +157,17 @@ export class Editor {
 
   code(text: string): Locator {
     return this.page.locator(".editor-instance .view-line", { hasText: text }).first();
+  }
+
+  /** Of the first piece of code that is just this. */
+  colourOf(piece: RegExp): Promise<string> {
+    const token = this.page.locator(".editor-instance .view-line span span", { hasText: piece }).first();
+    return token.evaluate((element) => getComputedStyle(element).color);
+  }
+
+  /** A row of the Wheels side bar. */
+  sideRow(label: string): Locator {
+    return this.page.locator(".sidebar .monaco-list-row", { has: this.page.getByText(label, { exact: true }) }).first();
   }
 
   /** A row of the Testing view. */

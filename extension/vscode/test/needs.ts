@@ -22,6 +22,9 @@ function findFramework(): string | undefined {
 }
 
 export const framework = findFramework();
+const starter = framework && path.resolve(framework, "../../examples/starter-app");
+export const starterApp = starter && fs.existsSync(starter) ? starter : undefined;
+export const needsStarterApp = !starterApp && "needs examples/starter-app in the checkout of Wheels";
 export const needsEditor = needsProgram("code-server", codeServer) || needsProgram("chromium", browser);
 export const needsWheels = framework
   ? needsProgram("java", java)
