@@ -57,7 +57,8 @@ async function createEditDelete(list) {
   await click("button", "Save", 200);
   assert.deepEqual(await details(), shown.with(0, `${TEXT}!`).with(5, "No"));
 
-  await click("button", "Delete", 200);
+  await page.getByText("Delete this product").click();
+  await click("button", "Yes, delete it", 200);
   assert.match(await page.innerText("main"), /was deleted/);
   await open(address, 404, "missing");
 }
@@ -89,7 +90,7 @@ async function otherPages() {
   for (const key of ["999", "x", "1,2", "99999999999"]) assert.equal(await status("GET", `/products/${key}`), 404, key);
 
   await fetch("POST", "/products/1", { form: { _method: "delete" } });
-  assert.equal(await status("GET", "/api.products/delete?key=1"), 405);
+  assert.equal(await status("GET", "/api.products/delete?key=1"), 404);
   assert.equal(await status("GET", "/products/1"), 200, "a request without the CSRF token deleted the record");
 }
 
@@ -119,7 +120,7 @@ try {
   await otherPages();
   await api();
   await createEditDelete("/products");
-  for (const path of ["/admin/products", "/admin/products/1", "/admin.products/index"]) await open(path, 403);
+  for (const path of ["/admin/products", "/admin/products/1"]) await open(path, 403);
   await context.addCookies([{ name: "admitted", value: "1", url: baseURL }]);
   await createEditDelete("/admin/products");
 } finally {

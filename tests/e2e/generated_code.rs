@@ -63,6 +63,7 @@ fn analyze_finds_nothing_in_it() {
         app.json(&["destroy", "Equipment", "--force"], 0);
     }
     generate_snippets(&shop);
+    shop.replace("app/models/User.cfc", "function config", "function authenticate(password) {}\n\tfunction config");
     // An app inside another is not part of it.
     shop.write("other/vendor/wheels/Broken.cfm", "<cfset linkTo(route='nowhere')>");
     for app in [&models, &shop, &flat_shop] {

@@ -53,6 +53,20 @@ fn a_route_joins_the_scope_that_guards_its_path_and_leaves_it_as_it_was() {
 }
 
 #[apply(test!)]
+fn without_a_wildcard_a_controller_comes_and_goes_with_its_routes() {
+    let sandbox = with_routes(".root(to='main##index')");
+    let before = sandbox.files();
+    generate(&sandbox, "controller staff/HelpPages index contactUs create");
+    for (method, path, action) in
+        [("GET", "", "index"), ("GET", "/contact-us", "contactUs"), ("POST", "/create", "create")]
+    {
+        assert_eq!(sandbox.json(&["trace", method, &format!("/staff/help-pages{path}")], 0)["match"]["action"], action);
+    }
+    sandbox.json(&["destroy", "controller", "staff/HelpPages", "--force"], 0);
+    assert!(sandbox.files() == before);
+}
+
+#[apply(test!)]
 fn a_migration_goes_where_the_dbmigrate_plugin_keeps_them() {
     let sandbox = crate::generate::flat_app();
     sandbox.write("db/migrate/001_First.cfc", "component extends='plugins.dbmigrate.Migration' {}");

@@ -23,6 +23,7 @@ mod formats;
 mod generate;
 mod generated_code;
 mod generated_routes;
+mod generated_values;
 mod harm;
 mod install;
 mod limits;

@@ -43,6 +43,10 @@ fn comparable(value: &Value) -> Value {
     }
 }
 
+fn paths(report: &Value) -> Value {
+    report["changes"].as_array().unwrap().iter().map(|change| change["path"].clone()).collect()
+}
+
 fn check(sandbox: &Sandbox, is_included: impl Fn(&VerbEntry) -> bool) {
     let pristine = sandbox.files();
     let has_wheels = sandbox.root.join("vendor").exists();
@@ -73,6 +77,10 @@ fn check(sandbox: &Sandbox, is_included: impl Fn(&VerbEntry) -> bool) {
                 match call(sandbox, command, verb, surface) {
                     Value::String(text) => {
                         assert_eq!(text, sandbox.run(&[&[command.name], &*tokens(verb)].concat()).stdout.trim_end())
+                    }
+                    // A report that is too long for an agent loses its diffs, as a first scaffold does.
+                    report if surface == Surface::Mcp && report["changes"][0]["diff"] == "" => {
+                        assert_eq!(comparable(&paths(&report)), comparable(&paths(&in_shell)), "{name}")
                     }
                     report => assert_eq!(comparable(&report), comparable(&in_shell), "{name} over {surface:?}"),
                 }
@@ -114,7 +122,10 @@ fn verbs_of_one_command_agree_on_the_type_of_a_key() {
 
 #[apply(test!)]
 fn every_verb_gives_the_same_result_without_wheels() {
-    check(&Sandbox::blog(), |_| true);
+    let sandbox = Sandbox::blog();
+    // The example of `generate many-to-many` joins two models.
+    sandbox.write("app/models/Label.cfc", "component extends='Model' {\n\tfunction config() {\n\t}\n}");
+    check(&sandbox, |_| true);
 }
 
 #[apply(test!)]

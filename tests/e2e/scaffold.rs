@@ -86,6 +86,10 @@ fn what_would_not_work_is_refused_with_the_reason() {
         ("scaffold Tally recordCount:integer", "every query"),
         ("admin Pots", "`Post`"),
         ("admin Post", "open to everyone"),
+        ("scaffold Door password:string{20}", "will hold a hash"),
+        ("auth Post", "generate auth Account"),
+        ("many-to-many Post Post", "both sides"),
+        ("many-to-many Post Tga", "Unknown model"),
         ("helper Text linkTo", "a function of Wheels"),
         ("helper Text trim", "part of CFML"),
         ("snippets paginaton", "`pagination`"),
@@ -98,7 +102,7 @@ fn what_would_not_work_is_refused_with_the_reason() {
 #[apply(test!)]
 fn a_property_joins_the_generated_files_that_still_have_a_place_for_it() {
     let (grown, direct) = (Sandbox::blog(), Sandbox::blog());
-    for line in ["scaffold Car name", "api Car", "property Car sold:boolean post:references pin_token"] {
+    for line in ["scaffold Car name", "api Car", "property Car sold:boolean post:references pin_token --editable"] {
         generate(&grown, line);
     }
     generate(&direct, "scaffold Car name sold:boolean post:references pin_token");
@@ -106,6 +110,15 @@ fn a_property_joins_the_generated_files_that_still_have_a_place_for_it() {
         assert_eq!(grown.read(&format!("app/{path}")), direct.read(&format!("app/{path}")));
     }
     assert!(grown.read("app/controllers/api/Cars.cfc").contains(r#""sold": IsBoolean(row.sold)"#));
+
+    generate(&grown, "property Car isApproved:boolean");
+    assert!(grown.read("app/views/cars/show.cfm").contains("isApproved"));
+    assert!(!grown.read("app/views/cars/_form.cfm").contains("isApproved"));
+    for controller in ["Cars", "api/Cars"] {
+        assert!(
+            grown.read(&format!("app/controllers/{controller}.cfc")).contains(r#"ListToArray("name,sold,postId")"#)
+        );
+    }
 
     grown.replace("app/views/cars/index.cfm", "<!--- More cells --->", "");
     let index = grown.read("app/views/cars/index.cfm");
@@ -117,6 +130,25 @@ fn a_property_joins_the_generated_files_that_still_have_a_place_for_it() {
             .contains("found in app/views/cars/index.cfm.")
     );
     assert_eq!(grown.read("app/views/cars/index.cfm"), index);
+}
+
+#[apply(test!)]
+fn a_password_that_the_model_would_not_hash_is_left_out() {
+    let sandbox = Sandbox::blog();
+    generate(&sandbox, "model Member name password");
+    sandbox.replace("app/models/Member.cfc", r#"beforeSave(methods="hashPasswords");"#, "");
+    assert!(sandbox.run(&["generate", "scaffold", "Member"]).expect(0).stdout.contains("`password` is left out"));
+    assert!(!sandbox.read("app/controllers/Members.cfc").contains("password"));
+}
+
+#[apply(test!)]
+fn a_policy_needs_a_wheels_that_has_them() {
+    let sandbox = Sandbox::blog_on_wheels();
+    if !sandbox.root.join("vendor/wheels/Policy.cfc").exists() {
+        refused(&sandbox, "policy Post", "has no policies");
+    }
+    let paths = generate(&Sandbox::blog(), "policy PostPolicy");
+    assert_eq!(paths, ["app/policies/Policy.cfc", "app/policies/PostPolicy.cfc"]);
 }
 
 #[apply(test!)]

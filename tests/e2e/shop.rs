@@ -22,7 +22,7 @@ pub const SHOP: &[&str] = &[
     "api-resource Product",
     "api-resource v1/Coupon code:required off:decimal live:boolean",
     "admin Product",
-    "property Product sku:string{12}:index",
+    "property Product sku:string{12}:index --editable",
     "helper Text shout",
 ];
 

@@ -48,3 +48,18 @@ pub fn call(child: &str, parent: &str, column: &str, is_unique: bool, convention
     let key = model_config::foreign_key(column, &format!("{parent}id"));
     format!("{function}(name=\"{}\"{model}{key})", uncapitalize(&name))
 }
+
+/// The `hasMany` by which `parent` reaches the association `other` of a join model.
+pub fn through(join: &str, parent: &str, column: &str, other: &str, conventions: &Conventions) -> String {
+    let (call, inflector) = (call(join, parent, column, false, conventions), &conventions.config.inflector);
+    let call = call.trim_end_matches(')');
+    // In these versions, a shortcut breaks the association that it is on.
+    if conventions.config.at_least(3, 0, 0) && !conventions.config.at_least(4, 0, 4) {
+        return format!("{call}, dependent=\"deleteAll\")");
+    }
+    let (shortcut, own) = (inflector.pluralize(other), uncapitalize(&inflector.pluralize(join)));
+    // Wheels' default for `through` rests on the singular of the shortcut.
+    let is_found = inflector.singularize(&shortcut).eq_ignore_ascii_case(other);
+    let through = if is_found { String::new() } else { format!(", through=\"{other},{own}\"") };
+    format!("{call}, shortcut=\"{shortcut}\"{through}, dependent=\"deleteAll\")")
+}

@@ -6,6 +6,7 @@ use wheels::{AssociationKind, Column, Model, Property, Snapshot, Validation};
 use crate::{
     conventions::Conventions,
     declarations::{column_kind, with_call},
+    secrets,
     spec_file::SpecWriter,
     template::cfml_string,
 };
@@ -89,8 +90,9 @@ pub fn valid_record(model: &Model, conventions: &Conventions) -> Option<Vec<Samp
             || demanded_text(validation, &conventions.snapshot).is_some();
         is_known && model.property(&validation.property.text).is_some()
     };
+    let only_hashes = model.callbacks.iter().all(|callback| callback.method.is("hashPasswords"));
     let has_plain_key = matches!(model.primary_key.as_slice(), [key] if key.eq_ignore_ascii_case("id"));
-    if !(model.complete && has_plain_key && model.callbacks.is_empty() && model.validations.iter().all(is_plain)) {
+    if !(model.complete && has_plain_key && only_hashes && model.validations.iter().all(is_plain)) {
         return None;
     }
     let may_have_constraints = conventions.any_migration_mentions(&["reference", "foreignkey"]);
@@ -133,7 +135,9 @@ fn sample(model: &Model, property: &Property, column: &Column, snapshot: &Snapsh
         "date" => (cfml_string("2030-01-31"), false),
         "time" => (cfml_string("09:30:00"), false),
         "datetime" | "timestamp" => (cfml_string("2030-01-31 09:30:00"), false),
-        "string" | "text" | "char" if !is_taken_for_date => (cfml_string(&text()?), true),
+        "string" | "text" | "char" if !is_taken_for_date => {
+            (cfml_string(&text()?), !secrets::is_password(&property.name))
+        }
         "integer" | "biginteger" => ("1".into(), true),
         "decimal" | "float" => ("0".into(), false),
         "boolean" => ("1".into(), false),

@@ -12,6 +12,7 @@ use wheels::{ApiScope, Model};
 use crate::{
     attribute::{Attribute, Type},
     conventions::Conventions,
+    secrets,
     template::cfml_string,
 };
 
@@ -44,6 +45,7 @@ pub fn calls_for(attributes: &[Attribute], conventions: &Conventions) -> Vec<Str
         });
         calls.extend(attribute.unique.then(|| format!("validatesUniquenessOf(properties={property}{blank})")));
     }
+    calls.extend(attributes.iter().any(Attribute::is_password).then(|| secrets::HASHING_CALL.into()));
     calls
 }
 

@@ -38,6 +38,7 @@ pub fn plan(
         values = values.with(placeholder, group.clone().map(|call| format!("{call};\n")).collect::<String>());
         unplaced.extend(group.filter(|_| !own.text.contains(placeholder)).cloned());
     }
+    unplaced.extend(calls.iter().filter(|call| !GROUPS.iter().any(|(_, start)| call.starts_with(start))).cloned());
     // A template from before validations and enums had placeholders must not lose them.
     let mut code = own.fill(&values)?;
     match model_config::appended(&syntax::parse(&code, syntax::Dialect::Component), constructor, &unplaced) {

@@ -31,6 +31,10 @@ pub fn checked(tokens: &[String], conventions: &Conventions) -> Result<Vec<Attri
             ));
         }
         names::not_among("an attribute", &attribute.name, OF_QUERIES, "a property of every query")?;
+        if attribute.is_password() && (attribute.default.is_some() || attribute.size.iter().any(|limit| *limit < 100)) {
+            let message = format!("`{column}` will hold a hash, which takes 100 characters and has no default.");
+            return Err(Error::bad_input(message, "Leave its size and its default out."));
+        }
         columns.push(column);
     }
     Ok(attributes)

@@ -82,6 +82,10 @@ pub struct Attribute {
 }
 
 impl Attribute {
+    pub fn is_password(&self) -> bool {
+        matches!(self.kind, Type::String | Type::Text) && crate::secrets::is_password(&self.name)
+    }
+
     pub fn new(name: &str, kind: Type) -> Self {
         Self {
             name: name.into(),

@@ -5,7 +5,7 @@ use registry::{Error, Result};
 use super::{Attribute, TYPE_NAMES, Type, split::attributes_in};
 use crate::names;
 
-const MODIFIERS: [&str; 4] = ["required", "unique", "index", "default="];
+const MODIFIERS: [&str; 5] = ["required", "optional", "unique", "index", "default="];
 
 pub fn parse_all(tokens: &[String]) -> Result<Vec<Attribute>> {
     let parsed = attributes_in(tokens).into_iter().map(|text| {
@@ -15,10 +15,13 @@ pub fn parse_all(tokens: &[String]) -> Result<Vec<Attribute>> {
 }
 
 fn parse(text: &str) -> Result<Attribute> {
-    let (head, default) = match text.to_ascii_lowercase().find(":default=") {
-        Some(at) => (&text[..at], Some(&text[at + ":default=".len()..])),
-        None => (text, None),
-    };
+    // The official CLI writes a default straight after the type, as in rank:integer=0.
+    let (head, default) = text.split_once('=').map_or((text, None), |(head, default)| (head, Some(default)));
+    let is_spelt_out = default.is_some() && head.to_ascii_lowercase().ends_with(":default");
+    let head = if is_spelt_out { &head[..head.len() - ":default".len()] } else { head };
+    if !is_spelt_out && default.is_some_and(|default| default.to_ascii_lowercase().contains(":default=")) {
+        return Err(Error::bad_input("There are two defaults.", "Give one, as in rank:integer=0."));
+    }
     let mut segments = head.split(':').peekable();
     let name = names::identifier("an attribute", segments.next().unwrap_or_default())?;
     let kind = segments.next_if(|segment| !is_modifier(segment)).unwrap_or("string");
@@ -31,14 +34,18 @@ fn parse(text: &str) -> Result<Attribute> {
     if kind == Type::Enum {
         attribute.values = parse_values(segments.next().unwrap_or_default())?;
     }
-    segments.try_for_each(|modifier| apply_modifier(&mut attribute, modifier))?;
+    let mut modifiers: Vec<_> = segments.collect();
     if let Some(mut default) = default {
         // A default may hold colons, so only known modifiers are taken off its end.
         while let Some((rest, modifier)) = default.rsplit_once(':').filter(|(_, last)| is_modifier(last)) {
-            apply_modifier(&mut attribute, modifier)?;
+            modifiers.push(modifier);
             default = rest;
         }
         attribute.default = Some(checked_default(&attribute, default)?);
+    }
+    modifiers.iter().try_for_each(|modifier| apply_modifier(&mut attribute, modifier))?;
+    if attribute.required && modifiers.iter().any(|modifier| modifier.eq_ignore_ascii_case("optional")) {
+        return Err(Error::bad_input("It cannot be both required and optional.", "Keep one of the two."));
     }
     Ok(attribute)
 }
@@ -50,6 +57,8 @@ fn is_modifier(text: &str) -> bool {
 fn apply_modifier(attribute: &mut Attribute, modifier: &str) -> Result<()> {
     match modifier.to_ascii_lowercase().as_str() {
         "required" => attribute.required = true,
+        // Columns are optional here anyway.
+        "optional" => {}
         "unique" => attribute.unique = true,
         "index" => attribute.index = true,
         _ => return Err(Error::unknown("modifier", modifier, MODIFIERS)),
@@ -78,6 +87,11 @@ fn parse_values(list: &str) -> Result<Vec<String>> {
         return Err(Error::bad_input("An enum needs its values.", "List them, as in status:enum:draft,published."));
     }
     let checked = |value: &str| {
+        if let Some((last, next)) = value.split_once(char::is_whitespace) {
+            let message = format!("`{value}` could be one value, or the value `{last}` and a column `{next}`.");
+            let hint = format!("Write the value as {last}_{next}, or give the column its type, as in {next}:string.");
+            return Err(Error::bad_input(message, hint));
+        }
         let is_word = value.chars().all(|letter| letter.is_alphanumeric() || "_-.+".contains(letter));
         let hint = "Use letters, digits, `_`, `-`, `.` or `+`.";
         let refusal = || Error::bad_input(format!("`{value}` cannot be an enum value."), hint);

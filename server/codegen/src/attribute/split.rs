@@ -25,8 +25,8 @@ fn split(token: &str) -> Vec<&str> {
         let in_size = current.matches('{').count() > current.matches('}').count();
         let in_values = current.split(':').count() == 3
             && current.contains(":enum:")
-            && (separator == "," || current.ends_with(','));
-        if starts_with_typed_name(rest) || !(in_size || in_values || current.contains(":default=")) {
+            && (separator == "," || current.ends_with(',') || starts_with_bare_word(rest));
+        if starts_with_typed_name(rest) || !(in_size || in_values || current.contains('=')) {
             attributes.push(token[start..at].trim_end_matches(is_separator));
             start = at + separator.len();
         }
@@ -36,9 +36,14 @@ fn split(token: &str) -> Vec<&str> {
     attributes
 }
 
+/// After an enum's values, such a word may be the rest of a value, so it is left for the parser to refuse.
+fn starts_with_bare_word(text: &str) -> bool {
+    text.split(is_separator).next().is_some_and(|word| !word.is_empty() && !word.contains(':'))
+}
+
 fn starts_with_typed_name(text: &str) -> bool {
     let Some((name, rest)) = text.split_once(':') else { return false };
-    let kind = rest.split(|letter: char| is_separator(letter) || matches!(letter, ':' | '{')).next();
+    let kind = rest.split(|letter: char| is_separator(letter) || matches!(letter, ':' | '{' | '=')).next();
     project::is_identifier(name) && kind.and_then(Type::named).is_some()
 }
 

@@ -35,6 +35,14 @@ fn reads_sizes_values_and_modifiers() {
 }
 
 #[test]
+fn the_official_spellings_mean_the_same() {
+    assert_eq!(
+        parsed(&["bio:text:optional rank:integer=0:optional state:enum:a,b=a note:string=a=b"]),
+        parsed(&["bio:text", "rank:integer:default=0", "state:enum:a,b:default=a", "note:default=a=b"])
+    );
+}
+
+#[test]
 fn a_size_that_the_shell_expanded_is_put_together() {
     assert_eq!(parsed(&["tax:decimal6:index", "tax:decimal3:index"]), parsed(&["tax:decimal{6,3}:index"]));
 }
@@ -52,6 +60,9 @@ fn mistakes_name_the_cause_and_the_way_out() {
         ("age:integer:default=1; DROP TABLE x", "cannot be the default", "whole number"),
         ("price:decimal{2,5}", "size", "decimal{10,2}"),
         ("state:enum", "needs its values", "draft,published"),
+        ("status:enum:in progress,done", "could be one value", "in_progress"),
+        ("name:required:optional", "both required and optional", "Keep one"),
+        ("rank:integer=1:default=2", "two defaults", "rank:integer=0"),
         ("first-name", "cannot be", "letter"),
     ] {
         let error = parse_all(&[token.into()]).unwrap_err();

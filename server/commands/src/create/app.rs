@@ -81,7 +81,7 @@ impl Verb for CreateApp {
             plan.create(".env", format!("WHEELS_RELOAD_PASSWORD={password}\n"), false)?;
             for (path, content) in skeleton::files(&context! { name => &name, port, datasource, sqlite, open_browser })
             {
-                plan.create(path, content, false)?;
+                plan.create(&path, content, false)?;
             }
             plan.copy_folder(&framework, "vendor/wheels")?;
             plan.note(format!("This is {source}."));

@@ -1,6 +1,6 @@
 //! The files of a new app.
 
-use codegen::template::render;
+use codegen::{base_code::Part, template::render};
 use minijinja::Value;
 
 macro_rules! template {
@@ -18,7 +18,7 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("app/events/onmaintenance.cfm", "<h1>Back soon</h1>\n"),
     ("app/events/onmissingtemplate.cfm", "<h1>Page not found</h1>\n"),
     ("app/events/onrequestend.cfm", "<!--- Runs after each request. --->\n"),
-    ("app/events/onrequeststart.cfm", "<!--- Runs before each request. --->\n"),
+    ("app/events/onrequeststart.cfm", "<!--- Runs before each request. --->\n<cfinclude template=\"base/all.cfm\">\n"),
     ("app/events/onsessionend.cfm", "<!--- Runs when a session ends. --->\n"),
     ("app/events/onsessionstart.cfm", "<!--- Runs when a session starts. --->\n"),
     (
@@ -38,12 +38,17 @@ const TEMPLATES: &[(&str, &str)] = &[
     ("lucee.json", include_str!("skeleton/lucee.json.jinja")),
     template!("public/Application.cfc"),
     template!("public/index.cfm"),
+    template!("public/stylesheets/app.css"),
     template!("rewrite.config"),
     template!("tests/populate.cfm"),
     template!("tests/specs/controllers/MainControllerSpec.cfc"),
 ];
 
 /// Paths and contents.
-pub fn files(values: &Value) -> impl Iterator<Item = (&'static str, String)> {
-    TEMPLATES.iter().map(|(path, template)| (*path, render(template, values.clone())))
+pub fn files(values: &Value) -> impl Iterator<Item = (String, String)> {
+    let parts = [("models", Part::Models), ("controllers", Part::Controllers), ("events", Part::Events)];
+    let base_code = parts.into_iter().flat_map(|(folder, part)| {
+        part.files(4).into_iter().map(move |(name, code)| (format!("app/{folder}/{name}"), code))
+    });
+    TEMPLATES.iter().map(|(path, template)| (path.to_string(), render(template, values.clone()))).chain(base_code)
 }

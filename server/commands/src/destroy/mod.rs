@@ -6,6 +6,7 @@ mod lines;
 mod referrers;
 mod removal;
 mod routes;
+mod shared_code;
 mod target;
 mod uses;
 

@@ -16,7 +16,7 @@ use super::{
     kept::{self, Kept},
     lines,
     referrers::{self, Referrer, Removed, is_deleted},
-    routes,
+    routes, shared_code,
     target::{Kind, Target},
 };
 use crate::{
@@ -52,6 +52,7 @@ impl<'a> Removal<'a> {
             self.kept.extend(more);
             (*self.plan, self.gone) = (empty.clone(), Removed::default());
         }
+        shared_code::plan(self.plan, self.conventions)?;
         if !self.kept.is_empty() {
             let after = self.conventions.after(&[self.plan]).snapshot;
             kept::note_unguarded(self.plan, &self.kept, &self.gone.controllers, &after);
@@ -71,7 +72,8 @@ impl<'a> Removal<'a> {
             }
             Kind::Controller => {
                 self.named.extend(snapshot.controller(&target.component()?.dotted()).path.as_deref().map(String::from));
-                self.controller(&target.component()?)?
+                self.controller(&target.component()?)?;
+                routes::plan_for_actions(self.plan, &target.component()?.dotted(), self.conventions)?
             }
             Kind::Route => routes::plan(self.plan, &target.component()?.dotted(), self.conventions)?,
             Kind::Helper => self.helper(&target.name)?,
@@ -109,6 +111,7 @@ impl<'a> Removal<'a> {
             &config.controllers[0],
             &config.views,
             &specs::folder(&self.conventions.snapshot),
+            app.folder(Folder::Events),
             app.folder(Folder::Tests),
         ];
         let deleted = self.plan.changes().iter().filter(|change| matches!(change.action, Action::Delete(_)));
@@ -192,8 +195,11 @@ impl<'a> Removal<'a> {
             if is_deleted(self.plan, path) {
                 continue;
             }
-            let calls = [false, true]
-                .map(|is_unique| inverse::call(&child.name, &parent.name, key, is_unique, self.conventions));
+            let mut calls: Vec<_> = [false, true]
+                .map(|is_unique| inverse::call(&child.name, &parent.name, key, is_unique, self.conventions))
+                .into();
+            let others = child.associations.iter().map(|other| &*other.name.text);
+            calls.extend(others.map(|other| inverse::through(&child.name, &parent.name, key, other, self.conventions)));
             lines::remove_all(self.plan, path, |file| {
                 let call =
                     file.calls().find(|call| calls.iter().any(|ours| ours == call.text()) && !call.is_conditional())?;

@@ -8,17 +8,29 @@ use syntax::{Call, File};
 use wheels::Route;
 
 use super::lines;
-use crate::Result;
+use crate::{Result, generate::route_name_of};
 
 /// Removes the resources that lead to `controller`. Those that share their call with others, or hold others, stay.
 pub fn plan(plan: &mut Plan, controller: &str, now: &Conventions) -> Result<()> {
+    plan_some(plan, controller, now, |route| route.origin.call == "resources")
+}
+
+/// Removes the routes that `generate controller` wrote for it, which their names show.
+pub fn plan_for_actions(plan: &mut Plan, controller: &str, now: &Conventions) -> Result<()> {
+    plan_some(plan, controller, now, |route| {
+        ["get", "post"].contains(&&*route.origin.call)
+            && route.name.eq_ignore_ascii_case(&route_name_of(controller, &route.action))
+    })
+}
+
+fn plan_some(plan: &mut Plan, controller: &str, now: &Conventions, is_meant: impl Fn(&Route) -> bool) -> Result<()> {
     // Each edit moves the places, so the routes are read again.
     loop {
         let snapshot = now.after(&[plan]).snapshot;
         let routes = snapshot.routes();
         let is_own = |route: &Route| route.target().0.eq_ignore_ascii_case(controller);
         let is_removable = |route: &&Route| {
-            route.origin.call == "resources"
+            is_meant(route)
                 && is_own(route)
                 && routes.all.iter().all(|other| other.origin.place != route.origin.place || is_own(other))
         };

@@ -10,6 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
+    auth,
     model::ModelOptions,
     resource::{ADMIN_GATE, Resource, ResourceKind},
 };
@@ -66,8 +67,15 @@ impl GenerateAdmin {
 
 pub fn gate_code(conventions: &Conventions) -> Result<String> {
     let parent = base_controller::parent_of(&ComponentName::controller(ADMIN_GATE)?, conventions);
-    let values = context! { parent, inherited => Serde(base_controller::protected_config(conventions)) };
+    let inherited = Serde(base_controller::protected_config(conventions));
+    let values = context! { parent, inherited, has_sign_in => auth::is_in(conventions) };
     Ok(render(include_str!("templates/admin_gate.cfc"), values))
+}
+
+/// Whether the gate, as it is or as it will be written, sends a visitor to the sign-in page.
+pub fn gate_asks_to_sign_in(conventions: &Conventions) -> bool {
+    let gate = conventions.snapshot.controller(&ADMIN_GATE.replace('/', "."));
+    auth::is_in(conventions) && (gate.path.is_none() || gate.filters.iter().any(|one| one.through.is("requireUser")))
 }
 
 /// The gate holds the app's own rule, so it is never replaced.
@@ -75,10 +83,13 @@ fn plan_gate(plan: &mut Plan, conventions: &Conventions) -> Result<()> {
     let gate = conventions.snapshot.controller(&ADMIN_GATE.replace('/', "."));
     let Some(path) = &gate.path else {
         let path = conventions.controller_path(ADMIN_GATE);
-        plan.note(format!("These pages answer 403 until isAdmin() in {path} says who may enter."));
+        plan.note(match auth::is_in(conventions) {
+            true => format!("These pages are for signed-in users whose isAdmin is set, as {path} says."),
+            false => format!("These pages answer 403 until isAdmin() in {path} says who may enter."),
+        });
         return Ok(plan.create(&path, gate_code(conventions)?, false)?);
     };
-    if gate.complete && gate.filters.iter().all(|filter| filter.is_after) && gate.verifications.is_empty() {
+    if base_controller::is_open(&gate) {
         let message = format!("{path} has no filter, so the admin pages would be open to everyone.");
         return Err(Error::new(Code::Conflict, message, "Add one, or delete the file to get a new gate."));
     }

@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use wheels::ApiScope;
 
+use super::named_route::NamedRoute;
 use crate::{Changes, Context, Effect, Result, Verb};
 
 const ACTIONS_WITHOUT_VIEW: &[&str] = &["create", "update", "delete", "destroy"];
@@ -88,13 +89,33 @@ impl GenerateController {
         };
         plan.create(&conventions.controller_path(&controller.path()), content, self.force)?;
 
-        for action in actions.into_iter().filter(has_view) {
+        for action in actions.iter().copied().filter(has_view) {
             let (path, content) = view_file::view(conventions, &controller, action)?;
             match conventions.app().find(&path) {
                 Some(existing) => plan.skip(&existing, "exists"),
                 None => plan.create(&path, content, false)?,
             }
         }
+        plan_routes(plan, &controller, &actions, conventions);
         Ok(())
+    }
+}
+
+/// Where no route would reach the controller, each action gets one.
+fn plan_routes(plan: &mut Plan, controller: &ComponentName, actions: &[&str], conventions: &Conventions) {
+    let routes = conventions.snapshot.routes();
+    let is_routed = routes.all.iter().any(|route| route.pattern.contains("[controller]"))
+        || routes.to_controller(&controller.dotted()).next().is_some();
+    if is_routed || !conventions.config.at_least(2, 0, 0) {
+        return;
+    }
+    for action in actions {
+        let writes = ACTIONS_WITHOUT_VIEW.iter().any(|other| other.eq_ignore_ascii_case(action));
+        let route = NamedRoute::of_action(controller, action, if writes { "post" } else { "get" });
+        let mut routed = plan.clone();
+        match route.plan(&mut routed, &conventions.after(&[plan])) {
+            Ok(()) => *plan = routed,
+            Err(error) => plan.note(format!("`{action}` has no route. {} {}", error.message, error.hint)),
+        }
     }
 }

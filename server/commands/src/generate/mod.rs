@@ -2,11 +2,14 @@
 
 mod admin;
 mod api_resource;
+mod auth;
 mod controller;
 mod helper;
+mod many_to_many;
 mod migration;
 mod model;
 mod named_route;
+mod policy;
 mod property;
 mod resource;
 mod route;
@@ -19,6 +22,7 @@ mod view;
 pub(crate) use self::{
     admin::gate_code,
     helper::Helper,
+    named_route::route_name_of,
     resource::{ADMIN_GATE, ResourceKind},
 };
 use crate::{Command, create::CreateApp, verb};
@@ -40,6 +44,9 @@ pub const COMMAND: Command = Command {
             verb::<scaffold::GenerateScaffold>(),
             verb::<api_resource::GenerateApiResource>(),
             verb::<admin::GenerateAdmin>(),
+            verb::<auth::GenerateAuth>(),
+            verb::<many_to_many::GenerateManyToMany>(),
+            verb::<policy::GeneratePolicy>(),
             verb::<helper::GenerateHelper>(),
             verb::<snippets::GenerateSnippets>(),
             verb::<CreateApp>(),

@@ -1,5 +1,6 @@
 use codegen::{
     attribute::{Attribute, Type},
+    base_code::Part,
     column::Column,
     conventions::Conventions,
     inverse,
@@ -123,6 +124,9 @@ impl ModelOptions {
         let (attributes, calls) = self.attributes_and_calls(name, conventions)?;
         let path = format!("{}/{name}.cfc", conventions.config.models[0]);
         model_file::plan(plan, &path, name, &calls, self.force, conventions)?;
+        if attributes.iter().any(Attribute::is_password) {
+            Part::Models.plan(plan, conventions)?;
+        }
 
         let parents = names::list_items(&self.belongs_to);
         let keys = attributes.iter().filter_map(|key| match key.kind {
@@ -175,7 +179,7 @@ impl ModelOptions {
     }
 }
 
-fn plan_table(plan: &mut Plan, table: &str, attributes: &[Attribute], conventions: &Conventions) -> Result<()> {
+pub fn plan_table(plan: &mut Plan, table: &str, attributes: &[Attribute], conventions: &Conventions) -> Result<()> {
     let columns: Vec<_> = attributes.iter().map(|attribute| Column::of(attribute, conventions)).collect();
     reserved_words::note(plan, columns.iter().map(|column| &*column.name));
     reserved_words::note_table(plan, table);

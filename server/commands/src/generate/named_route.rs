@@ -8,7 +8,7 @@ use codegen::{
     template::cfml_string,
 };
 use project::{
-    inflect::{hyphenize, uncapitalize},
+    inflect::{capitalize, hyphenize, uncapitalize},
     plan::Plan,
 };
 use wheels::{Route, Routes};
@@ -16,6 +16,11 @@ use wheels::{Route, Routes};
 use crate::{Code, Error, Result};
 
 const METHODS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
+
+/// What `generate controller` calls the route of an action, as in `staffPagesAbout`.
+pub fn route_name_of(controller: &str, action: &str) -> String {
+    uncapitalize(&controller.split('.').chain([action]).map(capitalize).collect::<String>())
+}
 
 pub struct NamedRoute {
     name: String,
@@ -48,6 +53,19 @@ impl NamedRoute {
             method,
             pattern,
         })
+    }
+
+    /// The route at the address that a wildcard would give the action.
+    pub fn of_action(controller: &ComponentName, action: &str, method: &str) -> Self {
+        let path = controller.path();
+        let segments = path.split('/').chain(Some(action).filter(|action| *action != "index"));
+        Self {
+            name: route_name_of(&controller.dotted(), action),
+            controller: ComponentName { folders: controller.folders.clone(), name: controller.name.clone() },
+            action: action.into(),
+            method: method.into(),
+            pattern: segments.map(hyphenize).collect::<Vec<_>>().join("/"),
+        }
     }
 
     pub fn plan(&self, plan: &mut Plan, now: &Conventions) -> Result<()> {

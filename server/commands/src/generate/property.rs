@@ -1,10 +1,11 @@
 use codegen::{
     attribute::{Attribute, Type},
+    base_code::Part,
     column::Column,
     conventions::Conventions,
     inverse,
     migration_file::plan_migration,
-    model_config, names, new_attributes, reserved_words,
+    model_config, names, new_attributes, reserved_words, secrets,
 };
 use minijinja::{context, value::Serde};
 use project::{inflect::capitalize, plan::Plan};
@@ -16,7 +17,7 @@ use super::resource::new_fields;
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
 /// A migration that adds columns to a model's table. The model gets the associations and validations that they need,
-/// and its generated pages and API get the fields.
+/// and its generated pages and API show them.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateProperty {
     /// The model.
@@ -27,6 +28,9 @@ pub struct GenerateProperty {
     /// Give each parent the inverse association.
     #[serde(default)]
     inverse: bool,
+    /// Let the existing forms and APIs set the new columns.
+    #[serde(default)]
+    editable: bool,
 }
 
 impl Verb for GenerateProperty {
@@ -83,13 +87,19 @@ impl GenerateProperty {
             context! { hint => format!("Add {} to {table}", added.join(", ")), table, columns => Serde(&columns) };
         let name = format!("Add{}To{table_word}", first_few.join("And"));
         plan_migration(plan, &conventions.snapshot, &name, include_str!("templates/add_columns.cfc"), values)?;
-        model_config::add_calls(plan, &model, &model_config::calls_for(&attributes, conventions), conventions)?;
+        let mut calls = model_config::calls_for(&attributes, conventions);
+        let hashes_already = model.callbacks.iter().any(|callback| callback.method.is("hashPasswords"));
+        calls.retain(|call| !(hashes_already && call == secrets::HASHING_CALL));
+        model_config::add_calls(plan, &model, &calls, conventions)?;
+        if attributes.iter().any(Attribute::is_password) {
+            Part::Models.plan(plan, conventions)?;
+        }
 
         let references = attributes.iter().filter(|attribute| attribute.kind == Type::References);
         inverse::plan(plan, &model.name, references.map(|key| (&*key.name, key)), self.inverse, conventions)?;
         let columns: Vec<_> = columns.iter().map(|column| &*column.name).collect();
         reserved_words::note(plan, columns.iter().copied());
-        new_fields::plan(plan, &model, &columns, conventions)
+        new_fields::plan(plan, &model, &columns, self.editable, conventions)
     }
 }
 

@@ -1,4 +1,5 @@
 use codegen::{
+    base_code::Part,
     conventions::Conventions,
     project_templates::{self, app_folder},
     routes_file,
@@ -82,6 +83,10 @@ impl GenerateSnippets {
         let app = conventions.app();
         for (path, content) in pattern.files {
             plan.create(&app_folder(app, path), *content, self.force)?;
+        }
+        if pattern.name == "auth" {
+            Part::Models.plan(plan, conventions)?;
+            plan.note("Next: give User an authenticate(password). `generate auth` writes a whole sign-in instead.");
         }
         match pattern.name {
             "auth" if conventions.snapshot.routes().named("newSession").next().is_none() => {

@@ -6,6 +6,7 @@ use codegen::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::route_name_of;
 use crate::{Changes, Context, Effect, Result, Verb};
 
 /// A view, or a partial if the action starts with `_`.
@@ -34,7 +35,18 @@ impl Verb for GenerateView {
     fn run(self, context: &Context) -> Result<Changes> {
         let controller = ComponentName::parse("a controller", &self.name)?;
         names::identifier("a view", self.action.strip_prefix('_').unwrap_or(&self.action))?;
-        let (path, content) = view(&Conventions::of(context.app()?), &controller, &self.action)?;
-        context.change_app(|plan| Ok(plan.create(&path, content, self.force)?))
+        let conventions = Conventions::of(context.app()?);
+        let (path, content) = view(&conventions, &controller, &self.action)?;
+        let (name, action) = (controller.dotted(), &self.action);
+        let routes = conventions.snapshot.routes();
+        let lacks_route = !action.starts_with('_') && !routes.all.is_empty() && !routes.reaches(&name, action);
+        context.change_app(|plan| {
+            if lacks_route {
+                let command =
+                    format!("wheels-lsp generate route {} --to {name}#{action}", route_name_of(&name, action));
+                plan.note(format!("No route leads to this page. To add one, run `{command}`."));
+            }
+            Ok(plan.create(&path, content, self.force)?)
+        })
     }
 }

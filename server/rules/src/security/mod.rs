@@ -3,6 +3,7 @@
 mod cookie_without_flags;
 mod hard_coded_secret;
 mod mass_assignment;
+mod secret_from_request;
 mod unchecked_upload;
 
 use super::Rule;
@@ -11,6 +12,7 @@ use super::Rule;
 pub const RULES: &[Rule] = &[
     mass_assignment::RULE,
     hard_coded_secret::RULE,
+    secret_from_request::RULE,
     unchecked_upload::RULE,
     cookie_without_flags::RULE,
 ];

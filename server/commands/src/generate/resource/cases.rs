@@ -1,18 +1,22 @@
 //! The spec of a resource's controller. Each case removes its record before it expects anything.
 
 use codegen::{
+    base_controller,
     model_cases::{self, Sample},
     spec_file::SpecWriter,
     template::cfml_string,
 };
 
 use super::{Resource, ResourceKind, naming::lower_camel};
+use crate::generate::admin;
 
 struct Cases<'a> {
     spec: SpecWriter,
     resource: &'a Resource,
     /// CFML for the model.
     class: String,
+    /// The variable for each parent that a record needs, with the CFML that creates it.
+    parents: Vec<(String, String)>,
     /// Whether a filter may turn away a visitor who has not signed in.
     is_guarded: bool,
 }
@@ -22,9 +26,9 @@ pub fn spec(resource: &Resource, is_customised: bool) -> String {
     let Resource { conventions, kind, model, .. } = resource;
     let spec = SpecWriter::new(conventions);
     let class = format!("{}({})", spec.global("model"), cfml_string(&model.name));
-    let base = conventions.snapshot.controller("Controller");
-    let is_base_open = base.complete && base.verifications.is_empty() && base.filters.iter().all(|one| one.is_after);
-    let mut cases = Cases { spec, resource, class, is_guarded: *kind == ResourceKind::Admin || !is_base_open };
+    let is_base_open = base_controller::is_open(&conventions.snapshot.controller("Controller"));
+    let mut cases =
+        Cases { spec, resource, class, parents: Vec::new(), is_guarded: *kind == ResourceKind::Admin || !is_base_open };
 
     cases.opens();
     if *kind == ResourceKind::Admin && is_base_open {
@@ -34,10 +38,7 @@ pub fn spec(resource: &Resource, is_customised: bool) -> String {
         if !cases.is_guarded {
             cases.refuses_bad_requests();
         }
-        let is_editable =
-            |sample: &Sample| resource.fields.iter().any(|one| one.name == sample.property && one.is_editable());
-        let samples = model_cases::valid_record(model, conventions);
-        if let Some(samples) = samples.filter(|all| !all.is_empty() && all.iter().all(is_editable)) {
+        if let Some(samples) = cases.samples().filter(|all| !all.is_empty()) {
             cases.spec.case("creates a record");
             cases.creates(&samples);
             if !cases.is_guarded {
@@ -50,6 +51,38 @@ pub fn spec(resource: &Resource, is_customised: bool) -> String {
 }
 
 impl Cases<'_> {
+    /// Values that a request may send for a valid record. `None` if the source does not show any.
+    fn samples(&mut self) -> Option<Vec<Sample>> {
+        let Resource { model, conventions, fields, .. } = self.resource;
+        let mut samples = Vec::new();
+        for mut sample in model_cases::valid_record(model, conventions)? {
+            let field = fields.iter().find(|field| field.name == sample.property)?;
+            if !field.is_required && (field.parent.is_some() || !field.is_editable()) {
+                continue;
+            }
+            if let Some(parent) = &field.parent {
+                let values = model_cases::valid_record(&conventions.snapshot.model(&parent.model), conventions)?;
+                let (class, values) = (cfml_string(&parent.model), model_cases::literal(&values));
+                let variable = format!("{}Parent", parent.association);
+                sample.value = format!("{variable}.key()");
+                self.parents
+                    .push((variable, format!("{}({class}).create(properties={values})", self.spec.global("model"))));
+            }
+            samples.push(field.is_editable().then_some(sample)?);
+        }
+        Some(samples)
+    }
+
+    fn create_parents(&mut self) {
+        self.parents.iter().for_each(|(variable, code)| self.spec.statement(format!("var {variable} = {code}")));
+    }
+
+    fn delete_parents(&mut self) {
+        self.parents
+            .iter()
+            .for_each(|(variable, _)| self.spec.statement(format!("{variable}.delete(softDelete=false)")));
+    }
+
     fn is_api(&self) -> bool {
         self.resource.kind == ResourceKind::Api
     }
@@ -83,6 +116,7 @@ impl Cases<'_> {
 
     fn start_with_record(&mut self, title: &str, samples: &[Sample]) {
         self.spec.case(title);
+        self.create_parents();
         self.spec.statement(format!(
             "var record = {}.create(properties={})",
             self.class,
@@ -104,9 +138,15 @@ impl Cases<'_> {
 
     fn turns_visitors_away(&mut self) {
         self.spec.case("turns a visitor away");
+        let has_sign_in = admin::gate_asks_to_sign_in(&self.resource.conventions);
         for (method, action) in [("get", "index"), ("get", "edit"), ("post", "create"), ("delete", "delete")] {
             let call = self.call(method, action, ", key: 1", true);
-            self.spec.expect(&format!("{call}.status"), "403");
+            match has_sign_in {
+                true => self
+                    .spec
+                    .expect(&format!("{call}.redirect"), &format!("{}(route=\"signIn\")", self.spec.global("URLFor"))),
+                false => self.spec.expect(&format!("{call}.status"), "403"),
+            }
         }
     }
 
@@ -131,12 +171,14 @@ impl Cases<'_> {
 
     fn creates(&mut self, samples: &[Sample]) {
         let (class, key) = (self.class.clone(), self.resource.key());
+        self.create_parents();
         self.spec.statement(format!("var values = {}", model_cases::literal(samples)));
         self.spec.statement(format!("var countBefore = {class}.count(reload=true)"));
         self.request("created", "post", "create", &self.posted("values"));
         self.spec.statement(format!("var added = {class}.count(reload=true) - countBefore"));
         let newest = format!("{class}.findOne(order=\"{key} DESC\", reload=true)");
         self.spec.statement(format!("if (added == 1) {newest}.delete(softDelete=false)"));
+        self.delete_parents();
         self.expect_success("created", "201");
         self.spec.expect("added", "1");
     }
@@ -149,6 +191,7 @@ impl Cases<'_> {
             self.request("editing", "get", "edit", ", key: record.key()");
         }
         self.spec.statement("record.delete(softDelete=false)");
+        self.delete_parents();
         self.spec.expect("shown.status", "200");
         if self.is_api() {
             self.spec.expect("IsStruct(DeserializeJSON(listed.body)[1])", "true");
@@ -173,6 +216,7 @@ impl Cases<'_> {
         self.request("deleted", "delete", "delete", ", key: record.key()");
         self.spec.statement(format!("var remains = {class}.exists(key=record.key(), reload=true)"));
         self.spec.statement("record.delete(softDelete=false)");
+        self.delete_parents();
         self.expect_success("updated", "200");
         if sample.reads_back_alike {
             self.spec.expect(&format!("found.{}", sample.property), new_value);

@@ -5,10 +5,11 @@ use codegen::{
     conventions::Conventions,
     declarations::{argument_text, column_kind, with_call},
     names::humanized,
+    secrets,
 };
 use project::inflect::uncapitalize;
 use syntax::{Call, Node};
-use wheels::{AssociationKind, Column, Model, Property, Snapshot};
+use wheels::{Association, AssociationKind, Column, Model, Property, Snapshot};
 
 use super::naming::lower_camel;
 
@@ -17,7 +18,7 @@ const TIMESTAMPS: [(&str, &str); 3] = [
     ("timeStampOnUpdateProperty", "updatedAt"),
     ("softDeleteProperty", "deletedAt"),
 ];
-const SECRET_WORDS: &[&str] = &["password", "passwd", "passphrase", "secret", "token", "salt"];
+const HASHING_WORDS: &[&str] = &["hash", "crypt", "digest", "password"];
 const TITLES: &[&str] = &["name", "title", "label", "fullname", "displayname", "subject"];
 
 pub struct Field {
@@ -36,10 +37,23 @@ pub struct Field {
     pub choices: Vec<String>,
     pub parent: Option<Parent>,
     pub is_required: bool,
-    /// A request may set it, but it is never shown.
+    /// It is never shown.
     pub is_secret: bool,
+    /// No request may set it.
+    pub is_read_only: bool,
+    /// For a many-to-many association, whose field holds a list of the keys of `parent`.
+    pub links: Option<Links>,
     /// The database or Wheels fills it.
     pub is_automatic: bool,
+}
+
+pub struct Links {
+    /// The `hasMany` that leads to the join model, and that model.
+    pub association: String,
+    pub model: String,
+    /// Its keys to this model and to the other.
+    pub own: String,
+    pub other: String,
 }
 
 pub struct Parent {
@@ -62,7 +76,35 @@ impl Field {
             field.is_automatic |= [created, updated].iter().any(|name| name.eq_ignore_ascii_case(&field.name));
             Some(field)
         };
-        listed.filter_map(field).collect()
+        let links = model.associations.iter().filter_map(|one| Self::of_links(model, one, &conventions.snapshot));
+        listed.filter_map(field).chain(links).collect()
+    }
+
+    /// `None` unless the join table holds nothing but the two keys, so that a check box says all there is to a row.
+    fn of_links(model: &Model, association: &Association, snapshot: &Snapshot) -> Option<Self> {
+        let [own] = association.foreign_key.as_slice() else { return None };
+        let owns_rows =
+            association.shortcut.is_some() || association.dependent.as_ref().is_some_and(|rule| rule.is("deleteAll"));
+        (association.kind == AssociationKind::HasMany && owns_rows).then_some(())?;
+        let join = snapshot.model(&project::inflect::capitalize(&association.model));
+        let is_automatic = |name: &str| {
+            name.eq_ignore_ascii_case("id") || TIMESTAMPS.iter().any(|(_, stamp)| stamp.eq_ignore_ascii_case(name))
+        };
+        let keys: Vec<_> = join.properties.iter().filter(|property| !is_automatic(&property.name)).collect();
+        let other = keys.iter().find(|key| keys.len() == 2 && !key.name.eq_ignore_ascii_case(own))?;
+        let mut field = Self::of(&join, other, other.column.as_ref()?, snapshot);
+        let singular = field.parent.as_ref()?.association.clone();
+        field.name = format!("{singular}Ids");
+        field.input_name = format!("{}[{}]", lower_camel(&model.name), field.name);
+        field.label = humanized(&snapshot.config().inflector.pluralize(&singular));
+        field.is_required = false;
+        field.links = Some(Links {
+            association: association.name.text.to_string(),
+            model: join.name.clone(),
+            own: own.clone(),
+            other: other.name.clone(),
+        });
+        Some(field)
     }
 
     fn of(model: &Model, property: &Property, column: &Column, snapshot: &Snapshot) -> Self {
@@ -76,16 +118,23 @@ impl Field {
             let text = argument_text(&column.place, name, snapshot)?;
             text.trim_matches(['"', '\'']).parse::<u8>().ok().map(usize::from)
         };
+        let written = column.sql_type.as_ref().map_or("", |sql| &sql.written);
+        let declared: Vec<usize> = written.split(['(', ',', ')']).filter_map(|part| part.trim().parse().ok()).collect();
+        let is_text = matches!(kind, Type::String | Type::Text | Type::Uuid);
+        let is_secret = secrets::is_secret(&property.name, is_text);
+        let is_hashed = is_text && secrets::is_password(&property.name) && hashes_passwords(model);
         Self {
             name: property.name.clone(),
             input_name: format!("{}[{}]", lower_camel(&model.name), property.name),
             label: humanized(parent.as_ref().map_or(&property.name, |parent| &parent.association)),
-            scale: size("scale").unwrap_or(2),
-            precision: size("precision"),
+            scale: size("scale").or(declared.get(1).copied()).unwrap_or(2),
+            precision: size("precision").or(declared.first().copied()),
             limit: column.limit.clone().filter(|limit| limit.parse::<u32>().is_ok()),
             default: column.default.clone().filter(|default| !matches!(&**default, "" | "NULL" | "CURRENT_TIMESTAMP")),
             is_required: !column.nullable || is_validated.is_some(),
-            is_secret: matches!(kind, Type::String | Type::Text) && is_secret(&property.name),
+            is_secret,
+            is_read_only: (is_secret && !is_hashed) || is_protected(model, &property.name, snapshot),
+            links: None,
             is_automatic: column.primary_key && is_number,
             kind,
             choices,
@@ -94,7 +143,7 @@ impl Field {
     }
 
     pub fn is_editable(&self) -> bool {
-        !self.is_automatic && self.kind != Type::Binary
+        !self.is_automatic && !self.is_read_only && self.kind != Type::Binary
     }
 
     pub fn is_visible(&self) -> bool {
@@ -108,7 +157,7 @@ pub fn title_of(model: &Model, snapshot: &Snapshot) -> Option<String> {
         let is_title = move |property: &&Property| {
             property.column.as_ref().is_some_and(|column| column.kind == kind)
                 && project::is_identifier(&property.name)
-                && !is_secret(&property.name)
+                && !secrets::is_secret(&property.name, true)
                 && choices(model, &property.name, snapshot).is_empty()
         };
         model.properties.iter().filter(is_title)
@@ -119,9 +168,16 @@ pub fn title_of(model: &Model, snapshot: &Snapshot) -> Option<String> {
     usual.or_else(|| of_kind("string").next()).map(|property| property.name.clone())
 }
 
-fn is_secret(name: &str) -> bool {
-    let name = name.replace('_', "").to_lowercase();
-    SECRET_WORDS.iter().any(|word| name.ends_with(word)) || name.contains("password") || name.ends_with("apikey")
+fn hashes_passwords(model: &Model) -> bool {
+    let mut methods = model.callbacks.iter().map(|callback| callback.method.text.to_lowercase());
+    methods.any(|method| HASHING_WORDS.iter().any(|word| method.contains(word)))
+}
+
+fn is_protected(model: &Model, property: &str, snapshot: &Snapshot) -> bool {
+    let Some(source) = model.path.as_ref().and_then(|path| snapshot.source(path)) else { return false };
+    let calls = source.calls().filter(|call| call.is_named("protectedProperties"));
+    let mut lists = calls.filter_map(|call| call.argument("properties", 0)?.constant());
+    lists.any(|list| list.split(',').any(|listed| listed.trim().eq_ignore_ascii_case(property)))
 }
 
 fn kind(model: &Model, property: &Property, column: &Column, snapshot: &Snapshot) -> Type {

@@ -16,12 +16,15 @@ use std::sync::Arc;
 
 use codegen::{
     attribute::Type,
+    base_code::Part,
     base_controller,
     conventions::{Conventions, written},
     model_cases,
     names::{self, ComponentName, humanized},
+    navigation,
     placeholders::Placeholders,
     project_templates::{self, Chosen},
+    secrets,
     spec_file::{self, SpecWriter},
 };
 use project::plan::Plan;
@@ -99,9 +102,11 @@ impl Resource {
 
         let model = conventions.snapshot.model(&existing.name);
         check_key(&model)?;
+        let mut fields = Field::all_of(&model, &conventions);
+        fields.retain(|field| kind != ResourceKind::Api || field.links.is_none());
         Ok(Self {
             kind,
-            fields: Field::all_of(&model, &conventions),
+            fields,
             record: naming::variable(&model.name, "Record", now),
             records: naming::variable(&controller.name, "Records", now),
             force: options.force,
@@ -119,12 +124,25 @@ impl Resource {
             ResourceKind::Admin => project_templates::PAGES_CONTROLLER.ours(),
             ResourceKind::Api => project_templates::API_CONTROLLER.choose(app)?,
         };
-        let code = template.fill(&self.placeholders())?;
+        let has_unchecked_json = self.kind == ResourceKind::Api && !template.text.contains("saveChecked");
+        let conversions = values::conversions(&self.fields, has_unchecked_json).into_iter().map(|line| line + ";\n");
+        let presented = values::presented(&self.fields, template.text.contains("exactJson")).join(",\n");
+        let code = template.fill(
+            &self
+                .placeholders()
+                .with("{{presentedFields}}", presented)
+                .with("{{conversions}}", conversions.collect::<String>()),
+        )?;
         plan.create(&self.conventions.controller_path(&self.controller.path()), &*code, self.force)?;
         if self.kind != ResourceKind::Api {
             pages::plan(plan, self, &code)?;
         }
         self.plan_specs(plan, &template)?;
+        Part::ALL.into_iter().try_for_each(|part| part.plan(plan, &self.conventions))?;
+        if self.kind == ResourceKind::Pages {
+            let link = format!("{}\"{}\")#</li>", navigation::link_start(&self.route_name("index")), self.heading());
+            navigation::add(plan, &link, &self.conventions)?;
+        }
         self.add_notes(plan);
         Ok(())
     }
@@ -157,9 +175,15 @@ impl Resource {
 
     fn add_notes(&self, plan: &mut Plan) {
         for field in self.fields.iter().filter(|field| field.is_secret || field.kind == Type::Binary) {
+            let (name, model) = (&field.name, &self.model.name);
             plan.note(match field.is_secret {
-                true => format!("`{}` can be set but is never shown. It is stored as it is sent.", field.name),
-                false => format!("`{}` is binary, so it is left out.", field.name),
+                true if field.is_editable() => format!("`{name}` is hashed by {model}, and never shown."),
+                true if secrets::is_password(name) => format!(
+                    "`{name}` is left out, because {model} would store it as it is sent. To take it, add {} first.",
+                    secrets::HASHING_CALL
+                ),
+                true => format!("`{name}` is a secret, so no request can set or see it."),
+                false => format!("`{name}` is binary, so it is left out."),
             });
         }
         let is_checked = |rule: &Validation| rule.kind == "validatesUniquenessOf" && rule.property.is(self.key());
@@ -185,6 +209,10 @@ impl Resource {
         &self.model.primary_key[0]
     }
 
+    fn heading(&self) -> String {
+        humanized(&self.conventions.config.inflector.pluralize(&humanized(&self.model.name)))
+    }
+
     fn noun(&self) -> String {
         humanized(&self.model.name).to_lowercase()
     }
@@ -198,18 +226,18 @@ impl Resource {
     fn placeholders(&self) -> Placeholders {
         let (conventions, is_json) = (&self.conventions, self.kind == ResourceKind::Api);
         let base = base_controller::parent_of(&self.controller, conventions);
-        let (parent, inherited) = match self.kind {
+        let (parent, mut inherited) = match self.kind {
             ResourceKind::Pages => (base.into(), base_controller::protected_config(conventions)),
             ResourceKind::Api => (base.into(), base_controller::inherited_config(conventions)),
             ResourceKind::Admin => (base.replace("Controller", &ADMIN_GATE.replace('/', ".")), vec!["super.config();"]),
         };
+        inherited.extend(base_controller::route_filter(conventions));
         // Anything else would make the database fail, where the answer should be 404.
         let is_key = match self.fields.iter().find(|field| field.name == self.key()).map(|key| key.kind) {
-            Some(Type::Integer) => r#"ReFind("^\d{1,10}$", key) && key <= 2147483647"#,
+            Some(Type::Integer) => r#"ReFind("^[0-9]{1,10}$", key) && key <= 2147483647"#,
             Some(Type::BigInteger) => r#"ReFind("^\d{1,18}$", key)"#,
             _ => r#"ReFind("^[^,']+$", key)"#,
         };
-        let conversions = values::conversions(&self.fields, is_json).into_iter().map(|statement| statement + ";\n");
         let title = field::title_of(&self.model, &conventions.snapshot);
         let mut names = Placeholders::for_name(&self.model.name, &conventions.config.inflector);
         if !is_json {
@@ -230,8 +258,9 @@ impl Resource {
             .with("{{key}}", self.key())
             .with("{{isKey}}", is_key)
             .with("{{fieldNames}}", values::permitted(&self.fields))
-            .with("{{conversions}}", conversions.collect::<String>())
-            .with("{{presentedFields}}", values::presented(&self.fields).join(",\n"))
+            .with("{{conversions}}", "")
+            .with("{{fields}}", values::ordered(&values::described(&self.fields)))
+            .with("{{presentedFields}}", values::presented(&self.fields, false).join(",\n"))
             .with("{{indexRoute}}", self.route_name("index"))
             .with("{{showRoute}}", self.route_name("show"))
             .with("{{newRoute}}", self.route_name("new"))

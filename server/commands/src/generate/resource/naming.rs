@@ -13,8 +13,8 @@ const PARAMS: &[&str] = &["action", "controller", "format", "key", "route"];
 
 /// Fine for a model, but CFML or the generated controller already has a use for them. In a view, `status` is an argument
 /// of `renderView`.
-const NOT_VARIABLES: &str = "arguments client cluster config create delete edit index local paging params show status \
-    submitted super this update variables";
+const NOT_VARIABLES: &str = "arguments client cluster config create delete edit fields index list local paging params show \
+    status submitted super this update variables";
 
 /// The controller for `model`, in `folders`. A name that Wheels would mistake for its own is refused.
 pub fn controller_for(model: &str, folders: &[String], conventions: &Conventions) -> Result<ComponentName> {

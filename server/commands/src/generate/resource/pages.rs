@@ -25,8 +25,11 @@ pub fn plan(plan: &mut Plan, resource: &Resource, code: &str) -> Result<()> {
 
     let (values, code) = (placeholders(resource), code.replace(' ', "").to_lowercase());
     let route = resource.route_name("index");
-    let paging = render(include_str!("../templates/pagination.cfm"), context! { route => &route });
+    let paging = render(include_str!("../templates/pagination.cfm"), context! {});
     let values = values.with("{{pagination}}", if code.contains("page=") { paging } else { String::new() });
+    let search =
+        render(include_str!("../templates/search.cfm"), context! { records => resource.heading().to_lowercase() });
+    let values = values.with("{{search}}", if code.contains("chosenlistoptions") { search } else { String::new() });
 
     let folder = resource.conventions.views_of(&resource.controller.path());
     let views = [("index", choose(INDEX)?), ("show", choose(SHOW)?), ("new", new), ("edit", edit), ("_form", form)];
@@ -69,7 +72,7 @@ fn placeholders(resource: &Resource) -> Placeholders {
     };
     resource
         .placeholders()
-        .with("{{heading}}", humanized(&resource.conventions.config.inflector.pluralize(&humanized(&model.name))))
+        .with("{{heading}}", resource.heading())
         .with("{{recordTitle}}", title)
         .with("|FormFields|", Section::Inputs.whole(fields, record))
         .with("<!--- CLI-Appends-thead-Here --->", Section::Headings.whole(fields, records))

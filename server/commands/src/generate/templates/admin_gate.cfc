@@ -7,13 +7,22 @@ component extends={{ parent|cfml }} {
 {% for call in inherited %}
 		{{ call }}
 {% endfor %}
+{% if has_sign_in %}
+		filters(through="requireUser");
+{% endif %}
 		filters(through="requireAdmin");
 	}
 
+{% if has_sign_in %}
+	private boolean function isAdmin() {
+		return signedInAsAdmin();
+	}
+{% else %}
 	// Decide here, as in: return StructKeyExists(session, "role") && session.role == "admin";
 	private boolean function isAdmin() {
 		return false;
 	}
+{% endif %}
 
 	private function requireAdmin() {
 		if (!isAdmin()) {

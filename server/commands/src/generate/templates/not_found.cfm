@@ -1,3 +1,4 @@
+<cfset pageTitle = "Not found">
 <cfoutput>
 <h1>Not found</h1>
 <p>There is no such {{ noun }}. It may have been deleted.</p>

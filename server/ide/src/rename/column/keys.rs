@@ -85,7 +85,10 @@ impl Keys<'_> {
             (Kind::Member, _) => node.child(Role::Receiver).map(|holder| self.whose_key(holder, word.text())),
             (Kind::Pair, _) => {
                 let literal = node.parent().filter(|own| own.kind() == Kind::Struct && node.name_span() == word.span);
-                literal.map(|literal| self.carriers.whose(&self.analysis.makers_of(literal)))
+                literal.map(|literal| match described_model(literal) {
+                    Some(model) => self.whose_key(model, word.text()),
+                    None => self.carriers.whose(&self.analysis.makers_of(literal)),
+                })
             }
             (Kind::String, _) => self.in_path(word).or_else(|| self.quoted(node, word.span)),
             _ => None,
@@ -143,6 +146,14 @@ impl Keys<'_> {
         literal.and_then(Node::parent).is_some_and(|own| own.kind() == Kind::Return)
             && word.node.descendants().any(is_read)
     }
+}
+
+/// A generated controller describes its model's properties in the struct that `fields()` returns.
+fn described_model(literal: Node<'_>) -> Option<Node<'_>> {
+    literal.parent().filter(|parent| parent.kind() == Kind::Return)?;
+    literal.enclosing_function().filter(|function| function.is_named("fields"))?;
+    let mut calls = literal.ancestors().last()?.descendants().filter_map(Node::as_call);
+    calls.find(|call| call.is_named("new"))?.receiver()
 }
 
 /// What this expression is a key of.

@@ -1,7 +1,7 @@
 <cfscript>
+	// There is no wildcard(), because it would reach every action without the middleware of its own route.
 	mapper()
 		// CLI-Appends-Here
-		.wildcard()
 		.root(to="main##index", method="get")
 	.end();
 </cfscript>

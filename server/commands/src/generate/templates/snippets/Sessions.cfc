@@ -26,10 +26,9 @@ component extends="Controller" {
 		redirectTo(route="newSession");
 	}
 
-	// Wheels parses a where string, so only an address without quotes or spaces may go into one.
 	private any function findUser(required string email) {
-		var isPlain = ReFind("^[\w.+-]+@[\w.-]+$", arguments.email);
-		return isPlain ? model("User").findOne(where="email = '#arguments.email#'") : false;
+		var keys = model("User").keysWithText("email", arguments.email);
+		return ArrayLen(keys) ? model("User").findByKey(keys[1]) : false;
 	}
 
 }

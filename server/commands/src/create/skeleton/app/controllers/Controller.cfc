@@ -3,8 +3,11 @@
  */
 component extends="wheels.Controller" {
 
+	include "base/all.cfm";
+
 	function config() {
 		protectsFromForgery();
+		filters(through="followRoute");
 	}
 
 }

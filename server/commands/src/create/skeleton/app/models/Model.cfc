@@ -3,4 +3,6 @@
  */
 component extends="wheels.Model" {
 
+	include "base/all.cfm";
+
 }
