@@ -27,6 +27,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     started.onDidChange(() => offerAgentSetup(started, context.globalState)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => started.refresh()),
     vscode.commands.registerCommand("wheels.extension.restart", () => started.restart()),
+    vscode.commands.registerCommand("wheels.extension.openWalkthrough", () =>
+      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
+    ),
     vscode.commands.registerCommand("wheels.extension.showOutput", () => {
       started.output.show(true);
     }),
