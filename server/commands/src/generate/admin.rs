@@ -22,7 +22,7 @@ pub struct GenerateAdmin {
     /// The model.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
-    /// Whether admin adds its routes; by default it does.
+    /// Add admin's routes, as by default.
     routes: Option<bool>,
     /// Replace existing files.
     #[serde(default)]

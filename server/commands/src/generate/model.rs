@@ -21,7 +21,7 @@ const AUTOMATIC_COLUMNS: &[&str] = &["id", "createdAt", "updatedAt", "deletedAt"
 /// A model, and the migration that creates its table.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateModel {
-    /// What to generate or change, such as Comment for a model.
+    /// What to generate or change, such as Comment.
     #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
     name: String,
     #[serde(flatten)]
@@ -43,10 +43,10 @@ pub struct ModelOptions {
     /// Associations, in the singular.
     #[serde(default)]
     pub(super) has_one: Vec<String>,
-    /// Give each parent the inverse association.
+    /// Give each parent the inverse.
     #[serde(default)]
     pub(super) inverse: bool,
-    /// Whether to write the migration. By default, only if there are attributes.
+    /// Write the migration. By default, if there are attributes.
     pub(super) migration: Option<bool>,
     /// Replace existing files.
     #[serde(default)]

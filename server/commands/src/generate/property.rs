@@ -25,10 +25,10 @@ pub struct GenerateProperty {
     name: String,
     /// As for `generate model`.
     attributes: Vec<String>,
-    /// Give each parent the inverse association.
+    /// Give each parent the inverse.
     #[serde(default)]
     inverse: bool,
-    /// Let the existing forms and APIs set the new columns.
+    /// Let forms and APIs set them.
     #[serde(default)]
     editable: bool,
 }

@@ -24,7 +24,7 @@ pub struct GenerateRoute {
     to: Option<String>,
     /// By default get.
     method: Option<String>,
-    /// Such as posts/[key]/preview.
+    /// As in posts/[key]/pdf.
     pattern: Option<String>,
 }
 
