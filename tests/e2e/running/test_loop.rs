@@ -77,7 +77,7 @@ fn changed_never_leaves_out_a_spec_that_fails() {
     spec(&app, "A", &[("loads", "model('Post').count();")]);
     spec(&app, "B", &[("inherits", "expect(model('Post').origin()).toBe('base');")]);
     spec(&app, "C", &[("limits", "expect(model('Post').new(title='a', body='too long').valid()).toBeFalse();")]);
-    spec(&app, "D", &[("lists", "visit('/posts').assertSee('Note').assertSee('<main>');")]);
+    spec(&app, "D", &[("lists", "visit('/posts').assertSee('Note').assertSee('<main>'); visit('/').assertOk();")]);
     spec(
         &app,
         "E",

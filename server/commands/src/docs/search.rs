@@ -33,6 +33,7 @@ pub const SYNONYMS: Synonyms = &[
     ("upload", "file"),
     ("download", "send file"),
     ("csrf xsrf", "forgery authenticity"),
+    ("protection", "protects"),
     ("eager join preload", "include"),
     ("relation relationship", "association"),
     ("sort", "order"),

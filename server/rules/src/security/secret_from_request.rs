@@ -11,6 +11,7 @@ pub const RULE: Rule = Rule {
         right: "private array function submitted() {\n\treturn ListToArray(\"email\");\n}",
     },
     check,
+    weakness: Some(Weakness { cwe: 915, score: 8.1 }),
     ..Rule::DEFAULT
 };
 
