@@ -17,7 +17,7 @@ pub trait Verb: DeserializeOwned + JsonSchema {
     const POSITIONALS: &'static [&'static str] = &[];
     /// Further spellings of keys, each with the field that it stands for.
     const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[];
-    /// The fields that serve only a shell. The other surfaces do not list them.
+    /// The fields that serve only a shell. The schemas for agents leave them out, to stay small.
     const SHELL_FIELDS: &'static [&'static str] = &[];
     /// Whether it takes `dry_run`.
     const PREVIEWS: bool = Self::EFFECT.changes_files();

@@ -46,6 +46,7 @@ impl Verb for CreateApp {
     const ALIASES: &'static [&'static str] = &["a"];
     const EFFECT: Effect = Effect::WritesFiles;
     const POSITIONALS: &'static [&'static str] = &["name"];
+    const SHELL_FIELDS: &'static [&'static str] = &["open_browser", "setup_h2"];
     const EXAMPLE: &'static [&'static str] = &["shop"];
     type Output = Changes;
 

@@ -13,6 +13,9 @@ component output="false" {
 	}
 	this.mappings["/wheels"] = this.projectDir & "vendor/wheels";
 
+	// By default the engine rewrites some tags in what a visitor sends. Views escape what they show instead.
+	this.scriptProtect = "none";
+
 	// The flash and the CSRF token live in the session.
 	this.sessionManagement = true;
 	this.sessionCookie = {httpOnly: true, sameSite: "lax", secure: cgi.https == "on"};
