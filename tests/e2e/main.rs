@@ -52,6 +52,7 @@ mod setup;
 mod setup_safety;
 mod setup_templates;
 mod shop;
+mod skeleton;
 mod support;
 mod test_command;
 mod trash;

@@ -1,7 +1,7 @@
 //! `serve`, with a real browser and with plain HTTP.
 
 use std::{
-    io::{BufRead, BufReader, Read, Write},
+    io::{BufRead, BufReader},
     net::{TcpListener, TcpStream},
     process::Stdio,
 };
@@ -9,21 +9,12 @@ use std::{
 use super::*;
 use crate::{
     harm::h2::use_h2,
-    support::{BINARY, Run, checkout, node, program, wait_until},
+    support::{BINARY, Run, checkout, http::get, node, program, wait_until},
 };
 
 /// Returns its host and port.
 fn start(app: &Sandbox) -> String {
     app.json(&["serve", "--detach", "--port=0"], 0)["url"].as_str().unwrap().replace("http://", "")
-}
-
-/// The whole response.
-fn get(address: &str, path: &str, headers: &str) -> String {
-    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), Vec::new());
-    let host = if headers.contains("Host:") { String::new() } else { format!("Host: {address}\r\n") };
-    write!(stream, "GET {path} HTTP/1.1\r\n{host}{headers}Connection: close\r\n\r\n").unwrap();
-    stream.read_to_end(&mut response).unwrap();
-    String::from_utf8_lossy(&response).into()
 }
 
 fn engine_ports(app: &Sandbox) -> Vec<u16> {

@@ -4,6 +4,7 @@ pub mod agent;
 pub mod dev_server;
 pub mod editor;
 pub mod file_server;
+pub mod http;
 pub mod mariadb;
 pub mod needs;
 pub mod postgres;
