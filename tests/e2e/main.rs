@@ -28,6 +28,7 @@ mod generated_routes;
 mod generated_values;
 mod harm;
 mod install;
+mod later_wheels;
 mod limits;
 mod lsp;
 mod lsp_state;

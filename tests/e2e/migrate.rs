@@ -9,10 +9,10 @@ use crate::support::{
     postgres::{PASSWORD, Postgres, USER},
 };
 
-const POSTS: &str = "20260101120000";
+pub const POSTS: &str = "20260101120000";
 
 /// Writes a migration whose `up` is on line 3, and returns its path.
-fn migration(app: &Sandbox, name: &str, up: &str, down: &str) -> String {
+pub fn migration(app: &Sandbox, name: &str, up: &str, down: &str) -> String {
     let path = format!("app/migrator/migrations/{name}.cfc");
     let functions = format!("function up() {{\n{up}\n}}\nfunction down() {{ {down} }}");
     app.write(&path, format!("component extends=\"wheels.migrator.Migration\" {{\n{functions}\n}}"));
@@ -28,7 +28,7 @@ fn place(report: &Value) -> (&str, u64) {
     (report["problems"][0]["path"].as_str().unwrap(), report["problems"][0]["line"].as_u64().unwrap())
 }
 
-fn code(report: &Value) -> &str {
+pub fn code(report: &Value) -> &str {
     report["error"]["code"].as_str().unwrap()
 }
 

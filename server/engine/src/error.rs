@@ -94,6 +94,12 @@ pub enum Refusal {
     SharedDatabase { test: String, development: String },
     #[error("The database of datasource `{name}` cannot be reached: {cause}")]
     DatabaseDown { name: String, cause: String },
+    #[error("Nothing was migrated, because the migrator of this version of Wheels has no `{function}`.")]
+    UnknownMigrator { function: String },
+    #[error("Nothing was migrated, because a process on {host} still holds the migration lock.")]
+    MigrationLocked { host: String },
+    #[error("Nothing was migrated, because another process has just migrated this database.")]
+    MigratedMeanwhile,
 }
 
 /// Why the dev server could not do a job.

@@ -2,7 +2,7 @@
 
 use engine::{
     Database,
-    jobs::migrate::{self as job, Action, Migrate},
+    jobs::migrate::{self as job, Action, Migrate, StepEvent},
 };
 
 use super::{
@@ -50,13 +50,17 @@ pub fn apply(
     let job = Migrate { database, steps: steps.iter().map(for_engine).collect(), may_drop };
     let outcome = runtime.follow(&job, |event| {
         let step = &steps[taken.len()];
-        if event.finished {
-            taken.push(TakenStep {
+        match event {
+            StepEvent::Waiting { host } => {
+                runtime.context.blocked(format!("Waiting for the migration lock, which a process on {host} holds"));
+            }
+            StepEvent::Started => {
+                runtime.context.progress(format!("Migrating: {} {}", step.action.name(), step.subject()));
+            }
+            StepEvent::Finished { output } => taken.push(TakenStep {
                 step: step.clone(),
-                output: event.output.replace("\r\n", "\n").replace('\r', "\n").trim().into(),
-            });
-        } else {
-            runtime.context.progress(format!("Migrating: {} {}", step.action.name(), step.subject()));
+                output: output.replace("\r\n", "\n").replace('\r', "\n").trim().into(),
+            }),
         }
     });
 
@@ -98,6 +102,7 @@ pub fn apply(
             let after = read_ledger(runtime, database).map_err(|error| explain(error, Some(app)))?;
             (after, Some((step.clone(), at_start(step, &error.to_string()))))
         }
+        (Err(error @ engine::Error::Refused(_)), _) => return Err(explain(error, Some(app))),
         (Err(error), _) => {
             let mut error = explain(error, Some(app));
             error.hint += " `migrate info` shows what was applied.";

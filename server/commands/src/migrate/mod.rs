@@ -9,6 +9,7 @@ mod losses;
 mod moves;
 mod outcome;
 mod rename_system_tables;
+mod unlock;
 
 pub use apply::{apply, development_ledger, read_ledger};
 pub use info::Listing;
@@ -33,6 +34,7 @@ pub const COMMAND: Command = Command {
             verb::<doctor::Doctor>(),
             verb::<moves::Forget>(),
             verb::<moves::Pretend>(),
+            verb::<unlock::Unlock>(),
             verb::<rename_system_tables::RenameSystemTables>(),
         ],
     )

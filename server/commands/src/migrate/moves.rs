@@ -10,24 +10,42 @@ use super::{
     losses::{apply_with_consent, foreseen_losses, losses_in_words},
     outcome::{Migrated, in_words},
 };
-use crate::{Context, Effect, Error, Result, Verb, runtime::Runtime};
+use crate::{Code, Context, Effect, Error, Result, Verb, runtime::Runtime};
 
-fn migrate(context: &Context, plan: impl FnOnce(&Ledger) -> Result<Vec<Step>>) -> Result<Migrated> {
+fn migrate(context: &Context, plan: impl Fn(&Ledger) -> Result<Vec<Step>>) -> Result<Migrated> {
     Runtime::with(context, |runtime| {
-        let ledger = development_ledger(runtime)?;
-        let steps = plan(&ledger)?;
-        let losses = foreseen_losses(runtime, &steps)?;
-        let preview =
-            || Migrated { planned: steps.clone(), losses: losses.clone(), ..Migrated::new(&ledger, Vec::new()) };
-        if !losses.is_empty() || steps.iter().any(|step| step.action != Action::Up) {
-            let question = Error::needs_consent(question(runtime, &steps, &losses));
-            context.require_consent(question.with(preview()), contents(runtime.app, &steps))?;
+        let mut ledger = development_ledger(runtime)?;
+        loop {
+            let steps = plan(&ledger)?;
+            let error = match take(runtime, &ledger, &steps) {
+                Err(error) if error.code == Code::Conflict && only_applies(&steps) => error,
+                outcome => return outcome,
+            };
+            // Two deployments that migrate at once both succeed: the later one applies what is left.
+            let now = development_ledger(runtime)?;
+            if !steps.iter().any(|step| now.is_recorded(&step.version)) {
+                return Err(error);
+            }
+            ledger = now;
         }
-        if context.is_dry_run() {
-            return Ok(preview());
-        }
-        apply_with_consent(runtime, &ledger, &steps, losses)
     })
+}
+
+fn only_applies(steps: &[Step]) -> bool {
+    steps.iter().all(|step| step.action == Action::Up)
+}
+
+fn take(runtime: &Runtime, ledger: &Ledger, steps: &[Step]) -> Result<Migrated> {
+    let losses = foreseen_losses(runtime, steps)?;
+    let preview = || Migrated { planned: steps.to_vec(), losses: losses.clone(), ..Migrated::new(ledger, Vec::new()) };
+    if !losses.is_empty() || !only_applies(steps) {
+        let question = Error::needs_consent(question(runtime, steps, &losses));
+        runtime.context.require_consent(question.with(preview()), contents(runtime.app, steps))?;
+    }
+    if runtime.context.is_dry_run() {
+        return Ok(preview());
+    }
+    apply_with_consent(runtime, ledger, steps, losses)
 }
 
 fn question(runtime: &Runtime, steps: &[Step], losses: &[String]) -> String {

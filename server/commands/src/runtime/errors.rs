@@ -132,6 +132,16 @@ fn explain_refusal(refusal: &Refusal) -> (Code, String) {
         Refusal::DatabaseDown { name, .. } => {
             format!("Check that the database is running and exists, and the address and login of `{name}`.")
         }
+        Refusal::UnknownMigrator { .. } => {
+            return (
+                Code::Failed,
+                "Update wheels-lsp, or migrate on the app's dev server with --backend=server.".into(),
+            );
+        }
+        Refusal::MigrationLocked { .. } => {
+            return (Code::Conflict, "Wait for it to finish. If it is gone, run `wheels-lsp migrate unlock`.".into());
+        }
+        Refusal::MigratedMeanwhile => return (Code::Conflict, "See `migrate info`, and try again.".into()),
         Refusal::Production { .. } | Refusal::StartUp { .. } => {
             return (Code::Failed, "Fix that, and try again.".into());
         }

@@ -8,6 +8,7 @@ use crate::jobs::describe_tables::DescribeTables;
 use crate::jobs::drop_tables::DropTables;
 use crate::jobs::find_losses::FindLosses;
 use crate::jobs::migrate::Migrate;
+use crate::jobs::migration_lock::MigrationLock;
 use crate::jobs::rename_system_tables::RenameSystemTables;
 use crate::jobs::run_specs::RunSpecs;
 use crate::jobs::seed::{InventRows, Seed};
@@ -25,6 +26,8 @@ pub trait ServerJob: Job {
 impl ServerJob for Compile<'_> {}
 
 impl ServerJob for DescribeTables {}
+
+impl ServerJob for MigrationLock {}
 
 impl ServerJob for SetStamp {}
 

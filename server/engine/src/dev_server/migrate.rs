@@ -37,7 +37,7 @@ pub fn take(server: &DevServer, steps: &[Step], on_event: &mut dyn FnMut(StepEve
         record = read(server)?;
         let error = error_in(&log);
         for step in run {
-            on_event(StepEvent { finished: false, output: String::new() });
+            on_event(StepEvent::Started);
             let is_done = match step.action {
                 Action::Redo => error.is_none(),
                 Action::Up | Action::Pretend => record.recorded.contains(&step.version),
@@ -51,7 +51,7 @@ pub fn take(server: &DevServer, steps: &[Step], on_event: &mut dyn FnMut(StepEve
                 failure = Some(Exception { kind: "migration".into(), message, detail: String::new(), frames: vec![] });
                 break;
             }
-            on_event(StepEvent { finished: true, output: announced(&log, &step.component) });
+            on_event(StepEvent::Finished { output: announced(&log, &step.component) });
         }
         if failure.is_some() {
             break;

@@ -64,7 +64,7 @@ component {
 			}
 		});
 		var settings = application.wheels;
-		var own = [settings.migratorTableName, settings.levelsTableName ?: "c_o_r_e_levels", job.database.STAMP_TABLE];
+		var own = [settings.migratorTableName, settings.levelsTableName ?: "c_o_r_e_levels", settings.migratorLockTableName ?: "", job.database.STAMP_TABLE];
 		return {"product": product, "definitions": definitions.filter((it) => !own.findNoCase(it.subject))};
 	}
 

@@ -42,7 +42,7 @@ component {
 		}
 		var names = queryColumnData(tables, "name").map((name) => toString(name));
 		var settings = application.wheels;
-		var own = [settings.migratorTableName, settings.levelsTableName ?: "c_o_r_e_levels", database.STAMP_TABLE];
+		var own = [settings.migratorTableName, settings.levelsTableName ?: "c_o_r_e_levels", settings.migratorLockTableName ?: "", database.STAMP_TABLE];
 		return {"tables": names, "bookkeeping": names.filter((name) => own.findNoCase(name))};
 	}
 

@@ -9,6 +9,7 @@ component extends="wheels.Migrator" {
 		init();
 		variables.job = arguments.job;
 		variables.wheelsSettings = application.wheels;
+		variables.ownTransactionMode = wheelsSettings.transactionMode;
 		var outcome = {"datasource": wheelsSettings.dataSourceName, "allowsDown": wheelsSettings.allowMigrationDown ? true : false};
 		outcome["product"] = job.database.product;
 
@@ -17,10 +18,73 @@ component extends="wheels.Migrator" {
 		if (job.order.app.database == "test") {
 			outcome["stamp"] = job.database.stamp();
 		}
-		variables.dataGuard = job.agent("DataGuard");
 		if (input.steps.len()) {
-			createTrackingTables();
+			requireBookkeeping();
+			outcome.append(underLock(() => takeAll(input)));
 		}
+		outcome["recorded"] = recordedVersions();
+		return outcome;
+	}
+
+	/** These are private to Wheels, so any release may drop them. */
+	private function requireBookkeeping() {
+		var maker = has("$ensureSystemTables") ? "$ensureSystemTables" : "$getVersionsPreviouslyMigrated";
+		for (var name in ["$setVersionAsMigrated", "$removeVersionAsMigrated", maker]) {
+			if (!has(name)) {
+				job.refuse("unknown_migrator", {"function": name});
+			}
+		}
+	}
+
+	private boolean function has(required string functionName) {
+		return structKeyExists(variables, functionName);
+	}
+
+	/** Since 4.2, whoever migrates a database holds a lease in it. */
+	private struct function underLock(required function work) {
+		var hasLock = ["$acquireMigrationLock", "$renewMigrationLock", "$releaseMigrationLock"].every((name) => has(name));
+		// Nothing deploys to a test database, and a lease left there by a killed run would hold up the next.
+		variables.usesLock = hasLock && job.order.app.database != "test";
+		if (!usesLock) {
+			return work();
+		}
+		if (!awaitFreeLock()) {
+			return {};
+		}
+		var lease = $acquireMigrationLock();
+		try {
+			return work();
+		} finally {
+			$releaseMigrationLock(lease);
+		}
+	}
+
+	/** Wheels would wait too, but in silence, and past a cancel. Returns false if there was one. */
+	private boolean function awaitFreeLock() {
+		var deadline = getTickCount() + 1000 * (wheelsSettings.migrationLockTimeout ?: 300);
+		var announced = "";
+		while (has("migrationLockStatus") && !job.isCancelled()) {
+			var status = migrationLockStatus();
+			if (!status.held || status.expired) {
+				break;
+			}
+			if (getTickCount() >= deadline) {
+				job.refuse("migration_locked", {"host": job.shown(status.host)});
+			}
+			if (announced != status.owner) {
+				announced = status.owner;
+				job.emit({"kind": "waiting", "host": job.shown(status.host)});
+			}
+			sleep(250);
+		}
+		return !job.isCancelled();
+	}
+
+	private struct function takeAll(required struct input) {
+		var outcome = {};
+		var dataGuard = job.agent("DataGuard");
+		createTrackingTables();
+		requirePlanToHold(input.steps);
 		for (var step in input.steps) {
 			if (job.isCancelled()) {
 				break;
@@ -30,23 +94,38 @@ component extends="wheels.Migrator" {
 				dataGuard.watch(input.mayDrop);
 			}
 			job.liftTimeout();
-			job.emit({"finished": false, "output": ""});
+			job.emit({"kind": "started"});
 			try {
 				take(step);
 			} catch (any error) {
 				outcome["failure"] = job.describe(error);
 				break;
 			}
-			job.emit({"finished": true, "output": job.shown(request.$wheelsMigrationOutput)});
+			job.emit({"kind": "finished", "output": job.shown(request.$wheelsMigrationOutput)});
 		}
 		outcome["prevented"] = dataGuard.prevented();
 		dataGuard.end();
-		outcome["recorded"] = recordedVersions();
 		return outcome;
+	}
+
+	/** Another process may have migrated since the steps were planned, most likely while this one waited for it. */
+	private function requirePlanToHold(required array steps) {
+		var recorded = recordedVersions().toList();
+		var seen = {};
+		for (var step in steps) {
+			var expectsRecord = step.action != "up" && step.action != "pretend";
+			if (!seen.keyExists(step.version) && expectsRecord != (listFind(recorded, step.version) > 0)) {
+				job.refuse("migrated_meanwhile");
+			}
+			seen[step.version] = true;
+		}
 	}
 
 	private function take(required struct step) {
 		request.$wheelsMigrationOutput = "";
+		if (usesLock) {
+			$renewMigrationLock();
+		}
 		if (step.action == "forget") {
 			return $removeVersionAsMigrated(step.version);
 		}
@@ -59,21 +138,50 @@ component extends="wheels.Migrator" {
 			fileWrite(request.$wheelsMigrationSQLFile, "");
 		}
 		var migration = createObject("component", this.paths.migrateComponents & "." & step.component).init();
-		job.atomically(() => {
-			if (step.action != "up") {
-				migration.down();
-				$removeVersionAsMigrated(step.version);
-			}
-			if (step.action != "down") {
-				migration.up();
-				$setVersionAsMigrated(step.version, listRest(step.component, "_"));
-			}
-		});
+		var optsOut = isBoolean(migration.useTransaction ?: "") && !migration.useTransaction;
+		if (optsOut) {
+			runWithoutTransaction(migration, step);
+		} else {
+			job.atomically(() => runAndRecord(migration, step));
+		}
+	}
+
+	private function runWithoutTransaction(required migration, required struct step) {
+		if (!has("$migrationUsesTransaction")) {
+			job.send("warning", "#step.component#.cfc ran without a transaction, but the migrator of this version of Wheels ignores `this.useTransaction`.");
+		}
+		wheelsSettings.transactionMode = ownTransactionMode;
+		try {
+			runAndRecord(migration, step);
+		} catch (any error) {
+			job.send("warning", "#step.component#.cfc ran without a transaction, so what it did before it failed was not undone.");
+			rethrow;
+		}
+	}
+
+	private function runAndRecord(required migration, required struct step) {
+		if (step.action != "up") {
+			runHalf(migration, "down");
+			$removeVersionAsMigrated(step.version);
+		}
+		if (step.action != "down") {
+			runHalf(migration, "up");
+			$setVersionAsMigrated(step.version, listRest(step.component, "_"));
+		}
+	}
+
+	/** Since 4.1, Wheels does not count a step for which the migration has no function of its own. */
+	private function runHalf(required migration, required string method) {
+		request.append({"$wheelsMigrationDidExecute": false, "$wheelsMigrationDidWork": false});
+		invoke(migration, method);
+		if (has("$migrationStepIsPlaceholder") && $migrationStepIsPlaceholder(migration, method)) {
+			throw(type = "migration", message = "The migration has no #method#() of its own. Write one, even if it is empty.");
+		}
 	}
 
 	/** Changes nothing. Older Wheels creates its tables on reading them, and takes any error for "none". */
 	private array function recordedVersions() {
-		if (structKeyExists(variables, "$detectSystemTables")) {
+		if (has("$detectSystemTables")) {
 			$detectSystemTables(appKey = "wheels");
 		}
 		var table = wheelsSettings.migratorTableName;
@@ -86,12 +194,12 @@ component extends="wheels.Migrator" {
 	}
 
 	private array function versionsIn(required string source) {
-		var rows = $query(datasource = wheelsSettings.dataSourceName, sql = "SELECT version FROM #source#");
+		var rows = job.database.run("SELECT version FROM #source#");
 		return queryColumnData(rows, "version").map((version) => toString(version));
 	}
 
 	private function createTrackingTables() {
-		if (structKeyExists(variables, "$ensureSystemTables")) {
+		if (has("$ensureSystemTables")) {
 			$ensureSystemTables();
 		} else {
 			$getVersionsPreviouslyMigrated();

@@ -48,12 +48,18 @@ impl Action {
     }
 }
 
-/// Sent when a step starts, and again when it has succeeded.
 #[derive(Deserialize)]
-pub struct StepEvent {
-    pub finished: bool,
-    /// What the migration announced.
-    pub output: String,
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum StepEvent {
+    /// A process on `host` holds Wheels' migration lock.
+    Waiting {
+        host: String,
+    },
+    Started,
+    /// The step has succeeded, and the migration announced `output`.
+    Finished {
+        output: String,
+    },
 }
 
 #[derive(Default, Deserialize)]

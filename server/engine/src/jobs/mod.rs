@@ -7,6 +7,7 @@ pub mod drop_tables;
 pub mod evaluate;
 pub mod find_losses;
 pub mod migrate;
+pub mod migration_lock;
 pub mod read_rows;
 pub mod rename_system_tables;
 pub mod run_specs;

@@ -27,7 +27,7 @@ use tables::Tables;
 #[rustfmt::skip]
 const BOOKKEEPING: &[&str] = &[
     "wheels_migrator_versions", "wheels_levels", "c_o_r_e_migrator_versions", "c_o_r_e_levels", "migratorversions",
-    "schemainfo", "wheels_lsp_stamp", "sqlite_sequence", "sqlite_stat1", "sqlite_stat4",
+    "wheels_migrator_locks", "schemainfo", "wheels_lsp_stamp", "sqlite_sequence", "sqlite_stat1", "sqlite_stat4",
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
