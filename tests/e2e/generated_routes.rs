@@ -33,6 +33,21 @@ fn a_named_route_is_added_once_and_before_what_would_take_its_address() {
 }
 
 #[apply(test!)]
+fn a_named_route_is_destroyed_by_its_name() {
+    let sandbox = with_routes(".resources('posts')\n\t.get(name='help', to='pages##help')");
+    let before = sandbox.read("config/routes.cfm");
+    generate(&sandbox, "route about --to pages#about");
+    generate(&sandbox, "route about --to messages#create --method post");
+    generate(&sandbox, "route newest --to posts#index --pattern posts/newest");
+    for name in ["About", "newest"] {
+        sandbox.json(&["destroy", "route", name, "--force"], 0);
+    }
+    assert_eq!(sandbox.read("config/routes.cfm"), before);
+    // That name belongs to a resource, which is no single route.
+    sandbox.json(&["destroy", "route", "editPost", "--force"], 2);
+}
+
+#[apply(test!)]
 fn a_route_joins_the_scope_that_guards_its_path_and_leaves_it_as_it_was() {
     for scope in [
         ".scope(path='/api', middleware=['app.Auth'])\n\t\t.get(name='ping', to='main##index')\n\t.end()",

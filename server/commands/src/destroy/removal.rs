@@ -75,7 +75,12 @@ impl<'a> Removal<'a> {
                 self.controller(&target.component()?)?;
                 routes::plan_for_actions(self.plan, &target.component()?.dotted(), self.conventions)?
             }
-            Kind::Route => routes::plan(self.plan, &target.component()?.dotted(), self.conventions)?,
+            Kind::Route => {
+                routes::plan(self.plan, &target.component()?.dotted(), self.conventions)?;
+                if self.plan.changes().is_empty() {
+                    routes::plan_named(self.plan, &target.name, self.conventions)?;
+                }
+            }
             Kind::Helper => self.helper(&target.name)?,
             Kind::ModelSpec => self.spec(Subject::Model, &target.component()?.path())?,
             Kind::ControllerSpec => self.spec(Subject::Controller, &target.component()?.path())?,

@@ -1,4 +1,4 @@
-//! Takes a `resources()` call out of the mapper chain.
+//! Takes a generated route out of the mapper chain.
 
 use std::ops::Range;
 
@@ -8,11 +8,23 @@ use syntax::{Call, File};
 use wheels::Route;
 
 use super::lines;
-use crate::{Result, generate::route_name_of};
+use crate::{
+    Result,
+    generate::{METHODS, route_name_of},
+};
 
 /// Removes the resources that lead to `controller`. Those that share their call with others, or hold others, stay.
 pub fn plan(plan: &mut Plan, controller: &str, now: &Conventions) -> Result<()> {
     plan_some(plan, controller, now, |route| route.origin.call == "resources")
+}
+
+/// Removes the single routes with this name, as `generate route --to` writes them.
+pub fn plan_named(plan: &mut Plan, name: &str, now: &Conventions) -> Result<()> {
+    let is_meant = |route: &Route| METHODS.contains(&&*route.origin.call) && route.name.eq_ignore_ascii_case(name);
+    for route in now.snapshot.routes().all.iter().filter(|route| is_meant(route)) {
+        plan_some(plan, &route.target().0, now, is_meant)?;
+    }
+    Ok(())
 }
 
 /// Removes the routes that `generate controller` wrote for it, which their names show.

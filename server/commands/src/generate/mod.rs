@@ -22,8 +22,9 @@ mod view;
 pub(crate) use self::{
     admin::gate_code,
     helper::Helper,
-    named_route::route_name_of,
+    named_route::{METHODS, route_name_of},
     resource::{ADMIN_GATE, ResourceKind},
+    snippets::pattern_names,
 };
 use crate::{Command, create::CreateApp, verb};
 

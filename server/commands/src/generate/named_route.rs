@@ -15,7 +15,7 @@ use wheels::{Route, Routes};
 
 use crate::{Code, Error, Result};
 
-const METHODS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
+pub const METHODS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
 
 /// What `generate controller` calls the route of an action, as in `staffPagesAbout`.
 pub fn route_name_of(controller: &str, action: &str) -> String {

@@ -47,6 +47,10 @@ const PATTERNS: &[Pattern] = &[
     pattern!("templates", "The generators' templates, to change for this project"),
 ];
 
+pub fn pattern_names() -> impl Iterator<Item = &'static str> {
+    PATTERNS.iter().map(|pattern| pattern.name)
+}
+
 /// Example code for a common pattern, or the list of them.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateSnippets {
