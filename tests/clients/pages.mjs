@@ -45,6 +45,21 @@ async function visit(device, options) {
   await enter("Sign up", email, PASSWORD);
   assert.equal((await page.goto("/admin/samples")).status(), 403);
   await page.goto("/");
+  assert.doesNotMatch(await page.innerText("nav"), /Manage/);
+  await click("button", "Sign out");
+
+  await enter("Sign in", "admin@example.com", PASSWORD);
+  await click("link", "Manage users");
+  await check("admin");
+  await click("link", "New user");
+  await enter("Save", `staff@${device}.example.com`, "short", 422);
+  await enter("Save", `staff@${device}.example.com`, "the first password");
+  for (const password of ["the second password", ""]) {
+    await click("link", "Edit");
+    await enter("Save", `staff@${device}.example.com`, password);
+  }
+  await click("button", "Sign out");
+  await enter("Sign in", `staff@${device}.example.com`, "the second password");
   await click("button", "Sign out");
 
   await page.goto("/tags/new?from=here");
@@ -84,11 +99,12 @@ async function visit(device, options) {
   await check("list");
   await field("Search samples").fill(`${device.toUpperCase()}w`);
   await click("button", "Search");
-  assert.equal(await page.locator("tbody tr").count(), 1);
+  assert.equal(await page.locator("main tbody tr").count(), 1);
+  assert.equal(await page.locator("th[aria-sort]").innerText(), "Price", "the search forgot the order");
   await click("link", "Edit");
   await field(`${device} tag`).uncheck();
   await click("button", "Save");
-  assert.doesNotMatch(await page.innerText("dl"), new RegExp(`${device} tag`));
+  assert.doesNotMatch(await page.innerText("main dl"), new RegExp(`${device} tag`));
   await page.getByText("Delete this sample").press("Enter");
   await check("delete");
   await click("button", "Yes, delete it");

@@ -9,7 +9,7 @@ const context = await browser.newContext({ baseURL, viewport: { width: 1000, hei
 context.setDefaultTimeout(120_000);
 const page = await context.newPage();
 const field = (label) => page.getByLabel(label, { exact: true });
-const details = () => page.locator("dd").allTextContents();
+const details = () => page.locator("main dd").allTextContents();
 const fetch = (method, path, options) => context.request.fetch(path, { method, maxRedirects: 0, ...options });
 const status = async (...request) => (await fetch(...request)).status();
 
@@ -50,7 +50,7 @@ async function createEditDelete(list) {
   const address = page.url();
 
   await open(list, 200, "index");
-  assert.deepEqual((await page.locator("tbody td").allTextContents()).slice(0, 4), shown.slice(0, 4));
+  assert.deepEqual((await page.locator("main tbody td").allTextContents()).slice(0, 4), shown.slice(0, 4));
   await click("link", "Edit", 200, "edit");
   await field("Name").fill(`${await field("Name").inputValue()}!`);
   await field("Active").uncheck();
@@ -85,7 +85,7 @@ async function otherPages() {
   }
   await open("/products", 200);
   await click("link", "Next", 200, "second-page");
-  assert.equal(await page.locator("tbody tr").count(), 5);
+  assert.equal(await page.locator("main tbody tr").count(), 5);
   for (const number of ["0", "x", "999"]) await open(`/products?page=${number}`, 200);
   for (const key of ["999", "x", "1,2", "99999999999"]) assert.equal(await status("GET", `/products/${key}`), 404, key);
 

@@ -72,6 +72,26 @@ fn analyze_finds_nothing_in_it() {
 }
 
 #[apply(test!)]
+fn an_admin_list_is_in_the_menu_while_it_has_a_route_and_a_sign_in() {
+    let (app, layout) = (new_app(), "app/views/layout.cfm");
+    for line in ["model SalesPerson name", "model Tag name", "admin SalesPerson"] {
+        generate(&app, line);
+    }
+    assert!(!app.read(layout).contains("admin"));
+    for line in ["auth", "admin User", "admin Tag --no-routes"] {
+        generate(&app, line);
+    }
+    assert_eq!(app.read(layout).matches("<cfif signedInAsAdmin()><li>").count(), 2, "{}", app.read(layout));
+    for name in ["SalesPerson", "User"] {
+        app.json(&["destroy", "admin", name, "--force"], 0);
+    }
+    assert!(!app.read(layout).to_lowercase().contains("admin"), "{}", app.read(layout));
+
+    generate(&app, "scaffold User");
+    assert!(!app.read("app/controllers/Users.cfc").contains("password"), "an open page could set a password");
+}
+
+#[apply(test!)]
 fn real_lucee_compiles_all_of_it() {
     java();
     let (nested, flat) = (new_app(), flat_app());

@@ -68,11 +68,21 @@ fn on_h2() {
 #[apply(test!)]
 fn a_visitor_signs_in_and_uses_the_pages() {
     let (app, chromium) = (new_app(), program("chromium"));
-    let more = ["auth", "scaffold Tag name", "many-to-many Sample Tag", "admin Sample", "controller staff/Pages about"];
+    let more = [
+        "auth",
+        "scaffold Tag name",
+        "many-to-many Sample Tag",
+        "admin Sample",
+        "admin User",
+        "controller staff/Pages about",
+    ];
     SAMPLES.iter().chain(&more).for_each(|line| _ = generate(&app, line));
     assert_eq!(app.json(&["analyze"], 0)["findings"], serde_json::json!([]));
     app.json(&["test"], 0);
     app.replace("app/controllers/Tags.cfc", "super.config();", r#"super.config(); filters(through="requireUser");"#);
+    app.json(&["migrate"], 0);
+    let admin = r#"user = model("User").new(email="admin@example.com", password="correct horse battery"); user.isAdmin = 1; user.save()"#;
+    app.json(&["eval", admin, "--commit", "--yes"], 0);
     drive(&app, "pages.mjs", &[chromium, PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("pages")]);
     app.json(&["crawl"], 0);
     assert_eq!(app.json(&["request", "GET", "/staff/pages/about"], 0)["status"], 200);

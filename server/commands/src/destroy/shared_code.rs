@@ -21,10 +21,7 @@ fn lost_links(plan: &mut Plan, now: &Conventions) -> Result<()> {
     };
     let (before, after) = (now.snapshot.routes(), now.after(&[plan]).snapshot.routes());
     for name in before.names().filter(|name| after.named(name).next().is_none()) {
-        lines::remove_all(plan, &layout, |file| {
-            let start = file.text().find(&navigation::link_start(name))?;
-            Some(start..start + file.text()[start..].lines().next()?.find("</li>")? + "</li>".len())
-        })?;
+        lines::remove_all(plan, &layout, |file| navigation::find(file.text(), name))?;
     }
     Ok(())
 }

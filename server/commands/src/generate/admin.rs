@@ -2,12 +2,14 @@ use codegen::{
     base_controller,
     conventions::Conventions,
     names::{self, ComponentName},
+    navigation,
     template::render,
 };
 use minijinja::{context, value::Serde};
 use project::plan::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use wheels::Route;
 
 use super::{
     auth,
@@ -63,6 +65,30 @@ impl GenerateAdmin {
         plan_gate(plan, conventions)?;
         resource.finish(plan)
     }
+}
+
+/// It tells the admin's list from the public one of the same records.
+pub fn list_title(records: &str) -> String {
+    format!("Manage {}", records.to_lowercase())
+}
+
+/// Plans a link in the menu for each list behind the gate.
+pub fn plan_links(plan: &mut Plan, conventions: &Conventions) -> Result<()> {
+    let is_list =
+        |route: &&Route| route.action == "index" && route.origin.call == "resources" && route.variables().is_empty();
+    for route in conventions.snapshot.routes().all.iter().filter(is_list) {
+        let controller = route.target().0;
+        let is_gated =
+            conventions.snapshot.controller(&controller).filters.iter().any(|one| one.through.is("requireAdmin"));
+        if let Some(name) = controller.strip_prefix("admin.").filter(|_| is_gated) {
+            navigation::add(
+                plan,
+                &navigation::admin_link(&route.name, &list_title(&names::humanized(name))),
+                conventions,
+            )?;
+        }
+    }
+    Ok(())
 }
 
 pub fn gate_code(conventions: &Conventions) -> Result<String> {

@@ -11,9 +11,9 @@ use minijinja::{context, value::Serde};
 use project::plan::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wheels::{Subject, specs};
+use wheels::{Model, Subject, specs};
 
-use super::{ADMIN_GATE, gate_code, model::plan_table};
+use super::{ADMIN_GATE, admin, gate_code, model::plan_table};
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
 const GUARD: &str = "authentication.cfm";
@@ -52,6 +52,11 @@ impl Verb for GenerateAuth {
 /// Whether the app has the guard that this generator writes.
 pub fn is_in(conventions: &Conventions) -> bool {
     conventions.snapshot.controller("Controller").class.function("signedInAsAdmin").is_some()
+}
+
+/// Whether it is the model that this generator writes, which needs a `password` and has no column for it.
+pub fn is_account(model: &Model) -> bool {
+    model.property("password").is_none() && model.callbacks.iter().any(|callback| callback.method.is("hashNewPassword"))
 }
 
 fn plan_auth(plan: &mut Plan, model: &str, now: &Conventions) -> Result<()> {
@@ -134,6 +139,7 @@ fn open_gate(plan: &mut Plan, now: &Conventions) -> Result<()> {
                 text: "return signedInAsAdmin();".into(),
             };
             plan.edit(&path, &file, &[edit])?;
+            admin::plan_links(plan, now)?;
         }
         None => plan.note(format!("{path} has your own rule. It could now ask signedInAsAdmin().")),
     }

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use crate::{Changes, Context, Effect, Error, Result, Verb};
 
+const USER_HOOK: &str = "$currentUserForPolicy";
 const BASE: &str = "/**\n * The parent of every policy.\n */\ncomponent extends=\"wheels.Policy\" {\n\n}\n";
 
 /// Who may do what with a model's records. Wheels runs it from 4.1.
@@ -52,6 +53,12 @@ impl GeneratePolicy {
         }
         let code = render(include_str!("templates/policy.cfc"), context! { model => &model.name });
         plan.note("It needs Wheels 4.1, and refuses everything until you change it. Call authorize() in each action.");
+        if conventions.snapshot.controller("Controller").class.function(USER_HOOK).is_none() {
+            plan.note(format!(
+                "It takes everyone for a guest until a currentUser service, an authenticator or {USER_HOOK}() in the base \
+                 controller gives the user. `generate auth` writes that function."
+            ));
+        }
         Ok(plan.create(&format!("{folder}/{}Policy.cfc", model.name), code, self.force)?)
     }
 }

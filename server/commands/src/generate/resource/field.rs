@@ -45,6 +45,8 @@ pub struct Field {
     pub links: Option<Links>,
     /// The database or Wheels fills it.
     pub is_automatic: bool,
+    /// A column or a join table holds it, so that `saveChecked()` can check it.
+    pub is_stored: bool,
 }
 
 pub struct Links {
@@ -78,6 +80,28 @@ impl Field {
         };
         let links = model.associations.iter().filter_map(|one| Self::of_links(model, one, &conventions.snapshot));
         listed.filter_map(field).chain(links).collect()
+    }
+
+    /// A password that the model checks and hashes into another column.
+    pub fn unstored_password(model: &Model) -> Self {
+        Self {
+            name: "password".into(),
+            input_name: format!("{}[password]", lower_camel(&model.name)),
+            label: "Password".into(),
+            kind: Type::String,
+            scale: 0,
+            precision: None,
+            limit: None,
+            default: None,
+            choices: Vec::new(),
+            parent: None,
+            is_required: false,
+            is_secret: true,
+            is_read_only: false,
+            links: None,
+            is_automatic: false,
+            is_stored: false,
+        }
     }
 
     /// `None` unless the join table holds nothing but the two keys, so that a check box says all there is to a row.
@@ -136,6 +160,7 @@ impl Field {
             is_read_only: (is_secret && !is_hashed) || is_protected(model, &property.name, snapshot),
             links: None,
             is_automatic: column.primary_key && is_number,
+            is_stored: true,
             kind,
             choices,
             parent,

@@ -31,7 +31,7 @@ use project::plan::Plan;
 use wheels::{Model, Subject, Validation, specs};
 
 use self::field::Field;
-use super::model::ModelOptions;
+use super::{admin, auth, model::ModelOptions};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,6 +104,10 @@ impl Resource {
         check_key(&model)?;
         let mut fields = Field::all_of(&model, &conventions);
         fields.retain(|field| kind != ResourceKind::Api || field.links.is_none());
+        // Only behind the gate: whoever can set a password can take the account over.
+        if kind == ResourceKind::Admin && auth::is_account(&model) {
+            fields.push(Field::unstored_password(&model));
+        }
         Ok(Self {
             kind,
             fields,
@@ -139,11 +143,23 @@ impl Resource {
         }
         self.plan_specs(plan, &template)?;
         Part::ALL.into_iter().try_for_each(|part| part.plan(plan, &self.conventions))?;
-        if self.kind == ResourceKind::Pages {
-            let link = format!("{}\"{}\")#</li>", navigation::link_start(&self.route_name("index")), self.heading());
-            navigation::add(plan, &link, &self.conventions)?;
-        }
+        self.plan_link(plan)?;
         self.add_notes(plan);
+        Ok(())
+    }
+
+    fn plan_link(&self, plan: &mut Plan) -> Result<()> {
+        let (route, title) = (self.route_name("index"), self.list_title());
+        // `--no-routes` leaves the route to the user, and a link to none would break every page.
+        let has_route = self.conventions.after(&[plan]).snapshot.routes().named(&route).next().is_some();
+        let link = match self.kind {
+            ResourceKind::Pages => navigation::link(&route, &title),
+            ResourceKind::Admin if has_route && auth::is_in(&self.conventions) => {
+                navigation::admin_link(&route, &title)
+            }
+            ResourceKind::Admin | ResourceKind::Api => return Ok(()),
+        };
+        navigation::add(plan, &link, &self.conventions)?;
         Ok(())
     }
 
@@ -186,6 +202,13 @@ impl Resource {
                 false => format!("`{name}` is binary, so it is left out."),
             });
         }
+        if self.kind != ResourceKind::Admin && auth::is_account(&self.model) {
+            let model = &self.model.name;
+            plan.note(format!(
+                "This takes no password, so it cannot create a {model}, and it is open until you guard it. \
+                 `generate admin {model}` has both."
+            ));
+        }
         let is_checked = |rule: &Validation| rule.kind == "validatesUniquenessOf" && rule.property.is(self.key());
         let is_typed = self.fields.iter().any(|field| field.name == self.key() && field.is_editable());
         if is_typed && !self.model.validations.iter().any(is_checked) {
@@ -211,6 +234,10 @@ impl Resource {
 
     fn heading(&self) -> String {
         humanized(&self.conventions.config.inflector.pluralize(&humanized(&self.model.name)))
+    }
+
+    fn list_title(&self) -> String {
+        if self.kind == ResourceKind::Admin { admin::list_title(&self.heading()) } else { self.heading() }
     }
 
     fn noun(&self) -> String {

@@ -72,7 +72,7 @@ fn placeholders(resource: &Resource) -> Placeholders {
     };
     resource
         .placeholders()
-        .with("{{heading}}", resource.heading())
+        .with("{{heading}}", resource.list_title())
         .with("{{recordTitle}}", title)
         .with("|FormFields|", Section::Inputs.whole(fields, record))
         .with("<!--- CLI-Appends-thead-Here --->", Section::Headings.whole(fields, records))

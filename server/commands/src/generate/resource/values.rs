@@ -82,6 +82,7 @@ pub fn described(fields: &[Field]) -> Vec<String> {
     };
     fields
         .iter()
+        .filter(|field| field.is_stored)
         .filter(|field| field.is_editable() || (field.is_visible() && !field.is_automatic))
         .map(entry)
         .collect()

@@ -20,6 +20,12 @@
 		return StructKeyExists(session, "userId") ? model({{ model|cfml }}).findByKey(session.userId) : false;
 	}
 
+	// From Wheels 4.1, a policy gets this as variables.user. It is empty for a guest.
+	private any function $currentUserForPolicy() {
+		var user = signedInUser();
+		return IsObject(user) ? user : "";
+	}
+
 	private boolean function signedInAsAdmin() {
 		var user = signedInUser();
 		return IsObject(user) && IsBoolean(user.isAdmin) && user.isAdmin;
