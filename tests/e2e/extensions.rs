@@ -41,6 +41,28 @@ fn specs_are_listed_as_a_tree_with_the_filter_that_runs_each() {
 }
 
 #[apply(test!)]
+fn names_that_are_known_are_picked() {
+    let sandbox = Sandbox::blog();
+    let mut editor = Editor::start(&sandbox);
+    for (verb, name, expected) in [
+        ("generate.many-to-many", "name", "Post"),
+        ("generate.many-to-many", "other", "Post"),
+        ("generate.policy", "name", "Post"),
+        ("generate.snippets", "name", "pagination"),
+        ("generate.route", "method", "patch"),
+        ("fix", "to", "4"),
+    ] {
+        let id = format!("wheels.palette.{verb}");
+        let choices =
+            editor.request("wheels/choices", json!({ "root": sandbox.root, "id": id, "name": name, "answers": {} }));
+        assert!(
+            choices["values"].as_array().unwrap().iter().any(|value| value["label"] == expected),
+            "{verb}: {choices}"
+        );
+    }
+}
+
+#[apply(test!)]
 fn an_updated_extension_refreshes_the_user_copy_but_makes_none() {
     let sandbox = Sandbox::blog();
     let copy = sandbox.home().join(format!("bin/wheels-lsp{}", std::env::consts::EXE_SUFFIX));

@@ -1,5 +1,6 @@
 // What happens around every server command, whether it comes from the palette, a lens or a code action.
 
+import * as vscode from "vscode";
 import type { LanguageClient } from "vscode-languageclient/node";
 
 import type { Outcomes } from "./outcomes";
@@ -19,11 +20,13 @@ export function commandHandler(server: Server, specs: SpecRunner, outcomes: Outc
 
     const call = (args[0] ?? {}) as Arguments;
     const isMeant = (fixed: Arguments) => Object.entries(fixed).every(([key, value]) => (call[key] ?? value) === value);
-    const needsSavedFiles = entries.find((entry) => isMeant(entry.arguments))?.needsSavedFiles ?? true;
+    const meant = entries.find((entry) => isMeant(entry.arguments));
+    const needsSavedFiles = meant?.needsSavedFiles ?? true;
     if (needsSavedFiles && call.dry_run !== true) await saveFilesOf(call.root);
     try {
       if (command === OPEN_PAGE) return await send();
       const report = command === TEST ? await specs.runCall(client, call) : await execute(client, command, call);
+      if (meant && report?.ok && call.dry_run !== true) markDone(meant.id);
       const again = (changed: Arguments) => handle(client, command, [{ ...call, ...changed }], send);
       if (report) await outcomes.show({ command, call, report, again });
       return report;
@@ -32,6 +35,11 @@ export function commandHandler(server: Server, specs: SpecRunner, outcomes: Outc
     }
   };
   return handle;
+}
+
+/** For the walkthrough. A step that waited for the command itself would be ticked by a cancelled or failed one too. */
+function markDone(id: string): void {
+  void vscode.commands.executeCommand("setContext", `${id}.done`, true);
 }
 
 function execute(client: LanguageClient, command: string, call: Arguments): Promise<Report> {

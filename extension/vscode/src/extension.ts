@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 import * as vscode from "vscode";
 
 import { offerAgentSetup } from "./agents";
@@ -10,6 +12,8 @@ import { registerSideView } from "./sideView";
 import { SpecRunner } from "./specRun";
 import { SpecTree } from "./specTree";
 import { StatusItem } from "./status";
+
+const WALKTHROUGHS_LOAD_MILLISECONDS = 500;
 
 let server: Server | undefined;
 
@@ -27,9 +31,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     started.onDidChange(() => offerAgentSetup(started, context.globalState)),
     vscode.workspace.onDidGrantWorkspaceTrust(() => started.refresh()),
     vscode.commands.registerCommand("wheels.extension.restart", () => started.restart()),
-    vscode.commands.registerCommand("wheels.extension.openWalkthrough", () =>
-      vscode.commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#start`),
-    ),
+    vscode.commands.registerCommand("wheels.extension.openWalkthrough", () => openWalkthrough(context.extension.id)),
     vscode.commands.registerCommand("wheels.extension.showOutput", () => {
       started.output.show(true);
     }),
@@ -39,6 +41,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     }),
   );
   await started.restart();
+}
+
+/** VS Code loads the walkthroughs only as its Welcome page first opens, so the first call may show one of its own. */
+async function openWalkthrough(extensionId: string): Promise<void> {
+  const open = () => vscode.commands.executeCommand("workbench.action.openWalkthrough", `${extensionId}#start`);
+  await open();
+  await sleep(WALKTHROUGHS_LOAD_MILLISECONDS);
+  await open();
 }
 
 export async function deactivate(): Promise<void> {

@@ -19,6 +19,7 @@ type Buttons = Map<string, () => Thenable<unknown>>;
 
 /** More lines than this are a listing, which no message can hold. */
 const MESSAGE_LINES = 2;
+const ONE_LINE = 50;
 const SUMMARY_MILLISECONDS = 8000;
 
 export class Outcomes {
@@ -70,6 +71,8 @@ export class Outcomes {
       await showText();
       return;
     }
+    // Without a button, the editor cuts a message off after one line.
+    if (buttons.size === 0 && shown.message.length > ONE_LINE) buttons.set("Show Details", showText);
     void tell(report.ok, shown.message, buttons);
   }
 }

@@ -66,11 +66,12 @@ async function ask(title: string, prompt: Prompt, known: Choices): Promise<unkno
     validateInput: (typed) => objection(prompt, typed.trim()),
   });
   if (text === undefined) return undefined;
-  return prompt.kind === "list" ? withTypes(title, words(text), known.types) : text.trim() || null;
+  return prompt.kind === "list" ? withTypes(title, words(text), known) : text.trim() || null;
 }
 
 /** Asks for the type of each name that was given none. */
-async function withTypes(title: string, names: string[], types: string[]): Promise<string[] | undefined> {
+async function withTypes(title: string, names: string[], known: Choices): Promise<string[] | undefined> {
+  const { types, typesWithValues = [] } = known;
   const typed: string[] = [];
   for (const name of names) {
     if (types.length === 0 || name.includes(":")) {
@@ -80,9 +81,22 @@ async function withTypes(title: string, names: string[], types: string[]): Promi
     const settings = { title: `${title}: type of ${name}`, ignoreFocusOut: true };
     const type = await vscode.window.showQuickPick(types, settings);
     if (!type) return undefined;
-    typed.push(`${name}:${type}`);
+    const whole = typesWithValues.includes(type) ? await withValues(`${title}: values of ${name}`, type) : type;
+    if (!whole) return undefined;
+    typed.push(`${name}:${whole}`);
   }
   return typed;
+}
+
+async function withValues(title: string, type: string): Promise<string | undefined> {
+  const valuesIn = (text: string) => text.split(/[\s,]+/).filter((value) => value !== "");
+  const text = await vscode.window.showInputBox({
+    title,
+    prompt: "Separate them with spaces or commas.",
+    ignoreFocusOut: true,
+    validateInput: (typed) => (valuesIn(typed).length === 0 ? "This is needed." : undefined),
+  });
+  return text && `${type}:${valuesIn(text).join(",")}`;
 }
 
 function objection(prompt: Prompt, text: string): string | undefined {

@@ -41,6 +41,8 @@ export interface Choice {
 export interface Choices {
   values: Choice[];
   types: string[];
+  /** An older server leaves it out. */
+  typesWithValues?: string[];
   isNeedless: boolean;
   isNeeded: boolean;
 }

@@ -47,6 +47,7 @@ export class StatusItem implements vscode.Disposable {
       const status = (await server.client?.sendRequest(statusRequest, { root }).catch(() => null)) ?? null;
       const before = this.statuses.get(root);
       this.statuses.set(root, status);
+      void vscode.commands.executeCommand("setContext", "wheels.isServed", Boolean(status?.url));
       if (before && status && String(before.applied) !== String(status.applied)) void server.refresh();
     }
     [this.item.text, this.item.tooltip] = this.describe();

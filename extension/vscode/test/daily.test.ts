@@ -136,6 +136,7 @@ step("Enter changes nothing that was typed, and Tab completes", async () => {
   const result = await typeFile("app/controllers/Awkward.cfc", AWKWARD);
   assertTyped(result, AWKWARD);
   assert.match(result, /\{\n[ \t]+\w/);
+  assert.match(result, /^([ \t]+)posts = .*\n.*\n.*\n\1\);$/m, "a closing parenthesis lines up with its call");
   await editor.screenshot("typed");
 
   await editor.goTo(2, 99);

@@ -31,7 +31,7 @@ const QUIET_SETTINGS = {
 export const checkout = path.resolve(__dirname, "../../..");
 export const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "wheels-")));
 export const binary = path.resolve(process.env.WHEELS_LSP_BINARY ?? path.join(checkout, "target/debug/wheels-lsp"));
-export const env = {
+export const env: NodeJS.ProcessEnv = {
   ...process.env,
   PATH: [path.join(checkout, "target/tools/bin"), process.env.PATH].join(path.delimiter),
   EXTENSIONS_GALLERY: "{}",
@@ -102,8 +102,13 @@ export class Editor {
   }
 
   async open(kind: "folder" | "workspace", location: string): Promise<void> {
-    await this.page.goto(`${this.address}?${kind}=${encodeURIComponent(location)}`);
+    await this.load(kind, location);
     await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  }
+
+  /** Like `open`, but it does not wait for any file to be listed. */
+  async load(kind: "folder" | "workspace", location: string): Promise<void> {
+    await this.page.goto(`${this.address}?${kind}=${encodeURIComponent(location)}`);
   }
 
   /** Runs an entry of the command palette. */

@@ -6,6 +6,9 @@ use wheels::{ApiFunction, ApiScope, Definition, MethodKind, Snapshot};
 
 use crate::{Cursor, describe};
 
+/// About three lines of an editor's pop-up.
+const LONGEST_LABEL: usize = 160;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Signature {
     pub name: String,
@@ -106,6 +109,18 @@ impl Signature {
             self.name,
             self.parameters.iter().map(|own| own.label.as_str()).collect::<Vec<_>>().join(", ")
         )
+    }
+
+    /// A long label would push the help for the argument out of sight. So it keeps only the names, and each parameter's
+    /// type and default go into its own help.
+    pub fn fitted(mut self) -> Self {
+        if self.label().len() > LONGEST_LABEL {
+            for own in &mut self.parameters {
+                let declared = std::mem::replace(&mut own.label, own.name.clone());
+                own.documentation = format!("`{declared}` {}", own.documentation).trim_end().into();
+            }
+        }
+        self
     }
 
     /// The position of the parameter with this name or alias.

@@ -79,6 +79,23 @@ fn hover_describes_models_routes_and_variables() {
 }
 
 #[test]
+fn a_long_signature_keeps_only_its_names_in_the_label() {
+    let parameter = |at| signature::Parameter {
+        name: format!("p{at}"),
+        label: format!("required string p{at}"),
+        documentation: "Help.".into(),
+        aliases: Vec::new(),
+    };
+    let of = |count| {
+        signature::Signature { name: "f".into(), parameters: (0..count).map(parameter).collect(), ..Default::default() }
+            .fitted()
+    };
+    assert_eq!(of(1).label(), "f(required string p0)");
+    assert_eq!(of(9).label(), "f(p0, p1, p2, p3, p4, p5, p6, p7, p8)");
+    assert_eq!(of(9).parameters[8].documentation, "`required string p8` Help.");
+}
+
+#[test]
 fn signature_help_follows_names_and_positions() {
     for (code, expected) in [
         ("linkTo('a', $0", Some("route")),

@@ -82,6 +82,8 @@ fn item(completion: Completion, rank: usize, range: Range, format: Format) -> Co
 }
 
 fn information(signature: Signature, abilities: Abilities) -> SignatureInformation {
+    // Without offsets an editor searches for a parameter's label, and a bare name may be part of another.
+    let signature = if abilities.label_offsets { signature.fitted() } else { signature };
     let (width, format) = (|text: &str| text.encode_utf16().count() as u32, abilities.signature);
     let (label, mut start) = (signature.label(), width(&signature.name) + 1);
     let parameters = signature.parameters.into_iter().map(|parameter| {

@@ -5,8 +5,9 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use wheels::{FileKind, Snapshot, specs};
 
-use crate::migrate::last_seen;
+use crate::{generate, migrate::last_seen};
 
+const NEWEST_MAJOR: u32 = 4;
 #[rustfmt::skip]
 const DESTROYED: &[&str] =
     &["resource", "api-resource", "admin", "model", "controller", "view", "route", "test", "helper"];
@@ -18,6 +19,8 @@ pub struct Choices {
     pub values: Vec<Choice>,
     /// For words of the form `name:type`.
     pub types: Vec<&'static str>,
+    /// Those of `types` that are followed by a list of values, as in `status:enum:draft,live`.
+    pub types_with_values: Vec<&'static str>,
     /// The earlier answers leave it without a meaning.
     pub is_needless: bool,
     /// The verb cannot do without it, whatever its schema says.
@@ -35,6 +38,7 @@ pub fn is_for_shells(verb: &str, field: &str) -> bool {
     match field {
         "setup_h2" | "open_browser" | "detach" | "watch" | "reporter" | "ci" | "core" | "base_path" => true,
         "format" | "output" => verb != "inspect schema",
+        "subcommand" => verb == "upgrade",
         "follow" => verb == "deploy",
         _ => false,
     }
@@ -44,7 +48,9 @@ pub fn is_for_shells(verb: &str, field: &str) -> bool {
 pub fn choices(snapshot: &Snapshot, verb: &str, field: &str, answers: &Map<String, Value>) -> Choices {
     let answer = |name: &str| answers.get(name).and_then(Value::as_str).unwrap_or_default();
     let values = match (verb, field) {
-        (_, "attributes") => return Choices { types: Type::names(), ..Choices::default() },
+        (_, "attributes") => {
+            return Choices { types: Type::names(), types_with_values: vec!["enum"], ..Choices::default() };
+        }
         ("destroy", "action") if answer("type") != "view" => {
             return Choices { is_needless: true, ..Choices::default() };
         }
@@ -61,6 +67,10 @@ pub fn choices(snapshot: &Snapshot, verb: &str, field: &str, answers: &Map<Strin
         }
         (_, "belongs_to" | "has_many" | "has_one") => names_of(snapshot, "model"),
         ("generate property" | "generate admin" | "inspect model", "name") => names_of(snapshot, "model"),
+        ("generate policy" | "generate many-to-many", "name" | "other") => names_of(snapshot, "model"),
+        ("generate snippets", "name") => plain(generate::pattern_names()),
+        ("generate route", "method") => plain(generate::METHODS),
+        ("upgrade" | "upgrade check" | "upgrade apply" | "fix", "to") => later_majors(snapshot),
         ("generate view" | "inspect controller", "name") => names_of(snapshot, "controller"),
         ("generate test" | "references", "name") | ("rename", "old") => names_of(snapshot, answer("kind")),
         ("generate route", "to") => names_of(snapshot, "action"),
@@ -80,6 +90,10 @@ fn plain(labels: impl IntoIterator<Item = impl Into<String>>) -> Vec<Choice> {
     let mut seen = std::collections::HashSet::new();
     let labels = labels.into_iter().map(Into::into).filter(|label: &String| seen.insert(label.clone()));
     labels.map(|label| Choice { label, description: String::new() }).collect()
+}
+
+fn later_majors(snapshot: &Snapshot) -> Vec<Choice> {
+    plain((snapshot.app().wheels_major().max(2)..=NEWEST_MAJOR).rev().map(|major| major.to_string()))
 }
 
 /// Spelt as `references` and `rename` take them.

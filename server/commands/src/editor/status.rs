@@ -24,11 +24,18 @@ pub struct Status {
 
 pub fn status(app: &App) -> Status {
     let engines = engine_home().map(|home| engine::running_engines(&home)).unwrap_or_default();
-    let own = engines.iter().find(|engine| engine.app_root.as_deref() == Some(app.root()));
+    let own: Vec<_> = engines.iter().filter(|engine| engine.app_root.as_deref() == Some(app.root())).collect();
+    let url = ServerFolder::of(app).ok().and_then(|folder| folder.port()).map(serve::url);
+    // The engine that serves the app is in its one job all the time, and no command waits for it.
+    let is_busy = own.iter().filter(|engine| engine.busy).count() > usize::from(url.is_some());
     Status {
         engine: format!("Lucee {}", engine::LUCEE_VERSION),
-        engine_state: own.map_or("stopped", |engine| if engine.busy { "busy" } else { "idle" }),
-        url: ServerFolder::of(app).ok().and_then(|folder| folder.port()).map(serve::url),
+        engine_state: match (own.is_empty(), is_busy) {
+            (true, _) => "stopped",
+            (false, true) => "busy",
+            (false, false) => "idle",
+        },
+        url,
         applied: migrate::last_seen::read(app),
     }
 }

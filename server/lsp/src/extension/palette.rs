@@ -85,8 +85,16 @@ pub fn short_title(name: &str) -> String {
 fn title(name: &str, command: &Command) -> String {
     match short_title(name) {
         title if title.contains(' ') => title,
-        word => format!("{word} ({})", command.description.split([',', ':', '.']).next().unwrap_or_default()),
+        word => format!("{word} ({})", first_clause(&command.description)),
     }
+}
+
+/// A comma within a list, as in "a route, action or view", ends no clause.
+fn first_clause(description: &str) -> &str {
+    let sentence = description.split([':', '.']).next().unwrap_or_default();
+    let ends =
+        [", and ", ", or ", ", by ", ", with ", ", for ", ", which ", ", such "].map(|joint| sentence.find(joint));
+    &sentence[..ends.into_iter().flatten().min().unwrap_or(sentence.len())]
 }
 
 impl From<Field> for Prompt {
