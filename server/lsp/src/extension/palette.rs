@@ -85,7 +85,7 @@ pub fn short_title(name: &str) -> String {
 fn title(name: &str, command: &Command) -> String {
     match short_title(name) {
         title if title.contains(' ') => title,
-        word => format!("{word} ({})", first_clause(&command.description)),
+        word => format!("{word} ({})", first_clause(command.description)),
     }
 }
 
