@@ -112,6 +112,6 @@ assert.deepEqual([expired.status(), /value="typed late"/.test(await expired.text
 assert.equal(await status("GET", "/samples.json"), 406);
 for (const [query, found] of [["q=O'B%20and", true], ["q=typed+late", false], ["q=%25%25%25%25%25%25", false], ["sort=-Price&page=99", true], ["sort=1;x&q%5Ba%5D=1", true]]) {
   const list = await fetch("GET", `/samples?${query}`);
-  assert.deepEqual([list.status(), /<table>/.test(await list.text())], [200, found], query);
+  assert.deepEqual([list.status(), /<td data-label=/.test(await list.text())], [200, found], query);
 }
 console.log(JSON.stringify(tally));
