@@ -7,7 +7,7 @@ type Shape = (&'static str, fn(&Sandbox, usize), usize);
 
 const SHAPES: [Shape; 3] = [
     ("one function of 30,000 lines, against 3,000", long_function, 3000),
-    ("a chain of 1,000 includes, against 100", include_chain, 100),
+    ("a chain of 3,000 includes, against 300", include_chain, 300),
     ("10,000 findings on one line, against 1,000", long_line, 1000),
 ];
 

@@ -160,6 +160,23 @@ pub(crate) fn controller_of(snapshot: &Snapshot, path: &str) -> Option<Owner> {
     })
 }
 
+/// Whether the template ends a chain of includes or partials that is too long to follow back.
+pub(crate) fn is_nested_too_deep(snapshot: &Snapshot, path: &str) -> bool {
+    #[derive(PartialEq)]
+    struct TooDeep(bool);
+    let measure = |snapshot: &Snapshot, path: &str| {
+        let mut chain = vec![path.to_owned()];
+        while chain.len() <= wheels::DEEPEST_INCLUDE {
+            let callers = callers_of(snapshot, &chain[chain.len() - 1]);
+            let is_template = |caller: &&String| caller.to_lowercase().ends_with(".cfm") && !chain.contains(caller);
+            let Some(outer) = callers.0.iter().find(is_template) else { return TooDeep(false) };
+            chain.push(outer.clone());
+        }
+        TooDeep(true)
+    };
+    snapshot.derive_stable(path, measure).0
+}
+
 /// The first controllers in which a template runs. Two show that it runs in others than its own.
 #[derive(PartialEq)]
 struct Hosts(Vec<String>);
@@ -169,6 +186,9 @@ impl Hosts {
     const MOST_STEPS: usize = 256;
 
     fn of(snapshot: &Snapshot, path: &str) -> Self {
+        if is_nested_too_deep(snapshot, path) {
+            return Self(vec!["Controller".into()]);
+        }
         let (mut hosts, mut files) = (Vec::<String>::new(), vec![path.to_owned()]);
         let mut done = 0;
         while let Some(file) = files.get(done).cloned().filter(|_| hosts.len() < 2) {

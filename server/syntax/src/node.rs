@@ -390,8 +390,11 @@ impl<'a> Node<'a> {
 
     /// What a block ends with, a `break` aside. Any other node ends with itself.
     pub fn last_statement(self) -> Self {
-        let statements = self.children().filter(|_| self.kind() == Kind::Block);
-        statements.filter(|statement| statement.kind() != Kind::Break).last().unwrap_or(self)
+        // From the end, since a block may have thousands of statements and each may ask.
+        let last_descendant = self.descendants().next_back().filter(|_| self.kind() == Kind::Block);
+        let last = last_descendant.and_then(|node| node.self_and_ancestors().find(|it| it.parent() == Some(self)));
+        let mut backwards = std::iter::successors(last, |statement| statement.previous_sibling());
+        backwards.find(|statement| statement.kind() != Kind::Break).unwrap_or(self)
     }
 
     /// Whether a syntax error may have spoiled some part of this node.

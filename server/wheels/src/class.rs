@@ -7,6 +7,9 @@ use syntax::{Access, Function, Kind, Name, NodeId, Role};
 
 use super::{Cause, Gap, Located, Place, Snapshot, Source, folder_of};
 
+/// Includes and partials are followed this many levels deep. Each file of a longer chain would follow all of it.
+pub const DEEPEST_INCLUDE: usize = 32;
+
 /// A function that the app declares.
 #[derive(Debug, Clone)]
 pub struct Definition {
@@ -149,11 +152,12 @@ impl Snapshot {
     }
 
     fn add_with_includes(&self, path: &str, class: &mut Class) {
-        let mut paths = vec![path.to_owned()];
+        let (mut paths, mut depths) = (vec![path.to_owned()], vec![0]);
         let mut done = 0;
         while let Some(path) = paths.get(done).cloned() {
+            let depth = depths[done];
             done += 1;
-            let Some(source) = self.source(&path) else {
+            let Some(source) = self.source(&path).filter(|_| depth <= DEEPEST_INCLUDE) else {
                 class.gaps.push(Gap::in_file(Cause::NotFollowed, &path));
                 continue;
             };
@@ -163,7 +167,10 @@ impl Snapshot {
             class.definitions.extend(Definition::all_in(&source, class.lineage.len()));
             for template in source.includes().filter(|template| template.enclosing_function().is_none()) {
                 match template.constant().map_or(Resolved::Missing, |template| self.resolve_path(&path, &template)) {
-                    Resolved::File(included) if !paths.contains(&included) => paths.push(included),
+                    Resolved::File(included) if !paths.contains(&included) => {
+                        paths.push(included);
+                        depths.push(depth + 1);
+                    }
                     Resolved::File(_) => {}
                     Resolved::Framework => class.includes_framework = true,
                     Resolved::Missing => {

@@ -30,7 +30,7 @@ mod tests;
 mod views;
 
 pub use api::{Api, ApiFiles, ApiFunction, ApiParameter, ApiScope, ApiSetting};
-pub use class::{Class, Definition, Resolved};
+pub use class::{Class, DEEPEST_INCLUDE, Definition, Resolved};
 pub use config::Config;
 pub use controllers::{ActionList, Controller, Filter, LayoutChoice, LayoutRule, Verification};
 pub use database::Database;

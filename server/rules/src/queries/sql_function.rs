@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
         wrong: r#"total = model("Post").count(where="LOWER(title) = 'hi'");"#,
         right: r#"total = model("Post").count(where="lowerTitle = 'hi'");"#,
     },
-    runs: Runs::AlsoOnUpgradeTo(&[4]),
+    runs: Runs::AlsoOnUpgradeTo(&[V4]),
     check,
     ..Rule::DEFAULT
 };

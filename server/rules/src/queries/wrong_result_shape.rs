@@ -66,7 +66,10 @@ fn check(check: &Check, found: &mut Findings) {
             }
         }
     }
-    for (call, value) in check.source.calls().filter_map(|call| Some((call, wanted_as_object(check, call)?))) {
+    // Code that also asks whether it is a query is written for both.
+    let asks_for_queries = check.source.calls().any(|call| call.is_named("isQuery"));
+    let calls = check.source.calls().filter(|call| !(asks_for_queries && call.is_named("isObject")));
+    for (call, value) in calls.filter_map(|call| Some((call, wanted_as_object(check, call)?))) {
         if super::held_by(check, value).is_some_and(|on| on.certain && on.shape == Shape::Query)
             && !check.changes_default("findAll", "returnAs")
             && check.kind != FileKind::Test
@@ -83,8 +86,7 @@ fn check(check: &Check, found: &mut Findings) {
 
 fn wanted_as_object<'a>(check: &Check, call: Call<'a>) -> Option<Node<'a>> {
     if call.is_named("isObject") {
-        // Code that also asks whether it is a query is written for both.
-        return call.positional(0).filter(|_| !check.source.calls().any(|other| other.is_named("isQuery")));
+        return call.positional(0);
     }
     call.named("objectName").filter(|_| check.is_template() && check.receiver_of_arguments(call).is_some())
 }

@@ -7,7 +7,7 @@ use super::{CallSite, Link, MOST_FILES, Point, Step, entries::Paths};
 use crate::{
     Analysis,
     body::{Keys, Scope, Variable},
-    renderers::{callers_of, calls_in},
+    renderers::{callers_of, calls_in, is_nested_too_deep},
 };
 
 /// The arguments that Wheels takes for itself, and does not hand to the template.
@@ -15,6 +15,9 @@ const OPTIONS: &[&str] = &["partial", "layout", "cache", "query", "template", "c
 
 impl Analysis<'_> {
     pub(super) fn at_template_start(&self, scope: Scope, name: Name) -> Vec<Step> {
+        if is_nested_too_deep(self.snapshot, &self.source.path) {
+            return vec![Step::Unknown];
+        }
         let (calls, are_all) = self.rendering_calls();
         let mut steps: Vec<_> = calls.iter().flat_map(|call| self.handed_over_by(*call, scope, name)).collect();
         steps.extend((!are_all).then_some(Step::Unknown));

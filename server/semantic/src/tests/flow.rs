@@ -124,3 +124,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_chain_of_includes_is_followed_as_far_as_its_limit() {
+    let type_at_end_of = |links: usize| {
+        let mut files = String::from("//- app/views/posts/part0.cfm\n<cfset post = model('Post').new()>");
+        for number in 1..=links {
+            files += &format!("<cfinclude template='part{number}.cfm'>\n//- app/views/posts/part{number}.cfm\n");
+        }
+        type_at(&Fixture::blog(&(files + "<cfoutput>#$0post#</cfoutput>")))
+    };
+    assert_eq!(type_at_end_of(wheels::DEEPEST_INCLUDE - 1), "Object Post");
+    assert_eq!(type_at_end_of(wheels::DEEPEST_INCLUDE), "");
+}
