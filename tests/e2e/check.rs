@@ -234,13 +234,14 @@ fn upgrade_lists_what_breaks_and_fix_mends_the_mechanical_part() {
     let (layout, plugin) =
         ("config/routes.cfm:1 warning flat-layout", "plugins/Shout/Shout.cfc:1 warning legacy-plugin");
     assert_eq!(found(&report), [layout, "migrator/migrations/100_Notes.cfc:2 error ignored-null-argument", plugin]);
+    assert_eq!(sandbox.json(&["upgrade", "--subcommand=check", "--to=3"], 1)["findings"], report["findings"]);
     assert_eq!((&report["currentVersion"], &report["targetVersion"]), (&json!("2.5.0"), &json!("3.0.0")));
-    for refused in [&["upgrade", "apply"], &["upgrade", "--to=1"], &["upgrade", "--to=9"]] {
+    for refused in [&["upgrade", "apply", "--to=3"][..], &["upgrade", "--to=1"], &["upgrade", "--to=9"]] {
         assert_eq!(sandbox.json(refused, 2)["error"]["code"], "bad_input");
     }
     assert_eq!(sandbox.files(), before);
 
-    sandbox.json(&["fix", "--to=3"], 0);
+    sandbox.json(&["fix", "--to=4"], 0);
     assert_eq!(found(&sandbox.json(&["upgrade"], 1)), [layout, plugin]);
     assert_eq!(found(&Sandbox::blog().json(&["upgrade", "--strict"], 0)), [""; 0]);
 }

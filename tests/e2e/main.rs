@@ -59,6 +59,7 @@ mod test_command;
 mod trash;
 mod understanding;
 mod unused;
+mod upgrade;
 
 fn main() -> std::process::ExitCode {
     harness::main()

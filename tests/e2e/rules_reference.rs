@@ -27,11 +27,12 @@ fn place(within: &str) -> String {
 }
 
 fn section(rule: &Rule) -> String {
-    let majors = |majors: &[u32]| majors.iter().map(u32::to_string).collect::<Vec<_>>().join(" or ");
+    let listed =
+        |steps: &[project::WheelsVersion]| steps.iter().map(|step| step.short()).collect::<Vec<_>>().join(" or ");
     let runs = match rule.runs {
         Runs::Always => String::new(),
-        Runs::AlsoOnUpgradeTo(to) => format!(" `upgrade` also runs it, on the way to Wheels {}.", majors(to)),
-        Runs::OnlyOnUpgradeTo(to) => format!(" Only `upgrade` runs it, on the way to Wheels {}.", majors(to)),
+        Runs::AlsoOnUpgradeTo(to) => format!(" `upgrade` also runs it, on the way to Wheels {}.", listed(to)),
+        Runs::OnlyOnUpgradeTo(to) => format!(" Only `upgrade` runs it, on the way to Wheels {}.", listed(to)),
     };
     let mut section = format!("\n### {}\n\n{}\n\nSeverity: {}.{runs}\n", rule.name, rule.doc, rule.severity.name());
     let example = &rule.example;

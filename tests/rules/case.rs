@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use project::{App, text::TextFile};
+use project::{App, WheelsVersion, text::TextFile};
 use rules::{Checker, Finding};
 use wheels::Index;
 
@@ -11,7 +11,9 @@ pub struct Case {
     /// Paths with their whole text.
     pub files: Vec<(String, String)>,
     pub wheels: Option<String>,
-    pub upgrade_to: Option<u32>,
+    pub upgrade_to: Option<WheelsVersion>,
+    /// `lost-default` is about the whole app, and so would be found in every upgrade.
+    pub checks_defaults: bool,
 }
 
 pub fn folder() -> &'static Path {
@@ -68,10 +70,10 @@ impl Case {
 
     pub fn findings_in(&self, index: &Index) -> Vec<Finding> {
         let snapshot = index.snapshot();
-        let checker =
-            self.upgrade_to.map_or_else(|| Checker::new(&snapshot), |major| Checker::for_upgrade(&snapshot, major));
+        let checker = self.upgrade_to.map_or_else(|| Checker::new(&snapshot), |to| Checker::for_upgrade(&snapshot, to));
         let checker = checker.unwrap();
-        checker.files(&checker.paths()).into_iter().flat_map(|file| file.findings).collect()
+        let all = checker.files(&checker.paths()).into_iter().flat_map(|file| file.findings);
+        all.filter(|finding| self.checks_defaults || finding.rule != "lost-default").collect()
     }
 
     /// What is found, after checking that CRLF gives the same and that each fix works.

@@ -58,9 +58,10 @@ fn snapshot_name(test: &str) -> String {
 }
 
 fn example(rule: &Rule, code: &str) -> Case {
-    let mut case = Case::default();
-    if let Runs::OnlyOnUpgradeTo([.., major]) = rule.runs {
-        (case.wheels, case.upgrade_to) = (Some(format!("{}.0.0", major - 1)), Some(*major));
+    let mut case = Case { checks_defaults: rule.name == "lost-default", ..Case::default() };
+    if let Runs::OnlyOnUpgradeTo(steps @ [first, ..]) = rule.runs {
+        let from = if first.short().contains('.') { first.major } else { first.major - 1 };
+        (case.wheels, case.upgrade_to) = (Some(format!("{from}.0.0")), steps.last().copied());
     }
     case.add(rule.example.within, code);
     case

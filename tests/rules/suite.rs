@@ -33,9 +33,11 @@ pub fn sections() -> Vec<Section> {
 
 fn case_in(section: &str) -> Case {
     let setting = |key| section.lines().find_map(|line| line.strip_prefix(key));
-    let (wheels, upgrade_to) =
-        (setting("Wheels: ").map(Into::into), setting("Upgrade: ").map(|it| it.parse().unwrap()));
-    let mut case = Case { files: Vec::new(), wheels, upgrade_to };
+    let (wheels, upgrade_to) = (
+        setting("Wheels: ").map(Into::into),
+        setting("Upgrade: ").map(|it| project::WheelsVersion::parse(it).unwrap()),
+    );
+    let mut case = Case { files: Vec::new(), wheels, upgrade_to, ..Case::default() };
     for block in section.split("```").skip(1).step_by(2) {
         let (fence, code) = block.split_once('\n').unwrap();
         case.add(fence.split_once(' ').unwrap().1, code.trim_end());

@@ -127,6 +127,10 @@ pub fn opens_block(call: Call) -> bool {
 }
 
 fn catches_all(call: Call) -> bool {
+    // Such a block leaves the paths inside it as they are.
+    if call.is_named("constraints") {
+        return gaps(call, -1).last().and_then(|gap| gap.next).is_some_and(catches_all);
+    }
     let pattern = call.named("pattern").and_then(Node::constant);
     call.is_named("wildcard") || pattern.is_some_and(|pattern| pattern.trim_start_matches('/').starts_with(['[', '*']))
 }

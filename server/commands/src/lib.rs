@@ -20,6 +20,7 @@ mod html;
 mod inspect;
 mod install;
 mod intents;
+mod journey;
 mod limits;
 mod logs;
 mod lucee_docs;
@@ -41,6 +42,7 @@ mod story;
 mod test;
 mod trace;
 mod trash;
+mod upgrade;
 
 pub use drop_in::{Catalog, DropInTool, DropIns};
 pub use engine::LUCEE_VERSION;
@@ -77,7 +79,7 @@ pub static COMMANDS: registry::CommandList = registry::CommandList(&[
     check::ANALYZE,
     check::VALIDATE,
     check::FIX,
-    check::UPGRADE,
+    upgrade::COMMAND,
     reports::DOCTOR,
     reports::INFO,
     reports::STATS,

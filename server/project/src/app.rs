@@ -38,6 +38,8 @@ pub struct App {
     root: PathBuf,
     layout: Layout,
     config: &'static str,
+    /// The version that the code is written for, where that is not the one installed.
+    assumed: Option<WheelsVersion>,
 }
 
 impl PartialEq for App {
@@ -70,7 +72,12 @@ impl App {
             Layout::Flat => config.is_some() || has("wheels/Model.cfc"),
         };
         let root = is_app.then(|| dunce::canonicalize(folder).ok()).flatten()?;
-        Some(Self { root, layout, config: config.unwrap_or("config") })
+        Some(Self { root, layout, config: config.unwrap_or("config"), assumed: None })
+    }
+
+    /// The app as this version of Wheels reads it, whichever one is installed.
+    pub fn assuming(&self, version: WheelsVersion) -> Self {
+        Self { assumed: Some(version), ..self.clone() }
     }
 
     /// The app as it is now, if its folders have been moved to another layout.
@@ -119,12 +126,18 @@ impl App {
 
     /// The app's own copy of Wheels, if it is installed.
     pub fn framework(&self) -> Option<PathBuf> {
-        FRAMEWORK_FOLDERS.iter().map(|path| self.root.join(path)).find(|path| path.join("Model.cfc").exists())
+        let is_assumed = |folder: &PathBuf| self.assumed.is_none_or(|it| it.major == WheelsVersion::major_in(folder));
+        self.frameworks().find(is_assumed)
+    }
+
+    /// An upgrade that was begun by hand may have left the old copy beside the new one.
+    pub fn frameworks(&self) -> impl Iterator<Item = PathBuf> {
+        FRAMEWORK_FOLDERS.iter().map(|path| self.root.join(path)).filter(|path| path.join("Model.cfc").exists())
     }
 
     /// `None` when nothing on disk says, as with a source checkout that has no release number.
     pub fn wheels_version(&self) -> Option<WheelsVersion> {
-        WheelsVersion::of(self)
+        self.assumed.or_else(|| WheelsVersion::of(self))
     }
 
     /// The major version, told from the framework's files or the layout when there is no release number.

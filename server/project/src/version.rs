@@ -31,6 +31,11 @@ impl WheelsVersion {
         Some(Self::new(major, numbers.next().flatten().unwrap_or(0), numbers.next().flatten().unwrap_or(0)))
     }
 
+    /// `4`, `4.1` or `4.0.4`.
+    pub fn short(self) -> String {
+        self.to_string().trim_end_matches(".0").into()
+    }
+
     /// The files of an app on which its version depends.
     pub fn evidence() -> Vec<String> {
         let start_up = START_UP.map(|name| format!("events/{name}"));
@@ -63,8 +68,13 @@ impl WheelsVersion {
         }
     }
 
+    /// That of the copy of Wheels in this folder.
+    pub fn major_in(framework: &Path) -> u32 {
+        Self::in_framework(framework).map_or_else(|| Self::major_by_files(framework), |version| version.major)
+    }
+
     /// For a copy of Wheels that has no release number.
-    pub fn major_by_files(framework: &Path) -> u32 {
+    fn major_by_files(framework: &Path) -> u32 {
         MARKS.into_iter().find(|(name, _)| framework.join(name).exists()).map_or(2, |(_, major)| major)
     }
 }

@@ -98,6 +98,50 @@ impl Changes {
         self
     }
 
+    /// For a verb that moves whole folders, and says so in fewer words.
+    pub fn write_without_moves(&self, text: &mut Text) {
+        self.write_those(text, |change| change.from.is_none());
+    }
+
+    fn write_those(&self, text: &mut Text, is_shown: fn(&&FileChange) -> bool) {
+        self.changes.iter().filter(is_shown).for_each(|change| change.write(text));
+        if !self.applied {
+            self.changes.iter().filter(is_shown).for_each(|change| change.write_diff(text));
+            text.line(Style::Strong, self.summary());
+        }
+        if let Some(trash) = &self.trash {
+            text.line(Style::Faint, format!("The old files are in {}", trash.display()));
+        }
+        for note in &self.notes {
+            text.line(Style::Plain, note);
+        }
+    }
+
+    pub fn are_applied(&self) -> bool {
+        self.applied
+    }
+
+    /// With one change, which has no diff, in place of all those inside a folder.
+    pub fn folded(mut self, folder: &str) -> Self {
+        let inside = format!("{folder}/");
+        let taken: Vec<_> = self.changes.extract_if(.., |change| change.path.starts_with(&inside)).collect();
+        if !taken.is_empty() {
+            let action = if taken.iter().all(|change| change.action == "delete") { "delete" } else { "modify" };
+            let reason = Some(counted(taken.len(), "file"));
+            self.changes.push(FileChange { action, path: folder.into(), diff: String::new(), reason, from: None });
+        }
+        self
+    }
+
+    /// For an answer in which something else matters more than a long list of files.
+    pub fn keep_first(&mut self, count: usize) {
+        if self.changes.len() > count {
+            self.notes
+                .push(format!("Of {}, only the first {count} are listed.", counted(self.changes.len(), "change")));
+            self.changes.truncate(count);
+        }
+    }
+
     pub fn without_diffs(mut self) -> Self {
         self.changes.iter_mut().for_each(|change| change.diff.clear());
         self
@@ -160,17 +204,7 @@ impl Output for Changes {
     }
 
     fn write(&self, text: &mut Text) {
-        self.changes.iter().for_each(|change| change.write(text));
-        if !self.applied {
-            self.changes.iter().for_each(|change| change.write_diff(text));
-            text.line(Style::Strong, self.summary());
-        }
-        if let Some(trash) = &self.trash {
-            text.line(Style::Faint, format!("The old files are in {}", trash.display()));
-        }
-        for note in &self.notes {
-            text.line(Style::Plain, note);
-        }
+        self.write_those(text, |_| true);
     }
 
     /// The diffs are the point of a dry run, so it keeps the first one and those that fit after it.

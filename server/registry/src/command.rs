@@ -38,13 +38,14 @@ pub struct Command {
     pub description: &'static str,
     /// The key that picks the verb.
     pub selector: &'static str,
+    pub selector_aliases: &'static [&'static str],
     pub default_verb: Option<&'static str>,
     pub verbs: &'static [VerbEntry],
 }
 
 impl Command {
     pub const fn new(name: &'static str, description: &'static str, verbs: &'static [VerbEntry]) -> Self {
-        Self { name, aliases: &[], description, selector: "action", default_verb: None, verbs }
+        Self { name, aliases: &[], description, selector: "action", selector_aliases: &[], default_verb: None, verbs }
     }
 
     pub fn verbs_on(&self, surface: Surface) -> impl Iterator<Item = &'static VerbEntry> + Clone + use<> {

@@ -43,7 +43,8 @@ impl Context<'_> {
         if self.effect != Effect::Reads {
             self.recover_files(app.root())?;
         }
-        Ok(self.app.get_or_init(|| app))
+        // Undoing half an upgrade also undoes its layout.
+        Ok(self.app.get_or_init(|| app.rearranged().unwrap_or(app)))
     }
 
     /// What the app's source says now, an editor's unsaved edits included.

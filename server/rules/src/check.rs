@@ -2,7 +2,7 @@
 
 use std::{cell::OnceCell, ops::Deref, sync::Arc};
 
-use project::Layout;
+use project::{Layout, WheelsVersion};
 use semantic::{Analysis, Bound, Callee, Mention};
 use syntax::{Call, Kind, Node, Span, is_one_of};
 use wheels::{ApiFunction, ApiScope, Config, Controller, Definition, FileKind, Model, Place, Routes, Snapshot, Source};
@@ -19,6 +19,7 @@ pub struct Check<'a> {
     /// The major version of Wheels that the code must run on: the app's, or the one that it upgrades to.
     pub major: u32,
     pub is_upgrade: bool,
+    upgrade_to: Option<WheelsVersion>,
     mentions: OnceCell<Vec<Mention<'a>>>,
     /// Each with its function's position in the API.
     direct_calls: OnceCell<Vec<(Call<'a>, usize)>>,
@@ -37,12 +38,13 @@ impl<'a> Deref for Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    pub fn new(snapshot: &'a Snapshot, source: &'a Source, upgrade_to: Option<u32>) -> Self {
+    pub fn new(snapshot: &'a Snapshot, source: &'a Source, upgrade_to: Option<WheelsVersion>) -> Self {
         let config = snapshot.config();
         Self {
             analysis: Analysis::new(snapshot, source),
-            major: upgrade_to.unwrap_or(config.version.major),
+            major: upgrade_to.unwrap_or(config.version).major,
             is_upgrade: upgrade_to.is_some(),
+            upgrade_to,
             config,
             mentions: OnceCell::new(),
             direct_calls: OnceCell::new(),
@@ -55,6 +57,23 @@ impl<'a> Check<'a> {
 
     pub fn is_cfml(&self) -> bool {
         self.source.path.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, &["cfc", "cfm"]))
+    }
+
+    /// Whether this is an upgrade from before this version to it, or past it.
+    pub fn crosses(&self, step: WheelsVersion) -> bool {
+        let from =
+            if self.knows_release() { self.config.version } else { WheelsVersion { minor: 0, ..self.config.version } };
+        self.upgrade_to.is_some_and(|to| from < step && step <= to)
+    }
+
+    /// Only an upgrade looks at a plugin's code.
+    pub fn is_plugin(&self) -> bool {
+        self.source.path.starts_with("plugins/")
+    }
+
+    /// Whether bare calls in the file may reach Wheels.
+    pub fn runs_in_wheels(&self) -> bool {
+        self.kind != FileKind::Other || self.is_plugin()
     }
 
     /// Empty unless the file is a view, a partial or a layout.
@@ -109,7 +128,7 @@ impl<'a> Check<'a> {
     /// The bare calls of these functions, unless the app has its own of that name.
     pub fn framework_calls(&self, names: &[&str]) -> impl Iterator<Item = Call<'a>> {
         let is_it = move |call: &Call| call.is_on_self() && is_one_of(call.name(), names);
-        let is_frameworks = |call: &Call| self.kind != FileKind::Other && !matches!(self.callee(*call), Callee::App(_));
+        let is_frameworks = |call: &Call| self.runs_in_wheels() && !matches!(self.callee(*call), Callee::App(_));
         self.source.calls().filter(is_it).filter(is_frameworks)
     }
 

@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use project::nearest;
+use project::{WheelsVersion, nearest};
 use rayon::prelude::*;
 use syntax::{Kind, Role, Span};
 use wheels::{Exclusions, InvalidFile, Level, Options, Snapshot, Source};
@@ -16,7 +16,7 @@ pub struct Checker<'a> {
     snapshot: &'a Snapshot,
     baseline: Option<Arc<Baseline>>,
     exclusions: Exclusions,
-    upgrade_to: Option<u32>,
+    upgrade_to: Option<WheelsVersion>,
     rules: Vec<&'static Rule>,
 }
 
@@ -94,9 +94,10 @@ impl<'a> Checker<'a> {
         })
     }
 
-    /// Finds only what changes between the app's Wheels and this major version.
-    pub fn for_upgrade(snapshot: &'a Snapshot, major: u32) -> Result<Self, InvalidFile> {
-        Ok(Self { upgrade_to: Some(major), ..Self::without_baseline(snapshot)? })
+    /// Finds only what changes between the app's Wheels and this version.
+    pub fn for_upgrade(snapshot: &'a Snapshot, version: WheelsVersion) -> Result<Self, InvalidFile> {
+        // Code that is excluded from the usual check must run on the new version all the same.
+        Ok(Self { upgrade_to: Some(version), exclusions: Exclusions::default(), ..Self::without_baseline(snapshot)? })
     }
 
     /// Every file that is worth checking.
@@ -165,7 +166,7 @@ impl<'a> Checker<'a> {
             return Ok(Some(Checked::crash(path)));
         }
         let check = Check::new(snapshot, &source, self.upgrade_to);
-        let is_code = check.is_cfml() && source.skipped().is_none() && !path.starts_with("plugins/");
+        let is_code = check.is_cfml() && source.skipped().is_none() && (check.is_upgrade || !check.is_plugin());
         let mut findings = Vec::new();
         for rule in self.rules.iter().filter(|rule| self.runs(rule, &check) && (is_code || rule.reads_any_text)) {
             if is_cancelled() {
@@ -196,8 +197,8 @@ impl<'a> Checker<'a> {
     fn runs(&self, rule: &Rule, check: &Check) -> bool {
         match (rule.runs, self.upgrade_to) {
             (Runs::Always | Runs::AlsoOnUpgradeTo(_), None) => true,
-            (Runs::AlsoOnUpgradeTo(majors) | Runs::OnlyOnUpgradeTo(majors), Some(target)) => {
-                majors.iter().any(|&major| check.config.version.major < major && major <= target)
+            (Runs::AlsoOnUpgradeTo(steps) | Runs::OnlyOnUpgradeTo(steps), Some(_)) => {
+                steps.iter().any(|&step| check.crosses(step))
             }
             _ => false,
         }

@@ -38,7 +38,9 @@ pub use checker::{Cancelled, Checked, Checker};
 use finding::Findings;
 pub use finding::{Finding, Fix, Severity, compatible_edits};
 pub use limits::{Limit, Limits};
+use project::WheelsVersion;
 pub use safety::is_part_of_a_migration;
+pub use upgrades::steps;
 
 /// The rules by subject.
 pub const GROUPS: &[(&str, &[Rule])] = &[
@@ -95,9 +97,9 @@ pub struct Weakness {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Runs {
     Always,
-    /// It also finds what breaks on the way to one of these major versions of Wheels.
-    AlsoOnUpgradeTo(&'static [u32]),
-    OnlyOnUpgradeTo(&'static [u32]),
+    /// It also finds what breaks on the way to one of these versions of Wheels.
+    AlsoOnUpgradeTo(&'static [WheelsVersion]),
+    OnlyOnUpgradeTo(&'static [WheelsVersion]),
 }
 
 impl Rule {
@@ -129,5 +131,6 @@ mod prelude {
         dictionary::Dictionary,
         presence::Presence,
         spelling::{near_miss, one_slip_from},
+        steps::*,
     };
 }

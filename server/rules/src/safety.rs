@@ -8,6 +8,11 @@ use super::{Check, Finding};
 
 /// Makes the finding's fix a likely one if it stands in such a place.
 pub(super) fn demote_by_place(check: &Check, finding: &mut Finding) {
+    // Wheels unpacks a plugin's zip over its folder, and a new release replaces both.
+    if check.is_plugin() {
+        finding.fix.take_if(|_| wheels::in_zipped_plugin(&check.source.path).is_some());
+        finding.fix.iter_mut().for_each(|fix| fix.safe = false);
+    }
     // A fix for an upgrade is judged across it: the new Wheels must do what the old one did, in migrations too.
     if check.is_upgrade || !finding.fix.as_ref().is_some_and(|fix| fix.safe) {
         return;

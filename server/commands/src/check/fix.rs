@@ -9,9 +9,12 @@ use wheels::Snapshot;
 use super::{
     baseline::BaselineChange,
     mend::{self, Draft, Outcome},
-    selection, upgrade,
+    selection,
 };
-use crate::{Changes, Command, Context, Effect, Error, Output, Result, Style, Surface, Text, Verb, counted, verb};
+use crate::{
+    Changes, Command, Context, Effect, Error, Output, Result, Style, Surface, Text, Verb, counted, journey::Journey,
+    verb,
+};
 
 pub const COMMAND: Command = Command::new("fix", "Mend what `analyze` finds.", &[verb::<Fix>()]);
 
@@ -29,6 +32,8 @@ struct Fix {
     r#unsafe: bool,
     /// Mend the findings of `upgrade` to this version instead.
     to: Option<String>,
+    /// With `to`: the version that the code is written for, if another is installed.
+    from: Option<String>,
     /// Mend nothing: accept all findings in the baseline file.
     #[serde(default)]
     baseline: bool,
@@ -62,6 +67,7 @@ impl Verb for Fix {
     const POSITIONALS: &'static [&'static str] = &["targets"];
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("target", "targets"), ("path", "targets"), ("paths", "targets"), ("rule", "rules")];
+    const SHELL_FIELDS: &'static [&'static str] = &["from"];
     const EXAMPLE: &'static [&'static str] = &["--rules=mixed-arguments"];
     type Output = Fixed;
 
@@ -87,6 +93,9 @@ impl Fix {
             let message = "The baseline covers the whole app and every rule.";
             return Err(Error::bad_input(message, "Give `baseline` alone, or with `prune`."));
         }
+        if self.from.is_some() && self.to.is_none() {
+            return Err(Error::bad_input("`from` is about an upgrade.", "Give `to` with it."));
+        }
         if self.prune && !self.baseline {
             return Err(Error::bad_input("`prune` is about the baseline.", "Give `baseline` with it."));
         }
@@ -95,8 +104,11 @@ impl Fix {
 
     fn mend(&self, plan: &mut Plan, context: &Context) -> Result<Vec<Skipped>> {
         let (app, is_chosen_rule) = (context.app()?, selection::rule_filter(&self.rules)?);
-        let major = |to: &String| upgrade::target_major(&Snapshot::of(app.clone()), Some(to));
-        let mut draft = Draft::new(app, self.to.as_ref().map(major).transpose()?);
+        let journey = self.to.as_deref().map(|to| Journey::new(app, self.from.as_deref(), Some(to))).transpose()?;
+        let mut draft = match journey {
+            Some(journey) => Draft::new(&journey.start(app), Some(journey.to)),
+            None => Draft::new(app, None),
+        };
         let selection = {
             let snapshot = draft.snapshot();
             selection::files(context, &snapshot, &draft.checker(&snapshot)?, &self.targets)?

@@ -1,4 +1,4 @@
-//! The commands that run the rules: `analyze`, `validate`, `fix` and `upgrade`.
+//! The commands that run the rules: `analyze`, `validate` and `fix`.
 
 mod analyze;
 mod baseline;
@@ -11,10 +11,12 @@ mod mend;
 mod metrics;
 mod row;
 mod selection;
-mod upgrade;
 mod validate;
 
 pub use analyze::COMMAND as ANALYZE;
+pub use coverage::Coverage;
 pub use fix::COMMAND as FIX;
-pub use upgrade::COMMAND as UPGRADE;
+pub use formats::{Format, Printer};
+pub use mend::{Draft, mend};
+pub use row::{Row, by_name};
 pub use validate::COMMAND as VALIDATE;

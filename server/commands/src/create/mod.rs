@@ -1,7 +1,7 @@
 //! `create app`.
 
 mod app;
-mod skeleton;
+pub(crate) mod skeleton;
 
 pub(crate) use self::app::CreateApp;
 use crate::{Command, verb};

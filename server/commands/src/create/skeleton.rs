@@ -52,3 +52,10 @@ pub fn files(values: &Value) -> impl Iterator<Item = (String, String)> {
     });
     TEMPLATES.iter().map(|(path, template)| (path.to_string(), render(template, values.clone()))).chain(base_code)
 }
+
+pub const INDEX: &str = include_str!("skeleton/public/index.cfm");
+
+/// An old app's views may rely on the engine's script protection, so this leaves it as the server has it.
+pub fn application_for_old_app() -> String {
+    render(include_str!("skeleton/public/Application.cfc"), minijinja::context! { keeps_script_protection => true })
+}

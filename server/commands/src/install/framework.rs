@@ -25,9 +25,7 @@ impl Framework {
     }
 
     pub fn known_to_be_at(folder: PathBuf) -> Self {
-        let version = WheelsVersion::in_framework(&folder);
-        let major = version.map_or_else(|| WheelsVersion::major_by_files(&folder), |version| version.major);
-        Self { folder, version, major }
+        Self { version: WheelsVersion::in_framework(&folder), major: WheelsVersion::major_in(&folder), folder }
     }
 
     /// Without a number it fits unless its major version cannot.

@@ -3,7 +3,7 @@
 mod archive;
 mod framework;
 mod others;
-mod place;
+pub(crate) mod place;
 mod range;
 mod release;
 mod source;
@@ -13,8 +13,10 @@ use project::Dependency;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use self::{framework::Framework, wanted::Wanted};
-pub(crate) use self::{range::Range, source::FrameworkSource};
+use self::wanted::Wanted;
+pub(crate) use self::{
+    framework::Framework, range::Range, release::Release, source::FrameworkSource, wanted::likely_major,
+};
 use crate::{Changes, Command, Context, Effect, Error, Result, Verb, packages::remove_empty_folders, verb};
 
 pub const COMMAND: Command = Command::new("install", "Install Wheels in a clone that lacks it.", &[verb::<Install>()]);

@@ -65,7 +65,7 @@ pub fn mirror(plan: &mut Plan, app: &App, source: &Path, path: &str) -> Result<(
     others.try_for_each(|other| delete(plan, app, &other))
 }
 
-fn delete(plan: &mut Plan, app: &App, path: &str) -> Result<()> {
+pub fn delete(plan: &mut Plan, app: &App, path: &str) -> Result<()> {
     let file = app.absolute(path);
     if file.is_symlink() {
         plan.skip(path, "a link");

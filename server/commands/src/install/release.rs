@@ -22,7 +22,7 @@ const KNOWN: [&str; 21] = [
 pub struct Release {
     /// Such as `4.0.5` or `3.0.0-rc.1+2`.
     pub name: String,
-    version: WheelsVersion,
+    pub version: WheelsVersion,
 }
 
 impl Release {

@@ -17,6 +17,16 @@ pub enum FrameworkSource {
 
 impl FrameworkSource {
     pub fn find(context: &Context, range: &Range) -> Result<Self> {
+        let enclosing = context.directory().ancestors().find_map(App::at).and_then(|app| app.framework());
+        Self::find_beside(enclosing, range)
+    }
+
+    /// Passes over the copy of the app at hand, which is to be replaced.
+    pub fn find_elsewhere(range: &Range) -> Result<Self> {
+        Self::find_beside(None, range)
+    }
+
+    fn find_beside(enclosing: Option<PathBuf>, range: &Range) -> Result<Self> {
         if let Some(folder) = env::var_os("WHEELS_FRAMEWORK_PATH").filter(|path| !path.is_empty()).map(PathBuf::from) {
             return named(&folder, range).map(Self::Local);
         }
@@ -24,7 +34,6 @@ impl FrameworkSource {
             .map(PathBuf::from)
             .into_iter()
             .chain(env::home_dir().map(|home| home.join(".wheels")));
-        let enclosing = context.directory().ancestors().find_map(App::at).and_then(|app| app.framework());
         let folders = enclosing.into_iter().chain(homes.map(|home| home.join("modules/wheels/vendor/wheels")));
         match folders.filter_map(|folder| Framework::at(&folder)).find(|framework| framework.fits(range)) {
             Some(framework) => Ok(Self::Local(framework)),

@@ -56,7 +56,8 @@ fn is_placeholder(text: &str) -> bool {
     text.contains("@build.") || text.contains("${")
 }
 
-fn likely_major(app: &App) -> u32 {
+/// By the look of the app's code.
+pub fn likely_major(app: &App) -> u32 {
     let mentions = |path: &str, words: &str| {
         let file = app.find(path).and_then(|path| app.read(&path).ok());
         file.is_some_and(|file| file.text().to_lowercase().contains(words))
@@ -66,9 +67,9 @@ fn likely_major(app: &App) -> u32 {
     match app.layout() {
         _ if mentions(start, "wheels.injector") => 4,
         _ if mentions(start, "wirebox.system") => 3,
-        Layout::Nested => 4,
-        Layout::Flat if mentions(&routes, "addroute(") && !mentions(&routes, "mapper(") => 1,
-        Layout::Flat => 2,
+        _ if mentions(&routes, "addroute(") && !mentions(&routes, "mapper(") => 1,
+        Layout::Nested if !mentions("Application.cfc", "wheels/functions.cfm") => 4,
+        _ => 2,
     }
 }
 

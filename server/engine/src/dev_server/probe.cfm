@@ -89,7 +89,7 @@ if (url.task == "status") {
 	answer = arrayFilter(listToArray(url.tables), hasRows);
 } else if (url.task == "token") {
 	csrf = createObject("component", structKeyExists(application, "wo") ? "wheels.controller.csrf" : "wheels.Controller");
-	answer = {"token": csrf.$generateAuthenticityToken()};
+	answer = {"token": structKeyExists(csrf, "$generateAuthenticityToken") ? csrf.$generateAuthenticityToken() : ""};
 } else if (url.task == "forgetModels") {
 	structClear(settings.models);
 } else if (url.task == "migrateTests") {

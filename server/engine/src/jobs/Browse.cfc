@@ -70,7 +70,11 @@ component {
 		story.flash = waitingFlash();
 		job.agent("Dispatch").follow(getPageContext());
 		if (!["GET", "HEAD"].findNoCase(cgi.request_method)) {
-			url.authenticityToken = createObject("component", application.keyExists("wo") ? "wheels.controller.csrf" : "wheels.Controller").$generateAuthenticityToken();
+			var csrf = createObject("component", application.keyExists("wo") ? "wheels.controller.csrf" : "wheels.Controller");
+			// Wheels 1 has no tokens.
+			if (structKeyExists(csrf, "$generateAuthenticityToken")) {
+				url.authenticityToken = csrf.$generateAuthenticityToken();
+			}
 		}
 	}
 

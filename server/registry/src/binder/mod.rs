@@ -122,7 +122,7 @@ fn select_verb(
     if let Some(verb) = command.only_verb() {
         return Ok(verb);
     }
-    let selector = Field::new(command.selector, Kind::Text, "");
+    let selector = Field { aliases: command.selector_aliases.to_vec(), ..Field::new(command.selector, Kind::Text, "") };
     let mut selected = Map::new();
     for (_, value) in named.extract_if(.., |(key, _)| selector.answers_to(key)) {
         values::assign(&mut selected, &selector, value)?;

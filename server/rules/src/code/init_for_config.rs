@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
         wrong: "component extends=\"Model\" {\n\tfunction init() {\n\t\tbelongsTo(\"post\");\n\t}\n}",
         right: "component extends=\"Model\" {\n\tfunction config() {\n\t\tbelongsTo(\"post\");\n\t}\n}",
     },
-    runs: Runs::AlsoOnUpgradeTo(&[2]),
+    runs: Runs::AlsoOnUpgradeTo(&[V2]),
     check,
     ..Rule::DEFAULT
 };

@@ -6,7 +6,7 @@ pub const RULE: Rule = Rule {
     name: "removed-function",
     doc: "A call names a function of Wheels 1 that later versions renamed or dropped, such as `renderPage` or `addRoute`.",
     example: Example { within: "action", wrong: r#"renderPage(action="run");"#, right: r#"renderView(action="run");"# },
-    runs: Runs::AlsoOnUpgradeTo(&[2, 3, 4]),
+    runs: Runs::AlsoOnUpgradeTo(&[V2, V2_1, V3, V4]),
     check,
     ..Rule::DEFAULT
 };
@@ -31,11 +31,11 @@ fn check(check: &Check, found: &mut Findings) {
         let Some((old, new)) = REMOVED.iter().find(|(old, _)| call.is_named(old)) else { continue };
         let is_on_wheels = match call.receiver().filter(|_| !call.is_on_self()) {
             Some(receiver) => check.model_of(receiver).is_some() || (check.is_upgrade && *old == "updateProperties"),
-            None => check.kind != FileKind::Other,
+            None => check.runs_in_wheels(),
         };
         let is_gone = match check.callee(call) {
             Callee::App(_) => false,
-            Callee::Framework(_) => check.config.version.major < 2,
+            Callee::Framework(_) => check.config.version.major < 2 || (*old == "findLast" && check.crosses(V2_1)),
             _ => check.classes().iter().all(|class| class.missing_parent.is_none()),
         };
         if is_on_wheels && is_gone {

@@ -9,7 +9,7 @@ pub const RULE: Rule = Rule {
         wrong: r#"addColumn(table="posts", columnType="string", columnName="slug", null=false);"#,
         right: r#"addColumn(table="posts", columnType="string", columnName="slug", allowNull=false);"#,
     },
-    runs: Runs::AlsoOnUpgradeTo(&[3]),
+    runs: Runs::AlsoOnUpgradeTo(&[V3]),
     check,
     ..Rule::DEFAULT
 };

@@ -1,7 +1,7 @@
 //! Mistakes in what a model declares, and in the names that code asks of it.
 
 mod invalid_dependent;
-mod invalid_validation_condition;
+pub(crate) mod invalid_validation_condition;
 mod missing_foreign_key;
 mod missing_table;
 mod misspelt_member;

@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
         wrong: "component extends=\"wheels.Testbox\" {\n}",
         right: "component extends=\"wheels.WheelsTest\" {\n}",
     },
-    runs: Runs::OnlyOnUpgradeTo(&[3, 4]),
+    runs: Runs::OnlyOnUpgradeTo(&[V3, V4]),
     check,
     ..Rule::DEFAULT
 };

@@ -4,7 +4,7 @@ pub const RULE: Rule = Rule {
     name: "renamed-command",
     doc: "A script or a workflow runs `wheels snippets`, which is `wheels generate snippets` in Wheels 4.",
     example: Example { within: "setup.sh", wrong: "wheels snippets", right: "wheels generate snippets" },
-    runs: Runs::OnlyOnUpgradeTo(&[4]),
+    runs: Runs::OnlyOnUpgradeTo(&[V4]),
     reads_any_text: true,
     check,
     ..Rule::DEFAULT

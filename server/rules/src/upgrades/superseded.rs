@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
         wrong: "<cfoutput>#paginationLinks()#</cfoutput>",
         right: "<cfoutput>#paginationNav()#</cfoutput>",
     },
-    runs: Runs::OnlyOnUpgradeTo(&[4]),
+    runs: Runs::OnlyOnUpgradeTo(&[V4]),
     check,
     ..Rule::DEFAULT
 };

@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
         wrong: r#"mailer = application.wirebox.getInstance("Mailer");"#,
         right: r#"mailer = application.wheelsdi.getInstance("Mailer");"#,
     },
-    runs: Runs::OnlyOnUpgradeTo(&[4]),
+    runs: Runs::OnlyOnUpgradeTo(&[V4]),
     check,
     ..Rule::DEFAULT
 };

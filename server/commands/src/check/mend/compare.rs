@@ -14,8 +14,9 @@ pub struct Regression {
 
 /// At most one for each file of `after`.
 pub fn regressions(before: &Findings, after: &Findings, fixes: &[&Finding], draft: &Draft) -> Vec<Regression> {
-    // What a file that did not parse kept from the rules was there all along.
-    let uncovers = fixes.iter().any(|finding| mends_syntax(finding));
+    // What a file that did not parse kept from the rules was there all along, and so is what one step of an upgrade
+    // brings to light for the next.
+    let uncovers = draft.is_upgrade() || fixes.iter().any(|finding| mends_syntax(finding));
     let fixed: HashSet<_> = fixes.iter().map(|finding| identity(finding)).collect();
     let snapshot = draft.snapshot();
     let regression = |path: &str, new: &[Finding]| {

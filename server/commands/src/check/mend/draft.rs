@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use project::{
-    App,
+    App, WheelsVersion,
     plan::{Plan, PlanError},
     text::{TextEdit, TextFile},
 };
@@ -17,7 +17,7 @@ pub type Findings = BTreeMap<String, Vec<Finding>>;
 
 pub struct Draft {
     index: Index,
-    upgrade_to: Option<u32>,
+    upgrade_to: Option<WheelsVersion>,
     /// Each file that a fix was tried on, as it is on disk.
     originals: BTreeMap<String, TextFile>,
     /// Those that kept fixes have changed.
@@ -28,7 +28,7 @@ pub struct Draft {
 
 impl Draft {
     /// Commands work on the disk, so an editor's unsaved text is no part of it.
-    pub fn new(app: &App, upgrade_to: Option<u32>) -> Self {
+    pub fn new(app: &App, upgrade_to: Option<WheelsVersion>) -> Self {
         let (originals, mended, tried) = Default::default();
         Self { index: Index::new(app.clone()), upgrade_to, originals, mended, tried }
     }
@@ -39,9 +39,13 @@ impl Draft {
 
     pub fn checker<'a>(&self, snapshot: &'a Snapshot) -> Result<Checker<'a>> {
         Ok(match self.upgrade_to {
-            Some(major) => Checker::for_upgrade(snapshot, major)?,
+            Some(version) => Checker::for_upgrade(snapshot, version)?,
             None => Checker::without_baseline(snapshot)?,
         })
+    }
+
+    pub(super) fn is_upgrade(&self) -> bool {
+        self.upgrade_to.is_some()
     }
 
     pub fn mended(&self) -> &BTreeMap<String, TextFile> {

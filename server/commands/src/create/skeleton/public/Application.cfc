@@ -31,9 +31,11 @@ component output="false" {
 		return IsNull(arguments.value) ? "" : expandVariables(arguments.value, [arguments.name]);
 	});
 
+{% if keeps_script_protection is undefined %}
 	// By default the engine rewrites some tags in what a visitor sends. Views escape what they show instead.
 	this.scriptProtect = "none";
 
+{% endif %}
 	// The flash and the CSRF token live in the session.
 	this.sessionManagement = true;
 	this.sessionCookie = {httpOnly: true, sameSite: "lax", secure: currentEnv == "production" || isHttps()};
