@@ -49,6 +49,7 @@ mod rules_reference;
 mod running;
 mod scaffold;
 mod schema;
+mod set_ups;
 mod setup;
 mod setup_safety;
 mod setup_templates;

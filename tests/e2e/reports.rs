@@ -44,10 +44,10 @@ fn doctor_fails_on_what_keeps_the_app_from_starting_and_writes_nothing() {
             "error layout",
             "error layout",
             "error framework",
-            datasource,
-            datasource,
             "warning packages",
-            "error settings"
+            "error settings",
+            datasource,
+            datasource
         ]
     );
     assert_eq!(sandbox.files(), before);

@@ -76,7 +76,7 @@ fn merges_and_removes_with_every_other_byte_kept() {
     let entry =
         "\t\t\"wheels\": {\r\n\t\t\t\"command\": \"wheels-lsp\",\r\n\t\t\t\"args\": [\"mcp\", \"wheels\"]\r\n\t\t}";
     assert_eq!(sandbox.read(".zed/settings.json"), zed.replace("{} // Too.", &format!("{{}}, // Too.\r\n{entry}")));
-    assert!(sandbox.read(".codex/config.toml").ends_with("\"wheels-lsp\"\r\nargs = [\"mcp\", \"wheels\"]\r\n"));
+    assert!(sandbox.read(".codex/config.toml").contains("\"wheels-lsp\"\r\nargs = [\"mcp\", \"wheels\"]\r\nenv_vars"));
     assert_eq!(parsed(&sandbox, ".gemini/settings.json")["mcpServers"]["wheels"]["command"], "wheels-lsp");
 
     let removed = report(&sandbox, &["--remove"], 0);
@@ -133,7 +133,7 @@ fn the_old_endpoint_is_replaced_and_another_server_only_with_consent() {
 
     let replaced = report(&sandbox, &["--yes"], 0);
     assert_eq!(parsed(&sandbox, ".mcp.json")["mcpServers"]["wheels"]["command"], "wheels-lsp");
-    assert_eq!(sandbox.read(".codex/config.toml").lines().count(), 3);
+    assert_eq!(sandbox.read(".codex/config.toml").lines().count(), 4);
     let trash = Path::new(replaced["trash"].as_str().unwrap());
     assert_eq!(std::fs::read_to_string(trash.join(".mcp.json")).unwrap(), official);
 }

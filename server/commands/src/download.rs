@@ -1,18 +1,15 @@
-//! Fetches a file over HTTP or HTTPS.
+//! Downloads, and the way out when one fails.
 
-use std::{sync::Arc, time::Duration};
+use engine::download::RateLimited;
+pub use engine::download::download;
 
-use ureq::{Agent, tls::TlsConfig};
-
-const MAX_BYTES: u64 = 200 << 20;
-
-pub fn download(url: &str) -> Result<Vec<u8>, ureq::Error> {
-    #[expect(deprecated, reason = "the default provider is a large C build, which every `cargo install` would pay for")]
-    let crypto = rustls::crypto::ring::default_provider();
-    let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(Arc::new(crypto));
-    let config = Agent::config_builder()
-        .tls_config(tls.build())
-        .timeout_connect(Some(Duration::from_secs(15)))
-        .timeout_global(Some(Duration::from_secs(600)));
-    config.build().new_agent().get(url).call()?.body_mut().with_config().limit(MAX_BYTES).read_to_vec()
+pub fn way_out(error: &ureq::Error) -> &'static str {
+    match error {
+        ureq::Error::Other(cause) if cause.is::<RateLimited>() => "Wait for the limit to end, and try again.",
+        ureq::Error::StatusCode(_) => "The server answered, so the network is in order. Try again later.",
+        _ if error.to_string().contains("certificate") => {
+            "If a proxy or your company signs it, add that authority to the system's certificates."
+        }
+        _ => "Check the network, and HTTPS_PROXY if you need a proxy. Then try again.",
+    }
 }

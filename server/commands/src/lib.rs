@@ -43,6 +43,7 @@ mod test;
 mod trace;
 mod trash;
 mod upgrade;
+mod variables;
 
 pub use drop_in::{Catalog, DropInTool, DropIns};
 pub use engine::LUCEE_VERSION;

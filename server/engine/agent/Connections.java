@@ -23,6 +23,10 @@ public final class Connections {
     /** A test database, and the development database that it stands in for, if that is known. */
     private record Twin(DatabaseAddress development, DatabaseAddress test, String url, String user, String password) {}
 
+    interface Opening<T> {
+        T call() throws SQLException;
+    }
+
     private static final Pattern ATTACH = Pattern.compile("(?i)attach");
 
     private static volatile Access access = Access.NONE;
@@ -69,9 +73,9 @@ public final class Connections {
         unconfirmedApp = applicationScope;
     }
 
-    /** `developmentUrl` is empty if that datasource is unusable. */
-    public static void addTwin(String developmentUrl, String url, String user, String password) {
-        twins.add(new Twin(DatabaseAddress.of(developmentUrl), DatabaseAddress.of(url), url, user, password));
+    /** `development` leads nowhere if that datasource is unusable. */
+    public static void addTwin(DatabaseAddress development, String url, String user, String password) {
+        twins.add(new Twin(development, DatabaseAddress.of(url, user), url, user, password));
     }
 
     static boolean isOpening() {
@@ -83,15 +87,15 @@ public final class Connections {
         if (isOpening() || !(self instanceof Driver driver) || url == null || !driver.acceptsURL(url)) {
             return PROCEED;
         }
-        DatabaseAddress address = DatabaseAddress.of(url);
+        Properties login = arguments[1] == null ? new Properties() : (Properties) ((Properties) arguments[1]).clone();
+        DatabaseAddress address = DatabaseAddress.of(url, login.getProperty("user", ""));
         // Lucee runs queries of queries on this one.
         if (address.isInMemory() && address.kind().equals("hsqldb")) {
             return PROCEED;
         }
-        Properties login = arguments[1] == null ? new Properties() : (Properties) ((Properties) arguments[1]).clone();
         String target = opensForReading ? ReadOnly.url(url, address, login) : url;
         Connection connection = guarded(address, login,
-                () -> isAllowed(address) ? open(() -> driver.connect(target, login)) : redirect(driver, address, login));
+                () -> isAllowed(address) ? open(() -> Databases.connect(driver, target, login)) : redirect(driver, address, login));
         return connection == null ? null : watched(connection, address);
     }
 
@@ -130,7 +134,7 @@ public final class Connections {
                 Properties twinLogin = new Properties();
                 twinLogin.put("user", twin.user.isEmpty() ? login.getProperty("user", "") : twin.user);
                 twinLogin.put("password", twin.user.isEmpty() ? login.getProperty("password", "") : twin.password);
-                return open(() -> driver.connect(twin.url, twinLogin));
+                return open(() -> Databases.connect(driver, twin.url, twinLogin));
             }
         }
         throw refusal(address);
@@ -145,7 +149,7 @@ public final class Connections {
         Connection connection = open(() -> arguments.length == 0
                 ? source.getConnection()
                 : source.getConnection((String) arguments[0], (String) arguments[1]));
-        DatabaseAddress address = DatabaseAddress.of(connection.getMetaData().getURL());
+        DatabaseAddress address = DatabaseAddress.of(connection.getMetaData().getURL(), connection.getMetaData().getUserName());
         if (!isAllowed(address)) {
             connection.close();
             throw refusal(address);
@@ -202,14 +206,19 @@ public final class Connections {
         return new SQLException(reason);
     }
 
-    private static Connection open(Callable<Connection> opener) throws Exception {
+    private static Connection open(Opening<Connection> opener) throws SQLException {
+        Connection connection = whileOpening(opener);
+        if (connection != null) {
+            opened.add(connection);
+        }
+        return connection;
+    }
+
+    /** The connections and threads that `work` starts are a driver's own, and not the app's. */
+    static <T> T whileOpening(Opening<T> work) throws SQLException {
         isOpening.set(true);
         try {
-            Connection connection = opener.call();
-            if (connection != null) {
-                opened.add(connection);
-            }
-            return connection;
+            return work.call();
         } finally {
             isOpening.set(false);
         }

@@ -30,6 +30,11 @@ public record DatabaseAddress(String kind, String host, String port, String name
             + "|^jdbc:sqlite:file:.*[?&]mode=memory");
 
     public static DatabaseAddress of(String url) {
+        return of(url, "");
+    }
+
+    /** On Oracle, each user has tables of its own. */
+    public static DatabaseAddress of(String url, String user) {
         String protocol = group("^jdbc:(?:jtds:|macromedia:)?(\\w+)", url, "").toLowerCase(Locale.ROOT);
         String kind = KINDS.getOrDefault(protocol, protocol);
         if (IN_MEMORY.matcher(url).find()) {
@@ -43,15 +48,28 @@ public record DatabaseAddress(String kind, String host, String port, String name
             String path = group("^jdbc:h2:(?:(?:file|nio|nioMapped|async|retry):)*([^;]*)", url, "");
             return inFile(kind, path.replaceFirst("^~", Matcher.quoteReplacement(System.getProperty("user.home"))));
         }
+        if (kind.equals("Oracle")) {
+            return onOracle(url, user);
+        }
         Matcher server = SERVER.matcher(url);
         boolean hasHost = server.find();
         String host = hasHost && !server.group(1).isEmpty() ? server.group(1) : "localhost";
         String port = hasHost && server.group(2) != null ? server.group(2) : PORTS.getOrDefault(kind, "");
         // Without `//`, as in `jdbc:postgresql:shop`. What precedes an `@` is a login.
         String path = hasHost ? server.group(3) : group("^jdbc:\\w+:(?:[^@?;]*@)?([^?;]*)", url, "");
-        String name = group("[;?&](?:database|databaseName|dbname)=([^;&]*)", url, path);
+        String name = group("[;?&](?:database|databaseName|dbname)=\\{?([^;&}]*)", url, path);
         String schema = group("[?&]currentSchema=([^&,]*)", url, group("search_path(?:=|%3D)(\\w+)", url, "public"));
         return new DatabaseAddress(kind, host, port, decode(name), schema);
+    }
+
+    /** After the `@` comes `host:port:SID`, `//host:port/service`, a descriptor in brackets, or an alias. */
+    private static DatabaseAddress onOracle(String url, String user) {
+        String target = url.substring(url.lastIndexOf('@') + 1).replaceFirst("(?i)^(tcps?:)?//", "");
+        String host = group("\\(\\s*HOST\\s*=\\s*([^)\\s]*)", target, group("^(\\[[^\\]]*\\]|[^:/?]*)", target, ""));
+        String port = group("\\(\\s*PORT\\s*=\\s*(\\d+)", target, group("^(?:\\[[^\\]]*\\]|[^:/]*):(\\d+)", target, PORTS.get("Oracle")));
+        String name = group("\\(\\s*(?:SERVICE_NAME|SID)\\s*=\\s*([^)\\s]*)", target, group("(?:/|:\\d+:)([^?:]*)", target, ""));
+        String schema = user == null || user.isEmpty() ? group("^jdbc:oracle:\\w+:([^/@]*)/", url, "") : user;
+        return new DatabaseAddress("Oracle", host, port, name, schema);
     }
 
     private static DatabaseAddress inFile(String kind, String path) {
@@ -135,7 +153,8 @@ public record DatabaseAddress(String kind, String host, String port, String name
         Map<String, String> description = new LinkedHashMap<>();
         description.put("kind", kind);
         description.put("host", host == null || port.isEmpty() ? host : host + ":" + port);
-        description.put("name", isInMemory() ? ":memory:" : name);
+        boolean namesUser = kind.equals("Oracle") && !schema.isEmpty();
+        description.put("name", isInMemory() ? ":memory:" : namesUser ? schema + "@" + name : name);
         return description;
     }
 

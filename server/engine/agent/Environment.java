@@ -25,6 +25,16 @@ final class Environment {
         variables = Collections.unmodifiableMap(copy);
     }
 
+    /** CommandBox also makes a system property of each variable in `.env`. Java's own stay as they are. */
+    static void addProperties(List<?> pairs) {
+        for (Object pair : pairs) {
+            String[] parts = pair.toString().split("=", 2);
+            if (System.getProperty(parts[0]) == null) {
+                Leftovers.setForJob(parts[0], parts[1]);
+            }
+        }
+    }
+
     static Object getenv(Object self, Object[] arguments) {
         Map<String, String> current = variables;
         if (current == null) {

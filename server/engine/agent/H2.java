@@ -6,13 +6,10 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.Driver;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
@@ -29,7 +26,6 @@ public final class H2 {
     private static final int ALREADY_OPEN = 90020;
     private static final long PATIENCE_MILLIS = 3000;
 
-    private static final Map<String, Driver> drivers = new HashMap<>();
     /** The release that the app asks for, such as `1.3.172`. */
     private static volatile String wanted = "";
     /** The logins of the databases that stay open without a connection, by URL. */
@@ -63,7 +59,7 @@ public final class H2 {
         }
     }
 
-    /** One of the series in the system properties `wheelslsp.h2.*`. */
+    /** One of the series that the engine has a jar for. */
     private static String releaseFor(DatabaseAddress address) {
         String forNewFiles = wanted.matches("1\\.[0-3]\\b.*") ? "1.3"
                 : wanted.startsWith("1.") ? "1.4"
@@ -90,17 +86,8 @@ public final class H2 {
         }
     }
 
-    private static synchronized Driver driver(String release) throws SQLException {
-        if (!drivers.containsKey(release)) {
-            try {
-                URL[] jar = {new File(System.getProperty("wheelslsp.h2." + release)).toURI().toURL()};
-                ClassLoader loader = new URLClassLoader(jar, ClassLoader.getPlatformClassLoader());
-                drivers.put(release, (Driver) loader.loadClass("org.h2.Driver").getConstructor().newInstance());
-            } catch (IOException | ReflectiveOperationException error) {
-                throw new SQLException("H2 " + release + " cannot be loaded.", error);
-            }
-        }
-        return drivers.get(release);
+    private static Driver driver(String release) throws SQLException {
+        return Drivers.load("h2." + release, "org.h2.Driver");
     }
 
     /** H2 1.3's watchdog can write a lock file anew while it is being removed. The next start then waits 4 seconds. */

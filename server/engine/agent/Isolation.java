@@ -13,9 +13,11 @@ public final class Isolation {
     private static final int MAX_WARNINGS = 20;
     private static final Set<String> warnings = Collections.synchronizedSet(new LinkedHashSet<>());
 
-    public static void begin(List<?> environment, boolean sendsMail) {
+    public static void begin(List<?> environment, List<?> properties, Map<?, ?> hosts, boolean sendsMail) {
         warnings.clear();
         Environment.set(environment);
+        Environment.addProperties(properties);
+        DatasourceUrl.useHosts(hosts);
         Mail.begin(sendsMail);
         Threads.begin();
     }
@@ -24,6 +26,7 @@ public final class Isolation {
     public static void watch(String appRoot, Map<?, ?> options) throws UnmodifiableClassException {
         Sources.begin(appRoot);
         Connections.watch(Boolean.TRUE.equals(options.get("rollsBack")), Boolean.TRUE.equals(options.get("recordsQueries")));
+        Databases.begin("leave".equals(options.get("missingDatabase")));
         FilesRun.begin(Boolean.TRUE.equals(options.get("recordsFiles")));
         if (Boolean.TRUE.equals(options.get("recordsLines"))) {
             Coverage.begin();
@@ -43,6 +46,8 @@ public final class Isolation {
 
     public static void forgetState() throws ReflectiveOperationException {
         Connections.closeAll();
+        Drivers.forget();
+        Caught.forget();
         Dispatch.end();
         FilesRun.begin(false);
         Queries.take();

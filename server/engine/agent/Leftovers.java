@@ -44,6 +44,12 @@ public final class Leftovers {
         return PROCEED;
     }
 
+    /** For a system property that is not set. */
+    static void setForJob(String name, String value) {
+        properties.putIfAbsent(name, Optional.empty());
+        System.setProperty(name, value);
+    }
+
     static void clear() throws ReflectiveOperationException {
         for (Object scope : staticScopes.toArray()) {
             ((Map<?, ?>) scope).clear();

@@ -12,35 +12,81 @@ component {
 		if (len(settings.dataSourceUserName ?: "")) {
 			options.append({username: settings.dataSourceUserName, password: settings.dataSourcePassword});
 		}
+		variables.databases = job.agent("Databases");
 		try {
 			withConnection(identify);
 		} catch (any error) {
-			refuseAsDown(error);
+			if (job.order.options.missingDatabase != "create" || databases.fault() != "missing") {
+				refuseAsDown(error);
+			}
+			create();
 		}
 		return this;
+	}
+
+	private function create() {
+		try {
+			databases.createMissing();
+			withConnection(identify);
+		} catch (any error) {
+			job.refuse("not_created", {"database": declaredAddress().describe(), "cause": causeOf(error)});
+		}
 	}
 
 	private function identify(required connection) {
 		var metadata = connection.getMetaData();
 		this.product = metadata.getDatabaseProductName();
-		var description = job.agent("DatabaseAddress").of(metadata.getURL()).describe();
+		// One that is not there may have a stand-in.
+		var wasAbsent = databases.wasAbsent(source().getConnectionStringTranslated());
+		var address = wasAbsent ? declaredAddress() : job.agent("DatabaseAddress").of(metadata.getURL(), user());
+		var description = address.describe();
 		this.isInMemory = description["name"] == ":memory:";
 		// A URL without a database leads to the login's default one.
 		if (!len(description["name"])) {
 			description.put("name", connection.getCatalog() ?: "");
 		}
 		job.send("database", description);
+		if (wasAbsent) {
+			job.send("absent", description);
+		}
+	}
+
+	private function source() {
+		return getPageContext().getDataSource(options.datasource);
+	}
+
+	private string function user() {
+		return options.username ?: source().getUsername() ?: "";
+	}
+
+	private function declaredAddress() {
+		return job.agent("DatabaseAddress").of(source().getConnectionStringTranslated(), user());
+	}
+
+	private string function causeOf(required any error) {
+		return job.shown(reReplace(error.message, "^(lucee|java)\.[\w.]+:\s*", ""));
 	}
 
 	private function refuseAsDown(required any error) {
-		job.refuse("database_down", {"name": name, "cause": job.shown(reReplace(error.message, "^lucee\.[\w.]+:\s*", ""))});
+		if (job.agent("Drivers").lacksJar()) {
+			job.refuse("driver_not_fetched", {"name": name});
+		}
+		var driver = source().getClassDefinition();
+		try {
+			driver.getClazz();
+		} catch (any missing) {
+			job.refuse("no_driver", {"name": name, "class": driver.getClassName() ?: ""});
+		}
+		var fault = databases.fault();
+		var facts = {"name": name, "database": declaredAddress().describe(), "cause": causeOf(error)};
+		job.refuse("database_down", facts.append({"fault": len(fault) ? fault : "other"}));
 	}
 
 	any function withConnection(required function work) {
 		var page = getPageContext();
 		var manager = page.getDataSourceManager();
-		var source = page.getDataSource(options.datasource);
-		var pooled = manager.getConnection(page, source, options.username ?: source.getUsername(), options.password ?: source.getPassword());
+		var datasource = source();
+		var pooled = manager.getConnection(page, datasource, options.username ?: datasource.getUsername(), options.password ?: datasource.getPassword());
 		try {
 			return work(pooled);
 		} finally {
@@ -51,9 +97,9 @@ component {
 	/** A plain JDBC connection, outside Lucee's pool. It is closed when the job ends. */
 	any function connectAnew() {
 		var page = getPageContext();
-		var source = page.getDataSource(options.datasource);
+		var datasource = source();
 		try {
-			return source.getConnection(page.getConfig(), options.username ?: source.getUsername(), options.password ?: source.getPassword());
+			return datasource.getConnection(page.getConfig(), options.username ?: datasource.getUsername(), options.password ?: datasource.getPassword());
 		} catch (any error) {
 			refuseAsDown(error);
 		}

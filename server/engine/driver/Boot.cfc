@@ -83,8 +83,9 @@ component {
 	private function survive(required any error) {
 		var settings = isNull(application.wheels.environment) ? application["$wheels"] ?: {} : application.wheels;
 		checkSettings(settings);
+		var hasFailedToConnect = len(job.agent("Databases").fault()) || job.agent("Drivers").lacksJar();
 		var isAboutData = reFindNoCase("database|sql|TableNotFound|ColumnNotFound|DataSource", error.type) > 0;
-		if (isAboutData && settings.keyExists("dataSourceName")) {
+		if ((isAboutData || hasFailedToConnect) && settings.keyExists("dataSourceName")) {
 			datasources.connect(settings);
 		}
 		if (!isAboutData || !options.forMigrations || isNull(application.wheels.migratorTableName)) {

@@ -7,33 +7,28 @@ component {
 		variables.options = job.order.app;
 		variables.isTest = options.database == "test";
 		variables.declared = duplicate(options.datasources).append(duplicate(own));
-		for (var name in declared) {
-			adaptToEngine(declared[name]);
+		variables.unusable = duplicate(options.unusableDatasources);
+		variables.logins = {};
+		for (var name in declared.keyArray()) {
+			read(name);
 		}
-		variables.logins = declared.map((name, source) => loginOfDeclared(name, source));
 		return this;
 	}
 
-	/** Nothing is downloaded, so the driver at hand stands in for the version asked for. */
-	private function adaptToEngine(required struct source) {
-		job.keepSecret(source.password ?: "");
-		var class = source.class ?: "";
-		if (class == "org.h2.Driver" && len(source.bundleVersion ?: "")) {
-			job.agent("H2").prefer(source.bundleVersion);
-		}
-		source.delete("bundleVersion");
-		if (class == "org.h2.Driver" || class == "org.sqlite.JDBC") {
-			source.delete("bundleName");
-		}
-	}
-
-	/** Only Lucee knows every way to write a datasource. One that it cannot read leads nowhere. */
-	private struct function loginOfDeclared(required string name, required struct source) {
+	/** Only Lucee knows every way to write a datasource, and `agent/Drivers.java` adds those of other engines. */
+	private function read(required string name) {
 		try {
+			job.keepSecret(declared[name].password ?: "");
 			var reader = createObject("java", "lucee.runtime.listener.AppListenerUtil");
-			return loginOf(reader.toDataSource(getPageContext().getConfig(), name, source, nullValue()));
+			logins[name] = loginOf(reader.toDataSource(getPageContext().getConfig(), name, declared[name], nullValue()));
+			job.keepSecret(logins[name].password);
 		} catch (any unreadable) {
-			return {url: "", user: "", password: ""};
+			var driver = declared[name].driver ?: declared[name].dbdriver ?: declared[name].type ?: "";
+			var hasUrl = len(declared[name].connectionString ?: "") > 0;
+			unusable[name] = hasUrl ? job.shown(unreadable.message)
+				: "it has no JDBC URL, and " & (len(driver) ? "the engine has no driver for `#driver#`." : "names no driver.");
+			// Lucee would drop the others with it.
+			declared.delete(name);
 		}
 	}
 
@@ -59,7 +54,7 @@ component {
 	}
 
 	boolean function isDeclared(required string name) {
-		return logins.keyExists(name) || options.unusableDatasources.keyExists(name);
+		return logins.keyExists(name) || unusable.keyExists(name);
 	}
 
 	function registerTwins() {
@@ -70,7 +65,7 @@ component {
 				}
 			}
 			var login = logins[twin];
-			job.agent("Connections").addTwin(logins[left(twin, -5)].url ?: "", login.url, login.user, login.password);
+			job.agent("Connections").addTwin(addressOf(left(twin, -5)), login.url, login.user, login.password);
 		}
 	}
 
@@ -81,7 +76,7 @@ component {
 			var name = source.getName();
 			var login = loginOf(source);
 			job.keepSecret(login.password);
-			if (compare(login.url, logins[name].url ?: "") != 0 && compare(login.url, logins[targetOf(name)].url ?: "") != 0) {
+			if (!isKnownAs(login, name) && !isKnownAs(login, targetOf(name))) {
 				logins[name] = login;
 				hasChanged = true;
 			}
@@ -91,8 +86,12 @@ component {
 		}
 	}
 
+	private boolean function isKnownAs(required struct login, required string name) {
+		return compare(login.url, logins[name].url ?: "") == 0 && compare(login.user, logins[name].user ?: "") == 0;
+	}
+
 	private function addressOf(required string name) {
-		return job.agent("DatabaseAddress").of(logins[name].url);
+		return job.agent("DatabaseAddress").of(logins[name].url ?: "", logins[name].user ?: "");
 	}
 
 	/** The database that `name` would lead to or, if it is not known, each that the app has. */
@@ -107,8 +106,8 @@ component {
 		var name = settings.dataSourceName;
 		var wanted = targetOf(name);
 		if (!logins.keyExists(wanted)) {
-			if (options.unusableDatasources.keyExists(wanted)) {
-				job.refuse("unusable_datasource", {"name": wanted, "cause": options.unusableDatasources[wanted]});
+			if (unusable.keyExists(wanted)) {
+				job.refuse("unusable_datasource", {"name": wanted, "cause": unusable[wanted]});
 			}
 			job.refuse(isTest && isDeclared(name) ? "no_test_datasource" : "no_datasource", {"name": name});
 		}

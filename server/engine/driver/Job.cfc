@@ -19,7 +19,7 @@ component {
 
 	function start() {
 		variables.cleaner = new wheelslsp.Cleaner();
-		agent("Isolation").begin(this.order.environment, this.order.sendsMail);
+		agent("Isolation").begin(this.order.environment, this.order.properties, this.order.hosts, this.order.sendsMail);
 		agent("Isolation").watch(this.order.app.root ?: "", this.order.options);
 		componentCacheClear();
 		ctCacheClear();
@@ -210,20 +210,32 @@ component {
 
 	/** An exception as the client's `Exception`. */
 	struct function describe(required any error) {
+		var origin = (this.order.app.forMigrations ?: false) ? originOf(error) : {tagContext: error.tagContext ?: []};
 		var frames = [];
-		for (var frame in error.tagContext ?: []) {
+		for (var frame in origin.tagContext ?: []) {
 			frames.append({"path": frame.template, "line": int(frame.line)});
 		}
 		// A syntax error goes on to quote its line, which may be the one that holds a password.
 		var message = toString(error.message ?: "").replaceFirst("(?s)(, at \[\d+:\d+\] in \[|; Failed at \[).*", "");
 		// TestBox puts a Java stack trace here when it wraps an error.
 		var detail = find(chr(9) & "at lucee.", error.detail ?: "") ? "" : error.detail ?: "";
+		if (len(trim(origin.sql ?: ""))) {
+			detail = (find(detail, message) ? "" : detail & chr(10)) & "The SQL was: " & trim(origin.sql);
+		}
 		return {
 			"type": toString(error.type ?: ""),
 			"message": shown(message),
 			"detail": shown(detail),
 			"frames": frames
 		};
+	}
+
+	/** What a migration caught, if `error` only repeats it. */
+	private any function originOf(required any error) {
+		if (!isInstanceOf(error, "lucee.runtime.exp.CatchBlock")) {
+			return error;
+		}
+		return agent("Caught").originOf(error.getPageException()).getCatchBlock(getPageContext().getConfig());
 	}
 
 	function keepSecret(required any value) {

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 pub struct Activity {
     /// The one that the app's own datasource last led to.
     pub database: Option<DatabaseName>,
+    /// Those that it led to and that were not there before.
+    pub absent: Vec<DatabaseName>,
     pub mail: Vec<Mail>,
     pub warnings: BTreeSet<String>,
     /// One for each job that recorded them.
@@ -65,6 +67,11 @@ pub struct Mail {
 }
 
 impl DatabaseName {
+    pub fn host_and_port(&self) -> Option<(&str, u16)> {
+        let (host, port) = self.host.as_ref()?.rsplit_once(':')?;
+        Some((host, port.parse().ok()?))
+    }
+
     /// Names a file inside the app as every result does.
     pub(crate) fn relative_to(mut self, root: &Path) -> Self {
         if let Ok(inside) = Path::new(&self.name).strip_prefix(root) {

@@ -9,15 +9,16 @@ use std::{
 
 use serde::Deserialize;
 
-use crate::{DatabaseName, text::read_text};
+use crate::{DatabaseName, Unreached, private::java, text::read_text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("{0}")]
     NoJava(String),
-    #[error("The engine's jars are not on this machine yet, and Maven (`mvn`), which fetches them, was not found.")]
-    NoMaven,
-    #[error("Maven could not fetch the engine's jars: {0}")]
+    /// With the names of the jars.
+    #[error("Maven (`mvn`), which fetches the engine's jars, was not found. These are missing: {}.", .0.join(", "))]
+    NoMaven(Vec<String>),
+    #[error("The engine's jars could not be fetched: {0}")]
     Fetch(String),
     #[error("{} does not have the expected SHA-256 hash.", .0.display())]
     DamagedJar(PathBuf),
@@ -58,10 +59,8 @@ impl Error {
 
     /// For a JVM that should have come up.
     pub(crate) fn ended_early(java: &Path, status: ExitStatus, log: PathBuf) -> Self {
-        if read_text(&log).unwrap_or_default().contains("UnsupportedClassVersionError") {
-            return Self::NoJava(format!("{} is older than Java 17.", java.display()));
-        }
-        Self::Launch { cause: format!("{} ended with {status}.", java.display()), log }
+        let launch = || Self::Launch { cause: format!("{} ended with {status}.", java.display()), log };
+        java::verify(java).err().unwrap_or_else(launch)
     }
 
     /// For an engine that vanished during a job.
@@ -92,14 +91,20 @@ pub enum Refusal {
     UnusableDatasource { name: String, cause: String },
     #[error("The test datasource `{test}` is the same database as `{development}`.")]
     SharedDatabase { test: String, development: String },
-    #[error("The database of datasource `{name}` cannot be reached: {cause}")]
-    DatabaseDown { name: String, cause: String },
     #[error("Nothing was migrated, because the migrator of this version of Wheels has no `{function}`.")]
     UnknownMigrator { function: String },
     #[error("Nothing was migrated, because a process on {host} still holds the migration lock.")]
     MigrationLocked { host: String },
     #[error("Nothing was migrated, because another process has just migrated this database.")]
     MigratedMeanwhile,
+    #[error("The datasource `{name}` needs the driver `{class}`, which the engine does not have.")]
+    NoDriver { name: String, class: String },
+    #[error("The driver of the datasource `{name}` has not been fetched yet.")]
+    DriverNotFetched { name: String },
+    #[error("{0}")]
+    DatabaseDown(Box<Unreached>),
+    #[error("The {database} could not be created: {cause}")]
+    NotCreated { database: DatabaseName, cause: String },
 }
 
 /// Why the dev server could not do a job.

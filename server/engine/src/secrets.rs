@@ -19,7 +19,7 @@ impl Secrets {
 
     /// Every value in a file of `NAME=value` lines.
     pub fn add_file(&mut self, path: &Path) {
-        self.0.extend(Variables::values_in(path));
+        self.0.extend(Variables::in_file(path).all().into_values().map(String::from));
     }
 
     /// The same with the passwords in the app's server files.

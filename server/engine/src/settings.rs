@@ -1,5 +1,6 @@
 //! What the caller tells the engine.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -19,6 +20,8 @@ pub struct EngineConfig {
     pub needs_new_engine: bool,
     /// Whether mail is delivered as well as reported.
     pub sends_mail: bool,
+    /// Where this machine reaches a `host` or `host:port` that a datasource names.
+    pub hosts: BTreeMap<String, String>,
     pub role: EngineRole,
 }
 
@@ -59,6 +62,7 @@ impl EngineConfig {
             idle: Duration::from_secs(600),
             needs_new_engine: false,
             sends_mail: false,
+            hosts: BTreeMap::new(),
             role: EngineRole::Commands,
         }
     }

@@ -21,6 +21,8 @@ pub struct Options {
     /// The SQL file that describes the database, from the app's root. By default db/schema.sql, if it exists.
     #[schemars(with = "Option<String>")]
     pub schema: Option<PathInApp>,
+    /// Where this machine reaches a database host that only containers know, as in "db:5432" = "localhost:15432".
+    pub hosts: BTreeMap<String, String>,
     /// Whether the private engine delivers the app's mail. By default it only reports it.
     pub send_mail: bool,
     /// How long one case of a spec may take. By default 60.

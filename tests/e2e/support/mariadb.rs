@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use super::{Run, Sandbox, program, wait_until};
 
 pub struct MariaDb {
-    port: u16,
+    pub port: u16,
     process: Child,
     _folder: TempDir,
 }

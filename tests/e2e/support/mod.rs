@@ -5,6 +5,7 @@ pub mod dev_server;
 pub mod editor;
 pub mod file_server;
 pub mod http;
+pub mod listeners;
 pub mod mariadb;
 pub mod needs;
 pub mod postgres;

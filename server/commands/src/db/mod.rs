@@ -1,5 +1,6 @@
 //! `db`: the development database as a whole.
 
+mod create;
 mod diff;
 mod dump;
 mod query;
@@ -8,14 +9,16 @@ mod script;
 mod status;
 
 use crate::{Command, verb};
+pub use create::reach;
 
 pub const COMMAND: Command = Command::new(
     "db",
-    "Inspect, query, dump or rebuild the development database.",
+    "Create, inspect, query, dump or rebuild the development database.",
     &[
         verb::<status::Status>(),
         verb::<status::Version>(),
         verb::<query::Query>(),
+        verb::<create::Create>(),
         verb::<reset::Reset>(),
         verb::<dump::Dump>(),
         verb::<diff::Diff>(),

@@ -6,7 +6,11 @@ use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
 use super::release::Manifest;
-use crate::{Code, Context, Error, Result, download::download, home};
+use crate::{
+    Code, Context, Error, Result,
+    download::{download, way_out},
+    home,
+};
 
 const REPOSITORY: &str = "wheels-dev/wheels-packages";
 const CACHE_LIFE: Duration = Duration::from_secs(24 * 3600);
@@ -107,7 +111,7 @@ pub fn sha256(bytes: &[u8]) -> String {
 }
 
 pub fn unreachable_at(url: &str, error: &ureq::Error) -> Error {
-    Error::new(Code::NoNetwork, format!("{url} could not be downloaded: {error}."), "Check the network, and try again.")
+    Error::new(Code::NoNetwork, format!("{url} could not be downloaded: {error}."), way_out(error))
 }
 
 fn parse<T: serde::de::DeserializeOwned>(url: &str, json: &[u8]) -> Result<T> {

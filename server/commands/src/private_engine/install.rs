@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use crate::runtime::{engine_home, explain, with_monitor};
 use crate::{Context, Effect, Output, Result, Surface, Verb};
 
-/// Fetch the engine's jars with Maven now, rather than at the first migration or test.
+/// Fetch the engine's jars now, rather than at the first migration or test.
 #[derive(Deserialize, JsonSchema)]
 pub struct Install {}
 
@@ -22,7 +22,8 @@ impl Verb for Install {
 
     fn run(self, context: &Context) -> Result<Installed> {
         let home = engine_home()?;
-        let install = |monitor: engine::Monitor| engine::find_java().and_then(|_| engine::install(&home, monitor));
+        let install =
+            |monitor: engine::Monitor| engine::working_java().and_then(|_| engine::install_all(&home, monitor));
         let jars = with_monitor(context, install).map_err(|error| explain(error, None))?;
         Ok(Installed { lucee: engine::LUCEE_VERSION, jars: jars.all().map(|jar| jar.display().to_string()).collect() })
     }

@@ -29,7 +29,7 @@ impl Verb for Status {
         let engines = engine::running_engines(&home);
         let root = context.app().ok().map(|app| app.root());
         Ok(EngineStatus {
-            java: engine::find_java().ok().map(|java| java.display().to_string()),
+            java: engine::working_java().ok().map(|java| java.display().to_string()),
             lucee: engine::LUCEE_VERSION,
             installed: engine::is_installed(&home),
             running: engines.iter().any(|engine| root.is_none() || engine.app_root.as_deref() == root),

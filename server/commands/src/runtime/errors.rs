@@ -1,11 +1,12 @@
 //! The way from the engine's errors back to the contract's codes.
 
-use engine::{Exception, Refusal, ServerError, dev_server::URL_VARIABLE};
+use engine::{Exception, REPOSITORY_VARIABLE, Refusal, ServerError, dev_server::URL_VARIABLE};
 use project::App;
 use serde::Serialize;
-use wheels::Options;
+use wheels::{Options, Snapshot};
 
-use crate::{Code, Error, Output, Problem, Style, Text};
+use super::unreached;
+use crate::{Code, Error, Output, Problem, Style, Text, variables::VariableRead};
 
 /// Where in the user's own code an exception arose: in the file `preferred` if it passed through there.
 pub fn place(app: &App, exception: &Exception, preferred: Option<&str>) -> Option<(String, u32)> {
@@ -51,6 +52,22 @@ fn failed_at(what: &str, problem: Problem) -> Error {
     Error::new(Code::Failed, message, "Fix that line, and try again.").with(Located { problem })
 }
 
+/// The variable that Lucee missed, if `message` is about one. The line of an exception is the first of its statement.
+fn unset_variable(app: &App, path: &str, line: u32, message: &str) -> Option<VariableRead> {
+    let message = message.to_lowercase();
+    let is_missed = |read: &VariableRead| {
+        read.line >= line && message.contains(&format!("key [{}] does", read.name.to_lowercase()))
+    };
+    VariableRead::in_file(&Snapshot::of(app.clone()), path).into_iter().find(is_missed)
+}
+
+pub fn without_maven() -> String {
+    format!(
+        "Install Maven, or set {REPOSITORY_VARIABLE} to the address of a Maven repository such as Maven Central. Then run \
+         `wheels-lsp engine install`."
+    )
+}
+
 fn thrown(what: &str, app: &App, exception: &Exception) -> Error {
     let message = message(app, exception);
     match place(app, exception, None) {
@@ -59,7 +76,15 @@ fn thrown(what: &str, app: &App, exception: &Exception) -> Error {
             error.hint = "Run `migrate`, or write a migration that creates the table.".into();
             error
         }
-        Some((path, line)) => failed_at(what, Problem { path, line, message }),
+        Some((path, line)) => match unset_variable(app, &path, line, &message) {
+            Some(read) => {
+                let message = format!("The variable {} is not set.", read.name);
+                let mut error = failed_at(what, Problem { path, line, message });
+                error.hint = read.how_to_set(app);
+                error
+            }
+            None => failed_at(what, Problem { path, line, message }),
+        },
         None if exception.kind == "WheelsLsp.InvalidSeed" => {
             Error::new(Code::Failed, message, "No row was kept. Write valid ones with seedOnce() in app/db/seeds.cfm.")
         }
@@ -89,7 +114,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
         (Refused(refusal), _) => explain_refusal(refusal),
         (DevServer(fault), _) => explain_server_error(fault),
         (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME. To use the app's own dev server instead, pass --backend=server.".into()),
-        (NoMaven, _) => (Code::NoEngine, "Install Maven, then run `wheels-lsp engine install`.".into()),
+        (NoMaven(_), _) => (Code::NoEngine, without_maven()),
         (Fetch(_), _) => {
             (Code::NoEngine, "Check the network and Maven's settings, then run `wheels-lsp engine install`.".into())
         }
@@ -125,12 +150,15 @@ fn explain_refusal(refusal: &Refusal) -> (Code, String) {
         Refusal::NoTestDatasource { name } => format!("Define `{name}_test` {PLACES}, on a database of its own."),
         Refusal::SharedDatabase { test, .. } => format!("Nothing was run. Give `{test}` a database of its own."),
         Refusal::UnusableDatasource { .. } => "Complete its definition, and try again.".into(),
-        // H2 lets one process at a time open a file.
-        Refusal::DatabaseDown { cause, .. } if cause.contains("Database may be already in use") => {
-            "Stop the server that has the file open, or run this there with --backend=server.".into()
+        Refusal::NoDriver { .. } => {
+            "It has drivers for SQLite, H2, PostgreSQL, MySQL, MariaDB, SQL Server and Oracle. \
+                                     For another database, run this on the app's own server, with --backend=server."
+                .into()
         }
-        Refusal::DatabaseDown { name, .. } => {
-            format!("Check that the database is running and exists, and the address and login of `{name}`.")
+        Refusal::DriverNotFetched { .. } => "Run `wheels-lsp engine install`.".into(),
+        Refusal::DatabaseDown(down) => unreached::next_step(down),
+        Refusal::NotCreated { .. } => {
+            "Let that login create databases, or have an administrator create this one.".into()
         }
         Refusal::UnknownMigrator { .. } => {
             return (

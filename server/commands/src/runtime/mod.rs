@@ -3,6 +3,7 @@
 mod backend;
 mod errors;
 mod settings;
+mod unreached;
 
 use engine::{
     Database, EngineConfig, Job, Line, Monitor, PrivateEngine, Refusal,
@@ -16,8 +17,8 @@ use project::App;
 
 use crate::{Code, Context, Error, Result, activity, serve::ServerFolder};
 pub use backend::{Backend, BackendOptions};
-pub use errors::{explain, message, place, production_question, write_problem};
-pub use settings::{engine_home, options, require_framework, settings, unchecked_settings};
+pub use errors::{explain, message, place, production_question, without_maven, write_problem};
+pub use settings::{engine_home, options, require_framework, require_front_controller, settings, unchecked_settings};
 
 const UNNAMED_DATABASE: &str = "the app's database";
 
@@ -121,6 +122,7 @@ impl Runtime<'_> {
 
     /// A dev server keeps its sessions itself, so it gives an empty one.
     pub fn browse(&self, job: &Browse, visitor: &mut dyn Visitor) -> Result<SessionScope> {
+        self.backend.private().map(|_| require_front_controller(self.app)).transpose()?;
         let scope = match &self.backend {
             Backend::Private(engine) => minding_production(self.context, engine, || engine.browse(job, visitor)),
             Backend::Server(server) => server.browse(visitor).map(|()| SessionScope::new()),

@@ -67,6 +67,7 @@ impl Verb for Start {
         })?;
         let app = context.app()?;
         let mut settings = runtime::settings(context, Some(app))?;
+        runtime::require_front_controller(app)?;
         let folder = ServerFolder::of(app)?;
         let detaches = self.detach || context.caller().surface != Surface::Cli;
         match folder.port() {

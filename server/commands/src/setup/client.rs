@@ -6,7 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::variables;
+
 pub const ARGUMENTS: [&str; 2] = ["mcp", "wheels"];
+pub const PASSED_ON: &str = "env_vars";
 pub const WORKSPACE_FOLDER: &str = "${workspaceFolder}";
 pub const OPENCODE_SCHEMA: &str = "https://opencode.ai/config.json";
 
@@ -103,10 +106,12 @@ impl Client {
         }
     }
 
-    pub fn entry(self, program: &str) -> Value {
+    pub fn entry(self, program: &str, root: &Path) -> Value {
         let [mcp, wheels] = ARGUMENTS;
         match self {
-            Claude | Zed | Codex | Gemini => json!({ "command": program, "args": ARGUMENTS }),
+            Claude | Zed | Gemini => json!({ "command": program, "args": ARGUMENTS }),
+            // It passes a server only the variables that are named here, beside a few such as PATH.
+            Codex => json!({ "command": program, "args": ARGUMENTS, PASSED_ON: needed_variables(root) }),
             // These two may start a server in any folder, and are the only ones to fill in the variable.
             Cursor | VsCode => {
                 json!({ "type": "stdio", "command": program, "args": [mcp, wheels, "--root", WORKSPACE_FOLDER] })
@@ -137,4 +142,10 @@ impl Client {
             Cursor | OpenCode | VsCode | Zed => None,
         }
     }
+}
+
+fn needed_variables(root: &Path) -> Vec<String> {
+    const OWN: [&str; 4] = ["JAVA_HOME", "WHEELS_ENV", "WHEELS_LSP_HOME", "WHEELS_LSP_HOSTS"];
+    let of_app = project::App::at(root).into_iter().flat_map(|app| variables::names(&app));
+    OWN.map(String::from).into_iter().chain(of_app.filter(|name| !OWN.contains(&name.as_str()))).collect()
 }

@@ -7,10 +7,11 @@ use project::{
     plan::Plan,
     text::{TextEdit, TextFile, decode},
 };
+use serde_json::Value;
 
 use super::{
     arguments,
-    client::{Client, ConfigFile},
+    client::{Client, ConfigFile, PASSED_ON},
     entry::{self, Document, Flaw, Owner},
     json::Json,
     outcome::Goal,
@@ -116,7 +117,7 @@ impl Merger<'_> {
 
     fn connect(&mut self, target: &Target, document: &dyn Document) -> Step {
         let &Target { client, path, place, .. } = target;
-        let (old, new) = (document.entry(), client.entry(&self.program.name));
+        let (old, new) = (document.entry(), client.entry(&self.program.name, self.root));
         let step = match old.as_ref().map(Owner::of) {
             None => Step::Edit(document.put(&new)),
             Some(Owner::Us { program: written, arguments }) => {
@@ -124,6 +125,7 @@ impl Merger<'_> {
                     self.notes.push(format!("The server is switched off in {path}, and stays so."));
                 }
                 self.check_arguments(target, document, &arguments);
+                self.note_withheld_variables(path, old.as_ref(), &new);
                 if written == self.program.name {
                     Step::Skip("up to date")
                 } else if self.program.is_user_copy && program::is_portable(&written) {
@@ -146,6 +148,19 @@ impl Merger<'_> {
         };
         self.found.names_program |= place.obstacle.is_none() || matches!(step, Step::Skip(_));
         step
+    }
+
+    /// The list is the user's once it is written, and may be short on purpose.
+    fn note_withheld_variables(&mut self, path: &str, old: Option<&Value>, new: &Value) {
+        let listed = old.and_then(|entry| entry[PASSED_ON].as_array());
+        let needed = new[PASSED_ON].as_array().into_iter().flatten();
+        let withheld: Value =
+            needed.filter(|name| listed.is_none_or(|listed| !listed.contains(name))).cloned().collect();
+        if withheld.get(0).is_some() {
+            self.notes.push(format!(
+                "The server sees these variables only if `{PASSED_ON}` in {path} names them: {withheld}."
+            ));
+        }
     }
 
     fn check_arguments(&mut self, target: &Target, document: &dyn Document, arguments: &[String]) {
@@ -212,7 +227,10 @@ impl Merger<'_> {
         self.order.push((path.into(), Some(in_short.into())));
         self.notes.push(match self.goal {
             Goal::Remove => format!("Mend {path} and run this again, or take the `wheels` entry out by hand."),
-            _ => format!("Mend {path} and run this again, or add by hand:\n{}", snippet(client, &self.program.name)),
+            _ => format!(
+                "Mend {path} and run this again, or add by hand:\n{}",
+                snippet(client, &self.program.name, self.root)
+            ),
         });
     }
 
@@ -261,8 +279,8 @@ fn parse(client: Client, text: &str) -> Result<(Box<dyn Document + '_>, Option<F
 }
 
 /// A file that holds only the entry.
-fn snippet(client: Client, program: &str) -> String {
+fn snippet(client: Client, program: &str, root: &Path) -> String {
     let blank = TextFile::new(client.blank_file().into());
     let (document, _) = parse(client, blank.text()).expect("a blank file parses");
-    decode(&blank.edited(&document.put(&client.entry(program)))).trim_end().into()
+    decode(&blank.edited(&document.put(&client.entry(program, root)))).trim_end().into()
 }

@@ -1,14 +1,14 @@
 //! The database that the specs are about to use.
 
 use engine::{
-    Database, Refusal,
+    ConnectionFault, Database, MissingDatabase, Refusal, Unreached,
     jobs::{drop_tables::DropTables, run_specs::Populate, set_stamp::SetStamp},
 };
 use project::{App, text};
 
 use super::stamp::{Stamp, digest};
 use crate::{
-    Code, Error, Result,
+    Code, Error, Result, db,
     migrate::{self, Ledger},
     runtime::{Runtime, explain},
 };
@@ -35,7 +35,14 @@ pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
         let migrated = server.migrate_test_database().map_err(|error| explain(error, Some(runtime.app)))?;
         return Ok(Prepared { migrated, ..Prepared::default() });
     }
-    let mut ledger = match migrate::read_ledger(runtime, Database::Test) {
+    let first_look = match migrate::read_ledger(runtime, Database::Test) {
+        Err(engine::Error::Refused(Refusal::DatabaseDown(down))) if down.fault == ConnectionFault::Missing => {
+            offer_to_create(runtime, &down)?;
+            migrate::read_ledger(runtime, Database::Test)
+        }
+        outcome => outcome,
+    };
+    let mut ledger = match first_look {
         Ok(ledger) => ledger,
         // An app may have no database at all.
         Err(engine::Error::Refused(Refusal::NoDatasource { .. })) if runtime.app.migration_files().is_empty() => {
@@ -72,6 +79,15 @@ pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
     let populated = Stamp { is_populated: true, ..stamp.clone() };
     let populate = (!stamp.is_populated).then(|| Populate { stamp: Some(populated.to_text()) });
     Ok(Prepared { migrated: outcome.migrated, is_rebuilt, populate })
+}
+
+fn offer_to_create(runtime: &Runtime, down: &Unreached) -> Result<()> {
+    let mut question = Error::needs_consent(format!("{down} This would create it."));
+    question.hint += " `wheels-lsp db create` also creates it.";
+    runtime.context.require_consent(question, ())?;
+    runtime.context.progress("Creating the test database");
+    let outcome = db::reach(runtime, Database::Test, MissingDatabase::Create);
+    outcome.map(drop).map_err(|error| explain(error, Some(runtime.app)))
 }
 
 /// The stamp for a database that has none. It is taken to match the migrations that it records.

@@ -2,6 +2,7 @@
 
 mod coverage;
 mod database;
+mod not_run;
 mod presentation;
 mod record;
 mod reporters;
@@ -128,6 +129,10 @@ impl Test {
         let filter = self.filter.as_deref().unwrap_or_default().trim();
         // A run sees the disk, and not an editor's unsaved edits.
         let saved = Snapshot::of(context.app()?.clone());
+        if filter.is_empty() {
+            results.not_run = not_run::files(&saved);
+            not_run::in_words(&saved, &results.not_run).into_iter().for_each(|warning| context.warn(warning));
+        }
         let files = match select::select(&saved, &context.caller().directory, filter)? {
             Ok(files) => files,
             Err(no_match) => {

@@ -23,6 +23,9 @@ pub struct Results {
     /// How many spec files `failed` or `changed` passed over.
     #[serde(rename = "leftOut")]
     pub left_out: usize,
+    /// The test files that run only when they are named.
+    #[serde(rename = "notRun", skip_serializing_if = "Vec::is_empty")]
+    pub not_run: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Coverage>,
     /// Why those two passed over all, which is no failure.

@@ -3,11 +3,13 @@
 use std::path::Path;
 
 use engine::jobs::run_specs::Selection;
+use project::Folder;
 use wheels::{
     Snapshot,
     specs::{self, SpecItem, SpecKind},
 };
 
+use super::not_run;
 use crate::{Error, Result};
 
 pub struct Selected {
@@ -25,7 +27,12 @@ pub fn select(saved: &Snapshot, directory: &Path, filter: &str) -> Result<Result
     let (name, line) = split_line(filter);
     // Nothing outside the app can match, so a path through `..` or a link is safe to resolve.
     let on_disk = std::fs::canonicalize(directory.join(name)).ok().and_then(|path| app.relative(&path));
-    let paths = matching(&all, &folder, name, on_disk.as_deref());
+    let others;
+    let mut paths = matching(&all, &folder, name, on_disk.as_deref());
+    if paths.is_empty() && !name.is_empty() {
+        others = not_run::files(saved);
+        paths = matching(&others, app.folder(Folder::Tests), name, on_disk.as_deref());
+    }
     let line_count = |path: &str| saved.source(path).map_or(0, |source| source.text().lines().count());
     let whole = |path: &&String| Selected {
         path: path.to_string(),

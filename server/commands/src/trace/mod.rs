@@ -5,7 +5,7 @@ mod steps;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use wheels::{Miss, Route, Routes};
+use wheels::{Miss, Route, RouteMatch, Routes, dispatched_action, dispatched_controller};
 
 use crate::{
     Command, Context, Effect, Error, Output, Result, Style, Text, Verb,
@@ -81,7 +81,7 @@ impl Verb for Trace {
         }
         let snapshot = context.snapshot()?;
         let (routes, path) = (snapshot.routes(), path_of(&url));
-        let found = routes.matching(&method, &path);
+        let found = routes.matching(&method, &path).map(|found| with_query(found, &url));
         let skipped = found.iter().flat_map(|found| routes.skipped_by(found));
         Ok(Journey {
             skips: skipped.map(|name| name.text.clone()).collect(),
@@ -110,6 +110,28 @@ fn path_of(url: &str) -> String {
     let (first, rest) = path.split_once('/').unwrap_or((path, ""));
     let path = if matches!(first, "index.cfm" | "rewrite.cfm") { rest } else { path };
     format!("/{}", percent_encoding::percent_decode_str(path).decode_utf8_lossy())
+}
+
+/// Wheels lets the query name the controller and the action, unless the route's pattern does. Without URL rewriting, its
+/// links can have that form.
+fn with_query<'a>(mut found: RouteMatch<'a>, url: &str) -> RouteMatch<'a> {
+    let query = url.trim().split('#').next().and_then(|url| url.split_once('?')).map_or("", |(_, query)| query);
+    let route = found.route;
+    let is_in_pattern = |name: &str| route.variables().into_iter().any(|variable| variable.eq_ignore_ascii_case(name));
+    let pairs: Vec<_> =
+        url::form_urlencoded::parse(query.as_bytes()).filter(|(name, _)| !is_in_pattern(name)).collect();
+    let chooses = |name: &str| ["controller", "action"].iter().any(|own| name.eq_ignore_ascii_case(own));
+    if route.redirect.is_some() || !pairs.iter().any(|(name, _)| chooses(name)) {
+        return found;
+    }
+    for (name, value) in pairs {
+        match &*name.to_lowercase() {
+            "controller" => found.controller = dispatched_controller(&value),
+            "action" => found.action = dispatched_action(&value),
+            _ => found.params.push((name.into(), value.into())),
+        }
+    }
+    found
 }
 
 fn nearest(routes: &Routes, path: &str) -> Vec<Near> {

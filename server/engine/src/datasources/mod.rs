@@ -1,64 +1,127 @@
-//! The datasources that the app's usual server would give it, from `lucee.json` and CFConfig files.
+//! The datasources and variables that the app's usual server would give it.
 //!
 //! Those of `config/app.cfm` need no reading: the app declares them itself when it runs.
 
+mod compose;
 mod definition;
+mod server_files;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::Error;
 use crate::text::read_text;
+use crate::{Container, DatabaseName, Error};
+use compose::Compose;
+use server_files::ServerFiles;
 pub use variables::{Variables, chosen_environment, process_variables};
 
 #[derive(Default)]
 pub struct ServerConfig {
-    /// In the form that `this.datasources` takes.
+    /// With their placeholders filled in.
     pub datasources: BTreeMap<String, Value>,
     /// Why each of the others cannot be used. That matters only if the app needs it.
     pub unusable: BTreeMap<String, String>,
     /// Values that must not appear in any message.
     pub secrets: Vec<String>,
+    /// What may make the app reach another database than the user expects.
+    pub warnings: Vec<String>,
+    /// The variables that the files' placeholders name.
+    pub placeholders: BTreeSet<String>,
+    /// The variables that a server would add to the app's environment.
+    pub(crate) passed_on: Vec<(String, String)>,
     /// In the form that `this.mailServers` takes.
     pub(crate) mail_servers: Vec<Value>,
     /// The release of H2 that the app's server installs, or nothing.
     pub(crate) h2_version: String,
+    compose: Compose,
+}
+
+/// A datasource as it is written, with its placeholders.
+struct Declared {
+    name: String,
+    /// Where, in words.
+    origin: String,
+    keys: Value,
 }
 
 impl ServerConfig {
     pub fn read(root: &Path) -> Result<Self, Error> {
-        Self::read_with(root, &Variables::of(root))
+        Self::read_with(root, Variables::of(root))
     }
 
-    fn read_with(root: &Path, variables: &Variables) -> Result<Self, Error> {
-        let mut config = Self { secrets: variables.secrets(), ..Self::default() };
-        config.h2_version = h2_version(root, variables).unwrap_or_default();
-        for path in config_files(root) {
+    fn read_with(root: &Path, variables: Variables) -> Result<Self, Error> {
+        let files = ServerFiles::of(root);
+        let mut config = Self { secrets: variables.secrets(), passed_on: variables.passed_on(), ..Self::default() };
+        config.h2_version = h2_version(&variables).unwrap_or_default();
+        let mut declared = Vec::new();
+        for path in files.config_files(&variables) {
+            let origin = shown(&path, root);
+            if !path.is_file() {
+                config.warnings.push(format!("The server's settings name {origin}, which does not exist."));
+            }
             let json = read_json(&path)?;
             let section = member(&json, "configuration").unwrap_or(&json);
             if let Some(servers) = member(section, "mailServers").and_then(Value::as_array) {
-                config.mail_servers = servers.iter().map(|server| mail_server(server, variables)).collect();
+                config.mail_servers = servers.iter().map(|server| mail_server(server, &variables)).collect();
                 let passwords = config.mail_servers.iter().filter_map(|server| server["password"].as_str());
                 config.secrets.extend(passwords.filter(|password| !password.is_empty()).map(String::from));
             }
-            for (name, declared) in member(section, "datasources").and_then(Value::as_object).into_iter().flatten() {
+            for (name, keys) in member(section, "datasources").and_then(Value::as_object).into_iter().flatten() {
                 let Ok(name) = variables.expand(name) else { continue };
-                config.datasources.remove(&name);
-                match definition::for_lucee(declared, variables) {
-                    Ok(definition) => _ = config.datasources.insert(name, definition),
-                    Err(cause) => {
-                        let file = path.file_name().unwrap_or_default().display();
-                        config.unusable.insert(name, format!("in {file}, {cause}"));
-                    }
-                }
+                declared.retain(|earlier: &Declared| !earlier.name.eq_ignore_ascii_case(&name));
+                declared.push(Declared { name, origin: origin.clone(), keys: keys.clone() });
             }
         }
-        Ok(config)
+        add_from_variables(&mut declared, &variables);
+        for Declared { name, origin, keys } in declared {
+            match definition::for_lucee(&keys, &variables) {
+                Ok(definition) => _ = config.datasources.insert(name, definition),
+                Err(cause) => _ = config.unusable.insert(name, format!("in {origin}, {cause}")),
+            }
+        }
+        config.warnings.extend(variables.disagreements());
+        config.placeholders = variables.placeholders();
+        Ok(Self { compose: variables.compose, ..config })
     }
+
+    pub(crate) fn container_of(&self, database: &DatabaseName) -> Option<Container> {
+        let (host, port) = database.host_and_port()?;
+        let file = self.compose.file;
+        if ["localhost", "127.0.0.1", "[::1]"].contains(&host) {
+            let service = self.compose.service_publishing(port)?.name.clone();
+            return Some(Container { file, service, is_inside: false, published: Some(port) });
+        }
+        let service = self.compose.service_at(host)?;
+        let published = service.published.get(&port).copied();
+        Some(Container { file, service: service.name.clone(), is_inside: true, published })
+    }
+}
+
+/// CFConfig takes each setting from a variable too, such as `cfconfig_datasources_shop_host`.
+fn add_from_variables(declared: &mut Vec<Declared>, variables: &Variables) {
+    const PREFIX: &str = "cfconfig_datasources_";
+    for (variable, value) in variables.all() {
+        let Some((prefix, rest)) = variable.split_at_checked(PREFIX.len()) else { continue };
+        let is_setting = prefix.replace('.', "_").eq_ignore_ascii_case(PREFIX);
+        let Some((name, key)) = rest.rsplit_once(['_', '.']).filter(|_| is_setting) else { continue };
+        if !declared.iter().any(|it| it.name.eq_ignore_ascii_case(name)) {
+            declared.push(Declared { name: name.into(), origin: variable.into(), keys: serde_json::json!({}) });
+        }
+        let datasource = declared.iter_mut().find(|it| it.name.eq_ignore_ascii_case(name));
+        if let Some(keys) = datasource.and_then(|it| it.keys.as_object_mut()) {
+            keys.retain(|own, _| !own.eq_ignore_ascii_case(key));
+            keys.insert(key.into(), value.into());
+        }
+    }
+}
+
+/// As results name a file.
+fn shown(path: &Path, root: &Path) -> String {
+    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/")
 }
 
 fn mail_server(declared: &Value, variables: &Variables) -> Value {
@@ -72,25 +135,11 @@ fn mail_server(declared: &Value, variables: &Variables) -> Value {
 }
 
 /// From Lucee's list of extensions, whose entries are like `ID;name=H2;version=1.3.172`.
-fn h2_version(root: &Path, variables: &Variables) -> Option<String> {
-    const VARIABLE: &str = "LUCEE_EXTENSIONS";
+fn h2_version(variables: &Variables) -> Option<String> {
     const H2_EXTENSION: &str = "465E1E35-2425-4F4E-8B3FAB638BD7280A";
-    let server = file_named(root, "server.json").and_then(|path| read_json(&path).ok()).unwrap_or_default();
-    let in_server = member(&server, "env").and_then(|env| member(env, VARIABLE)?.as_str());
-    let mut extensions = in_server.into_iter().chain(variables.get(VARIABLE)).flat_map(|list| list.split(','));
+    let mut extensions = variables.values_of("LUCEE_EXTENSIONS").flat_map(|list| list.split(','));
     let h2 = extensions.find(|extension| extension.to_uppercase().contains(H2_EXTENSION))?;
     h2.split(';').find_map(|part| part.trim().strip_prefix("version=")).map(String::from)
-}
-
-/// The files that exist. A later one wins.
-fn config_files(root: &Path) -> Vec<PathBuf> {
-    let named = |name| file_named(root, name);
-    let chosen = named("server.json").and_then(|path| {
-        let server = read_json(&path).ok()?;
-        let file = member(&server, "cfconfig").and_then(|it| member(it, "file")).or(member(&server, "cfconfigFile"))?;
-        Some(root.join(file.as_str()?))
-    });
-    [named("CFConfig.json"), named(".CFConfig.json"), chosen, named("lucee.json")].into_iter().flatten().collect()
 }
 
 /// In any letter case.
@@ -119,9 +168,17 @@ mod tests {
     use super::*;
 
     fn read(files: &[(&str, &[u8])]) -> Result<ServerConfig, Error> {
+        read_in_shell(files, &[])
+    }
+
+    fn read_in_shell(files: &[(&str, &[u8])], shell: &[(&str, &str)]) -> Result<ServerConfig, Error> {
         let root = tempfile::tempdir().unwrap();
-        files.iter().for_each(|(name, bytes)| fs::write(root.path().join(name), bytes).unwrap());
-        ServerConfig::read_with(root.path(), &Variables::read(root.path(), std::iter::empty()))
+        for (name, bytes) in files {
+            let path = root.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, bytes)).unwrap();
+        }
+        let shell = shell.iter().map(|(name, value)| (name.to_string(), value.to_string()));
+        ServerConfig::read_with(root.path(), Variables::read(root.path(), shell))
     }
 
     fn utf16(text: &str) -> Vec<u8> {
@@ -137,11 +194,7 @@ mod tests {
             [|text| text.into(), |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(), utf16];
         for encode in encodings {
             let found = read(&[(".cfconfig.json", &encode(config)), (".env", &encode(env))]).unwrap();
-            let expected = json!({
-                "class": "org.postgresql.Driver",
-                "connectionString": "jdbc:postgresql://db:5432/shop",
-                "password": "p#ss wörd",
-            });
+            let expected = json!({"dbdriver": "PostgreSql", "host": "db", "database": "shop", "password": "p#ss wörd"});
             assert_eq!(found.datasources["shop"], expected);
             assert_eq!(found.secrets, ["p#ss wörd"]);
         }
@@ -153,8 +206,72 @@ mod tests {
         let lucee = br#"{"configuration": {"datasources": {"a": {"dsn": "jdbc:sqlite:new"}}}}"#;
         let server = br#"{"cfconfig": {"file": "db.json"}}"#;
         let found = read(&[("db.json", cfconfig), ("server.json", server), ("lucee.json", lucee)]).unwrap();
-        assert_eq!(found.datasources["a"]["connectionString"], "jdbc:sqlite:new");
+        assert_eq!(found.datasources["a"]["dsn"], "jdbc:sqlite:new");
         assert_eq!(found.unusable["b"], "in db.json, the variable NOPE is set neither in .env nor in the environment.");
+    }
+
+    const SHOP: &[u8] = br#"{"datasources": {"shop": {"dsn": "jdbc:sqlite:${DB_NAME:found}"}}}"#;
+
+    #[test]
+    fn finds_a_file_wherever_its_tool_looks() {
+        for (path, naming_file, text) in [
+            (".cfconfig-server.json", "", ""),
+            ("public/.cfconfig.json", "", ""),
+            ("public/.CFConfig-Web.json", "server.json", "{}"),
+            ("www/.cfconfig-server.json", "server.json", r#"{"web": {"webroot": "./www/"}}"#),
+            ("etc/a.json", "server.json", r#"{"CFConfig": {"server": "etc\\a.json"}}"#),
+            ("etc/a.json", "server.json", r#"{"cfconfig": {"web": "${FOLDER:etc}/a.json"}}"#),
+            ("etc/a.json", "server-shop.json", r#"{"CFConfigFile": "etc/a.json"}"#),
+            ("etc/a.json", "lucee.json", r#"{"configurationFile": "etc/a.json"}"#),
+            ("public/a.json", ".env", "cfconfigfile=a.json"),
+            ("etc/a.json", ".env", "BOX_SERVER_CFCONFIGFILE=etc/a.json"),
+        ] {
+            let naming_file = if naming_file.is_empty() { "README" } else { naming_file };
+            let found = read(&[(path, SHOP), (naming_file, text.as_bytes())]).unwrap();
+            assert_eq!(found.datasources["shop"]["dsn"], "jdbc:sqlite:found", "{path} {text}");
+            assert_eq!(found.warnings, [""; 0]);
+        }
+        let found = read(&[("lucee.json", br#"{"configurationFile": "./gone.json"}"#)]).unwrap();
+        assert_eq!(found.warnings, ["The server's settings name gone.json, which does not exist."]);
+    }
+
+    #[test]
+    fn takes_variables_from_wherever_their_tool_does() {
+        let compose = |service: &str| format!("services:\n  web:\n    volumes: ['./:/app']\n    {service}");
+        for (naming_file, text) in [
+            ("public/.env", "DB_NAME=mine".into()),
+            ("lucee.json", r#"{"envFile": "etc/vars"}"#.into()),
+            ("lucee.json", r#"{"envVars": {"DB_NAME": "mine"}}"#.into()),
+            ("server.json", r#"{"dotenvFile": "gone, etc/vars"}"#.into()),
+            ("server.json", r#"{"env": {"DB_NAME": "${OTHER:mine}"}}"#.into()),
+            ("compose.yaml", compose("env_file: etc/vars")),
+            ("compose.yaml", compose("environment: ['DB_NAME=${OTHER:-mine}']")),
+        ] {
+            let files = [("CFConfig.json", SHOP), ("etc/vars", b"DB_NAME=mine"), (naming_file, text.as_bytes())];
+            let found = read(&files).unwrap();
+            assert_eq!(found.datasources["shop"]["dsn"], "jdbc:sqlite:mine", "{text}");
+            assert_eq!(found.passed_on, [("DB_NAME".into(), "mine".into())]);
+        }
+        let for_production = compose("environment: {DB_NAME: live, WHEELS_ENV: Production}");
+        assert_eq!(read(&[("compose.yaml", for_production.as_bytes())]).unwrap().passed_on, []);
+    }
+
+    #[test]
+    fn cfconfig_variables_change_and_declare_datasources() {
+        let shell = [("CFCONFIG_DATASOURCES_SHOP_DSN", "one"), ("cfconfig.datasources.shop_test.dsn", "two")];
+        let found = read_in_shell(&[("CFConfig.json", SHOP)], &shell).unwrap();
+        assert_eq!(json!(found.datasources), json!({"shop": {"dsn": "one"}, "shop_test": {"dsn": "two"}}));
+    }
+
+    #[test]
+    fn says_who_won_where_the_shell_and_a_file_disagree() {
+        let files = [("CFConfig.json", SHOP), (".env", b"DB_NAME=file\nSAME=1\nTOKEN=from-file")];
+        let found = read_in_shell(&files, &[("DB_NAME", "shell"), ("SAME", "1"), ("TOKEN", "from-shell")]).unwrap();
+        assert_eq!(found.datasources["shop"]["dsn"], "jdbc:sqlite:file");
+        let [name, token] = &found.warnings[..] else { panic!("{:?}", found.warnings) };
+        assert!(name.starts_with("The shell and .env disagree on DB_NAME. The value of .env won"), "{name}");
+        assert!(token.contains("TOKEN") && !token.contains("from-"), "{token}");
+        assert_eq!(found.secrets, ["from-shell", "from-file"]);
     }
 
     #[test]

@@ -1,9 +1,18 @@
-//! The placeholders of server files, and the `.env` file that fills them.
+//! The variables that the app's files set, and the placeholders of server files that they fill.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
 use serde_json::Value;
 
+use super::{
+    compose::Compose,
+    server_files::{JsonFile, ServerFiles},
+    shown,
+};
 use crate::text::read_text;
 
 /// Opening and closing marks: CommandBox's, the Wheels CLI's and Lucee's.
@@ -17,9 +26,27 @@ const SECRET_WORDS: [&str; 4] = ["KEY", "KEYS", "PASS", "PWD"];
 const ABOUT_A_SECRET: [&str; 12] =
     ["ALGORITHM", "EXPIRY", "FILE", "HEADER", "LENGTH", "MINUTES", "NAME", "PATH", "SECONDS", "TIMEOUT", "TTL", "TYPE"];
 
+#[derive(Default)]
 pub struct Variables {
     root: String,
-    values: BTreeMap<String, String>,
+    /// A later one wins.
+    assignments: Vec<Assignment>,
+    /// The names that placeholders have asked for.
+    asked: RefCell<BTreeSet<String>>,
+    pub(super) compose: Compose,
+}
+
+struct Assignment {
+    name: String,
+    value: String,
+    origin: Origin,
+}
+
+#[derive(Clone, PartialEq)]
+enum Origin {
+    Shell,
+    Compose,
+    File(String),
 }
 
 pub fn process_variables() -> impl Iterator<Item = (String, String)> {
@@ -27,13 +54,16 @@ pub fn process_variables() -> impl Iterator<Item = (String, String)> {
 }
 
 /// The environment that `WHEELS_ENV` names. Apps differ on whether `.env` or the process wins, so `production` in
-/// either counts.
+/// any place counts.
 pub fn chosen_environment(root: &Path) -> Option<String> {
-    let in_process =
-        process_variables().find(|(name, _)| name.eq_ignore_ascii_case("WHEELS_ENV")).map(|(_, value)| value);
-    let in_process = in_process.filter(|name| name.trim().eq_ignore_ascii_case("production"));
-    let name = in_process.or_else(|| Variables::of(root).get("WHEELS_ENV").map(String::from))?;
+    let variables = Variables::of(root);
+    let name = if variables.names_production() { "production" } else { variables.get("WHEELS_ENV")? };
     Some(name.trim().to_lowercase())
+}
+
+/// A text without its quotes, or the JSON of anything else.
+pub(super) fn plain_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 impl Variables {
@@ -41,51 +71,146 @@ impl Variables {
         Self::read(root, process_variables())
     }
 
-    /// As in Wheels, `.env.<WHEELS_ENV>` wins over `.env`, and that over the process's environment.
+    /// As in Wheels, CommandBox and the official CLI, the app's files win over the process's environment.
     pub fn read(root: &Path, process: impl Iterator<Item = (String, String)>) -> Self {
-        let mut variables = Self { root: root.to_string_lossy().replace('\\', "/"), values: process.collect() };
-        variables.load(&root.join(".env"));
-        if let Some(environment) = variables.values.get("WHEELS_ENV") {
-            variables.load(&root.join(format!(".env.{environment}")));
+        let files = ServerFiles::of(root);
+        let mut variables = Self { root: root.to_string_lossy().replace('\\', "/"), ..Self::default() };
+        process.for_each(|(name, value)| variables.assign(name, value, Origin::Shell));
+        for path in files.variable_files() {
+            variables.load(&path, Origin::File(shown(&path, root)));
         }
+        if let Some(name) = variables.get("WHEELS_ENV").map(|environment| format!(".env.{environment}")) {
+            variables.load(&root.join(&name), Origin::File(name));
+        }
+        variables.add_compose(root, &files);
+        variables.add_section(&files.command_box, "env", root);
+        variables.add_section(&files.lucee, "envVars", root);
+        variables.asked.take();
         variables
     }
 
-    pub fn values_in(path: &Path) -> impl Iterator<Item = String> + use<> {
-        let mut variables = Self { root: String::new(), values: BTreeMap::new() };
-        variables.load(path);
-        variables.values.into_values()
+    /// What the app's container gets holds only where nothing else says: it names hosts as containers know them.
+    fn add_compose(&mut self, root: &Path, files: &ServerFiles) {
+        let compose = Compose::read(root, &|name| {
+            let mut own = self.assignments.iter().rev().filter(|it| it.name == name);
+            own.clone().find(|it| it.origin == Origin::Shell).or(own.next()).map(|it| it.value.clone())
+        });
+        let mut given = Self::default();
+        if let Some(service) = compose.app() {
+            service.env_files.iter().for_each(|file| given.load(&files.path(file), Origin::Compose));
+            service.environment.iter().for_each(|(name, value)| given.assign(name, value, Origin::Compose));
+        }
+        // A file that deploys the app would lead to live data.
+        if !given.names_production() && given.get("ENVIRONMENT").is_none_or(|name| !is_production(name)) {
+            self.assignments.splice(..0, given.assignments);
+        }
+        self.compose = compose;
     }
 
-    fn load(&mut self, path: &Path) {
+    fn add_section(&mut self, file: &JsonFile, key: &str, root: &Path) {
+        let (Some(path), Some(Value::Object(entries))) = (&file.path, file.get(&[key])) else { return };
+        for (name, value) in entries.iter().filter(|(_, value)| !value.is_null()) {
+            if let Ok(value) = self.expand(&plain_text(value)) {
+                self.assign(name, value, Origin::File(shown(path, root)));
+            }
+        }
+    }
+
+    fn assign(&mut self, name: impl Into<String>, value: impl Into<String>, origin: Origin) {
+        self.assignments.push(Assignment { name: name.into(), value: value.into(), origin });
+    }
+
+    /// Those of one file of `NAME=value` lines.
+    pub fn in_file(path: &Path) -> Self {
+        let mut variables = Self::default();
+        variables.load(path, Origin::File(String::new()));
+        variables
+    }
+
+    fn load(&mut self, path: &Path, origin: Origin) {
         let text = read_text(path).unwrap_or_default();
         // Wheels also takes a JSON object.
         if let Ok(Value::Object(entries)) = serde_json::from_str(&text) {
-            let plain = |value: Value| value.as_str().map_or_else(|| value.to_string(), String::from);
-            return self.values.extend(entries.into_iter().map(|(name, value)| (name, plain(value))));
+            return entries.iter().for_each(|(name, value)| self.assign(name, plain_text(value), origin.clone()));
         }
         for line in text.split(['\r', '\n']).map(str::trim).filter(|line| !line.starts_with('#')) {
             let Some((name, value)) = line.strip_prefix("export ").unwrap_or(line).split_once('=') else { continue };
             let value = value.trim();
             let unquoted = ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
             let value = unquoted.unwrap_or(value);
-            self.values.insert(name.trim().to_owned(), self.expand(value).unwrap_or_else(|_| value.to_owned()));
+            self.assign(name.trim(), self.expand(value).unwrap_or_else(|_| value.to_owned()), origin.clone());
         }
+    }
+
+    /// Each name with the value that wins.
+    pub fn all(&self) -> BTreeMap<&str, &str> {
+        self.assignments.iter().map(|it| (&*it.name, &*it.value)).collect()
+    }
+
+    /// In any letter case, and with the one that wins first.
+    pub fn values_of<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        self.assignments.iter().rev().filter(move |it| it.name.eq_ignore_ascii_case(name)).map(|it| &*it.value)
+    }
+
+    fn names_production(&self) -> bool {
+        self.values_of("WHEELS_ENV").any(is_production)
+    }
+
+    fn in_shell(&self, name: &str) -> Option<&Assignment> {
+        self.assignments.iter().find(|it| it.origin == Origin::Shell && it.name == name)
+    }
+
+    /// Those that the shell lacks, for the app's environment. Lucee's own would change the engine for later jobs.
+    pub(super) fn passed_on(&self) -> Vec<(String, String)> {
+        let is_valid =
+            |name: &str, value: &str| !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
+        let is_for_lucee = |name: &str| name.to_uppercase().replace('.', "_").starts_with("LUCEE_");
+        let all = self.all().into_iter();
+        all.filter(|(name, value)| is_valid(name, value) && !is_for_lucee(name) && self.in_shell(name).is_none())
+            .map(|(name, value)| (name.into(), value.into()))
+            .collect()
+    }
+
+    pub(super) fn placeholders(&self) -> BTreeSet<String> {
+        self.asked.borrow().clone()
+    }
+
+    /// A sentence for each variable that the shell and a file set differently. It shows neither value.
+    pub(super) fn disagreements(&self) -> Vec<String> {
+        let winners: BTreeMap<_, _> = self.assignments.iter().map(|it| (&it.name, it)).collect();
+        let sentence = |Assignment { name, value, origin }: &Assignment| {
+            let Origin::File(file) = origin else { return None };
+            self.in_shell(name).filter(|in_shell| in_shell.value != *value)?;
+            let outcome = if self.asked.borrow().iter().any(|asked| asked.eq_ignore_ascii_case(name)) {
+                format!("The value of {file} won in the server's settings. To use the shell's, take it out of {file}.")
+            } else if file.starts_with(".env") {
+                format!(
+                    "The value of {file} won in `this.env` and `env()`, and the shell's in `server.system.environment`."
+                )
+            } else {
+                "The shell's value won.".into()
+            };
+            Some(format!("The shell and {file} disagree on {name}. {outcome}"))
+        };
+        winners.into_values().filter_map(sentence).collect()
     }
 
     /// `None` for an empty value too.
     pub fn get<'a>(&'a self, name: &'a str) -> Option<&'a str> {
-        self.look_up(name).ok().filter(|value| !value.is_empty())
+        self.value(name).filter(|value| !value.is_empty())
+    }
+
+    /// A name in the same letter case comes first.
+    fn value<'a>(&'a self, name: &'a str) -> Option<&'a str> {
+        let exact = self.assignments.iter().rfind(|it| it.name == name);
+        exact.map(|it| &*it.value).or_else(|| self.values_of(name).next())
     }
 
     pub fn secrets(&self) -> Vec<String> {
         // A switch such as USE_TOKEN=true is no secret, and hiding it would garble every assertion message.
         let is_switch = |value: &str| value.len() < 4 || ["true", "false"].contains(&value);
-        self.values
-            .iter()
-            .filter(|(name, value)| is_secret(name) && !is_switch(value))
-            .map(|(_, value)| value.clone())
-            .collect()
+        let secrets = self.assignments.iter().filter(|it| is_secret(&it.name) && !is_switch(&it.value));
+        secrets.map(|it| it.value.clone()).collect()
     }
 
     /// Fills in the placeholders. What is filled in is never read as a placeholder itself.
@@ -114,10 +239,14 @@ impl Variables {
             Some((name, default)) => (name, Some(default.strip_prefix('-').unwrap_or(default))),
             None => (inside, None),
         };
-        let in_any_case = || self.values.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
-        let value = self.values.get(name).or_else(in_any_case).map(String::as_str);
+        self.asked.borrow_mut().insert(name.into());
+        let value = self.value(name);
         value.or(default).ok_or_else(|| format!("the variable {name} is set neither in .env nor in the environment."))
     }
+}
+
+fn is_production(environment: &str) -> bool {
+    environment.trim().eq_ignore_ascii_case("production")
 }
 
 fn is_secret(name: &str) -> bool {
@@ -137,7 +266,9 @@ mod tests {
     use super::*;
 
     fn with(value: &str) -> Variables {
-        Variables { root: "/app".into(), values: [("A".to_owned(), value.to_owned())].into() }
+        let mut variables = Variables { root: "/app".into(), ..Variables::default() };
+        variables.assign("A", value, Origin::Shell);
+        variables
     }
 
     #[test]

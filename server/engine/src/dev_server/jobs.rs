@@ -4,6 +4,7 @@ use serde::de::IgnoredAny;
 
 use super::{DevServer, migrate, seed, specs};
 use crate::jobs::compile::Compile;
+use crate::jobs::connect::Connect;
 use crate::jobs::describe_tables::DescribeTables;
 use crate::jobs::drop_tables::DropTables;
 use crate::jobs::find_losses::FindLosses;
@@ -24,6 +25,8 @@ pub trait ServerJob: Job {
 }
 
 impl ServerJob for Compile<'_> {}
+
+impl ServerJob for Connect {}
 
 impl ServerJob for DescribeTables {}
 

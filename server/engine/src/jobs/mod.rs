@@ -2,6 +2,7 @@
 
 pub mod browse;
 pub mod compile;
+pub mod connect;
 pub mod describe_tables;
 pub mod drop_tables;
 pub mod evaluate;
@@ -64,6 +65,20 @@ pub struct JobOptions {
     /// For [`Activity::lines_run`](crate::Activity).
     pub records_lines: bool,
     pub keeps_sessions: bool,
+    pub missing_database: MissingDatabase,
+}
+
+/// What becomes of a database that is not there.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MissingDatabase {
+    /// Only one in a file is made.
+    #[default]
+    CreateFile,
+    /// The app's own is also made on a server.
+    Create,
+    /// None is made. For a file, an empty one in memory stands in.
+    Leave,
 }
 
 /// What is around a job when it runs.

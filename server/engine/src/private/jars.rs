@@ -1,15 +1,13 @@
-//! The jars that make up the engine: pinned by hash, found in the local Maven repository or fetched with `mvn`.
+//! The jars that make up the engine. They are pinned by hash, so a copy is good whoever put it on this machine.
 
 use std::{
-    fs::{self, File},
+    fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
 };
 
-use super::java::on_path;
+use super::{fetch::fetch, installed};
 use crate::{
     Error, Monitor,
-    error::At,
     ids::sha256,
     lock::{create_private, lock},
 };
@@ -17,12 +15,12 @@ use crate::{
 /// The driver calls a few of Lucee's internals, so a new version needs the whole test suite.
 pub const LUCEE_VERSION: &str = "7.0.2.106-RC";
 const TOMCAT_VERSION: &str = "11.0.29";
-const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy";
 
-struct Jar {
-    group: &'static str,
-    artifact: &'static str,
-    version: &'static str,
+pub struct Jar {
+    pub group: &'static str,
+    pub artifact: &'static str,
+    pub version: &'static str,
+    pub bytes: u64,
     sha256: &'static str,
 }
 
@@ -31,30 +29,35 @@ const SERVER: [Jar; 5] = [
         group: "org.lucee",
         artifact: "lucee",
         version: LUCEE_VERSION,
+        bytes: 65_208_894,
         sha256: "6f5dffc09a9d8748069cb291f466465020d76e46450b65594493032c0e3d6f8a",
     },
     Jar {
         group: "org.apache.tomcat.embed",
         artifact: "tomcat-embed-core",
         version: TOMCAT_VERSION,
+        bytes: 3_708_366,
         sha256: "45302cad046c8b8c51ba80b34f2a01d1c75a66792587c3ac5e8fda9ff8abf837",
     },
     Jar {
         group: "org.apache.tomcat",
         artifact: "tomcat-jsp-api",
         version: TOMCAT_VERSION,
+        bytes: 73_156,
         sha256: "fc1db6d37418417a589766b3c6db9de374330af266c9e24b52f8ca81da60584d",
     },
     Jar {
         group: "org.apache.tomcat",
         artifact: "tomcat-el-api",
         version: TOMCAT_VERSION,
+        bytes: 97_861,
         sha256: "b29f048dc5262e13dd4c2aa1939c0050c3da077650854fb9fbfd16725926c438",
     },
     Jar {
         group: "org.xerial",
         artifact: "sqlite-jdbc",
         version: "3.50.3.0",
+        bytes: 14_346_720,
         sha256: "a3f53a2aa15ae9425a9e793bbe9c8e5288febeb4b65ef5c1a4e80d4c2045cf08",
     },
 ];
@@ -64,6 +67,7 @@ const ASM: Jar = Jar {
     group: "org.ow2.asm",
     artifact: "asm",
     version: "9.8",
+    bytes: 126_113,
     sha256: "876eab6a83daecad5ca67eb9fcabb063c97b5aeb8cf1fca7a989ecde17522051",
 };
 
@@ -72,6 +76,7 @@ const COMPILER: Jar = Jar {
     group: "org.eclipse.jdt",
     artifact: "ecj",
     version: "3.38.0",
+    bytes: 3_285_717,
     sha256: "97c566b120009c203a2fc8b291f4a9adbc171cf1ccb70f06f6b4e1828c00ce8e",
 };
 
@@ -81,27 +86,43 @@ const H2: [Jar; 4] = [
         group: "com.h2database",
         artifact: "h2",
         version: "1.3.172",
+        bytes: 1_549_098,
         sha256: "6ca30e38ccaa0c6f4264ef013327ef9ba5303f4be3d8fdbce0c3ae6451178c1e",
     },
     Jar {
         group: "com.h2database",
         artifact: "h2",
         version: "1.4.200",
+        bytes: 2_303_679,
         sha256: "3ad9ac4b6aae9cd9d3ac1c447465e1ed06019b851b893dd6a8d76ddb6d85bca6",
     },
     Jar {
         group: "com.h2database",
         artifact: "h2",
         version: "2.1.214",
+        bytes: 2_543_012,
         sha256: "d623cdc0f61d218cf549a8d09f1c391ff91096116b22e2475475fce4fbe72bd0",
     },
     Jar {
         group: "com.h2database",
         artifact: "h2",
         version: "2.3.232",
+        bytes: 2_651_157,
         sha256: "8dae62d22db8982c3dcb3826edb9c727c5d302063a67eef7d63d82de401f07d3",
     },
 ];
+
+const ORACLE: Jar = Jar {
+    group: "com.oracle.database.jdbc",
+    artifact: "ojdbc11",
+    version: "23.26.4.0.0",
+    bytes: 8_828_929,
+    sha256: "df977e9291499cd4ceee7d577462c285987dd2ad0216637c0865eb98956a9e6e",
+};
+
+/// The engine starts without these. `agent/Drivers.java` asks for each by its name.
+const DRIVERS: [(&str, &Jar); 5] =
+    [("h2.1.3", &H2[0]), ("h2.1.4", &H2[1]), ("h2.2.1", &H2[2]), ("h2.2.3", &H2[3]), ("oracle", &ORACLE)];
 
 /// Where the checked jars are.
 pub struct Jars {
@@ -109,20 +130,18 @@ pub struct Jars {
     server: Vec<PathBuf>,
     asm: PathBuf,
     pub(crate) compiler: PathBuf,
-    /// By series, such as `1.4`.
-    pub(crate) h2: Vec<(&'static str, PathBuf)>,
+    /// Those that are on this machine, by name.
+    pub(crate) drivers: Vec<(&'static str, PathBuf)>,
 }
 
 impl Jars {
-    /// Fails with the first jar that is missing or damaged.
-    fn find(home: &Path) -> Result<Self, &'static Jar> {
-        let find = |jar: &'static Jar| jar.find(home).ok_or(jar);
-        let series = |jar: &'static Jar| jar.version.rsplit_once('.').map_or(jar.version, |(series, _)| series);
-        Ok(Self {
-            server: SERVER.iter().map(find).collect::<Result<_, _>>()?,
-            asm: find(&ASM)?,
-            compiler: find(&COMPILER)?,
-            h2: H2.iter().map(|jar| Ok((series(jar), find(jar)?))).collect::<Result<_, _>>()?,
+    /// `None` if one that the engine needs to start is missing or damaged.
+    fn find(home: &Path) -> Option<Self> {
+        Some(Self {
+            server: SERVER.iter().map(|jar| jar.find(home)).collect::<Option<_>>()?,
+            asm: ASM.find(home)?,
+            compiler: COMPILER.find(home)?,
+            drivers: DRIVERS.iter().filter_map(|(name, jar)| Some((*name, jar.find(home)?))).collect(),
         })
     }
 
@@ -131,22 +150,30 @@ impl Jars {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.class_path().chain([&self.compiler]).chain(self.h2.iter().map(|(_, path)| path))
+        self.class_path().chain([&self.compiler]).chain(self.drivers.iter().map(|(_, path)| path))
     }
 }
 
 impl Jar {
-    fn file_name(&self) -> String {
+    pub fn file_name(&self) -> String {
         format!("{}-{}.jar", self.artifact, self.version)
     }
 
-    /// Our own copy, then the one in Maven's usual local repository.
+    pub fn path_in_repository(&self) -> String {
+        format!("{}/{}/{}/{}", self.group.replace('.', "/"), self.artifact, self.version, self.file_name())
+    }
+
+    fn own_copy(&self, home: &Path) -> PathBuf {
+        home.join("jars").join(self.file_name())
+    }
+
+    /// Our own copy, the one in Maven's usual local repository, and those of other tools.
     fn candidates(&self, home: &Path) -> impl Iterator<Item = PathBuf> {
         let in_repository = std::env::home_dir().map(|user| {
-            let folders = [".m2", "repository"].into_iter().chain(self.group.split('.'));
-            user.join(folders.chain([self.artifact, self.version]).collect::<PathBuf>())
+            let path = format!(".m2/repository/{}", self.path_in_repository());
+            user.join(path.split('/').collect::<PathBuf>())
         });
-        [Some(home.join("jars")), in_repository].into_iter().flatten().map(|folder| folder.join(self.file_name()))
+        [self.own_copy(home)].into_iter().chain(in_repository).chain(installed::files_of_size(self.bytes))
     }
 
     fn is_at(&self, path: &Path) -> bool {
@@ -160,7 +187,7 @@ impl Jar {
 
 /// Whether the engine can start without fetching anything.
 pub fn is_installed(home: &Path) -> bool {
-    Jars::find(home).is_ok()
+    Jars::find(home).is_some()
 }
 
 /// Lucee's jar, if it is on this machine. Its hash is not checked, so it may be read but not run.
@@ -168,67 +195,26 @@ pub fn lucee_jar(home: &Path) -> Option<PathBuf> {
     SERVER[0].candidates(home).find(|path| path.is_file())
 }
 
-/// Fetches the jars if need be.
+/// Fetches the jars if the engine cannot start without that.
 pub fn install(home: &Path, monitor: Monitor) -> Result<Jars, Error> {
-    if let Ok(jars) = Jars::find(home) {
-        return Ok(jars);
-    }
-    let maven = on_path("mvn").ok_or(Error::NoMaven)?;
+    Jars::find(home).map_or_else(|| install_all(home, monitor), Ok)
+}
+
+/// Fetches each jar that is missing, also the drivers that few apps need.
+pub fn install_all(home: &Path, monitor: Monitor) -> Result<Jars, Error> {
     let folder = home.join("jars");
     create_private(&folder)?;
     let _lock = lock(&folder.join("lock"), "Waiting for another process to fetch the engine", monitor)?;
-    if let Ok(jars) = Jars::find(home) {
-        return Ok(jars);
+    let all = SERVER.iter().chain([&ASM, &COMPILER]).chain(DRIVERS.map(|(_, jar)| jar));
+    let missing: Vec<_> = all.filter(|jar| jar.find(home).is_none()).collect();
+    if !missing.is_empty() {
+        fetch(&missing, &folder, monitor)?;
     }
-    (monitor.progress)("Fetching Lucee, Tomcat and the database drivers with Maven (about 100 MB, once)");
-    fetch(&maven, &folder, monitor)?;
-    let damaged =
-        |jar: &Jar| Error::DamagedJar(jar.candidates(home).filter(|path| path.exists()).last().unwrap_or_default());
-    Jars::find(home).map_err(damaged)
-}
-
-/// Maven knows the user's mirrors, proxies and credentials, so it does the download.
-fn fetch(maven: &Path, folder: &Path, monitor: Monitor) -> Result<(), Error> {
-    fs::write(folder.join("pom.xml"), pom()).at(folder)?;
-    let log_path = folder.join("maven.log");
-    let log = File::create(&log_path).at(&log_path)?;
-    let mut child = Command::new(maven)
-        .args(["--batch-mode", "--quiet", "--update-snapshots", COPY_GOAL])
-        .arg("-DoutputDirectory=.")
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .stdout(log.try_clone().at(&log_path)?)
-        .stderr(log)
-        .spawn()
-        .at(maven)?;
-    let status = loop {
-        if let Some(status) = child.try_wait().at(maven)? {
-            break status;
-        }
-        if let Err(cancelled) = monitor.pause() {
-            let _ = child.kill().and_then(|()| child.wait());
-            return Err(cancelled);
-        }
-    };
-    if status.success() {
-        return Ok(());
+    if let Some(damaged) = missing.iter().find(|jar| jar.find(home).is_none()) {
+        let own = damaged.own_copy(home);
+        // Maven would copy a damaged one from its local repository again.
+        let in_repository = damaged.candidates(home).nth(1).filter(|path| path.exists());
+        return Err(Error::DamagedJar(in_repository.unwrap_or(own)));
     }
-    // Maven's output may quote a mirror's address with its password, so it is named and not repeated.
-    Err(Error::Fetch(format!("it ended with {status}. Its output is in {}.", log_path.display())))
-}
-
-/// The jars are items to copy and not dependencies, of which Maven would keep one release each.
-fn pom() -> String {
-    let item = |Jar { group, artifact, version, .. }: &Jar| {
-        format!(
-            "<artifactItem><groupId>{group}</groupId><artifactId>{artifact}</artifactId><version>{version}</version>\
-             <overWrite>true</overWrite></artifactItem>"
-        )
-    };
-    let items: String = SERVER.iter().chain([&ASM, &COMPILER]).chain(&H2).map(item).collect();
-    format!(
-        "<project><modelVersion>4.0.0</modelVersion><groupId>wheels-lsp</groupId><artifactId>engine</artifactId>\
-         <version>1</version><build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId>\
-         <configuration><artifactItems>{items}</artifactItems></configuration></plugin></plugins></build></project>"
-    )
+    Jars::find(home).ok_or(Error::DamagedJar(folder))
 }

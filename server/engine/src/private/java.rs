@@ -2,9 +2,11 @@
 
 use std::env;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::Error;
+
+const OLDEST: u32 = 17;
 
 /// The `java` of `JAVA_HOME`, or else the one on `PATH`.
 pub fn find_java() -> Result<PathBuf, Error> {
@@ -16,6 +18,28 @@ pub fn find_java() -> Result<PathBuf, Error> {
             None => "Java was not found: JAVA_HOME is not set and `java` is not on PATH.".to_owned(),
         })
     })
+}
+
+/// The same, once it has shown that it runs and is new enough. macOS has a `java` even where no Java is installed.
+pub fn working_java() -> Result<PathBuf, Error> {
+    let java = find_java()?;
+    verify(&java).map(|()| java)
+}
+
+pub(crate) fn verify(java: &Path) -> Result<(), Error> {
+    let output = java_command(java).arg("-version").stdin(Stdio::null()).output();
+    let output = output.map_err(|error| Error::unrunnable(java, &error))?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    if !output.status.success() {
+        // The first line repeats Java's option variables, which may hold passwords.
+        let cause = said.lines().find(|line| !line.contains("Picked up ")).unwrap_or_default();
+        return Err(Error::NoJava(format!("{} is no working Java. {cause}", java.display()).trim_end().into()));
+    }
+    let version = said.split_once(" version \"").map_or("", |(_, version)| version);
+    match version.split(|letter: char| !letter.is_ascii_digit()).next().unwrap_or_default().parse() {
+        Ok(..OLDEST) => Err(Error::NoJava(format!("{} is older than Java {OLDEST}.", java.display()))),
+        _ => Ok(()),
+    }
 }
 
 pub(crate) fn java_command(java: &Path) -> Command {

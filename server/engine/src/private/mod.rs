@@ -1,8 +1,10 @@
 //! Our own Lucee: its jars, its process and its folder, and a client's turn with it.
 
 mod agent;
+pub mod fetch;
 mod folder;
 mod freshness;
+mod installed;
 pub mod jars;
 pub mod java;
 pub mod line;

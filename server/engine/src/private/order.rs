@@ -24,6 +24,9 @@ pub struct Order<'a, J> {
     client_pid: u32,
     /// As `NAME=value`.
     environment: Vec<String>,
+    /// For Java's system properties, in the same form.
+    properties: Vec<String>,
+    hosts: &'a BTreeMap<String, String>,
     grace_millis: u128,
     thread_grace_millis: u128,
     serves_pages: bool,
@@ -87,7 +90,9 @@ impl<'a, J: Job> Order<'a, J> {
             component: format!("wheelslsp.jobs.{component}"),
             input: job,
             client_pid: std::process::id(),
-            environment: process_variables().map(|(name, value)| format!("{name}={value}")).collect(),
+            environment: config.passed_on.iter().cloned().chain(process_variables()).map(assignment).collect(),
+            properties: config.passed_on.iter().cloned().map(assignment).collect(),
+            hosts: &settings.hosts,
             grace_millis: if job.is_interruptible() { 0 } else { ORPHAN_GRACE.as_millis() },
             thread_grace_millis: thread_grace.as_millis(),
             serves_pages: J::SERVES_PAGES,
@@ -97,4 +102,8 @@ impl<'a, J: Job> Order<'a, J> {
             app,
         }
     }
+}
+
+fn assignment((name, value): (String, String)) -> String {
+    format!("{name}={value}")
 }

@@ -184,7 +184,7 @@ fn command(
         .args(JVM_OPTIONS)
         .arg(format!("-Xbootclasspath/a:{}", agent.hooks.display()))
         .arg(format!("-javaagent:{}", agent.jar.display()))
-        .args(jars.h2.iter().map(|(series, jar)| format!("-Dwheelslsp.h2.{series}={}", jar.display())))
+        .args(jars.drivers.iter().map(|(name, jar)| format!("-Dwheelslsp.driver.{name}={}", jar.display())))
         .arg(format!("-Dcatalina.base={}", folder.path().display()))
         .arg(format!("-Dcatalina.home={}", folder.path().display()))
         // Engines that share a temporary folder collide at their first start.

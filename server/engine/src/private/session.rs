@@ -12,9 +12,9 @@ use std::{
 
 use serde::Deserialize;
 
-use super::{folder::Folder, line::Line, order::Order, process::Launch, reuse};
+use super::{folder::Folder, jars::install_all, line::Line, order::Order, process::Launch, reuse};
 use crate::{
-    Activity, DatabaseName, EngineConfig, Error, Exception, Job, Mail, Monitor, Refusal,
+    Activity, ConnectionFault, DatabaseName, EngineConfig, Error, Exception, Job, Mail, Monitor, Refusal,
     activity::LinesRun,
     datasources::ServerConfig,
     error::At,
@@ -52,6 +52,7 @@ enum Message<Event, Output> {
     Refusal(Refusal),
     Exception(Exception),
     Database(DatabaseName),
+    Absent(DatabaseName),
     Mail(Mail),
     Warning(String),
     Lines(LinesRun),
@@ -70,6 +71,7 @@ impl<'a> PrivateEngine<'a> {
         let folder = Folder::of(settings);
         let lock = lock_app(settings, monitor)?;
         let reuse::Reused { launch, sources } = reuse::find_or_start(settings, &folder, monitor)?;
+        let activity = Activity { warnings: server_config.warnings.iter().cloned().collect(), ..Activity::default() };
         Ok(Self {
             settings: EngineConfig { needs_new_engine: false, ..settings.clone() },
             server_config,
@@ -79,7 +81,7 @@ impl<'a> PrivateEngine<'a> {
             monitor,
             allows_production: Cell::new(settings.app.as_ref().is_some_and(|app| app.allow_production)),
             job_millis: Cell::new(0),
-            activity: RefCell::default(),
+            activity: RefCell::new(activity),
             _lock: lock,
         })
     }
@@ -98,6 +100,11 @@ impl<'a> PrivateEngine<'a> {
         self.activity.borrow().clone()
     }
 
+    /// For a turn that reached several databases: the one that its activity names.
+    pub fn report_database(&self, database: DatabaseName) {
+        self.activity.borrow_mut().database = Some(database);
+    }
+
     /// A digest of each file of code as this turn found it, by its absolute path.
     pub fn sources(&self) -> &BTreeMap<String, String> {
         &self.sources
@@ -113,6 +120,21 @@ impl<'a> PrivateEngine<'a> {
 
     /// The same for a job that waits for replies. If `on_event` fails, the engine is stopped.
     pub fn converse<J: Job>(
+        &self,
+        job: &J,
+        mut on_event: impl FnMut(J::Event, &Line) -> Result<(), Error>,
+    ) -> Result<J::Output, Error> {
+        match self.attempt(job, &mut on_event) {
+            Err(Error::Refused(Refusal::DriverNotFetched { .. })) => {
+                install_all(&self.settings.home, self.monitor)?;
+                self.stop(&self.engine()?);
+                self.attempt(job, on_event)
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn attempt<J: Job>(
         &self,
         job: &J,
         on_event: impl FnMut(J::Event, &Line) -> Result<(), Error>,
@@ -173,6 +195,7 @@ impl<'a> PrivateEngine<'a> {
                     Message::Refusal(refusal) => outcome = outcome.or(Some(Err(self.refused(refusal)))),
                     Message::Exception(exception) => outcome = outcome.or(Some(Err(Error::Exception(exception)))),
                     Message::Database(name) => self.activity.borrow_mut().database = Some(self.in_app(name)),
+                    Message::Absent(name) => self.activity.borrow_mut().absent.push(self.in_app(name)),
                     Message::Mail(mail) => self.activity.borrow_mut().mail.push(mail),
                     Message::Warning(warning) => _ = self.activity.borrow_mut().warnings.insert(warning),
                     Message::End { millis, exits } => {
@@ -218,8 +241,17 @@ impl<'a> PrivateEngine<'a> {
     }
 
     fn refused(&self, mut refusal: Refusal) -> Error {
-        if let Refusal::Production { databases } = &mut refusal {
-            *databases = databases.drain(..).map(|name| self.in_app(name)).collect();
+        match &mut refusal {
+            Refusal::Production { databases } => {
+                *databases = databases.drain(..).map(|name| self.in_app(name)).collect();
+            }
+            Refusal::DatabaseDown(down) => {
+                down.database = self.in_app(down.database.clone());
+                if matches!(down.fault, ConnectionFault::UnknownHost | ConnectionFault::NoAnswer) {
+                    down.container = self.server_config.container_of(&down.database);
+                }
+            }
+            _ => {}
         }
         refusal.into()
     }

@@ -1,27 +1,32 @@
-use project::{Folder, Layout};
+mod start;
+
+use project::{Dependency, Folder, Layout};
 use rules::Checker;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use wheels::Snapshot;
+use wheels::{BackendChoice, Cause, Snapshot};
 
 use super::{datasources, dumps};
 use crate::{
     Command, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
-    runtime::engine_home,
+    runtime::{self, engine_home},
     setup::{Connection, connections},
     trash::Contents,
+    variables::VariableRead,
     verb,
 };
 
 pub const COMMAND: Command = Command::new("doctor", "Check the app's set-up.", &[verb::<Doctor>()]);
 
-/// Check the app's layout, Wheels, datasources, schema, Java, the engine, the agents' set-up and the trash's size. It
-/// writes and starts nothing.
+/// Check the app's set-up, and start it as `migrate`, `test` and `request` would, changing no data. Each fault comes
+/// with its next step.
 #[derive(Deserialize, JsonSchema)]
 struct Doctor {
     /// Also list what is in order.
     #[serde(default)]
     verbose: bool,
+    /// False only reads files, and runs none of the app's code.
+    start: Option<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Serialize)]
@@ -45,29 +50,48 @@ struct Check {
 #[derive(Serialize)]
 struct Health {
     checks: Vec<Check>,
+    /// Whether each way of starting the app was tried.
+    started: bool,
     #[serde(skip)]
     verbose: bool,
 }
 
 impl Verb for Doctor {
     const NAME: &'static str = "";
-    const EFFECT: Effect = Effect::Reads;
+    const EFFECT: Effect = Effect::ReadsDatabase;
     const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("v", "verbose")];
     type Output = Health;
 
     fn run(self, context: &Context) -> Result<Health> {
         let snapshot = context.snapshot()?;
-        let mut health = Health { checks: Vec::new(), verbose: self.verbose };
+        let mut health = Health { checks: Vec::new(), started: false, verbose: self.verbose };
         health.layout(&snapshot);
         health.framework(&snapshot);
-        health.datasources(&snapshot);
         health.schema(&snapshot);
+        health.dependencies(&snapshot);
         health.mixins(&snapshot);
         if let Err(invalid) = Checker::new(&snapshot) {
             let Error { message, hint, .. } = invalid.into();
             health.add("settings", Status::Error, message, &hint);
         }
-        health.engine()?;
+        let backend = context.backend().or(runtime::options(context).ok().and_then(|options| options.backend));
+        let has_engine = backend == Some(BackendChoice::Server) || health.engine()?;
+        if self.start == Some(false) {
+            health.not_started("only its files were to be read", "");
+        } else if !health.ok() {
+            health.not_started("of an error above", "");
+        } else if !has_engine {
+            health.not_started("the engine is not installed", "");
+        } else {
+            health.start(context)?;
+        }
+        // The source only suggests what a start shows.
+        if !health.started {
+            health.datasources(&snapshot);
+        }
+        if !health.started || !health.ok() {
+            health.variables(&snapshot);
+        }
         health.agents(&snapshot)?;
         health.trash(context);
         Ok(health)
@@ -82,9 +106,10 @@ impl Health {
     fn layout(&mut self, snapshot: &Snapshot) {
         let app = snapshot.app();
         let entry = if app.layout() == Layout::Nested { "public/Application.cfc" } else { "Application.cfc" };
-        let config = snapshot.config();
+        let (config, front) = (snapshot.config(), entry.replace("Application.cfc", "index.cfm"));
         let start_up = ["routes.cfm", "settings.cfm"].map(|name| app.path_in(Folder::Config, name));
-        let needed = [entry, &config.controllers[0], &config.models[0], &config.views, &start_up[0], &start_up[1]];
+        let needed =
+            [entry, &front, &config.controllers[0], &config.models[0], &config.views, &start_up[0], &start_up[1]];
         for path in needed {
             match snapshot.find(path) {
                 None => self.add(
@@ -114,13 +139,27 @@ impl Health {
 
     fn framework(&mut self, snapshot: &Snapshot) {
         let app = snapshot.app();
-        match crate::runtime::require_framework(app) {
+        match runtime::require_framework(app) {
             // The layout check has the missing entry point.
             Err(Error { message, hint, .. }) if !message.contains("Application.cfc") => {
                 self.add("framework", Status::Error, message, &hint);
             }
             _ => self.add("framework", Status::Ok, format!("Wheels {} is installed.", super::info::version(app)), ""),
         }
+        let has = |paths: &[&str]| paths.iter().any(|path| snapshot.find(path).is_some());
+        if has(&["vendor/wheels/Testbox.cfc"]) && !has(&["vendor/wheels/wheelstest", "vendor/testbox", "testbox"]) {
+            let message = "The specs of this version of Wheels need TestBox, which is not in vendor/testbox.";
+            self.add("framework", Status::Warning, message, "Run `box install`.");
+        }
+    }
+
+    fn variables(&mut self, snapshot: &Snapshot) {
+        let unset = VariableRead::unset(snapshot);
+        let Some(first) = unset.first() else { return };
+        let names: Vec<_> = unset.iter().map(|read| format!("{} ({}:{})", read.name, read.path, read.line)).collect();
+        let message =
+            format!("The app reads {} that nothing sets: {}.", counted(names.len(), "variable"), names.join(", "));
+        self.add("variables", Status::Error, message, &first.how_to_set(snapshot.app()));
     }
 
     fn datasources(&mut self, snapshot: &Snapshot) {
@@ -128,7 +167,7 @@ impl Health {
         let server = match engine::ServerConfig::read(snapshot.app().root()) {
             Ok(server) => server,
             Err(error) => {
-                let Error { message, hint, .. } = crate::runtime::explain(error, Some(snapshot.app()));
+                let Error { message, hint, .. } = runtime::explain(error, Some(snapshot.app()));
                 return self.add("datasource", Status::Error, message, &hint);
             }
         };
@@ -190,9 +229,31 @@ impl Health {
         }
     }
 
+    fn dependencies(&mut self, snapshot: &Snapshot) {
+        let mixins = snapshot.mixins();
+        let plugins = mixins.gaps.iter().filter_map(|gap| match &gap.cause {
+            Cause::PluginNotInstalled(name) => Some(format!("the plugin {name}")),
+            _ => None,
+        });
+        // CommandBox notes the folder of whatever it has installed in an app. Its own modules are not.
+        let is_absent = |dependency: &Dependency| {
+            let folders = ["", "plugins/", "vendor/", "modules/"].map(|folder| format!("{folder}{}", dependency.name));
+            dependency.folder.is_none()
+                && !dependency.is_wheels()
+                && !dependency.name.starts_with("commandbox-")
+                && folders.iter().all(|folder| snapshot.find(folder).is_none())
+        };
+        let others = Dependency::all_of(snapshot.app()).unwrap_or_default().into_iter().filter(is_absent);
+        for name in plugins.chain(others.map(|dependency| dependency.name)) {
+            let message = format!("box.json lists {name}, which is not installed.");
+            self.add("packages", Status::Warning, message, "Run `box install`.");
+        }
+    }
+
     fn mixins(&mut self, snapshot: &Snapshot) {
         const HOOKS: [&str; 4] = ["onPluginLoad", "onPluginActivate", "register", "boot"];
         let mixins = snapshot.mixins();
+        // Wheels unpacks a plugin's zip under its name in lower case, perhaps beside a copy with capitals.
         let package = |path: &str| path.split('/').take(2).collect::<Vec<_>>().join("/");
         for (at, mixin) in mixins.all.iter().enumerate().filter(|(_, it)| !HOOKS.contains(&it.definition.name())) {
             let (name, own) = (mixin.definition.name(), package(&mixin.definition.source.path));
@@ -201,7 +262,7 @@ impl Health {
             };
             let rival = mixins.all[..at].iter().find(|other| {
                 other.definition.function().is_named(name)
-                    && package(&other.definition.source.path) != own
+                    && !package(&other.definition.source.path).eq_ignore_ascii_case(&own)
                     && other.targets.iter().any(|one| mixin.targets.iter().any(|other| meets(one, other)))
             });
             if let Some(rival) = rival {
@@ -211,28 +272,23 @@ impl Health {
         }
     }
 
-    fn engine(&mut self) -> Result<()> {
-        match engine::find_java() {
+    /// Whether the engine's jars are there.
+    fn engine(&mut self) -> Result<bool> {
+        match engine::working_java() {
             Ok(java) => self.add("java", Status::Ok, format!("Java is {}.", java.display()), ""),
             Err(error) => {
-                self.add("java", Status::Warning, error.to_string(), "`migrate` and `test` need Java 17 or later.")
+                let Error { message, hint, .. } = runtime::explain(error, None);
+                self.add("java", Status::Error, message, &hint);
             }
         }
-        let lucee = format!("Lucee {}", engine::LUCEE_VERSION);
-        match (engine::is_installed(&engine_home()?), which::which("mvn").is_ok()) {
-            (true, _) => self.add("engine", Status::Ok, format!("{lucee} is installed."), ""),
-            (false, has_maven) => {
-                let (status, first) =
-                    if has_maven { (Status::Note, "Run") } else { (Status::Warning, "Install Maven, then run") };
-                self.add(
-                    "engine",
-                    status,
-                    format!("{lucee} is not installed yet."),
-                    &format!("{first} `wheels-lsp engine install`."),
-                );
-            }
+        let (lucee, is_installed) = (format!("Lucee {}", engine::LUCEE_VERSION), engine::is_installed(&engine_home()?));
+        let message = format!("{lucee} is {}.", if is_installed { "installed" } else { "not installed yet" });
+        match (is_installed, engine::can_fetch()) {
+            (true, _) => self.add("engine", Status::Ok, message, ""),
+            (false, true) => self.add("engine", Status::Note, message, "Run `wheels-lsp engine install`."),
+            (false, false) => self.add("engine", Status::Error, message, &runtime::without_maven()),
         }
-        Ok(())
+        Ok(is_installed)
     }
 
     fn agents(&mut self, snapshot: &Snapshot) -> Result<()> {
@@ -280,7 +336,8 @@ impl Health {
 impl Output for Health {
     fn summary(&self) -> String {
         match (self.count(Status::Error), self.count(Status::Warning)) {
-            (0, 0) => "Healthy.".into(),
+            (0, 0) if self.started => "Healthy.".into(),
+            (0, 0) => "No fault was found, but the app was not started.".into(),
             (errors, warnings) => format!("{}, {}.", counted(errors, "error"), counted(warnings, "warning")),
         }
     }
