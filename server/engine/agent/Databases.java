@@ -96,7 +96,8 @@ public final class Databases {
             // Its driver keeps no cause.
             case "SQL Server" -> code == 18456 ? "login" : state.equals("08S01") && code == 0 ? unreachable(last.address) : "other";
             case "Oracle" -> code == 1017 ? "login" : code == 17868 ? "unknown_host" : code == 12541 ? "no_answer" : "other";
-            default -> state.startsWith("28") ? "login" : "other";
+            case "MySQL" -> code == 1044 ? "forbidden" : state.startsWith("28") ? "login" : "other";
+            default -> state.equals("42501") ? "forbidden" : state.startsWith("28") ? "login" : "other";
         };
     }
 

@@ -24,6 +24,8 @@ pub enum ConnectionFault {
     UnknownHost,
     NoAnswer,
     Login,
+    /// The login is good, but has no rights to that database. MySQL does not say whether it exists.
+    Forbidden,
     Certificate,
     Other,
 }
@@ -58,7 +60,7 @@ impl std::fmt::Display for Unreached {
             (ConnectionFault::NoAnswer, _) => {
                 write!(f, "cannot be reached: nothing answers there. {}", cause.lines().next().unwrap_or_default())
             }
-            (ConnectionFault::Login, _) => write!(f, "refuses the login: {cause}"),
+            (ConnectionFault::Login | ConnectionFault::Forbidden, _) => write!(f, "refuses the login: {cause}"),
             (ConnectionFault::Certificate | ConnectionFault::Other, _) => write!(f, "cannot be reached: {cause}"),
         }
     }

@@ -81,6 +81,16 @@ fn the_main_job_on_mariadb_as_adobe_and_lucee_5_declare_it() {
     });
     app.write("public/.cfconfig.json", json!({"datasources": {"blog_test": lucee}}).to_string());
     main_job(&app, |database, sql| server.query(database, sql));
+
+    // As the user that MariaDB's Docker image makes, who has one database.
+    server.query("mysql", "CREATE USER one@localhost; GRANT ALL ON shop.* TO one@localhost");
+    let source =
+        |name| format!("{{type: 'mysql', host: '127.0.0.1', port: {port}, database: '{name}', username: 'one'}}");
+    app_cfm(&app, &format!("this.datasources = {{blog: {}, blog_test: {}}};", source("shop"), source("shop_test")));
+    let half_done = complaint(&app.json(&["db", "create"], 3));
+    assert_says(&half_done, &["Created the MySQL database `shop`", "all rights to `shop_test`"]);
+    server.query("mysql", "GRANT ALL ON shop_test.* TO one@localhost");
+    assert_eq!(app.json(&["db", "create"], 0)["created"], json!(["shop_test"]));
 }
 
 #[apply(test!)]

@@ -14,10 +14,14 @@ fn names_all_that_a_fresh_clone_lacks() {
     let app = Sandbox::blog();
     let optional = "b = this.env.MAYBE ?: 1; if (this.env.keyExists('IF')) { c = this.env.IF; }";
     app_cfm(&app, &format!("a = this.env.DB_HOST;\n{optional}\nd = server.system.environment.DB_PORT;"));
-    app.write("box.json", r#"{"dependencies": {"winds": "1"}, "installPaths": {"winds": "plugins/winds/"}}"#);
+    app.write(
+        "box.json",
+        r#"{"dependencies": {"winds": "1", "h2": "lex:h2.lex"}, "installPaths": {"winds": "plugins/winds/"}}"#,
+    );
     std::fs::remove_file(app.root.join("public/index.cfm")).unwrap();
     let variables = "2 variables that nothing sets: DB_HOST (config/app.cfm:2), DB_PORT (config/app.cfm:4).";
     assert_ill(&app, &["wheels-lsp install", variables, "has no .env", "plugin winds", "public/index.cfm is missing"]);
+    assert!(!app.run(&["doctor"]).stdout.contains("lists h2"));
 }
 
 #[apply(test!)]

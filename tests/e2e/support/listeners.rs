@@ -7,6 +7,9 @@ use std::{
     thread,
 };
 
+/// Gives what it heard, and the last packet to send once that is noted.
+type Conversation = fn(&mut TcpStream) -> io::Result<(String, Vec<u8>)>;
+
 pub struct Listener {
     pub port: u16,
     heard: Receiver<String>,
@@ -41,8 +44,7 @@ impl Listener {
         })
     }
 
-    /// `converse` gives what it heard, and the last packet to send once that is noted.
-    fn start(converse: fn(&mut TcpStream) -> io::Result<(String, Vec<u8>)>) -> Self {
+    fn start(converse: Conversation) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let (port, (sender, heard)) = (listener.local_addr().unwrap().port(), channel());
         thread::spawn(move || {

@@ -41,7 +41,14 @@ impl Verb for Create {
                     context.warn(format!("{} {}", error.message, error.hint));
                     None
                 }
-                outcome => outcome.map_err(explained)?,
+                Err(error) => {
+                    let mut error = explained(error);
+                    if let Some((database, true)) = development.as_ref().filter(|_| !is_dry_run) {
+                        error.message = format!("Created the {database}, but not its twin. {}", error.message);
+                    }
+                    return Err(error);
+                }
+                Ok(test) => test,
             };
             if let Some(((database, _), engine)) = development.as_ref().zip(runtime.backend.private()) {
                 engine.report_database(database.clone());

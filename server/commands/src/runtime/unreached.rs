@@ -34,6 +34,10 @@ pub fn next_step(down: &Unreached) -> String {
         }
         (ConnectionFault::NoAnswer, _) => format!("Start the database, or correct the host and port of `{name}`."),
         (ConnectionFault::Login, _) => format!("Correct the user name and password of `{name}`, or grant it access."),
+        (ConnectionFault::Forbidden, _) => format!(
+            "Have an administrator grant that login all rights to `{}`. Then run `wheels-lsp db create`.",
+            down.database.name
+        ),
         (ConnectionFault::Certificate, _) => {
             "Java does not trust the database's certificate. Add its authority to Java's trust store.".into()
         }

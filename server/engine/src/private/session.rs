@@ -31,7 +31,7 @@ const CANCEL_GRACE: Duration = Duration::from_secs(5);
 /// holds for the next.
 pub struct PrivateEngine<'a> {
     settings: EngineConfig,
-    server_config: ServerConfig,
+    server_config: Box<ServerConfig>,
     pub(super) folder: Folder,
     sources: BTreeMap<String, String>,
     /// `None` once the engine has gone. The next job then starts another.
@@ -74,7 +74,7 @@ impl<'a> PrivateEngine<'a> {
         let activity = Activity { warnings: server_config.warnings.iter().cloned().collect(), ..Activity::default() };
         Ok(Self {
             settings: EngineConfig { needs_new_engine: false, ..settings.clone() },
-            server_config,
+            server_config: Box::new(server_config),
             folder,
             sources,
             launch: RefCell::new(Some(launch)),

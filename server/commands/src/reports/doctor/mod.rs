@@ -235,12 +235,14 @@ impl Health {
             Cause::PluginNotInstalled(name) => Some(format!("the plugin {name}")),
             _ => None,
         });
-        // CommandBox notes the folder of whatever it has installed in an app. Its own modules are not.
+        // CommandBox notes the folder of whatever it has installed in an app. Its own modules and Lucee's
+        // extensions go elsewhere.
         let is_absent = |dependency: &Dependency| {
             let folders = ["", "plugins/", "vendor/", "modules/"].map(|folder| format!("{folder}{}", dependency.name));
             dependency.folder.is_none()
                 && !dependency.is_wheels()
                 && !dependency.name.starts_with("commandbox-")
+                && !dependency.wanted.starts_with("lex:")
                 && folders.iter().all(|folder| snapshot.find(folder).is_none())
         };
         let others = Dependency::all_of(snapshot.app()).unwrap_or_default().into_iter().filter(is_absent);
