@@ -165,8 +165,10 @@ impl Variables {
         let is_valid =
             |name: &str, value: &str| !name.is_empty() && !name.contains(['=', '\0']) && !value.contains('\0');
         let is_for_lucee = |name: &str| name.to_uppercase().replace('.', "_").starts_with("LUCEE_");
-        let all = self.all().into_iter();
-        all.filter(|(name, value)| is_valid(name, value) && !is_for_lucee(name) && self.in_shell(name).is_none())
+        // The app would fill such a placeholder in from its environment, with the value that holds it.
+        let names_itself = |name: &str, value: &str| value.contains(&format!("${{{name}}}"));
+        let all = self.all().into_iter().filter(|(name, value)| is_valid(name, value) && !names_itself(name, value));
+        all.filter(|(name, _)| !is_for_lucee(name) && self.in_shell(name).is_none())
             .map(|(name, value)| (name.into(), value.into()))
             .collect()
     }
