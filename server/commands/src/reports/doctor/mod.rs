@@ -18,14 +18,13 @@ use crate::{
 
 pub const COMMAND: Command = Command::new("doctor", "Check the app's set-up.", &[verb::<Doctor>()]);
 
-/// Check the app's set-up, and start it as `migrate`, `test` and `request` would, changing no data. Each fault comes
-/// with its next step.
+/// Check the app's set-up, and that it starts. Changes no data.
 #[derive(Deserialize, JsonSchema)]
 struct Doctor {
     /// Also list what is in order.
     #[serde(default)]
     verbose: bool,
-    /// False only reads files, and runs none of the app's code.
+    /// False runs none of the app's code.
     start: Option<bool>,
 }
 
@@ -60,6 +59,7 @@ impl Verb for Doctor {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::ReadsDatabase;
     const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[("v", "verbose")];
+    const SHELL_FIELDS: &'static [&'static str] = &["verbose", "backend"];
     type Output = Health;
 
     fn run(self, context: &Context) -> Result<Health> {
