@@ -137,3 +137,19 @@ fn a_chain_of_includes_is_followed_as_far_as_its_limit() {
     assert_eq!(type_at_end_of(wheels::DEEPEST_INCLUDE - 1), "Object Post");
     assert_eq!(type_at_end_of(wheels::DEEPEST_INCLUDE), "");
 }
+
+#[test]
+fn templates_that_feed_one_struct_to_each_other_come_to_an_end() {
+    let mut files = String::from(
+        "//- app/controllers/Pages.cfc\ncomponent { function show() { request.tags.page = model('Post').new(); } }",
+    );
+    for (number, source) in
+        ["kids[1]", "parent()", "kids[request.tags.index]", "next", "kids[2].parent()"].iter().enumerate()
+    {
+        files += &format!(
+            "\n//- lib/tag{number}.cfm\n<cfset request.tags.page.kids = request.tags.page.comments()>\
+             <cfset request.tags.child = request.tags.page.{source}><cfset request.tags.page = request.tags.child>"
+        );
+    }
+    assert!(type_at(&Fixture::blog(&(files + "<cfset request.tags.$0page>"))).is_empty());
+}

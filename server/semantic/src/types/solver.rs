@@ -25,6 +25,8 @@ pub(crate) struct Solver {
 struct Slot {
     types: Types,
     is_final: bool,
+    /// A site that waited twice would be noted twice as a reader, and so on with each round of a circle.
+    is_queued: bool,
     /// The sites that have read it before it was final.
     readers: Vec<Site>,
 }
@@ -38,6 +40,14 @@ struct Run {
     read_anything: bool,
 }
 
+impl Solver {
+    fn enqueue(&self, slots: &mut FastMap<Site, Slot>, site: Site) {
+        if !std::mem::replace(&mut slots.entry(site).or_default().is_queued, true) {
+            self.queue.borrow_mut().push(site);
+        }
+    }
+}
+
 impl Analysis<'_> {
     pub(crate) fn types_at(&self, site: Site) -> Types {
         let solver = &self.search.solver;
@@ -47,7 +57,7 @@ impl Analysis<'_> {
             match running {
                 None => self.solve(site),
                 Some(run) if run.nesting < MOST_NESTING => self.work_out(site, run.nesting + 1),
-                Some(_) => solver.queue.borrow_mut().push(site),
+                Some(_) => solver.enqueue(&mut solver.slots.borrow_mut(), site),
             }
         }
         let mut slots = solver.slots.borrow_mut();
@@ -67,6 +77,7 @@ impl Analysis<'_> {
         let solver = &self.search.solver;
         let mut next = Some(site);
         while let Some(site) = next {
+            solver.slots.borrow_mut().entry(site).or_default().is_queued = false;
             self.work_out(site, 0);
             next = solver.queue.borrow_mut().pop();
         }
@@ -86,11 +97,13 @@ impl Analysis<'_> {
         let before = slot.types.clone();
         slot.types.join(if run.read_anything { Types::ANYTHING } else { found });
         slot.is_final = !run.read_unsettled;
-        if slot.types != before {
-            solver.queue.borrow_mut().append(&mut slot.readers);
-        }
         if !slot.is_final {
             solver.unsettled.borrow_mut().push(site);
+        }
+        if slot.types != before {
+            for reader in std::mem::take(&mut slot.readers) {
+                solver.enqueue(&mut slots, reader);
+            }
         }
     }
 }
