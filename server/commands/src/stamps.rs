@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fs::Metadata, path::Path, time::SystemTime};
 
 use ignore::{DirEntry, WalkBuilder};
-use project::App;
+use project::{App, has_extension};
 
 const CFML: [&str; 4] = ["cfc", "cfm", "cfml", "cfs"];
 /// Nothing in these is the app's.
@@ -33,10 +33,6 @@ impl Stamp {
         let status_changed = (0, 0);
         Self { modified: metadata.modified().ok(), length: metadata.len(), status_changed }
     }
-}
-
-pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| syntax::is_one_of(extension, extensions))
 }
 
 pub fn is_cfml(path: &str) -> bool {

@@ -43,7 +43,7 @@ pub fn main_file(report: &Report) -> Option<String> {
         let changes = list(&json, "changes").iter().filter(move |change| change["action"] == action);
         changes.filter_map(|change| change["path"].as_str())
     };
-    let is_cfml = |path: &&str| path.ends_with(".cfc") || path.ends_with(".cfm");
+    let is_cfml = |path: &&str| project::is_source(path);
     let only_edited = paths("modify").next().filter(|_| list(&json, "changes").len() == 1);
     let is_a_change = json["applied"] == true && paths("delete").next().is_none();
     paths("create").find(is_cfml).or(only_edited.filter(is_cfml)).filter(|_| is_a_change).map(String::from)

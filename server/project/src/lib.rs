@@ -3,6 +3,7 @@
 mod app;
 mod dependencies;
 mod discover;
+mod extensions;
 pub mod home;
 pub mod inflect;
 mod migration_files;
@@ -15,6 +16,7 @@ mod version;
 pub use app::{App, Folder, Layout};
 pub use dependencies::Dependency;
 pub use discover::DiscoverError;
+pub use extensions::{has_extension, is_source};
 pub use inflect::Inflector;
 pub use migration_files::MigrationFile;
 pub use names::{is_identifier, nearest};

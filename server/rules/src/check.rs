@@ -56,7 +56,7 @@ impl<'a> Check<'a> {
     }
 
     pub fn is_cfml(&self) -> bool {
-        self.source.path.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, &["cfc", "cfm"]))
+        project::is_source(&self.source.path)
     }
 
     /// Whether this is an upgrade from before this version to it, or past it.

@@ -168,7 +168,7 @@ pub(crate) fn is_nested_too_deep(snapshot: &Snapshot, path: &str) -> bool {
         let mut chain = vec![path.to_owned()];
         while chain.len() <= wheels::DEEPEST_INCLUDE {
             let callers = callers_of(snapshot, &chain[chain.len() - 1]);
-            let is_template = |caller: &&String| caller.to_lowercase().ends_with(".cfm") && !chain.contains(caller);
+            let is_template = |caller: &&String| project::has_extension(caller, &["cfm"]) && !chain.contains(caller);
             let Some(outer) = callers.0.iter().find(is_template) else { return TooDeep(false) };
             chain.push(outer.clone());
         }

@@ -22,6 +22,7 @@ pub fn on_wheels_1() -> Sandbox {
             "config/routes.cfm",
             "<cfset addRoute(name=\"note\", pattern=\"n/[key]\", controller=\"notes\", action=\"show\")>\n\
              <!--- For feed readers. --->\n\
+             <cfset addRoute(pattern=\"notes/index\", controller=\"notes\", action=\"all\")>\n\
              <cfset addRoute(pattern=\"all.[format]\", controller=\"notes\", action=\"all\")>\n\
              <cfset addRoute(name=\"home\", pattern=\"\", controller=\"notes\", action=\"index\")>\n",
         ),

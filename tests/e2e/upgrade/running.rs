@@ -24,6 +24,7 @@ fn an_app_of_wheels_1_runs_on_wheels_4_with_no_edit_by_hand() {
     assert_eq!(body(&["GET", "/n/a.b"]), "note a.b A");
     assert_eq!(body(&["GET", "/notes/show/7"]), "note 7 A");
     assert_eq!([body(&["GET", "/all.xml"]), body(&["GET", "/all"])], ["xml", "none"]);
+    assert_eq!(body(&["GET", "/notes/index/7"]), "none");
     assert_eq!(body(&["POST", "/notes/save", "words=Hi"]), "1 saved");
 
     app.json(&["generate", "scaffold", "Tag", "label"], 0);

@@ -35,8 +35,8 @@ pub struct Coverage {
 
 impl Coverage {
     pub fn of(files: &[Checked]) -> Self {
-        let is_cfml = |path: &str| [".cfc", ".cfm"].iter().any(|end| path.to_lowercase().ends_with(end));
-        let broken = files.iter().filter(|file| file.source.skipped().is_some() && is_cfml(&file.source.path));
+        let broken =
+            files.iter().filter(|file| file.source.skipped().is_some() && project::is_source(&file.source.path));
         Self {
             files: files.len(),
             unchecked: broken.map(|file| file.source.path.to_string()).collect(),

@@ -15,7 +15,6 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::search::SYNONYMS;
-use crate::stamps::has_extension;
 
 const VARIABLE: &str = "WHEELS_LSP_GUIDES";
 /// Below a checkout of Wheels. The first has a folder for each version.
@@ -64,7 +63,7 @@ fn in_checkout(checkout: &Path, major: u32) -> Option<PathBuf> {
 
 pub fn search(folder: &Path, query: &str) -> Vec<Section> {
     let files = WalkBuilder::new(folder).sort_by_file_name(Ord::cmp).build().flatten().map(|entry| entry.into_path());
-    let files: Vec<_> = files.filter(|path| has_extension(&path.to_string_lossy(), &["md", "mdx"])).collect();
+    let files: Vec<_> = files.filter(|path| project::has_extension(&path.to_string_lossy(), &["md", "mdx"])).collect();
     let read = |path: &PathBuf| sections_of(&path.to_string_lossy(), &text::read(path).unwrap_or_default());
     let sections: Vec<_> = files.par_iter().flat_map_iter(read).collect();
     let index = Index::new(sections.par_iter().map(document).collect::<Vec<_>>());

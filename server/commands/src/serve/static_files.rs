@@ -6,7 +6,7 @@ use mime_guess::{Mime, mime};
 use percent_encoding::percent_decode_str;
 use project::{App, Layout};
 
-use crate::stamps::{has_extension, is_cfml};
+use crate::stamps::is_cfml;
 
 /// What a web server or an engine reads as its own configuration.
 const CONFIGURATION: &[&str] = &["urlrewrite.xml", "web.config", "rewrite.config"];
@@ -26,8 +26,8 @@ pub fn find(app: &App, url_path: &str) -> Option<(PathBuf, Mime)> {
     // A link is judged by what it leads to as well.
     let name = file.file_name()?.to_str()?;
     let kind = mime_guess::from_path(&file).first_or_octet_stream();
-    let is_page_part =
-        has_extension(name, PAGE_PARTS) || [mime::IMAGE, mime::FONT, mime::AUDIO, mime::VIDEO].contains(&kind.type_());
+    let is_page_part = project::has_extension(name, PAGE_PARTS)
+        || [mime::IMAGE, mime::FONT, mime::AUDIO, mime::VIDEO].contains(&kind.type_());
     // In the old layout, the web root also holds the app's settings and its database.
     let is_public = match app.layout() {
         Layout::Nested => file.starts_with(&web_root),

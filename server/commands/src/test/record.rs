@@ -87,7 +87,7 @@ impl Files {
 
 /// Whether a spec could read it, though it is no code.
 pub fn is_data(path: &str) -> bool {
-    !stamps::is_cfml(path) && !stamps::has_extension(path, WRITTEN_BY_RUNS)
+    !stamps::is_cfml(path) && !project::has_extension(path, WRITTEN_BY_RUNS)
 }
 
 fn settings_of(app: &App) -> BTreeMap<String, Vec<u8>> {

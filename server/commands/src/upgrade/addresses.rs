@@ -59,6 +59,12 @@ pub fn outcome(routes: &Routes, method: &str, url: &str) -> Option<String> {
     Some(target + &params.concat())
 }
 
+/// Whether the action is the same, and gets all that it got. Wheels 1 dropped what followed a route's pattern.
+pub fn keeps(before: &str, after: &str) -> bool {
+    let has = |part: &str| after.split(' ').any(|other| other.eq_ignore_ascii_case(part));
+    before.split(' ').all(has)
+}
+
 /// Each controller with its actions, as a URL spells them. A view alone makes an action too.
 fn actions(snapshot: &Snapshot) -> Vec<(String, String)> {
     let mut all = Vec::new();

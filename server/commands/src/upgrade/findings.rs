@@ -1,6 +1,6 @@
 //! The rules' part in an upgrade: their fixes, and what they find afterwards that they did not before.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rules::{Checked, Checker, Finding, Severity};
 use wheels::Snapshot;
@@ -27,32 +27,71 @@ pub struct Comparison {
     known: Vec<Vec<bool>>,
 }
 
-/// A file's new path, a rule and the text that it reports.
-type Key = (String, &'static str, String);
+/// How a finding stood before the upgrade.
+#[derive(Clone, Copy)]
+struct Earlier {
+    severity: Severity,
+    is_accepted: bool,
+}
 
-impl Comparison {
-    pub fn of(before: &Snapshot, after: &Snapshot, moves: &Moves) -> Result<Self> {
-        let mut earlier = HashMap::<Key, Vec<(Severity, bool)>>::new();
-        let checker = Checker::new(before)?;
+/// The findings before the upgrade, by their file's new path and their rule.
+#[derive(Default)]
+struct Before {
+    /// A folder such as `modules` is not checked at the top of an app, and is in another place.
+    checked: HashSet<String>,
+    /// Each list is in reverse order of the text.
+    by_text: HashMap<(String, &'static str, String), Vec<Earlier>>,
+    /// For those whose text the upgrade has changed, which it does within their lines.
+    by_line: HashMap<(String, &'static str, u32), Earlier>,
+}
+
+impl Before {
+    fn of(snapshot: &Snapshot, moves: &Moves) -> Result<Self> {
+        let (mut before, checker) = (Self::default(), Checker::new(snapshot)?);
         for file in checker.files(&checker.paths()) {
+            let path = moves.apply(&file.source.path);
+            before.checked.insert(path.clone());
             let shown = file.findings.iter().map(|finding| (finding, false));
             let mut all: Vec<_> = shown.chain(file.baselined.iter().map(|finding| (finding, true))).collect();
             all.sort_by_key(|(finding, _)| std::cmp::Reverse(finding.span));
             for (finding, is_accepted) in all {
-                let key = key(moves.apply(&file.source.path), finding);
-                earlier.entry(key).or_default().push((finding.severity, is_accepted));
+                let earlier = Earlier { severity: finding.severity, is_accepted };
+                before.by_text.entry((path.clone(), finding.rule, finding.text().into())).or_default().push(earlier);
+                before.by_line.insert((path.clone(), finding.rule, line(finding)), earlier);
             }
         }
+        Ok(before)
+    }
+
+    /// The last with a text stays, since one route of Wheels 1 becomes two, each with its findings.
+    fn take(&mut self, finding: &Finding) -> Option<Earlier> {
+        let path = finding.source.path.to_string();
+        let found = match self.by_text.get_mut(&(path.clone(), finding.rule, finding.text().into())) {
+            Some(all) if all.len() > 1 => all.pop(),
+            Some(last) => last.first().copied(),
+            None => self.by_line.get(&(path, finding.rule, line(finding))).copied(),
+        };
+        found.filter(|earlier| earlier.severity >= finding.severity)
+    }
+}
+
+fn line(finding: &Finding) -> u32 {
+    finding.source.place(finding.span).line
+}
+
+impl Comparison {
+    pub fn of(before: &Snapshot, after: &Snapshot, moves: &Moves) -> Result<Self> {
+        let mut earlier = Before::of(before, moves)?;
         let checker = Checker::without_baseline(after)?;
         let mut files = checker.files(&checker.paths());
         let mut known = Vec::new();
         for file in &mut files {
             let mut was_reported = Vec::new();
             for finding in std::mem::take(&mut file.findings) {
-                match earlier.get_mut(&key(file.source.path.to_string(), &finding)).and_then(take_next) {
-                    Some((severity, true)) if severity >= finding.severity => file.baselined.push(finding),
+                match earlier.take(&finding) {
+                    Some(Earlier { is_accepted: true, .. }) => file.baselined.push(finding),
                     old => {
-                        was_reported.push(old.is_some_and(|(severity, _)| severity >= finding.severity));
+                        was_reported.push(old.is_some() || !earlier.checked.contains(&*file.source.path));
                         file.findings.push(finding);
                     }
                 }
@@ -72,13 +111,4 @@ impl Comparison {
         };
         all.filter(is_wanted).map(|(finding, _)| finding)
     }
-}
-
-fn key(path: String, finding: &Finding) -> Key {
-    (path, finding.rule, finding.text().into())
-}
-
-/// The last one stays, since one route of Wheels 1 becomes two, each with its findings.
-fn take_next(earlier: &mut Vec<(Severity, bool)>) -> Option<(Severity, bool)> {
-    if earlier.len() > 1 { earlier.pop() } else { earlier.first().copied() }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use project::Layout;
+use project::{Layout, has_extension};
 use regex_lite::Regex;
 use rules::steps::{V2, V3};
 use syntax::is_one_of;
@@ -27,6 +27,8 @@ const STAYING: &[&str] = &[
 /// The start-up files of Wheels 1 and 2, which are replaced.
 pub const START_UP: &[&str] = &["Application.cfc", "index.cfm", "rewrite.cfm", "root.cfm"];
 const PAGE_EXTENSIONS: &[&str] = &["cfm", "cfc", "htm", "html", "ico", "webmanifest"];
+const ENTRY_PAGES: &[&str] = &["Application.cfc", "Application.cfm", "index.cfm", "index.html"];
+const ASSET_EXTENSIONS: &[&str] = &["css", "js", "png", "jpg", "gif", "svg"];
 
 /// Pairs of an old and a new path. One for a file or folder inside another comes before the other's.
 #[derive(Default)]
@@ -73,13 +75,7 @@ impl Moves {
         for name in app.names_in("app").into_iter().filter(|name| app.find(name).is_none()) {
             self.done.push((name.clone(), format!("app/{name}")));
         }
-        let own_files = before.files();
         for name in app.names_in("").into_iter().filter(|name| !is_one_of(name, START_UP)) {
-            let inside = format!("{name}/");
-            let has_code = own_files.iter().any(|path| path.starts_with(&inside));
-            let has_pages = ["Application.cfc", "Application.cfm", "index.cfm", "index.html"]
-                .iter()
-                .any(|page| app.find(&format!("{name}/{page}")).is_some());
             let is_page = has_extension(&name, PAGE_EXTENSIONS);
             let is_fetched = mentions.fetched.contains(&name.to_lowercase());
             let is_for_browsers = is_one_of(&name, SERVED) || is_one_of(&name, REWRITE_RULES) || is_page;
@@ -94,14 +90,14 @@ impl Moves {
                     );
                 }
                 continue;
-            } else if is_for_browsers || has_pages || is_fetched {
-                format!("public/{name}")
-            } else if has_code {
-                format!("app/{name}")
-            } else if mentions.named.contains(&name.to_lowercase()) {
+            } else if is_for_browsers || is_fetched {
                 format!("public/{name}")
             } else {
-                continue;
+                match contents(before, &name) {
+                    Contents::Code => format!("app/{name}"),
+                    Contents::Other if !mentions.named.contains(&name.to_lowercase()) => continue,
+                    Contents::Pages | Contents::Other => format!("public/{name}"),
+                }
             };
             if app.absolute(&name).is_symlink() {
                 review.must(&name, 1, format!("This is a link, so it was not moved. Make one like it at {new}."));
@@ -132,8 +128,27 @@ impl Moves {
     }
 }
 
-pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| is_one_of(extension, extensions))
+enum Contents {
+    /// Something that a browser or another program requests: a page, a remote function, or CFML beside its assets.
+    Pages,
+    Code,
+    Other,
+}
+
+fn contents(before: &Snapshot, folder: &str) -> Contents {
+    let files = before.app().files_under(folder);
+    let code: Vec<_> = files.iter().filter(|path| project::is_source(path)).cloned().collect();
+    let is_entry = |path: &String| is_one_of(path[folder.len()..].trim_start_matches('/'), ENTRY_PAGES);
+    let has_assets = !code.is_empty() && files.iter().any(|path| has_extension(path, ASSET_EXTENSIONS));
+    let is_remote = |function: syntax::Function| function.access() == syntax::Access::Remote;
+    if files.iter().any(is_entry) || has_assets || before.sources(&code).iter().any(|it| it.functions().any(is_remote))
+    {
+        Contents::Pages
+    } else if code.is_empty() {
+        Contents::Other
+    } else {
+        Contents::Code
+    }
 }
 
 /// The rest of a path that is `folder` or inside it, in any letter case: empty, or starting with `/`.

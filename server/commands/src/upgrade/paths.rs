@@ -19,7 +19,8 @@ const NEW_WEB_ROOT: &str = "This used to be the app's top folder, and is now pub
 
 pub fn follow(bench: &mut Workbench, before: &Snapshot, journey: &Journey, review: &mut Review) -> Result<()> {
     let was_flat = before.app().layout() == Layout::Flat || journey.crosses(V3);
-    for (new, old) in bench.copied().into_iter().filter(|(_, old)| before.is_own_file(old)) {
+    let is_foreign = |path: &str| ["plugins", "vendor"].iter().any(|folder| below(path, folder).is_some());
+    for (new, old) in bench.copied().into_iter().filter(|(_, old)| project::is_source(old) && !is_foreign(old)) {
         let Some(source) = before.source(&old) else { continue };
         let maps_app_to_top = was_flat && !journey.crosses(V2);
         let mut file = File {

@@ -1,6 +1,6 @@
 //! The files beside the code that name its folders: .gitignore, wheels-lsp.toml, and the scripts that build the app.
 
-use project::text::TextEdit;
+use project::{has_extension, text::TextEdit};
 use regex_lite::Regex;
 use syntax::is_one_of;
 use toml_edit::{DocumentMut, Value};
@@ -8,7 +8,7 @@ use wheels::Options;
 
 use super::{
     apply::FRAMEWORK,
-    moves::{Moves, below, has_extension},
+    moves::{Moves, below},
     review::{Review, line_at},
     workbench::Workbench,
 };

@@ -71,7 +71,7 @@ impl Aftermath {
         let routes = after.routes();
         let compare = |address: &Address| {
             let after = addresses::outcome(&routes, &address.method, &address.url);
-            let is_same = after.as_ref().is_some_and(|after| after.eq_ignore_ascii_case(&address.before));
+            let is_same = after.as_ref().is_some_and(|after| addresses::keeps(&address.before, after));
             (!is_same).then(|| Changed { address: address.clone(), after })
         };
         let changed: Vec<_> = record.addresses.all.iter().filter_map(compare).collect();

@@ -1,11 +1,12 @@
 //! Turns the `addRoute` calls of Wheels 1 into a mapper.
 
+use codegen::template::cfml_string;
 use project::text::{TextEdit, indentation};
 use rules::steps::V2;
-use syntax::{Call, Node, Span, is_one_of};
-use wheels::{Snapshot, Source};
+use syntax::{Call, Node, Pair, Span, is_one_of};
+use wheels::{Place, Snapshot, Source};
 
-use super::{Journey, review::Review, workbench::Workbench};
+use super::{Journey, addresses, review::Review, workbench::Workbench};
 use crate::Result;
 
 const FILE: &str = "config/routes.cfm";
@@ -28,8 +29,15 @@ pub fn convert(bench: &mut Workbench, journey: &Journey, review: &mut Review) ->
     let has_mapper = main.calls().any(|call| is_one_of(call.name(), &["mapper", "drawRoutes"]));
     let loads_defaults = !has_mapper && snapshot.config().settings.flag("loadDefaultRoutes") != Some(false);
     let mut converted = Vec::new();
-    for source in snapshot.sources(&snapshot.files_under("config")) {
-        let edits = edits(&source, loads_defaults && source.path == main.path);
+    let shadowing = shadowing_routes(&snapshot);
+    // routes.cfm may include a file from anywhere.
+    let mut paths = snapshot.files_under("config");
+    paths.extend(snapshot.routes().all.iter().map(|route| route.origin.place.path.to_string()));
+    paths.retain(|path| snapshot.is_own_file(path));
+    paths.sort();
+    paths.dedup();
+    for source in snapshot.sources(&paths) {
+        let edits = edits(&source, &shadowing, loads_defaults && source.path == main.path);
         if !edits.is_empty() && !source.has_errors() {
             bench.edit(&source.path, &edits)?;
             converted.push(source.path.to_string());
@@ -43,8 +51,35 @@ pub fn convert(bench: &mut Workbench, journey: &Journey, review: &mut Review) ->
     Ok(converted)
 }
 
+/// In Wheels 1 a route also took longer paths. These routes took some that a later route is written for.
+fn shadowing_routes(snapshot: &Snapshot) -> Vec<Place> {
+    let routes = snapshot.routes();
+    let segments = |path: &str| path.matches('/').count();
+    let longer = addresses::of(snapshot).all.into_iter().filter(|it| segments(&it.url) > segments(&it.pattern));
+    let mut places = Vec::new();
+    for address in longer {
+        let place = routes.matching(&address.method, &address.url).map(|found| &found.route.origin.place);
+        places.extend(place.filter(|place| !places.contains(*place)).cloned());
+    }
+    places
+}
+
+/// The arguments of a second route, without a name, for all that starts with the pattern.
+fn for_longer_paths(call: Call) -> Option<String> {
+    let pattern = call.argument("pattern", 1)?.constant().filter(|text| !text.contains(['.', '*']))?;
+    let longer = format!("pattern={}", cfml_string(&format!("{}/*rest", pattern.trim_end_matches('/'))));
+    let others = named_arguments(call).filter(|(name, _)| !is_one_of(name, &["name", "pattern"]));
+    let others = others.map(|(name, value)| format!("{name}={}", value.text()));
+    Some(["name=\"\"".into(), longer].into_iter().chain(others).collect::<Vec<_>>().join(", "))
+}
+
+fn named_arguments<'a>(call: Call<'a>) -> impl Iterator<Item = (&'a str, Node<'a>)> {
+    let name = |position, argument: Pair<'a>| argument.name().or(PARAMETERS.get(position).copied()).unwrap_or_default();
+    call.arguments().enumerate().map(move |(position, argument)| (name(position, argument), argument.value()))
+}
+
 /// Each run of calls with only comments between them becomes one chain, so conditions and loops keep their meaning.
-fn edits(source: &Source, ends_with_defaults: bool) -> Vec<TextEdit> {
+fn edits(source: &Source, shadowing: &[Place], ends_with_defaults: bool) -> Vec<TextEdit> {
     let adds_routes = |call: &Call| is_one_of(call.name(), &["addRoute", "addDefaultRoutes"]) && call.is_on_self();
     let calls: Vec<_> =
         source.calls().filter(|call| adds_routes(call) && call.is_statement() && is_plain(*call)).collect();
@@ -60,7 +95,7 @@ fn edits(source: &Source, ends_with_defaults: bool) -> Vec<TextEdit> {
     let mut needs_defaults = ends_with_defaults;
     for run in runs {
         let ends_file = run.last().map(|call| call.node()) == last_statement;
-        edits.push(chain(source, run, needs_defaults && ends_file));
+        edits.push(chain(source, run, shadowing, needs_defaults && ends_file));
         needs_defaults &= !ends_file;
     }
     if needs_defaults {
@@ -102,7 +137,7 @@ fn comments_in(source: &Source, gap: Span) -> impl Iterator<Item = &str> {
     source.comments().iter().filter(move |comment| gap.contains(**comment)).map(|comment| comment.of(source.text()))
 }
 
-fn chain(source: &Source, run: &[Call], with_defaults: bool) -> TextEdit {
+fn chain(source: &Source, run: &[Call], shadowing: &[Place], with_defaults: bool) -> TextEdit {
     let whole = Span { start: extent(run[0]).start, end: extent(run[run.len() - 1]).end };
     let (mut lines, mut variables) = (Vec::new(), Vec::new());
     let mut position = whole.start;
@@ -115,6 +150,11 @@ fn chain(source: &Source, run: &[Call], with_defaults: bool) -> TextEdit {
         match call.argument("pattern", 1) {
             Some(pattern) => {
                 lines.extend(VERBS.map(|verb| format!(".{verb}({})", arguments(call))));
+                if shadowing.contains(&source.place(call.name_span())) {
+                    lines.extend(
+                        for_longer_paths(call).into_iter().flat_map(|all| VERBS.map(|verb| format!(".{verb}({all})"))),
+                    );
+                }
                 variables.extend(variables_in(pattern));
             }
             None => lines.push(DEFAULT_ROUTES.into()),
@@ -156,9 +196,7 @@ fn variables_in(pattern: Node) -> Vec<String> {
 
 fn arguments(call: Call) -> String {
     let mut all = Vec::new();
-    for (position, argument) in call.arguments().enumerate() {
-        let name = argument.name().or(PARAMETERS.get(position).copied()).unwrap_or_default();
-        let value = argument.value();
+    for (name, value) in named_arguments(call) {
         let text = if is_one_of(name, &["pattern"]) { pattern(value) } else { value.text().into() };
         all.push(format!("{name}={text}"));
     }

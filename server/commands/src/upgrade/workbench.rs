@@ -8,7 +8,7 @@ use std::{
 };
 
 use project::{
-    App,
+    App, has_extension, is_source,
     plan::Plan,
     text::{TextEdit, TextFile},
 };
@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 use super::{
     apply::FRAMEWORK,
-    moves::{Moves, REWRITE_RULES, below, has_extension},
+    moves::{Moves, REWRITE_RULES, below},
     review::Review,
 };
 use crate::{Code, Error, Result, app_home};
@@ -102,7 +102,7 @@ impl<'a> Workbench<'a> {
     }
 
     pub fn add_framework(&self, source: &Path) -> Result<()> {
-        for path in files_in(source, NOT_NEEDED_OF_WHEELS).into_iter().filter(|it| is_cfml(it) || !it.contains('/')) {
+        for path in files_in(source, NOT_NEEDED_OF_WHEELS).into_iter().filter(|it| is_source(it) || !it.contains('/')) {
             copy_file(&source.join(&path), &self.root.join(FRAMEWORK).join(&path))?;
         }
         Ok(())
@@ -180,7 +180,7 @@ fn needed_files(app: &App) -> Vec<String> {
     let is_needed = |path: &String| {
         let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
         let is_small = || app.absolute(path).metadata().is_ok_and(|file| file.len() <= LARGEST_OTHER_FILE);
-        is_cfml(path)
+        is_source(path)
             || (folder == "plugins" && name.ends_with(".zip"))
             || is_one_of(name, REWRITE_RULES)
             || ((folder.is_empty() || name.starts_with("Dockerfile") || has_extension(name, OTHER_CODE)) && is_small())
@@ -188,10 +188,6 @@ fn needed_files(app: &App) -> Vec<String> {
             || path == project::BASELINE_FILE
     };
     files_in(app.root(), NEVER_READ).into_iter().filter(is_needed).collect()
-}
-
-fn is_cfml(path: &str) -> bool {
-    has_extension(path, &["cfc", "cfm"])
 }
 
 /// Paths from `root`. Links are left out, since an edit through one could reach a file twice.

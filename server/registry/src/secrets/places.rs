@@ -18,7 +18,7 @@ const TAKE_SECRET: &str = "hash bcryptHash hashPassword toBase64 trim";
 const COMPARISONS: &[&str] = &["===", "!==", "==", "!=", "<>", "eq ", "neq ", "is not ", "is "];
 
 pub fn all_in(path: &str, text: &str) -> Vec<Range<usize>> {
-    let is_cfml = [".cfc", ".cfm"].iter().any(|end| path.to_lowercase().ends_with(end));
+    let is_cfml = project::is_source(path);
     let mut scan = Scan { text, is_cfml, places: Vec::new() };
     for word in words_with_stem(text).into_iter().filter(|word| is_secret(&text[word.clone()])) {
         scan.after_name(word);

@@ -8,7 +8,7 @@ mod stored;
 mod tests;
 
 use std::{
-    collections::{BTreeMap, HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
     sync::Arc,
 };
 
@@ -41,8 +41,7 @@ impl Baseline {
         let followed = snapshot.derive("", |snapshot| {
             let stored = snapshot.derive("", Self::read);
             let records = stored.as_ref().as_ref().map_err(InvalidFile::clone)?;
-            let new_paths: HashMap<_, _> =
-                moves::find(snapshot, records).into_iter().map(|(new, old)| (old, new)).collect();
+            let new_paths = moves::find(snapshot, records);
             let now =
                 |(path, record): (&String, &Arc<Record>)| (new_paths.get(path).unwrap_or(path).clone(), record.clone());
             Ok(Arc::new(Self { records: records.iter().map(now).collect() }))

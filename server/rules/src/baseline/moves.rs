@@ -19,7 +19,7 @@ pub fn sample(code: &BareCode) -> Vec<String> {
     code.statements().into_iter().take(SAMPLE_SIZE).collect()
 }
 
-/// The old path for each new one. A file that is gone has become the unlisted file that has most of its sample, and
+/// The new path for each old one. A file that is gone has become the unlisted file that has most of its sample, and
 /// more than half. A copy of that file is new code.
 pub fn find(snapshot: &Snapshot, records: &BTreeMap<String, Arc<Record>>) -> HashMap<String, String> {
     let gone: Vec<_> = records.keys().filter(|path| !snapshot.is_own_file(path)).collect();
@@ -49,10 +49,10 @@ pub fn find(snapshot: &Snapshot, records: &BTreeMap<String, Arc<Record>>) -> Has
         }
     }
     candidates.sort();
-    let (mut moves, mut followed) = (HashMap::new(), HashSet::new());
+    let (mut moves, mut taken) = (HashMap::new(), HashSet::new());
     for (.., old, new) in candidates {
-        if !moves.contains_key(new) && followed.insert(old) {
-            moves.insert(new.clone(), old.to_owned());
+        if !moves.contains_key(old) && taken.insert(new) {
+            moves.insert(old.to_owned(), new.clone());
         }
     }
     moves

@@ -14,7 +14,8 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let is_component = matches!(check.kind, FileKind::Model(_) | FileKind::Controller(_));
+    let is_component = matches!(check.kind, FileKind::Model(_) | FileKind::Controller(_))
+        && check.snapshot.class(&check.source.path).may_be_of_wheels();
     let misnamed = |name| {
         let is_called = |path: &std::sync::Arc<str>| {
             check.snapshot.source(path).is_none_or(|source| source.calls().any(|call| call.is_named(name)))

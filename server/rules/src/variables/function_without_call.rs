@@ -32,7 +32,8 @@ fn check(check: &Check, found: &mut Findings) {
                 || check.may_arrive(variable)
                 || (check.is_template() && !matches!(check.kind, FileKind::View { .. }))
         };
-        if (needs_value(node) || is_stored_for_value(check, node)) && !may_be_variable() {
+        let is_used_as_value = needs_value(node) || is_stored_for_value(check, node) || is_put_in_column(check, node);
+        if is_used_as_value && !may_be_variable() {
             let fix = Fix::likely(format!("Call `{name}()`")).insert(node.span().end, "()");
             found.add(read.path.span, format!("`{name}` is a function. Write `{name}()` for its result.")).fix(fix);
         }
@@ -54,4 +55,13 @@ fn is_stored_for_value(check: &Check, node: Node) -> bool {
     let Some(stored) = assignment.and_then(|it| check.variable_path(it.child(Role::Target)?)) else { return false };
     let reads = check.reads().iter().filter(|read| read.path.variable == stored.variable).map(|it| node_of(check, it));
     reads.filter(|read| needs_value(*read)).any(|read| check.origins(read).contains(&node))
+}
+
+fn is_put_in_column(check: &Check, node: Node) -> bool {
+    let assignment = node.parent().filter(|parent| parent.kind() == Kind::Assign && node.role() == Role::Value);
+    let Some(member) = assignment.and_then(|it| it.child(Role::Target)).filter(|it| it.kind() == Kind::Member) else {
+        return false;
+    };
+    let record = member.child(Role::Receiver).and_then(|receiver| check.model_of(receiver));
+    record.is_some_and(|record| check.snapshot.model(&record.name).property(member.name()).is_some())
 }

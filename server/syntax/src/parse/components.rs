@@ -1,10 +1,10 @@
 //! Script's components, and what is declared in them.
 
 use super::attributes::Values;
-use super::lexer::{self, TokenKind};
+use super::lexer::TokenKind;
 use super::parser::{Context, Parser};
-use crate::node::Implied;
 use crate::{Kind, Span};
+use crate::{is_one_of, node::Implied};
 
 impl Parser<'_> {
     /// Reads the declaration that the next word begins, if it begins one.
@@ -30,7 +30,7 @@ impl Parser<'_> {
     pub fn at_component(&self) -> bool {
         let has_modifier = self.at_word("abstract") || self.at_word("final");
         let keyword = if has_modifier { self.peek() } else { self.token };
-        if !lexer::is_one_of(self.text_of(keyword), &["component", "interface"]) {
+        if !is_one_of(self.text_of(keyword), &["component", "interface"]) {
             return false;
         }
         let next = self.after(keyword);

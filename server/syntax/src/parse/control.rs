@@ -1,10 +1,10 @@
 //! Script's branches, loops, `try` and `return`.
 
-use super::lexer::{self, TokenKind};
+use super::lexer::TokenKind;
 use super::parser::{Context, Parser};
 use super::recovery::Bracket;
 use super::tree::Mark;
-use crate::{Kind, Role};
+use crate::{Kind, Role, is_one_of};
 
 impl Parser<'_> {
     /// Reads the statement that the next word begins, if that is one of these.
@@ -31,9 +31,7 @@ impl Parser<'_> {
             self.try_statement();
         } else if is("return") {
             self.return_statement();
-        } else if next.kind == TokenKind::Colon
-            && lexer::is_one_of(self.text_of(self.after(next)), &["for", "while", "do"])
-        {
+        } else if next.kind == TokenKind::Colon && is_one_of(self.text_of(self.after(next)), &["for", "while", "do"]) {
             // A loop's label, which `break` and `continue` may name.
             self.bump();
             self.bump();

@@ -3,11 +3,11 @@
 use std::mem;
 
 use super::attributes::Values;
-use super::lexer::{self, TokenKind};
+use super::lexer::TokenKind;
 use super::parser::Parser;
 use super::tree::Mark;
-use crate::node::Implied;
 use crate::{Kind, Role, Span};
+use crate::{is_one_of, node::Implied};
 
 const ACCESS_LEVELS: &[&str] = &["public", "private", "package", "remote"];
 const MODIFIERS: &[&str] = &["public", "private", "package", "remote", "static", "final", "abstract"];
@@ -16,7 +16,7 @@ const MOST_WORDS_BEFORE: usize = 3;
 
 impl Parser<'_> {
     pub fn at_modifier(&self) -> bool {
-        self.at(TokenKind::Word) && lexer::is_one_of(self.text_of(self.token), MODIFIERS)
+        self.at(TokenKind::Word) && is_one_of(self.text_of(self.token), MODIFIERS)
     }
 
     /// Whether modifiers and a type, if any, lead to `function` and a name.
@@ -36,7 +36,7 @@ impl Parser<'_> {
             }
             // A word that ends its line is the end of another statement, unless it is a modifier.
             let is_first = token.start() == self.token.start();
-            if is_first && next.starts_line && !lexer::is_one_of(word.of(self.text), MODIFIERS) {
+            if is_first && next.starts_line && !is_one_of(word.of(self.text), MODIFIERS) {
                 return false;
             }
             token = next;
@@ -51,7 +51,7 @@ impl Parser<'_> {
             let role = if self.at_modifier() { Implied::Access } else { Implied::ReturnType };
             let word = self.take_dotted_name();
             // A second level of access is the name of a type.
-            let is_level = lexer::is_one_of(word.of(self.text), ACCESS_LEVELS);
+            let is_level = is_one_of(word.of(self.text), ACCESS_LEVELS);
             let is_type = role == Implied::ReturnType || (is_level && mem::replace(&mut has_access, true));
             if is_type && mem::replace(&mut has_type, true) {
                 self.error(word, "Expected `function` here. A function has one level of access and one return type.");

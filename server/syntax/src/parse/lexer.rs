@@ -216,7 +216,3 @@ pub fn line_end(text: &str, offset: usize) -> usize {
 pub fn starts_with(text: &str, start: &str) -> bool {
     text.as_bytes().get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start.as_bytes()))
 }
-
-pub fn is_one_of(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|own| own.eq_ignore_ascii_case(word))
-}

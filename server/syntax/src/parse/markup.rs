@@ -11,7 +11,7 @@ use super::repair::Repair;
 use super::start_tags::Ending;
 use super::tags::{Body, TagFacts};
 use super::tree::Mark;
-use crate::{Kind, Problem, Role, Span, SyntaxError};
+use crate::{Kind, Problem, Role, Span, SyntaxError, is_one_of};
 
 pub const FENCE: &str = "```";
 
@@ -160,9 +160,8 @@ impl Parser<'_> {
 
     fn begins_evaluation(&self, mark: Mark, name: &str, facts: TagFacts) -> bool {
         let has_output =
-            || self.attribute_text(mark.node, "output").is_some_and(|own| lexer::is_one_of(own, &["true", "yes", "1"]));
-        lexer::is_one_of(name, EVALUATING_TAGS)
-            || (matches!(facts.kind, Kind::Function | Kind::Component) && has_output())
+            || self.attribute_text(mark.node, "output").is_some_and(|own| is_one_of(own, &["true", "yes", "1"]));
+        is_one_of(name, EVALUATING_TAGS) || (matches!(facts.kind, Kind::Function | Kind::Component) && has_output())
     }
 
     /// Reports a tag that has a meaning only inside another, and is not there.
@@ -258,7 +257,7 @@ impl Parser<'_> {
             let start = self.close(open, end).start;
             self.clues.add_tags(start, name, None);
             // Its lone hashes may lie after the place where it was meant to end.
-            let evaluates = lexer::is_one_of(name.of(self.text), EVALUATING_TAGS);
+            let evaluates = is_one_of(name.of(self.text), EVALUATING_TAGS);
             let follows = |error: &mut SyntaxError| {
                 evaluates && error.problem == Problem::UnclosedHash && error.span.start > name.start
             };

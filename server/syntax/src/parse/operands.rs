@@ -3,7 +3,7 @@
 use super::lexer::{self, Token, TokenKind};
 use super::parser::{Context, Parser};
 use super::tree::Mark;
-use crate::{Kind, Role, Span};
+use crate::{Kind, Role, Span, is_one_of};
 
 /// What may stand before a path to say where it is looked up, as in `new java:java.io.File()`.
 const PATH_PREFIXES: &[&str] = &["java", "class", "cfml", "cfc"];
@@ -127,7 +127,7 @@ impl Parser<'_> {
         }
         let word = name.of(self.text);
         let has_more = matches!(self.token.kind, TokenKind::Dot | TokenKind::OpenBracket | TokenKind::OpenParen);
-        if lexer::is_one_of(word, &["true", "false"]) {
+        if is_one_of(word, &["true", "false"]) {
             self.leaf(Kind::Boolean, name);
         } else if word.eq_ignore_ascii_case("null") && !has_more {
             self.leaf(Kind::Null, name);
@@ -182,7 +182,7 @@ impl Parser<'_> {
 
     fn at_path_prefix(&self) -> bool {
         self.text[self.token.end()..].starts_with(':')
-            && lexer::is_one_of(self.text_of(self.token), PATH_PREFIXES)
+            && is_one_of(self.text_of(self.token), PATH_PREFIXES)
             && self.peek().kind == TokenKind::Colon
     }
 

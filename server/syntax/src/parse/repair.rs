@@ -8,7 +8,7 @@ use memchr::memchr2;
 
 use super::lexer;
 use super::parser::Parser;
-use crate::{LineIndex, Problem, Span, SyntaxError};
+use crate::{LineIndex, Problem, Span, SyntaxError, is_one_of};
 
 /// How many of the strings before an error are doubted. With a quote left open, one of the next few fails.
 const DOUBTED_STRINGS: usize = 3;
@@ -183,13 +183,13 @@ impl Layout<'_> {
             culprit = *inner;
         }
         // These hardly ever nest, so the next of its kind ends one.
-        if lexer::is_one_of(outermost.name.of(self.text), &["function", "case", "catch"]) {
+        if is_one_of(outermost.name.of(self.text), &["function", "case", "catch"]) {
             let inner = self.like(outermost.name).map(|inner| inner.open).filter(|&inner| inner > open).min();
             return Some(Repair::Unclosed { open, end: inner? });
         }
         // The contents of a component or of a tag need not be indented.
         let first_word = &self.text[culprit.owner..][..lexer::word_length(&self.text[culprit.owner..])];
-        let may_be_flat = !culprit.name.is_empty() || lexer::is_one_of(first_word, &["component", "interface"]);
+        let may_be_flat = !culprit.name.is_empty() || is_one_of(first_word, &["component", "interface"]);
         if culprit.open == outermost.open && may_be_flat {
             return None;
         }

@@ -5,8 +5,8 @@ use super::lexer::{self, Token, TokenKind};
 use super::parser::Parser;
 use super::tags::{Body, Script, TagFacts};
 use super::tree::Mark;
-use crate::node::Implied;
 use crate::{Kind, Role, Span};
+use crate::{is_one_of, node::Implied};
 
 /// Any other word after `param` is the type or the name of the variable.
 const PARAM_ATTRIBUTES: &[&str] =
@@ -142,7 +142,7 @@ impl Parser<'_> {
     fn param_shorthand(&mut self) {
         let is_variable = |parser: &Self| {
             let (word, _) = parser.dotted_name(parser.token);
-            parser.at(TokenKind::Word) && !lexer::is_one_of(word.of(parser.text), PARAM_ATTRIBUTES)
+            parser.at(TokenKind::Word) && !is_one_of(word.of(parser.text), PARAM_ATTRIBUTES)
         };
         if self.at(TokenKind::Quote) {
             let mark = self.mark();

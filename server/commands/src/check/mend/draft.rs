@@ -115,8 +115,7 @@ impl Draft {
 
 /// Whether it is CFML that does not parse. A script or a workflow never does.
 pub(super) fn is_broken(source: &Source) -> bool {
-    let path = source.path.to_lowercase();
-    source.has_errors() && (path.ends_with(".cfc") || path.ends_with(".cfm"))
+    source.has_errors() && project::is_source(&source.path)
 }
 
 pub(super) fn mends_syntax(finding: &Finding) -> bool {
