@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use cli::{Launch, McpChannel};
 
 fn main() -> ExitCode {
+    engine::keep_handles_from_children();
     logging::start();
     ExitCode::from(match cli::run(std::env::args_os().skip(1)) {
         Launch::Finished(code) => code,

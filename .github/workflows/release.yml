@@ -28,7 +28,6 @@ jobs:
       PLATFORM: ${{ matrix.platform }}
       PROGRAM: target/${{ matrix.target }}/release/wheels-lsp${{ matrix.suffix }}
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:

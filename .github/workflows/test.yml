@@ -37,18 +37,31 @@ jobs:
       - run: .ci/run
 
   portable:
-    name: Unit tests on ${{ matrix.os }}
+    name: Unit, rule and end-to-end tests on ${{ matrix.os }}
     strategy:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 120
+    defaults:
+      run:
+        shell: bash
     steps:
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 21
+      - name: Fetch Wheels
+        run: |
+          git clone --config core.longpaths=true --depth 1 --branch v4.0.5 \
+            https://github.com/wheels-dev/wheels "$RUNNER_TEMP/wheels"
+          echo "WHEELS_FRAMEWORK_PATH=$RUNNER_TEMP/wheels/vendor/wheels" >> "$GITHUB_ENV"
       - run: cargo build --locked --all-targets
-      - run: cargo test --locked --lib
+      - run: cargo run --locked -- engine install
+      # Without CI set, the tests that need an editor, an agent or a database server are ignored where it is missing.
+      - run: CI='' cargo test --locked --no-fail-fast --lib --test rules --test e2e
 
   zed:
     name: Zed extension

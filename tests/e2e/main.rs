@@ -39,6 +39,7 @@ mod mcp;
 mod migrate;
 mod packages;
 mod parity;
+mod portability;
 #[cfg(unix)]
 mod privacy;
 mod reference;

@@ -52,7 +52,7 @@ impl Db {
 
 fn cache_path(kind: &str, folder: &Path) -> io::Result<PathBuf> {
     let mut hasher = DefaultHasher::new();
-    dunce::canonicalize(folder)?.hash(&mut hasher);
+    project::real_path(folder)?.hash(&mut hasher);
     Ok(home::folder()?.join(kind).join(format!("{:016x}.json", hasher.finish())))
 }
 

@@ -103,7 +103,7 @@ pub(crate) fn list<'a>(absolute: &Path, folder: &str, unsaved: impl Iterator<Ite
     let child = |name: String, is_folder, link| Child { lower: name.to_lowercase(), name, is_folder, link };
     let on_disk = fs::read_dir(absolute).into_iter().flatten().flatten().filter_map(|entry| {
         let kind = entry.file_type().ok()?;
-        let link = kind.is_symlink().then(|| dunce::canonicalize(entry.path()).ok()).flatten().filter(|to| to.is_dir());
+        let link = kind.is_symlink().then(|| project::real_path(entry.path()).ok()).flatten().filter(|to| to.is_dir());
         Some(child(entry.file_name().into_string().ok()?, kind.is_dir() || link.is_some(), link))
     });
     let mut children: Vec<Child> = on_disk.collect();

@@ -17,6 +17,7 @@ mod logs;
 mod private;
 mod secrets;
 mod settings;
+mod system;
 mod text;
 mod unreached;
 
@@ -30,8 +31,9 @@ pub use private::fetch::{REPOSITORY_VARIABLE, can_fetch};
 pub use private::jars::{Jars, LUCEE_VERSION, install, install_all, is_installed, lucee_jar};
 pub use private::java::{find_java, working_java};
 pub use private::line::Line;
-pub use private::process::{RunningEngine, detach, running_engines, stop_engine};
+pub use private::process::{RunningEngine, running_engines, stop_engine};
 pub use private::session::{PrivateEngine, compile};
 pub use secrets::Secrets;
 pub use settings::{App, EngineConfig, EngineRole, Monitor};
+pub use system::{detach, keep_handles_from_children};
 pub use unreached::{ConnectionFault, Container, Unreached};

@@ -49,7 +49,7 @@ impl LanguageServer for Backend {
         #[expect(deprecated, reason = "simple clients send nothing else")]
         let root = params.root_uri;
         let folders = params.workspace_folders.into_iter().flatten().map(|folder| folder.uri).chain(root);
-        self.0.state().folders = folders.filter_map(|uri| convert::path(&uri)).collect();
+        self.0.state().folders = folders.filter_map(|uri| crate::uris::adopt_folder(&uri)).collect();
         _ = self.0.options.set(params.initialization_options.unwrap_or_default());
         _ = self.0.capabilities.set(params.capabilities);
         Ok(InitializeResult {
@@ -73,12 +73,11 @@ impl LanguageServer for Backend {
     }
 
     async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
-        let paths = |folders: &[WorkspaceFolder]| {
-            folders.iter().filter_map(|folder| convert::path(&folder.uri)).collect::<Vec<_>>()
-        };
-        let removed = paths(&params.event.removed);
+        let removed: Vec<_> = params.event.removed.iter().filter_map(|folder| convert::path(&folder.uri)).collect();
+        let added: Vec<_> =
+            params.event.added.iter().filter_map(|folder| crate::uris::adopt_folder(&folder.uri)).collect();
         self.0.state().folders.retain(|folder| !removed.contains(folder));
-        self.0.state().folders.extend(paths(&params.event.added));
+        self.0.state().folders.extend(added);
         self.0.workers().iter().for_each(|worker| worker.signal.disk_changed());
         _ = follow::workspace(&self.0).await;
     }

@@ -1,26 +1,16 @@
 //! Between the protocol's types and ours. Columns on the wire count UTF-16 units.
 
-use std::path::{Path, PathBuf};
-
 use commands::Offer;
 use project::App;
 use syntax::{LineIndex, Span};
-use tower_lsp_server::ls_types::{Command, Position, Range, Uri};
-use url::Url;
+use tower_lsp_server::ls_types::{Command, Position, Range};
+
+pub use crate::uris::{path, uri};
 
 pub const COMMAND_PREFIX: &str = "wheels.";
 
 pub fn command_id(name: &str) -> String {
     format!("{COMMAND_PREFIX}{name}")
-}
-
-/// `None` for what is no file, such as `untitled:`.
-pub fn path(uri: &Uri) -> Option<PathBuf> {
-    Url::parse(uri.as_str()).ok().filter(|url| url.scheme() == "file")?.to_file_path().ok()
-}
-
-pub fn uri(path: &Path) -> Option<Uri> {
-    Uri::from_file_path(path)
 }
 
 pub fn span(text: &str, lines: &LineIndex, range: Range) -> Span {

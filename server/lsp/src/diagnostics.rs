@@ -181,7 +181,7 @@ pub async fn forget_failures(session: &Session, uri: &Uri) {
     if session.state().failures.is_empty() {
         return;
     }
-    let Some(path) = convert::path(uri).and_then(|path| dunce::canonicalize(path).ok()) else { return };
+    let Some(path) = convert::path(uri).and_then(|path| project::real_path(path).ok()) else { return };
     let had_failures = session.state().failures.forget(&path);
     if had_failures {
         publish(session, &path).await;
@@ -194,9 +194,12 @@ pub async fn publish(session: &Session, path: &Path) {
         let (found, version) = state.published.of(path);
         (state.documents.uri(path), [state.failures.of(path), found].concat(), version)
     };
-    if let Some(uri) = uri {
-        session.client.publish_diagnostics(uri, diagnostics, version).await;
+    let Some(uri) = uri else { return };
+    let former_uri = session.state().published.note_uri(path, &uri, diagnostics.is_empty());
+    if let Some(former_uri) = former_uri {
+        session.client.publish_diagnostics(former_uri, Vec::new(), None).await;
     }
+    session.client.publish_diagnostics(uri, diagnostics, version).await;
 }
 
 fn diagnostic(path: &Path, command: &str, problem: &Problem) -> Diagnostic {

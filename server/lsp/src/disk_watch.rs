@@ -102,7 +102,7 @@ impl DiskWatch {
         self.start();
         let mut files: Vec<_> = paths.iter().map(|path| self.app.absolute(path)).collect();
         let links = files.iter().filter(|file| file.is_symlink());
-        let targets: Vec<_> = links.filter_map(|link| dunce::canonicalize(link).ok()).collect();
+        let targets: Vec<_> = links.filter_map(|link| project::real_path(link).ok()).collect();
         files.extend(targets);
         !files.is_empty() && self.watch(files)
     }

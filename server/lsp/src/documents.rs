@@ -108,7 +108,7 @@ pub fn unsaved(documents: Vec<Document>) -> Vec<PathBuf> {
 
 /// Apps know their files by the real path, which may not be the one that the editor took.
 fn key(path: &Path) -> PathBuf {
-    let real_folder = path.parent().and_then(|folder| dunce::canonicalize(folder).ok());
+    let real_folder = path.parent().and_then(|folder| project::real_path(folder).ok());
     real_folder.zip(path.file_name()).map_or_else(|| path.into(), |(folder, name)| folder.join(name))
 }
 

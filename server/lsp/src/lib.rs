@@ -30,6 +30,7 @@ mod rename;
 mod session;
 mod sweep;
 mod threads;
+mod uris;
 mod watcher;
 mod wire;
 mod worker;

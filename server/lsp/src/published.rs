@@ -6,7 +6,7 @@ use std::{
 };
 
 use project::App;
-use tower_lsp_server::ls_types::Diagnostic;
+use tower_lsp_server::ls_types::{Diagnostic, Uri};
 
 use crate::documents::Revision;
 
@@ -16,6 +16,8 @@ pub struct Published {
     open: HashMap<App, BTreeMap<PathBuf, FileDiagnostics>>,
     /// From the latest check of the whole app. They count for a file that is not open.
     closed: HashMap<App, BTreeMap<PathBuf, Vec<Diagnostic>>>,
+    /// Of each file that the editor holds diagnostics for.
+    uris: HashMap<PathBuf, Uri>,
 }
 
 #[derive(PartialEq)]
@@ -55,6 +57,12 @@ impl Published {
             Some(open) => (open.diagnostics.clone(), open.revision.map(|revision| revision.version)),
             None => (self.closed.values().find_map(|files| files.get(path)).cloned().unwrap_or_default(), None),
         }
+    }
+
+    /// Notes where the file's diagnostics go. Returns another spelling of `uri`, under which the editor holds some.
+    pub fn note_uri(&mut self, path: &Path, uri: &Uri, is_clear: bool) -> Option<Uri> {
+        let former = if is_clear { self.uris.remove(path) } else { self.uris.insert(path.into(), uri.clone()) };
+        former.filter(|former| former.as_str() != uri.as_str())
     }
 
     fn of_open(&self, path: &Path) -> Option<&FileDiagnostics> {

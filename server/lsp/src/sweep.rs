@@ -62,7 +62,7 @@ async fn sweep(session: Arc<Session>, worker: Arc<Worker>) {
 /// A file that was opened from elsewhere does not bring the findings of its whole app into this workspace.
 fn is_wanted(session: &Session, app: &App) -> bool {
     let folders = session.state().folders.clone();
-    let mut folders = folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok());
+    let mut folders = folders.iter().filter_map(|folder| project::real_path(folder).ok());
     session.option("checkClosedFiles") != Some(false)
         && folders.any(|folder| app.root().starts_with(&folder) || folder.starts_with(app.root()))
 }

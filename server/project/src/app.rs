@@ -71,7 +71,7 @@ impl App {
             Layout::Flat if folder.ends_with("app") && folder.with_file_name("public").exists() => false,
             Layout::Flat => config.is_some() || has("wheels/Model.cfc"),
         };
-        let root = is_app.then(|| dunce::canonicalize(folder).ok()).flatten()?;
+        let root = is_app.then(|| crate::real_path(folder).ok()).flatten()?;
         Some(Self { root, layout, config: config.unwrap_or("config"), assumed: None })
     }
 
@@ -155,7 +155,7 @@ impl App {
             Ok(inside) => inside.to_owned(),
             // Editors may reach the app through a symbolic link, and the file may not exist yet.
             Err(_) => {
-                let is_root = |folder: &&Path| dunce::canonicalize(folder).is_ok_and(|folder| folder == self.root);
+                let is_root = |folder: &&Path| crate::real_path(folder).is_ok_and(|folder| folder == self.root);
                 path.strip_prefix(path.ancestors().find(is_root)?).ok()?.to_owned()
             }
         };
@@ -192,9 +192,10 @@ impl App {
 pub(crate) fn spelt_as_on_disk(root: &Path, path: &str) -> String {
     let mut folder = root.to_owned();
     let spell = |part: &str| {
-        let exact = folder.join(part).exists();
-        let other_case = (!exact).then(|| names_in(&folder).find(|name| name.eq_ignore_ascii_case(part))).flatten();
-        let name = other_case.unwrap_or_else(|| part.to_string());
+        // Asking whether it exists would not tell its spelling, on a disk that ignores letter case.
+        let alike: Vec<_> = names_in(&folder).filter(|name| name.eq_ignore_ascii_case(part)).collect();
+        let is_exact = alike.iter().any(|name| name == part);
+        let name = alike.into_iter().next().filter(|_| !is_exact).unwrap_or_else(|| part.to_string());
         folder.push(&name);
         name
     };

@@ -7,6 +7,7 @@ pub mod home;
 pub mod inflect;
 mod migration_files;
 mod names;
+mod paths;
 pub mod plan;
 pub mod search;
 pub mod text;
@@ -18,6 +19,7 @@ pub use discover::DiscoverError;
 pub use inflect::Inflector;
 pub use migration_files::MigrationFile;
 pub use names::{is_identifier, nearest};
+pub use paths::{device_in, real_path};
 pub use version::WheelsVersion;
 
 /// The file at an app's top that lists the findings which its owner has accepted.

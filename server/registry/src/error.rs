@@ -121,6 +121,11 @@ impl From<PlanError> for Error {
             PlanError::Stale(_) => (Code::Conflict, "Nothing was changed. Run the command again."),
             PlanError::Outside(_) => (Code::BadInput, "Use a path inside the app that passes through no outside link."),
             PlanError::Busy => return Self::new(Code::Busy, sentence(error), "Wait for it to finish, and try again."),
+            PlanError::Device { .. } => (Code::BadInput, "Choose another name."),
+            PlanError::Io { ref source, .. } if project::plan::is_in_use(source) => (
+                Code::Failed,
+                "Nothing was changed. Close the program that has the file open, or check the file's permissions.",
+            ),
             PlanError::Io { .. } => {
                 (Code::Failed, "Nothing was changed. Check the permissions and the free space there.")
             }

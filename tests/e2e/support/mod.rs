@@ -48,7 +48,12 @@ pub struct Sandbox {
 impl Sandbox {
     /// An empty folder, which is no app yet.
     pub fn empty() -> Self {
-        let folder = tempfile::tempdir().unwrap();
+        Self::empty_in(".tmp")
+    }
+
+    /// The same, with it and the per-user folder inside a folder whose name starts with `prefix`.
+    pub fn empty_in(prefix: &str) -> Self {
+        let folder = TempDir::with_prefix(prefix).unwrap();
         let root = dunce::canonicalize(folder.path()).unwrap().join("my blog");
         fs::create_dir(&root).unwrap();
         Self { folder, root }

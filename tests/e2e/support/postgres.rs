@@ -19,7 +19,7 @@ impl Postgres {
     /// The test is ignored where PostgreSQL is not installed.
     pub fn start(databases: &[&str]) -> Self {
         // Debian keeps the server's programs off PATH.
-        let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
+        let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten().filter(|_| cfg!(unix));
         let initdb = debian.map(|version| version.path().join("bin/initdb")).filter(|path| path.exists()).max();
         let programs = initdb.unwrap_or_else(|| program("initdb")).parent().unwrap().to_owned();
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();

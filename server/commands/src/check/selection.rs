@@ -84,7 +84,7 @@ fn folders(snapshot: &Snapshot, target: &str) -> Option<Vec<String>> {
 
 /// From the caller's directory if that leads into the app, and otherwise from the app's root.
 fn path(context: &Context, snapshot: &Snapshot, target: &str) -> Result<String> {
-    let typed = dunce::canonicalize(context.caller().directory.join(target)).ok();
+    let typed = project::real_path(context.caller().directory.join(target)).ok();
     let found = typed.and_then(|path| snapshot.app().relative(&path)).or_else(|| snapshot.find(target));
     found.ok_or_else(|| Error::unknown("target or path", target, TARGETS))
 }

@@ -59,6 +59,12 @@ impl Verb for CreateApp {
             ));
         }
         check_name("app", &name)?;
+        if project::device_in(&name).is_some() {
+            return Err(Error::bad_input(
+                format!("Windows takes the name `{name}` for a device."),
+                "Choose another name.",
+            ));
+        }
         let datasource = datasource.unwrap_or_else(|| name.to_lowercase());
         check_name("datasource", &datasource)?;
         if !(1..u16::MAX).contains(&port) {
@@ -66,7 +72,7 @@ impl Verb for CreateApp {
         }
         let password = reload_password.map_or_else(random_password, checked_password)?;
 
-        let parent = dunce::canonicalize(context.directory()).map_err(|error| {
+        let parent = project::real_path(context.directory()).map_err(|error| {
             Error::bad_input(format!("{}: {error}.", context.directory().display()), "Name a folder that exists.")
         })?;
         let root = parent.join(&name);

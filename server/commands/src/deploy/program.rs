@@ -17,8 +17,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub fn find() -> Result<PathBuf> {
     // Someone who has switched may have linked that name to this program.
-    let own = env::current_exe().and_then(dunce::canonicalize).ok();
-    which::which_all("wheels").into_iter().flatten().find(|path| dunce::canonicalize(path).ok() != own).ok_or_else(
+    let own = env::current_exe().and_then(project::real_path).ok();
+    which::which_all("wheels").into_iter().flatten().find(|path| project::real_path(path).ok() != own).ok_or_else(
         || {
             let message = "`deploy` needs the official Wheels CLI, and there is no `wheels` on PATH.";
             Error::new(Code::NoProgram, message, "Install it as described at https://wheels.dev.")

@@ -45,7 +45,7 @@ pub fn folder(app: Option<&App>, major: u32) -> Option<PathBuf> {
         return in_checkout(&own, major).or(Some(own));
     }
     let frameworks = app.and_then(App::framework).into_iter().chain(named("WHEELS_FRAMEWORK_PATH"));
-    frameworks.filter_map(|framework| dunce::canonicalize(framework).ok()).find_map(|framework| {
+    frameworks.filter_map(|framework| project::real_path(framework).ok()).find_map(|framework| {
         let bundled = Some(framework.join("docs/src")).filter(|folder| folder.is_dir());
         // An app may have `docs/src` of its own, so only a checkout of the framework counts.
         let is_checkout = |folder: &&Path| Some(*folder) != app.map(App::root);

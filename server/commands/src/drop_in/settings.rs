@@ -32,7 +32,7 @@ impl DropIns {
         // Were it relative to the working directory, every cloned project could supply tools.
         let in_settings = home.zip(settings.tools).map(|(home, folder)| home.join(folder));
         let Some(folder) = named.map(|folder| resolve(folder, caller)).or(in_settings) else { return Ok(None) };
-        let folder = dunce::canonicalize(&folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
+        let folder = project::real_path(&folder).ok().filter(|folder| folder.is_dir()).ok_or_else(|| {
             let origin = file
                 .filter(|_| named.is_none())
                 .map_or("--tools".into(), |file| format!("`tools` in {}", file.display()));

@@ -21,8 +21,8 @@ pub fn find(app: &App, url_path: &str) -> Option<(PathBuf, Mime)> {
     if path.split('/').any(|part| is_hidden(part) || part.eq_ignore_ascii_case("WEB-INF")) {
         return None;
     }
-    let web_root = dunce::canonicalize(app.web_root()).ok()?;
-    let file = dunce::canonicalize(web_root.join(path.trim_start_matches('/'))).ok().filter(|file| file.is_file())?;
+    let web_root = project::real_path(app.web_root()).ok()?;
+    let file = project::real_path(web_root.join(path.trim_start_matches('/'))).ok().filter(|file| file.is_file())?;
     // A link is judged by what it leads to as well.
     let name = file.file_name()?.to_str()?;
     let kind = mime_guess::from_path(&file).first_or_octet_stream();

@@ -22,7 +22,7 @@ impl Place {
     /// The error says, as a clause, why the file cannot even be read.
     pub fn of(root: &Path, path: &str) -> Result<Self, String> {
         let unreadable = |error: io::Error| format!("it cannot be read: {error}");
-        let root = dunce::canonicalize(root).map_err(unreadable)?;
+        let root = project::real_path(root).map_err(unreadable)?;
         let named = root.join(path);
         let file = followed(&named).map_err(unreadable)?;
         let inside = file.strip_prefix(&root).ok().map(|path| path.to_string_lossy().replace('\\', "/"));
@@ -59,7 +59,7 @@ pub fn is_linked_to(root: &Path, path: &str) -> bool {
 
 /// As `canonicalize`, but the path need not exist.
 fn followed(path: &Path) -> io::Result<PathBuf> {
-    let missing = match dunce::canonicalize(path) {
+    let missing = match project::real_path(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => error,
         other => return other,
     };

@@ -65,7 +65,7 @@ pub fn is_portable(program: &str) -> bool {
 
 /// Passes over a program that the project supplies, as it can where PATH has `.` or `node_modules/.bin`.
 fn on_path(root: &Path) -> Option<PathBuf> {
-    let real = |path: &Path| dunce::canonicalize(path).ok();
+    let real = |path: &Path| project::real_path(path).ok();
     let running = env::current_exe().ok().and_then(|path| real(&path));
     let is_the_users = |file: &PathBuf| {
         let is_in_app = real(root).zip(file.parent().and_then(real)).is_some_and(|(root, it)| it.starts_with(root));

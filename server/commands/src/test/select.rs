@@ -26,7 +26,7 @@ pub fn select(saved: &Snapshot, directory: &Path, filter: &str) -> Result<Result
     let (folder, all) = (specs::folder(saved), specs::files(saved));
     let (name, line) = split_line(filter);
     // Nothing outside the app can match, so a path through `..` or a link is safe to resolve.
-    let on_disk = std::fs::canonicalize(directory.join(name)).ok().and_then(|path| app.relative(&path));
+    let on_disk = project::real_path(directory.join(name)).ok().and_then(|path| app.relative(&path));
     let others;
     let mut paths = matching(&all, &folder, name, on_disk.as_deref());
     if paths.is_empty() && !name.is_empty() {

@@ -19,6 +19,7 @@ use crate::{
     error::At,
     ids::sha256,
     lock::{create_private, lock},
+    system::java_path,
 };
 
 macro_rules! sources {
@@ -108,9 +109,9 @@ fn compile(folder: &Path, java: &Path, jars: &Jars) -> Result<PathBuf, Error> {
     let log = File::create(&log_path).at(&log_path)?;
     let status = java_command(java)
         .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar"])
-        .arg(&jars.compiler)
+        .arg(java_path(&jars.compiler))
         .args(["-17", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-d", "classes", "-cp"])
-        .arg(env::join_paths(jars.class_path()).map_err(io::Error::other).at(folder)?)
+        .arg(env::join_paths(jars.class_path().map(|jar| java_path(jar))).map_err(io::Error::other).at(folder)?)
         .args(SOURCES.iter().map(|(name, _)| name))
         .current_dir(folder)
         .stdin(Stdio::null())

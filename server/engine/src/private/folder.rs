@@ -31,6 +31,7 @@ pub const FILES: [(&str, &str); 18] = [
     ("driver/tools/org/lucee/extension/mcp/Tool.cfc", TOOL),
     ("driver/tools/org/lucee/extension/mcp/tools/Tool.cfc", TOOL),
 ];
+const WEB_ROOT_MARK: &str = "${wheelslsp.webroot}";
 const TOOL: &str = include_str!("../../driver/tools/Tool.cfc");
 
 /// Emptied at each launch. The last two are Lucee's: pages that `cfcache` kept, and spooled mail and tasks.
@@ -94,8 +95,11 @@ impl Folder {
             let _ = fs::remove_dir_all(&scratch);
             create_private(&scratch)?;
         }
+        // On Java's command line, Windows would lose the letters that its code page lacks.
+        let web_root =
+            html_escape::encode_double_quoted_attribute(&self.web_root(settings).to_string_lossy()).into_owned();
         for (relative, text) in FILES {
-            self.write(relative, text)?;
+            self.write(relative, &text.replace(WEB_ROOT_MARK, &web_root))?;
         }
         if let Some(app) = &settings.app {
             self.write("app-root", &app.root.to_string_lossy())?;

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use ignore::WalkBuilder;
 
-use crate::ids::sha256;
+use crate::{ids::sha256, system};
 
+const CLOCK_GRAIN: Duration = Duration::from_secs(2);
 const CFML: [&str; 4] = ["cfc", "cfm", "cfml", "cfs"];
 const JAVA: [&str; 2] = ["jar", "class"];
 /// Other servers keep their compiled classes in `WEB-INF`.
@@ -25,7 +26,7 @@ pub struct History(BTreeMap<String, Version>);
 struct Version {
     content: String,
     /// See [`status_changed`].
-    status_changed: Option<(i64, i64)>,
+    status_changed: Option<(u64, u32)>,
 }
 
 impl History {
@@ -41,7 +42,7 @@ impl History {
             let metadata = entry.metadata().ok()?;
             let modified = metadata.modified().ok()?.duration_since(UNIX_EPOCH).unwrap_or_default();
             let key = format!("{}@{}", entry.path().display(), modified.as_millis());
-            let status_changed = status_changed(&metadata);
+            let status_changed = status_changed(entry.path(), &metadata);
             let known =
                 self.0.get(&key).filter(|known| status_changed.is_some() && known.status_changed == status_changed);
             let read = || Some(Version { content: sha256(&fs::read(entry.path()).ok()?)[..16].into(), status_changed });
@@ -74,17 +75,11 @@ impl History {
     }
 }
 
-/// A time that every write moves and no program can set back, once it is too old for another write to repeat it.
-#[cfg(unix)]
-fn status_changed(metadata: &fs::Metadata) -> Option<(i64, i64)> {
-    use std::os::unix::fs::MetadataExt;
-    let now = i64::try_from(UNIX_EPOCH.elapsed().ok()?.as_secs()).ok()?;
-    (now - metadata.ctime() > 2).then(|| (metadata.ctime(), metadata.ctime_nsec()))
-}
-
-#[cfg(not(unix))]
-fn status_changed(_: &fs::Metadata) -> Option<(i64, i64)> {
-    None
+/// When the file last changed in any way, once that is too long ago for another write to repeat the time.
+fn status_changed(path: &Path, metadata: &fs::Metadata) -> Option<(u64, u32)> {
+    let time =
+        system::status_changed(path, metadata).filter(|time| time.elapsed().is_ok_and(|age| age > CLOCK_GRAIN))?;
+    time.duration_since(UNIX_EPOCH).ok().map(|time| (time.as_secs(), time.subsec_nanos()))
 }
 
 fn is_code(path: &Path) -> bool {
@@ -94,7 +89,7 @@ fn is_code(path: &Path) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, SystemTime};
+    use std::time::SystemTime;
 
     use super::*;
 

@@ -43,7 +43,7 @@ pub(crate) fn verify(java: &Path) -> Result<(), Error> {
 }
 
 pub(crate) fn java_command(java: &Path) -> Command {
-    let mut command = Command::new(java);
+    let mut command = Command::new(crate::system::java_path(java));
     let locale =
         ["LC_ALL", "LC_CTYPE", "LANG"].iter().find_map(|name| env::var(name).ok().filter(|set| !set.is_empty()));
     if cfg!(target_os = "linux") && !locale.is_some_and(|locale| locale.to_lowercase().contains("utf")) {

@@ -20,6 +20,7 @@ use super::{
     java::java_command,
 };
 use crate::ids::random_id;
+use crate::system::{detach, java_path};
 use crate::{EngineConfig, Error, Monitor, error::At, find_java, install, settings::POLL_INTERVAL};
 
 const START_LIMIT: Duration = Duration::from_secs(180);
@@ -129,7 +130,11 @@ pub fn stop_engine(settings: &EngineConfig) {
 }
 
 fn forget(folder: &Folder) {
-    let _ = fs::remove_file(folder.join(LAUNCH_FILE));
+    let file = folder.join(LAUNCH_FILE);
+    if fs::remove_file(&file).is_err() {
+        // Windows refuses while the engine is reading it. Emptying it has the same effect.
+        let _ = File::options().write(true).truncate(true).open(file);
+    }
 }
 
 /// Starts an engine in `folder`, whose lock the caller holds, and waits until it answers.
@@ -178,18 +183,18 @@ fn command(
     port: u16,
 ) -> Result<Command, Error> {
     let log = File::create(folder.log()).at(&folder.log())?;
-    let class_path = env::join_paths(jars.class_path()).map_err(io::Error::other).at(&settings.home)?;
+    let class_path =
+        env::join_paths(jars.class_path().map(|jar| java_path(jar))).map_err(io::Error::other).at(&settings.home)?;
     let mut command = java_command(java);
     command
         .args(JVM_OPTIONS)
-        .arg(format!("-Xbootclasspath/a:{}", agent.hooks.display()))
-        .arg(format!("-javaagent:{}", agent.jar.display()))
-        .args(jars.drivers.iter().map(|(name, jar)| format!("-Dwheelslsp.driver.{name}={}", jar.display())))
-        .arg(format!("-Dcatalina.base={}", folder.path().display()))
-        .arg(format!("-Dcatalina.home={}", folder.path().display()))
+        .arg(format!("-Xbootclasspath/a:{}", java_path(&agent.hooks).display()))
+        .arg(format!("-javaagent:{}", java_path(&agent.jar).display()))
+        .args(jars.drivers.iter().map(|(name, jar)| format!("-Dwheelslsp.driver.{name}={}", java_path(jar).display())))
+        .arg(format!("-Dcatalina.base={}", java_path(folder.path()).display()))
+        .arg(format!("-Dcatalina.home={}", java_path(folder.path()).display()))
         // Engines that share a temporary folder collide at their first start.
-        .arg(format!("-Djava.io.tmpdir={}", folder.join("tmp").display()))
-        .arg(format!("-Dwheelslsp.webroot={}", folder.web_root(settings).display()))
+        .arg(format!("-Djava.io.tmpdir={}", java_path(&folder.join("tmp")).display()))
         .arg(format!("-Dwheelslsp.port={port}"))
         .arg(format!("-Dwheelslsp.owned={}", settings.role.is_owned()))
         // Otherwise a spec's visit() could be sent to the dev server, and so to the development database.
@@ -204,19 +209,6 @@ fn command(
         .stderr(log);
     detach(&mut command);
     Ok(command)
-}
-
-/// Keeps a Ctrl-C at the terminal from reaching a process that others share.
-#[cfg(unix)]
-pub fn detach(command: &mut Command) {
-    std::os::unix::process::CommandExt::process_group(command, 0);
-}
-
-#[cfg(windows)]
-pub fn detach(command: &mut Command) {
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP | CREATE_NO_WINDOW);
 }
 
 fn log_of(folder: &Folder) -> String {

@@ -44,7 +44,7 @@ impl Plan {
                 fs::read(&path).is_ok_and(|now| now == *before)
             }
         };
-        let real = |path: &Path| path.ancestors().find_map(|existing| dunce::canonicalize(existing).ok());
+        let real = |path: &Path| path.ancestors().find_map(|existing| crate::real_path(existing).ok());
         if !real(&path).zip(real(&self.root)).is_some_and(|(path, root)| path.starts_with(root)) {
             return Err(PlanError::Outside(change.path.clone()));
         }
@@ -64,7 +64,7 @@ impl Plan {
         let mut seen = HashMap::new();
         for change in &self.changes {
             let Some(after) = change.rewritten() else { continue };
-            let file = dunce::canonicalize(self.root.join(&change.path)).map_err(PlanError::io(&change.path))?;
+            let file = crate::real_path(self.root.join(&change.path)).map_err(PlanError::io(&change.path))?;
             if let Some((other_path, other_after)) = seen.insert(file, (&change.path, after))
                 && *other_path != change.path
                 && other_after != after
@@ -102,7 +102,7 @@ impl Plan {
             Action::Edit { before, after } | Action::Replace { before, after } if before == after => return None,
             Action::Edit { before, after } | Action::Replace { before, after } => {
                 // Renaming onto a symbolic link would replace the link instead of its file.
-                let real = |path: &Path| dunce::canonicalize(self.root.join(path)).ok();
+                let real = |path: &Path| crate::real_path(self.root.join(path)).ok();
                 let target = || Some(real(&path)?.strip_prefix(real(Path::new(""))?).ok()?.to_owned());
                 let path = target().unwrap_or(path);
                 Step::Write { path, before: Some(Content::of(before)), after: Some(Content::of(after)) }

@@ -9,7 +9,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{AppLock, PlanError, rights};
+use super::{AppLock, PlanError, rename::rename, rights};
 
 const FILE: &str = "journal.json";
 
@@ -94,9 +94,9 @@ impl Journal {
         let path = self.root.join(self.steps[step].path());
         match &self.steps[step] {
             Step::Write { before: Some(_), after: Some(_), .. } => rights::put(&self.draft(step), &path),
-            Step::Write { before: None, after: Some(_), .. } => fs::rename(self.draft(step), path),
-            Step::Write { after: None, .. } => fs::rename(path, self.backup(step)),
-            Step::Move { from, .. } => fs::rename(self.root.join(from), path),
+            Step::Write { before: None, after: Some(_), .. } => rename(self.draft(step), path),
+            Step::Write { after: None, .. } => rename(path, self.backup(step)),
+            Step::Move { from, .. } => rename(self.root.join(from), path),
         }
     }
 
@@ -104,8 +104,8 @@ impl Journal {
         let path = self.root.join(self.steps[step].path());
         let undone = match &self.steps[step] {
             Step::Write { before: Some(_), .. } => rights::put(&self.backup(step), &path),
-            Step::Write { before: None, .. } => fs::rename(path, self.draft(step)),
-            Step::Move { from, .. } => fs::rename(path, self.root.join(from)),
+            Step::Write { before: None, .. } => rename(path, self.draft(step)),
+            Step::Move { from, .. } => rename(path, self.root.join(from)),
         };
         undone.map_err(PlanError::io(self.steps[step].path()))
     }

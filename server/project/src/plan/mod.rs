@@ -3,6 +3,7 @@
 mod apply;
 mod journal;
 mod lock;
+mod rename;
 mod rights;
 mod trash;
 
@@ -13,11 +14,13 @@ use std::{
 
 pub use journal::Interrupted;
 pub use lock::AppLock;
+pub use rename::is_in_use;
 pub use rights::is_read_only;
 pub use trash::Discarded;
 
 use crate::{
     app::spelt_as_on_disk,
+    device_in,
     text::{self, TextEdit, TextFile},
 };
 
@@ -29,6 +32,8 @@ pub enum PlanError {
     Stale(String),
     #[error("{0} lies outside the app")]
     Outside(String),
+    #[error("{path} cannot be created, because Windows takes the name `{name}` for a device")]
+    Device { path: String, name: String },
     #[error("another wheels-lsp process is still changing this app's files")]
     Busy,
     #[error("{path}: {source}")]
@@ -121,6 +126,7 @@ impl Plan {
 
     /// Plans a new file. One that exists, in any letter case, is an error unless `overwrite` is set.
     pub fn create(&mut self, path: &str, content: impl Into<Vec<u8>>, overwrite: bool) -> Result<(), PlanError> {
+        refuse_device(path)?;
         let (path, after) = (spelt_as_on_disk(&self.root, path), content.into());
         let file = self.root.join(&path);
         let action = if file.symlink_metadata().is_err() {
@@ -170,6 +176,7 @@ impl Plan {
 
     /// Plans to move a file, with the edits planned for it so far.
     pub fn move_file(&mut self, from: &str, to: &str) -> Result<(), PlanError> {
+        refuse_device(to)?;
         if self.root.join(to).symlink_metadata().is_ok() {
             return Err(PlanError::Exists(to.into()));
         }
@@ -187,4 +194,8 @@ impl Plan {
         self.changes.push(Change { path, action });
         Ok(())
     }
+}
+
+fn refuse_device(path: &str) -> Result<(), PlanError> {
+    device_in(path).map_or(Ok(()), |name| Err(PlanError::Device { path: path.into(), name: name.into() }))
 }

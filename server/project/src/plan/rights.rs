@@ -32,7 +32,7 @@ pub(super) fn write_like(model: &Path, path: &Path, content: &[u8]) -> io::Resul
 /// Puts the content of `stand_in` at `path`, and keeps the owner of a file that is there.
 pub(super) fn put(stand_in: &Path, path: &Path) -> io::Result<()> {
     if !system::has_other_owner(stand_in, path) {
-        return fs::rename(stand_in, path);
+        return super::rename::rename(stand_in, path);
     }
     // Only root can give a file away, so a teammate's file is written where it is.
     let (before, after) = (fs::read(path)?, fs::read(stand_in)?);
