@@ -11,7 +11,7 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::support::{Run, Sandbox, checkout, file_server, framework, java};
 
-const ARCHIVE: &str = "/v4.0.5/wheels-core-4.0.5.zip";
+const ARCHIVE: &str = "/v4.1.2/wheels-core-4.1.2.zip";
 /// Enough of Wheels to be taken for it.
 const MARKERS: [&str; 2] = ["wheels/Model.cfc", "wheels/BuildInfo.cfc"];
 

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::{
     migrate::{POSTS, code, migration},
-    support::{Run, Sandbox},
+    support::{Run, Sandbox, dev_server::DevServer, files_in, framework, java},
 };
 
 /// The migrator's functions for its lock. The lease is the file `lease`, which holds `live` or `expired`.
@@ -105,4 +105,91 @@ fn migrating_takes_turns_by_the_lock() {
     migration(&app, "004_after", "", "");
     assert_eq!(app.json(&["migrate"], 1)["pending"], json!(["004"]));
     assert!(is_locked());
+}
+
+/// Since 4.1, `Model.cfc` includes its functions, where earlier releases mix them into each object.
+fn include_model_functions(app: &Sandbox) {
+    let mut includes = String::new();
+    for path in files_in(&app.root.join("vendor/wheels/model")).iter().filter(|path| path.iter().count() == 1) {
+        let name = path.file_stem().unwrap().display();
+        let text = app.read(&format!("vendor/wheels/model/{name}.cfc"));
+        let functions = &text[text.find("component {").unwrap() + "component {".len()..text.rfind('}').unwrap()];
+        app.write(&format!("vendor/wheels/model/{name}.cfm"), format!("<cfscript>{functions}</cfscript>"));
+        includes += &format!("include 'model/{name}.cfm';");
+    }
+    app.replace("vendor/wheels/Model.cfc", r#"$integrateComponents("wheels.model");"#, "");
+    app.replace("vendor/wheels/Model.cfc", "function onDIcomplete", &format!("{includes} function onDIcomplete"));
+}
+
+#[apply(test!)]
+fn a_new_app_works_as_wheels_4_1_builds_models_and_runs_specs() {
+    framework();
+    java();
+    let mut app = Sandbox::empty();
+    app.json(&["new", "shop"], 0);
+    app.root.push("shop");
+    include_model_functions(&app);
+    app.json(&["generate", "scaffold", "Item", "name:required:unique", "stock:integer"], 0);
+    app.json(&["migrate"], 0);
+    let stored = "model('Item').create(name='May 5'); model('Item').findOne(reload=true).name";
+    assert_eq!(app.json(&["eval", stored], 0)["value"], "May 5");
+
+    app.replace("tests/populate.cfm", "</cfscript>", "fileAppend(expandPath('/tests/../runs'), 'x');</cfscript>");
+    for (version, runs) in [("4.0.5", "x"), ("4.0.5", "x"), ("4.1.0", "xx")] {
+        app.write("vendor/wheels/wheels.json", json!({ "version": version }).to_string());
+        app.json(&["test"], 0);
+        assert_eq!(app.read("runs"), runs);
+    }
+    assert!(app.json(&["coverage", "models"], 0)["coverage"].is_array());
+    assert_eq!(app.json(&["migrate", "diff"], 0)["differences"], json!([]));
+
+    assert_eq!(app.json(&["info"], 0)["environment"], "development");
+    app.write(".env", "WHEELS_ENV=testing");
+    assert_eq!(app.json(&["info"], 0)["environment"], "testing");
+    assert_eq!(app.json(&["eval", "get('environment')"], 0)["value"], "testing");
+    app.write(".env", "WHEELS_ENV=prod");
+    assert!(app.json(&["eval", "1"], 1).to_string().contains("WHEELS_ENV must be"));
+}
+
+#[apply(test!)]
+fn on_a_dev_server_the_test_application_sees_new_routes() {
+    let app = Sandbox::blog_on_wheels();
+    let own_name = "<cfif cgi.path_info contains '/wheels/app/tests'><cfset this.name &= '_wheelsTest'></cfif>";
+    app.write("vendor/wheels/events/testcontext.cfm", own_name);
+    let spec = "component extends='wheels.WheelsTest' { function run() { describe('routes', () => {
+        it('runs apart', () => { expect(application.applicationName).toBe('blog_wheelsTest'); });
+        it('has the new one', () => { expect(application.wheels.namedRoutePositions).toHaveKey('hello'); });
+    }); } }";
+    app.write("tests/specs/RoutesSpec.cfc", spec);
+    let server = DevServer::start(&app);
+    app.use_port(server.port);
+    app.write("wheels-lsp.toml", "backend = \"server\"\n");
+
+    assert_eq!(app.json(&["test", "Routes"], 1)["passed"], 1);
+    app.replace("config/routes.cfm", "mapper()", "mapper().get(name='hello', to='main##index')");
+    assert_eq!(app.json(&["test", "Routes"], 0)["passed"], 2);
+    // The app itself was not restarted.
+    assert_eq!(app.json(&["request", "GET", "/hello"], 1)["status"], 404);
+}
+
+#[apply(test!)]
+fn the_built_in_signatures_follow_the_release() {
+    let app = Sandbox::blog();
+    let model = "component extends='Model' { function config() { afterCommit('tell'); } private function tell() {} }";
+    app.write("app/models/Note.cfc", model);
+    let knows = |name: &str| {
+        let report = app.run(&["lookup", name, "--json"]).json();
+        report["functions"][0]["name"] == name
+    };
+    let reports_callback = || app.run(&["analyze", "app/models/Note.cfc"]).stdout.contains("afterCommit");
+    assert!(knows("afterCommit") && !reports_callback());
+    assert!(!app.json(&["inspect", "unused"], 0).to_string().contains("\"tell\""));
+
+    for (range, has_policies, has_callback) in [("4.0.5", false, false), ("^4.1.2", true, false), ("^4.2", true, true)]
+    {
+        app.write("box.json", json!({ "dependencies": { "wheels-core": range } }).to_string());
+        assert_eq!((knows("policyScope"), knows("afterCommit")), (has_policies, has_callback), "{range}");
+    }
+    app.write("box.json", r#"{"dependencies": {"wheels-core": "4.0.5"}}"#);
+    assert!(reports_callback());
 }

@@ -109,7 +109,11 @@ impl Conventions {
 
     /// Whether Wheels mixes a function of this name into `scope`. The embedded list is quicker than the app's own.
     pub fn is_wheels_function(&self, name: &str, scope: ApiScope) -> bool {
-        let api = self.signatures.get_or_init(|| Api::embedded(self.config.version.major));
+        let api = self.signatures.get_or_init(|| match self.config.version {
+            // A name is not refused for a release that the app may not have.
+            version if version.minor == u32::MAX => Api::embedded(version.major),
+            version => Api::embedded_up_to(version),
+        });
         api.function(&[scope, ApiScope::Global], name).is_some()
     }
 

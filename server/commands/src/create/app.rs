@@ -3,10 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::skeleton;
-use crate::{
-    Changes, Code, Context, Effect, Error, Result, Verb,
-    install::{FrameworkSource, Range},
-};
+use crate::{Changes, Code, Context, Effect, Error, Result, Verb, install::FrameworkSource};
 
 /// Create an app on SQLite, in a new folder. Wheels 4 is copied from WHEELS_FRAMEWORK_PATH, the current app or the
 /// official CLI's install, or else downloaded.
@@ -82,7 +79,7 @@ impl Verb for CreateApp {
             return Err(Error::new(Code::Conflict, message, "Choose another name."));
         }
 
-        let source = FrameworkSource::find(context, &Range::of_major(4))?;
+        let source = FrameworkSource::for_new_app(context)?;
         let framework = source.folder(context)?;
         context.change_files(&root, |plan| {
             plan.create(".env", format!("WHEELS_RELOAD_PASSWORD={password}\n"), false)?;

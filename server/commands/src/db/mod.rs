@@ -8,6 +8,8 @@ mod reset;
 mod script;
 mod status;
 
+pub(crate) use diff::Diff;
+
 use crate::{Command, verb};
 pub use create::reach;
 

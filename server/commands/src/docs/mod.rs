@@ -103,7 +103,7 @@ impl Verb for Docs {
         let (api, major) = match context.snapshot() {
             Ok(snapshot) => (snapshot.api(), snapshot.config().version.major),
             Err(error) if error.code == Code::NoApp && context.directory().is_dir() => {
-                (Arc::new(Api::embedded(u32::MAX)), u32::MAX)
+                (Arc::new(Api::newest()), u32::MAX)
             }
             Err(error) => return Err(error),
         };

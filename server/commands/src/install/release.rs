@@ -13,11 +13,14 @@ use crate::{Code, Context, Error, Result, download::download, home};
 
 const RELEASES: &str = "https://github.com/wheels-dev/wheels/releases/download";
 
-/// The best first. The releases after 4.0.5 come last, because they have not been run with this program.
-const KNOWN: [&str; 21] = [
+/// The best first, for an app that exists. 4.1 refuses the `default=""` that the migrations of 4.0's generators have.
+const KNOWN: [&str; 23] = [
     "4.0.5", "4.0.4", "4.0.3", "4.0.2", "4.0.1", "4.0.0", "3.0.0", "2.5.1", "2.5.0", "2.4.0", "2.3.0", "2.2.0",
-    "2.1.0", "2.0.2", "2.0.1", "2.0.0", "1.4.6", "4.1.2", "4.1.1", "4.1.0", "4.0.6",
+    "2.1.0", "2.0.2", "2.0.1", "2.0.0", "1.4.6", "4.1.2", "4.1.1", "4.1.0", "4.0.6", "4.2.1", "4.2.0",
 ];
+
+/// It mends faults of security in all earlier releases.
+const FOR_NEW_APPS: WheelsVersion = WheelsVersion::new(4, 1, 2);
 
 pub struct Release {
     /// Such as `4.0.5` or `3.0.0-rc.1+2`.
@@ -36,12 +39,23 @@ impl Release {
         })
     }
 
+    pub fn for_new_apps() -> Self {
+        Self { name: FOR_NEW_APPS.to_string(), version: FOR_NEW_APPS }
+    }
+
     pub fn folder(&self) -> Result<PathBuf> {
         Ok(home()?.join("frameworks").join(&self.name))
     }
 
     pub fn unpacked(&self, context: &Context) -> Result<PathBuf> {
         let folder = self.folder()?;
+        if self.version.major == FOR_NEW_APPS.major && self.version < FOR_NEW_APPS {
+            context.warn(format!(
+                "Wheels {FOR_NEW_APPS} mends faults of security in {}. `wheels-lsp upgrade --to={FOR_NEW_APPS}` shows \
+                 what moving to it takes.",
+                self.name
+            ));
+        }
         if Framework::at(&folder).is_none() {
             context.progress(format!("Downloading Wheels {}", self.name));
             self.download_to(&folder)?;

@@ -41,6 +41,14 @@ impl FrameworkSource {
         }
     }
 
+    /// Any copy of Wheels 4 on this machine, or else the release that is best for an app with no past.
+    pub fn for_new_app(context: &Context) -> Result<Self> {
+        Ok(match Self::find(context, &Range::of_major(4))? {
+            Self::Release(_) => Self::Release(Release::for_new_apps()),
+            local => local,
+        })
+    }
+
     /// The folder to copy. A dry run downloads nothing, so it may not exist then.
     pub fn folder(&self, context: &Context) -> Result<PathBuf> {
         match self {

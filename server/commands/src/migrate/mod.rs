@@ -32,6 +32,7 @@ pub const COMMAND: Command = Command {
             verb::<moves::Redo>(),
             verb::<info::Info>(),
             verb::<doctor::Doctor>(),
+            verb::<crate::db::Diff>(),
             verb::<moves::Forget>(),
             verb::<moves::Pretend>(),
             verb::<unlock::Unlock>(),

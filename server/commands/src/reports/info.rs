@@ -32,6 +32,16 @@ struct Facts {
     migrations: usize,
 }
 
+/// For an app whose `environment.cfm` asks `env("WHEELS_ENV", "development")`.
+fn from_variable(snapshot: &wheels::Snapshot) -> Option<String> {
+    let app = snapshot.app();
+    let source = snapshot.source(&app.path_in(project::Folder::Config, "environment.cfm"))?;
+    let text = |call: &syntax::Call, name, position| Some(call.argument(name, position)?.constant()?.to_string());
+    let asks = |call: &syntax::Call| call.is_named("env") && text(call, "name", 0).as_deref() == Some("WHEELS_ENV");
+    let call = source.calls().find(asks)?;
+    engine::chosen_environment(app.root()).or_else(|| text(&call, "defaultValue", 1).filter(|name| !name.is_empty()))
+}
+
 /// `4.0.5`, or `4.x` when nothing on disk has the release number.
 pub fn version(app: &App) -> String {
     app.wheels_version().map_or_else(|| format!("{}.x", app.wheels_major()), |version| version.to_string())
@@ -58,7 +68,7 @@ impl Verb for Info {
                     Some("production".into())
                 }
                 Some(Setting::Text(name)) => Some(name.clone()),
-                Some(_) => None,
+                Some(_) => from_variable(&snapshot),
                 None => Some("development".into()),
             },
             datasource: datasources::in_use(&snapshot),

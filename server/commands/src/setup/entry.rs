@@ -37,6 +37,8 @@ pub enum Owner {
     },
     /// The HTTP endpoint of the dev server, which Wheels has deprecated.
     OldEndpoint,
+    /// The official CLI's server, which `wheels new` sets up since 4.2.
+    Official,
     Other,
 }
 
@@ -50,6 +52,7 @@ impl Owner {
             Some((first, rest)) if program::is_ours(first) && rest.windows(2).any(|pair| pair == ARGUMENTS) => {
                 Self::Us { program: first.clone(), arguments: rest.into() }
             }
+            Some((first, rest)) if is_official(first) && rest == ARGUMENTS => Self::Official,
             _ if ["url", "httpUrl"].iter().filter_map(|key| entry[key].as_str()).any(is_old_endpoint) => {
                 Self::OldEndpoint
             }
@@ -60,6 +63,11 @@ impl Owner {
 
 pub fn is_switched_off(entry: &Value) -> bool {
     entry["enabled"] == false || entry["disabled"] == true
+}
+
+fn is_official(program: &str) -> bool {
+    let name = program.rsplit(['/', '\\']).next().unwrap_or(program);
+    syntax::is_one_of(name, &["wheels", "wheels.exe", "wheels.cmd", "wheels.bat"])
 }
 
 /// Not parsed as a URL, because Wheels shipped it with a literal `{PORT}`.
@@ -85,8 +93,11 @@ mod tests {
             assert_eq!(Owner::of(&json!({ "command": [program, "mcp", "wheels"] })), us);
             assert_eq!(Owner::of(&json!({ "command": program, "args": ARGUMENTS })), us);
         }
+        for program in ["wheels", r"C:\scoop\shims\wheels.exe"] {
+            assert_eq!(Owner::of(&json!({ "command": program, "args": ARGUMENTS })), Owner::Official);
+        }
         for other in [
-            json!({ "command": "wheels", "args": ARGUMENTS }),
+            json!({ "command": "my-wheels", "args": ARGUMENTS }),
             json!({ "command": "wheels-lsp", "args": ["mcp", "lucee"] }),
             json!({ "url": "https://localhost.example.com/wheels/mcp" }),
             json!("wheels-lsp"),

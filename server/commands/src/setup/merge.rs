@@ -136,6 +136,14 @@ impl Merger<'_> {
                 }
             }
             Some(_) if place.obstacle.is_some() => Step::Replace(document.put(&new)),
+            Some(Owner::Official) => {
+                self.found.rivals.push(path);
+                self.notes.push(format!(
+                    "In {path}, this takes the place of the official CLI's server. It takes the same calls, except \
+                     that `lookup` is named `docs`."
+                ));
+                Step::Replace(document.put(&new))
+            }
             Some(Owner::Other) => {
                 self.found.rivals.push(path);
                 self.notes.push(format!("In {path}, this takes the place of another `wheels` server."));

@@ -4,7 +4,7 @@ use engine::{
     ConnectionFault, Database, MissingDatabase, Refusal, Unreached,
     jobs::{drop_tables::DropTables, run_specs::Populate, set_stamp::SetStamp},
 };
-use project::{App, text};
+use project::{App, WheelsVersion, text};
 
 use super::stamp::{Stamp, digest};
 use crate::{
@@ -12,6 +12,9 @@ use crate::{
     migrate::{self, Ledger},
     runtime::{Runtime, explain},
 };
+
+/// From this release, Wheels' own runner includes `tests/populate.cfm` before each run, and not only the first.
+const POPULATES_EACH_RUN: WheelsVersion = WheelsVersion::new(4, 1, 0);
 
 #[derive(Default)]
 pub struct Prepared {
@@ -51,9 +54,11 @@ pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
         Err(error) => return Err(explain(error, Some(runtime.app))),
     };
     let found = Stamp::of(&ledger);
+    let always_populates = runtime.app.wheels_version() >= Some(POPULATES_EACH_RUN);
     if ledger.files.is_empty() && found.is_none() && !fresh {
         // With no migrations to follow, tests/populate.cfm is all that sets the database up.
-        return Ok(Prepared { populate: ledger.is_new.then_some(Populate { stamp: None }), ..Prepared::default() });
+        let populate = (ledger.is_new || always_populates).then_some(Populate { stamp: None });
+        return Ok(Prepared { populate, ..Prepared::default() });
     }
 
     let mut stamp = found.clone().map_or_else(|| adopt(runtime, &ledger), Ok)?;
@@ -77,7 +82,7 @@ pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
         return Err(Error::new(Code::Failed, message, "Fix the migration, and try again.").with(outcome));
     }
     let populated = Stamp { is_populated: true, ..stamp.clone() };
-    let populate = (!stamp.is_populated).then(|| Populate { stamp: Some(populated.to_text()) });
+    let populate = (!stamp.is_populated || always_populates).then(|| Populate { stamp: Some(populated.to_text()) });
     Ok(Prepared { migrated: outcome.migrated, is_rebuilt, populate })
 }
 

@@ -34,7 +34,10 @@ use crate::{
 
 const DEFAULT_TIMEOUT_SECONDS: u32 = 60;
 
-pub const COMMAND: Command = Command::new("test", "Run the app's specs on its test database.", &[verb::<Test>()]);
+pub const COMMAND: Command = Command {
+    aliases: &["coverage=--coverage"],
+    ..Command::new("test", "Run the app's specs on its test database.", &[verb::<Test>()])
+};
 
 /// Run the app's specs, with no dev server. Pending migrations reach the test database first, and the development
 /// database is never touched. A failure comes back with its file and line.

@@ -99,7 +99,7 @@ impl<'a> DevServer<'a> {
         match &self.status {
             Some(before) if before.start == after.start && response.status >= 500 => Err(self.failure(&response)),
             Some(before) if before.start == after.start => Err(ServerError::NotReloaded.into()),
-            _ => Ok(()),
+            _ => self.stop_test_application(),
         }
     }
 

@@ -92,6 +92,9 @@ if (url.task == "status") {
 	answer = {"token": structKeyExists(csrf, "$generateAuthenticityToken") ? csrf.$generateAuthenticityToken() : ""};
 } else if (url.task == "forgetModels") {
 	structClear(settings.models);
+} else if (url.task == "stopTestApplication") {
+	cfapplication(name = application.applicationName & "_wheelsTest");
+	applicationStop();
 } else if (url.task == "migrateTests") {
 	cfsetting(requestTimeout = 1800);
 	// The same switch that Wheels' own test runner makes.

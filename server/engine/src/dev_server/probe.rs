@@ -55,6 +55,14 @@ impl DevServer<'_> {
         self.ask::<serde::de::IgnoredAny>("forgetModels").map(drop)
     }
 
+    /// Since 4.0.6 specs run in a second application, which no reload of the app reaches. It starts again when needed.
+    pub(super) fn stop_test_application(&self) -> Result<(), Error> {
+        if !self.app.root.join("vendor/wheels/events/testcontext.cfm").exists() {
+            return Ok(());
+        }
+        self.ask::<serde::de::IgnoredAny>("stopTestApplication").map(drop)
+    }
+
     /// The tables with rows that `statements` drop, or drop a part of, under their present name or a later one.
     pub(crate) fn tables_at_risk(&self, statements: &[String]) -> Result<Vec<String>, Error> {
         let pattern = |text| Regex::new(text).expect("a valid pattern");

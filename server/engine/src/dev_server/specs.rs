@@ -49,6 +49,7 @@ fn run_test_box(server: &DevServer, job: &RunSpecs) -> Result<Events, Error> {
     let mut query = vec![("format", "json"), ("directory", common_folder(&job.files))];
     query.extend((bundles.len() <= MAX_LIST_BYTES).then_some(("testBundles", bundles.as_str())));
     query.extend((job.database == Database::Test).then_some(("useTestDB", "true")));
+    server.stop_test_application()?;
     let (_, response) = server.internal_page(&format!("/wheels/app/tests?{}", http::encode(query)))?;
     server.forget_models()?;
     if let Ok(failure) = server.json_in(&response, "success") {

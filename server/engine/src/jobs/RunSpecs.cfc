@@ -32,7 +32,7 @@ component {
 		return true;
 	}
 
-	/** As Wheels' own runner does, includes tests/populate.cfm once for each new test database. */
+	/** Includes tests/populate.cfm, as Wheels' own runner does. */
 	private function populate(required struct order) {
 		if (application.keyExists("wo") && fileExists(expandPath("/tests/populate.cfm"))) {
 			application.wo.$include(template = "/tests/populate.cfm");

@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
     ..Rule::DEFAULT
 };
 
-static NEWEST: LazyLock<Api> = LazyLock::new(|| Api::embedded(4));
+static NEWEST: LazyLock<Api> = LazyLock::new(Api::newest);
 
 /// All that `wheels.Job` gives its children.
 const JOB_FUNCTIONS: &[&str] = &[

@@ -24,7 +24,7 @@ const BUILT_IN_TABLES: &[&str] = &[
     "pg_constraint", "pg_database", "pg_indexes", "pg_locks", "pg_namespace", "pg_settings", "pg_stat_activity",
     "pg_stat_user_tables", "pg_tables", "pg_type", "pg_views", "all_tables", "user_tables", "user_tab_columns",
     "c_o_r_e_levels", "c_o_r_e_migrator_versions", "migratorversions", "schemainfo", "wheels_events", "wheels_jobs",
-    "wheels_levels", "wheels_migrator_locks", "wheels_migrator_versions", "wheels_rate_limits",
+    "wheels_job_locks", "wheels_levels", "wheels_migrator_locks", "wheels_migrator_versions", "wheels_rate_limits",
 ];
 
 fn check(check: &Check, found: &mut Findings) {

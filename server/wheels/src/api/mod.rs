@@ -4,10 +4,16 @@ mod read;
 
 use std::sync::{Arc, OnceLock};
 
+use project::WheelsVersion;
 pub use read::ApiFiles;
 use serde::{Deserialize, Serialize};
 
 use super::{FastMap, Snapshot};
+
+const ADDITIONS: [(WheelsVersion, &str); 2] = [
+    (WheelsVersion::new(4, 1, 0), include_str!("new_in_4_1.json")),
+    (WheelsVersion::new(4, 2, 0), include_str!("new_in_4_2.json")),
+];
 
 /// What a function is called on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -141,6 +147,25 @@ impl Api {
         serde_json::from_str(json).expect("a test reads the embedded signatures")
     }
 
+    /// The same with what later releases added, up to `version`. Each of those says when it came.
+    pub fn embedded_up_to(version: WheelsVersion) -> Self {
+        let mut api = Self::embedded(version.major);
+        for (release, json) in ADDITIONS.into_iter().filter(|(release, _)| *release <= version) {
+            let added: Self = serde_json::from_str(json).expect("a test reads the embedded signatures");
+            let doc = format!("New in Wheels {}.{}.", release.major, release.minor);
+            api.functions.extend(added.functions.into_iter().map(|it| ApiFunction { doc: doc.clone(), ..it }));
+            api.settings.extend(added.settings);
+        }
+        api.functions.sort_by_cached_key(|function| (function.name.to_ascii_lowercase(), function.scope));
+        api.settings.sort_by_cached_key(|setting| setting.name.to_lowercase());
+        api
+    }
+
+    /// Those of the newest release that the program knows.
+    pub fn newest() -> Self {
+        Self::embedded_up_to(WheelsVersion::new(u32::MAX, 0, 0))
+    }
+
     pub fn named(&self, name: &str) -> &[ApiFunction] {
         let first = self.by_name.0.get_or_init(|| {
             let positions = self.functions.iter().enumerate().rev();
@@ -171,7 +196,11 @@ impl Snapshot {
         self.derive("", |snapshot| {
             let installation = snapshot.installation();
             let own = installation.folder.as_ref().map(|folder| snapshot.read_api(folder));
-            own.filter(|api| !api.functions.is_empty()).unwrap_or_else(|| Api::embedded(installation.major))
+            own.filter(|api| !api.functions.is_empty()).unwrap_or_else(|| {
+                // With no release number, the app may be on any release of its major version.
+                let newest = WheelsVersion::new(installation.major, u32::MAX, 0);
+                Api::embedded_up_to(installation.version.unwrap_or(newest))
+            })
         })
     }
 

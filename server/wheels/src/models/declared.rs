@@ -13,7 +13,7 @@ const EVENTS: &[&str] = &[
     "afterNew", "afterFind", "afterInitialization", "beforeValidation", "beforeValidationOnCreate",
     "beforeValidationOnUpdate", "afterValidation", "afterValidationOnCreate", "afterValidationOnUpdate", "beforeSave",
     "beforeCreate", "beforeUpdate", "beforeDelete", "afterSave", "afterCreate", "afterUpdate", "afterDelete", "validate",
-    "validateOnCreate", "validateOnUpdate",
+    "validateOnCreate", "validateOnUpdate", "afterCommit", "afterRollback",
 ];
 #[rustfmt::skip]
 const VALIDATIONS: &[&str] = &[

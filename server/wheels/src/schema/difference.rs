@@ -6,7 +6,7 @@ use super::{Column, Schema, Table};
 use crate::Place;
 
 /// Wheels creates these by itself, when the app first uses their feature.
-const MADE_ON_DEMAND: &[&str] = &["wheels_jobs", "wheels_events", "wheels_rate_limits"];
+const MADE_ON_DEMAND: &[&str] = &["wheels_jobs", "wheels_job_locks", "wheels_events", "wheels_rate_limits"];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Difference {

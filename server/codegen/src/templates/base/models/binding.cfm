@@ -1,7 +1,14 @@
 <cfscript>
+	// Up to 4.0, Wheels keeps a function that a model replaces under a name with `super`. Later ones leave that to us.
+	if (StructKeyExists(variables, "$buildQueryParamValues") && !StructKeyExists(this, "super$buildQueryParamValues")) {
+		this["super$buildQueryParamValues"] = variables.$buildQueryParamValues;
+	}
+	variables.$buildQueryParamValues = variables.$bindAsItIs;
+	this.$buildQueryParamValues = variables.$bindAsItIs;
+
 	// On SQLite, Wheels stores text that looks like a date, such as "May 5", as a timestamp. It also cuts whole numbers to
 	// 32 bits and fractions to 7 digits. This takes the place of its function, and binds each value as it is.
-	public struct function $buildQueryParamValues(required string property) {
+	public struct function $bindAsItIs(required string property) {
 		var bound = Invoke(this, "super$buildQueryParamValues", {property: arguments.property});
 		if (bound.type == "cf_sql_float") {
 			bound.type = "cf_sql_double";
