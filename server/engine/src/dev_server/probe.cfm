@@ -94,6 +94,8 @@ if (url.task == "status") {
 	structClear(settings.models);
 } else if (url.task == "stopTestApplication") {
 	cfapplication(name = application.applicationName & "_wheelsTest");
+	// Lucee makes the scope at its first use, and cannot stop an application without one.
+	answer = {"hadStarted": structKeyExists(application, "wheels")};
 	applicationStop();
 } else if (url.task == "migrateTests") {
 	cfsetting(requestTimeout = 1800);
