@@ -63,6 +63,11 @@ public final class Agent {
         Weaver.install(instrumentation, TARGETS, System.class, Thread.class, ProcessBuilder.class);
     }
 
+    /** The same, when a jar's manifest names the agent. */
+    public static void agentmain(String options, Instrumentation instrumentation) throws Exception {
+        premain(options, instrumentation);
+    }
+
     /** The process that started the engine holds its input open, until it ends in whatever way. */
     private static void endWithOwner() {
         Thread watch = new Thread(() -> {

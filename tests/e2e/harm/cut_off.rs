@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use super::*;
+#[cfg(unix)]
 use crate::support::wait_until;
 
 #[track_caller]

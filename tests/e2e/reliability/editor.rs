@@ -1,5 +1,6 @@
 //! The language server, while other programs change the disk.
 
+#[cfg(target_os = "linux")]
 use std::fs;
 
 use serde_json::json;

@@ -4,6 +4,7 @@
 
 use std::{
     env,
+    ffi::OsString,
     fs::{self, File},
     io::{self, Write},
     path::{Path, PathBuf},
@@ -11,6 +12,7 @@ use std::{
 };
 
 use ignore::WalkBuilder;
+use url::Url;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
 use super::{jars::Jars, java::java_command};
@@ -73,9 +75,12 @@ const RESOURCES: [(&str, &str); 2] = [
     ("META-INF/services/java.sql.Driver", "org.h2.Driver\n"),
 ];
 
+/// With its key, a line of a manifest may have 72 bytes.
+const MANIFEST_WIDTH: usize = 58;
+
 pub struct Agent {
     pub jar: PathBuf,
-    /// For the boot class path.
+    /// A folder for the boot class path. On Windows, Java reads no jar there whose path is outside the code page.
     pub hooks: PathBuf,
 }
 
@@ -85,7 +90,7 @@ pub fn build(home: &Path, java: &Path, jars: &Jars, monitor: Monitor) -> Result<
         return Err(Error::UnusableHome(home.to_owned()));
     }
     let folder = home.join("agents").join(&sha256(format!("{SOURCES:?}{RESOURCES:?}").as_bytes())[..16]);
-    let agent = Agent { jar: folder.join("agent.jar"), hooks: folder.join("hooks.jar") };
+    let agent = Agent { jar: folder.join("agent.jar"), hooks: folder.join("hooks") };
     create_private(&folder)?;
     let _lock = lock(&folder.join("lock"), "Waiting for another process to prepare the engine", monitor)?;
     if agent.jar.exists() {
@@ -94,10 +99,35 @@ pub fn build(home: &Path, java: &Path, jars: &Jars, monitor: Monitor) -> Result<
     (monitor.progress)("Preparing the engine (once)");
     let classes = compile(&folder, java, jars)?;
     let unfinished = folder.join("unfinished.jar");
-    pack(&agent.hooks, &classes, &["java"], &[]).at(&agent.hooks)?;
+    let _ = fs::remove_dir_all(&agent.hooks);
+    fs::create_dir(&agent.hooks).at(&agent.hooks)?;
+    fs::rename(classes.join("java"), agent.hooks.join("java")).at(&agent.hooks)?;
     pack(&unfinished, &classes, &["wheelslsp", "org"], &RESOURCES).at(&unfinished)?;
     fs::rename(&unfinished, &agent.jar).at(&agent.jar)?;
     Ok(agent)
+}
+
+impl Agent {
+    /// The end of Java's command line, which runs `main_class` under the agent. It may write `launcher`.
+    pub fn arguments(&self, jars: &Jars, main_class: &str, launcher: &Path) -> io::Result<Vec<OsString>> {
+        let hooks = format!("-Xbootclasspath/a:{}", java_path(&self.hooks).display()).into();
+        if !cfg!(windows) || self.jar.to_string_lossy().is_ascii() {
+            let agent = format!("-javaagent:{}", self.jar.display()).into();
+            let class_path = env::join_paths(jars.class_path().map(|jar| java_path(jar))).map_err(io::Error::other)?;
+            return Ok(vec![hooks, agent, "-cp".into(), class_path, main_class.into()]);
+        }
+        // For `-javaagent`, Java turns a short name back into the long one, and loses what the code page lacks.
+        let urls = jars.class_path().chain([&self.jar]).filter_map(|jar| Url::from_file_path(jar).ok());
+        let class_path = urls.map(String::from).collect::<Vec<_>>().join(" ");
+        let lines: Vec<_> = class_path.as_bytes().chunks(MANIFEST_WIDTH).map(String::from_utf8_lossy).collect();
+        let manifest = format!(
+            "Main-Class: {main_class}\nLauncher-Agent-Class: wheelslsp.agent.Agent\nCan-Retransform-Classes: true\n\
+             Class-Path: {}\n",
+            lines.join("\n ")
+        );
+        pack(launcher, Path::new(""), &[], &[("META-INF/MANIFEST.MF", &manifest)])?;
+        Ok(vec![hooks, "-jar".into(), java_path(launcher).into()])
+    }
 }
 
 /// Returns the folder of the classes.

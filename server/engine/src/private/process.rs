@@ -1,7 +1,6 @@
 //! Starts, finds and stops the JVM.
 
 use std::{
-    env,
     fs::{self, File},
     io,
     net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
@@ -183,25 +182,23 @@ fn command(
     port: u16,
 ) -> Result<Command, Error> {
     let log = File::create(folder.log()).at(&folder.log())?;
-    let class_path =
-        env::join_paths(jars.class_path().map(|jar| java_path(jar))).map_err(io::Error::other).at(&settings.home)?;
+    let launcher = folder.join("launcher.jar");
+    let program = agent.arguments(jars, "org.apache.catalina.startup.Tomcat", &launcher).at(&launcher)?;
     let mut command = java_command(java);
     command
         .args(JVM_OPTIONS)
-        .arg(format!("-Xbootclasspath/a:{}", java_path(&agent.hooks).display()))
-        .arg(format!("-javaagent:{}", java_path(&agent.jar).display()))
         .args(jars.drivers.iter().map(|(name, jar)| format!("-Dwheelslsp.driver.{name}={}", java_path(jar).display())))
         .arg(format!("-Dcatalina.base={}", java_path(folder.path()).display()))
         .arg(format!("-Dcatalina.home={}", java_path(folder.path()).display()))
         // Engines that share a temporary folder collide at their first start.
         .arg(format!("-Djava.io.tmpdir={}", java_path(&folder.join("tmp")).display()))
+        .args(folder_for_libraries(folder).map(|path| format!("-Dorg.sqlite.tmpdir={}", path.display())))
         .arg(format!("-Dwheelslsp.port={port}"))
         .arg(format!("-Dwheelslsp.owned={}", settings.role.is_owned()))
         // Otherwise a spec's visit() could be sent to the dev server, and so to the development database.
         .arg(format!("-Dwheels.testClient.baseUrl=http://127.0.0.1:{port}"))
-        .arg("-cp")
-        .arg(class_path)
-        .args(["org.apache.catalina.startup.Tomcat", "--await"])
+        .args(program)
+        .arg("--await")
         // Relative SQLite paths start from the app's root.
         .current_dir(settings.app.as_ref().map_or(folder.path(), |app| &app.root))
         .stdin(if settings.role.is_owned() { Stdio::piped() } else { Stdio::null() })
@@ -209,6 +206,13 @@ fn command(
         .stderr(log);
     detach(&mut command);
     Ok(command)
+}
+
+/// Where SQLite's driver unpacks its DLL, if not in `folder`: Java loads none from a path outside the code page.
+/// Every user may create files in the system's temporary folder, and only their owner can change them.
+fn folder_for_libraries(folder: &Folder) -> Option<PathBuf> {
+    let is_needed = cfg!(windows) && !folder.path().to_string_lossy().is_ascii();
+    Some(Path::new(&std::env::var_os("SystemRoot").filter(|_| is_needed)?).join("Temp"))
 }
 
 fn log_of(folder: &Folder) -> String {
