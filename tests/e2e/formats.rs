@@ -133,8 +133,9 @@ fn each_clients_entry_is_current_and_can_be_removed() {
     for (name, path) in [("clients", Path::new(BINARY).parent().unwrap()), ("clients-with-user-copy", Path::new(""))] {
         let (app, files) = (app_with(&[name]), files_in(&sample(name)));
         let files: Vec<_> = files.iter().map(|file| file.to_str().unwrap()).collect();
-        let home = app.home().to_str().unwrap().replace('\\', "\\\\");
-        files.iter().for_each(|file| app.write(file, app.read(file).replace("PER_USER_FOLDER", &home)));
+        let copy = app.home().join("bin").join(Path::new(BINARY).file_name().unwrap());
+        let copy = copy.to_str().unwrap().replace('\\', "\\\\");
+        files.iter().for_each(|file| app.write(file, app.read(file).replace("PER_USER_FOLDER/bin/wheels-lsp", &copy)));
         let setup =
             |more: &[&str]| Run::of(app.command(&["setup"]).args(CLIENTS).args(more).env("PATH", path)).expect(0);
 

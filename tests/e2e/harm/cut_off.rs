@@ -1,5 +1,6 @@
 //! A run that is cut off is a failure in every format, and what a spec says stays text.
 
+#[cfg(unix)]
 use std::process::Stdio;
 
 use super::*;
