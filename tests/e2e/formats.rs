@@ -130,7 +130,8 @@ const CLIENTS: [&str; 7] = ["claude", "cursor", "opencode", "vscode", "zed", "co
 
 #[apply(test!)]
 fn each_clients_entry_is_current_and_can_be_removed() {
-    for (name, path) in [("clients", Path::new(BINARY).parent().unwrap()), ("clients-with-user-copy", Path::new(""))] {
+    let binary = std::path::absolute(BINARY).unwrap();
+    for (name, path) in [("clients", binary.parent().unwrap()), ("clients-with-user-copy", Path::new(""))] {
         let (app, files) = (app_with(&[name]), files_in(&sample(name)));
         let files: Vec<_> = files.iter().map(|file| file.to_str().unwrap()).collect();
         let copy = app.home().join("bin").join(Path::new(BINARY).file_name().unwrap());
