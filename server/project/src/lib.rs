@@ -8,6 +8,7 @@ pub mod home;
 pub mod inflect;
 mod migration_files;
 mod names;
+mod paths;
 pub mod plan;
 pub mod search;
 pub mod text;
@@ -20,6 +21,7 @@ pub use extensions::{has_extension, is_source};
 pub use inflect::Inflector;
 pub use migration_files::MigrationFile;
 pub use names::{is_identifier, nearest};
+pub use paths::{device_in, real_path};
 pub use version::WheelsVersion;
 
 /// The file at an app's top that lists the findings which its owner has accepted.

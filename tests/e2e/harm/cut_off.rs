@@ -1,8 +1,10 @@
 //! A run that is cut off is a failure in every format, and what a spec says stays text.
 
+#[cfg(unix)]
 use std::process::Stdio;
 
 use super::*;
+#[cfg(unix)]
 use crate::support::wait_until;
 
 #[track_caller]

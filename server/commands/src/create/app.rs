@@ -3,10 +3,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::skeleton;
-use crate::{
-    Changes, Code, Context, Effect, Error, Result, Verb,
-    install::{FrameworkSource, Range},
-};
+use crate::{Changes, Code, Context, Effect, Error, Result, Verb, install::FrameworkSource};
 
 /// Create an app on SQLite, in a new folder. Wheels 4 is copied from WHEELS_FRAMEWORK_PATH, the current app or the
 /// official CLI's install, or else downloaded.
@@ -59,6 +56,12 @@ impl Verb for CreateApp {
             ));
         }
         check_name("app", &name)?;
+        if project::device_in(&name).is_some() {
+            return Err(Error::bad_input(
+                format!("Windows takes the name `{name}` for a device."),
+                "Choose another name.",
+            ));
+        }
         let datasource = datasource.unwrap_or_else(|| name.to_lowercase());
         check_name("datasource", &datasource)?;
         if !(1..u16::MAX).contains(&port) {
@@ -66,7 +69,7 @@ impl Verb for CreateApp {
         }
         let password = reload_password.map_or_else(random_password, checked_password)?;
 
-        let parent = dunce::canonicalize(context.directory()).map_err(|error| {
+        let parent = project::real_path(context.directory()).map_err(|error| {
             Error::bad_input(format!("{}: {error}.", context.directory().display()), "Name a folder that exists.")
         })?;
         let root = parent.join(&name);
@@ -76,7 +79,7 @@ impl Verb for CreateApp {
             return Err(Error::new(Code::Conflict, message, "Choose another name."));
         }
 
-        let source = FrameworkSource::find(context, &Range::of_major(4))?;
+        let source = FrameworkSource::for_new_app(context)?;
         let framework = source.folder(context)?;
         context.change_files(&root, |plan| {
             plan.create(".env", format!("WHEELS_RELOAD_PASSWORD={password}\n"), false)?;

@@ -92,6 +92,11 @@ if (url.task == "status") {
 	answer = {"token": structKeyExists(csrf, "$generateAuthenticityToken") ? csrf.$generateAuthenticityToken() : ""};
 } else if (url.task == "forgetModels") {
 	structClear(settings.models);
+} else if (url.task == "stopTestApplication") {
+	cfapplication(name = application.applicationName & "_wheelsTest");
+	// Lucee makes the scope at its first use, and cannot stop an application without one.
+	answer = {"hadStarted": structKeyExists(application, "wheels")};
+	applicationStop();
 } else if (url.task == "migrateTests") {
 	cfsetting(requestTimeout = 1800);
 	// The same switch that Wheels' own test runner makes.
