@@ -9,6 +9,8 @@ use crate::{
 };
 
 pub const NEWEST_MAJOR: u32 = 4;
+/// What a checkout of Wheels 4 counts as, which has no release number: the last release that has been run.
+pub const UNNUMBERED: WheelsVersion = WheelsVersion::new(4, 0, 5);
 /// The last release of each line whose changes are known.
 const KNOWN_UP_TO: [WheelsVersion; 3] = [V4_0_6, WheelsVersion::new(4, 1, 2), V4_2];
 const OLDEST_KNOWN: WheelsVersion = WheelsVersion::new(1, 1, 0);
@@ -40,8 +42,12 @@ impl Journey {
         if let Some(to) = to.filter(|_| wanted.is_some_and(|wanted| wanted.major < 2 && from.major < 2)) {
             return Err(unknown(to));
         }
-        let newest = Release::within(&range(to)?).map(|release| release.version);
-        let version = newest.ok().max(wanted).unwrap_or(from);
+        // An app that has to change anyway goes as far as a new one. One on Wheels 4 goes on only if asked.
+        let release = match to.is_none() && from.major < NEWEST_MAJOR {
+            true => Ok(Release::for_new_apps()),
+            false => Release::within(&range(to)?),
+        };
+        let version = release.ok().map(|release| release.version).max(wanted).unwrap_or(from);
         if let Some(to) = to.filter(|_| version.major < from.major) {
             let message = format!("The app is on Wheels {}, which is past {to}.", from.short());
             return Err(Error::bad_input(message, "Name a newer version."));
@@ -91,7 +97,7 @@ fn parse(text: &str) -> Result<WheelsVersion> {
     WheelsVersion::parse(text).filter(|version| version.major <= NEWEST_MAJOR).ok_or_else(|| unknown(text))
 }
 
-fn unknown(version: &str) -> Error {
+pub fn unknown(version: &str) -> Error {
     let hint = format!("Name a version of Wheels 1 to {NEWEST_MAJOR}, such as 2.5 or 4.0.5.");
     Error::bad_input(format!("No changes are known for Wheels `{version}`."), hint)
 }
@@ -99,9 +105,7 @@ fn unknown(version: &str) -> Error {
 /// The installed version, unless the app shows that the framework was swapped ahead of its code.
 fn written_for(app: &App) -> WheelsVersion {
     let of_major = |major| WheelsVersion::new(major, 0, 0);
-    // A checkout of Wheels 4 has no number, and counts as the release that would be installed in its place.
-    let usual = Release::within(&Range::of_major(NEWEST_MAJOR)).ok().map(|release| release.version);
-    let unnumbered = usual.filter(|it| it.major == app.wheels_major()).unwrap_or(of_major(app.wheels_major()));
+    let unnumbered = if app.wheels_major() == NEWEST_MAJOR { UNNUMBERED } else { of_major(app.wheels_major()) };
     let installed = app.wheels_version().unwrap_or(unnumbered);
     let copies = app.frameworks().map(|folder| {
         WheelsVersion::in_framework(&folder).unwrap_or_else(|| of_major(WheelsVersion::major_in(&folder)))

@@ -19,7 +19,7 @@ pub struct Check<'a> {
     /// The major version of Wheels that the code must run on: the app's, or the one that it upgrades to.
     pub major: u32,
     pub is_upgrade: bool,
-    upgrade_to: Option<WheelsVersion>,
+    pub upgrade_to: Option<WheelsVersion>,
     mentions: OnceCell<Vec<Mention<'a>>>,
     /// Each with its function's position in the API.
     direct_calls: OnceCell<Vec<(Call<'a>, usize)>>,

@@ -5,8 +5,10 @@ use project::{App, Dependency, plan::Plan};
 use super::place;
 
 pub fn note_missing(plan: &mut Plan, app: &App, dependencies: &[Dependency]) {
-    // Those named `commandbox-` are CommandBox's own modules, which no app holds.
-    let others = dependencies.iter().filter(|other| !other.is_wheels() && !other.name.starts_with("commandbox-"));
+    // No app holds CommandBox's own modules, or an extension of Lucee.
+    let is_held_elsewhere =
+        |other: &Dependency| other.name.starts_with("commandbox-") || other.wanted.starts_with("lex:");
+    let others = dependencies.iter().filter(|other| !other.is_wheels() && !is_held_elsewhere(other));
     let missing: Vec<_> = others.filter(|other| !is_installed(app, other)).map(|other| other.name.as_str()).collect();
     if !missing.is_empty() {
         plan.note(format!("box.json also lists {}, which only `box install` installs.", missing.join(", ")));

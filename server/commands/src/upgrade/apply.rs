@@ -9,7 +9,7 @@ use wheels::Snapshot;
 use super::{
     Journey, addresses, baseline,
     findings::{self, Comparison},
-    journey::{self, NEWEST_MAJOR},
+    journey::{self, NEWEST_MAJOR, UNNUMBERED},
     manifests,
     moves::Moves,
     paths, patterns,
@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     Changes, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
-    install::{Framework, FrameworkSource, Range, place},
+    install::{Framework, FrameworkSource, Range, Release, place},
     packages::remove_empty_folders,
 };
 
@@ -85,7 +85,7 @@ impl Verb for Apply {
             return Ok(Upgraded { changes, outcome: None });
         }
         let framework = NewFramework::find(context, app, &journey, self.to.as_deref())?;
-        journey.to = framework.version.unwrap_or(journey.to);
+        journey.to = framework.version.unwrap_or(if self.to.is_some() { journey.to } else { UNNUMBERED });
 
         let mut planned = None;
         let changes = context.change_app(|plan| {
@@ -127,9 +127,16 @@ impl NewFramework {
         if Framework::at(&app.absolute(FRAMEWORK)).is_none() {
             place::require_vacant(app, FRAMEWORK)?;
         }
-        let is_within_major = journey.from.major == NEWEST_MAJOR;
-        let newer = Range::parse(&journey.to.to_string()).filter(|_| is_within_major);
-        let source = FrameworkSource::find_elsewhere(&newer.unwrap_or(range))?;
+        // A copy on this machine will do, unless it is no newer than the app's.
+        let exactly = Range::parse(&journey.to.to_string()).ok_or_else(|| journey::unknown(&journey.to.to_string()))?;
+        let source = match FrameworkSource::find_elsewhere(if journey.from.major == NEWEST_MAJOR {
+            &exactly
+        } else {
+            &range
+        })? {
+            FrameworkSource::Release(_) => FrameworkSource::Release(Release::within(&exactly)?),
+            local => local,
+        };
         let folder = source.fetched(context)?;
         Ok(Self { version: WheelsVersion::in_framework(&folder), folder, origin: Some(source.to_string()) })
     }

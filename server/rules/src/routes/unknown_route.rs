@@ -106,9 +106,31 @@ fn generator(check: &Check, link: &links::Link) -> Option<Intent> {
 /// A controller with an action or a view of this name, the file's own before any other.
 fn existing_page(check: &Check, name: &str) -> Option<String> {
     let snapshot = check.snapshot;
-    let own = check.kind.controller().filter(|own| !own.is_empty()).map(String::from);
-    let has_it = |it: &String| snapshot.controller(it).action(name).is_some() || snapshot.view(it, name).is_some();
-    own.into_iter().chain(snapshot.controller_names()).find(has_it)
+    let has_it = |it: &&str| snapshot.controller(it).action(name).is_some() || snapshot.view(it, name).is_some();
+    let own = check.kind.controller().filter(has_it).map(String::from);
+    own.or_else(|| snapshot.derive_stable("", Pages::of_app).0.get(&name.to_lowercase()).cloned())
+}
+
+/// The first controller that has each action or view, by its name in lower case. An edit seldom changes it.
+#[derive(PartialEq)]
+struct Pages(HashMap<String, String>);
+
+impl Pages {
+    fn of_app(snapshot: &Snapshot, _: &str) -> Self {
+        let names = snapshot.controller_names();
+        let each = names.iter().rev().map(|name| snapshot.derive_stable(name, Self::of_controller));
+        Self(each.flat_map(|pages| pages.0.clone()).collect())
+    }
+
+    fn of_controller(snapshot: &Snapshot, name: &str) -> Self {
+        let controller = snapshot.controller(name);
+        let actions = controller.actions().map(|action| action.name().to_lowercase());
+        let views = snapshot.templates_of(name).into_iter().filter_map(|path| match snapshot.kind_of(&path) {
+            FileKind::View { action, .. } => Some(action.to_lowercase()),
+            _ => None,
+        });
+        Self(actions.chain(views).map(|page| (page, name.into())).collect())
+    }
 }
 
 /// The resource whose routes would have the link's name.

@@ -99,12 +99,9 @@ impl Fields {
     /// Those that the app's views offer for one object.
     fn of_object(snapshot: &Snapshot, object: &str) -> Self {
         let prefix = format!("{object}[");
-        let mut own = BTreeSet::new();
-        for path in snapshot.files_under(&snapshot.config().views) {
-            let fields = snapshot.derive_stable(&path, Self::of_view);
-            own.extend(fields.0.iter().filter_map(|field| field.strip_prefix(&prefix)).map(String::from));
-        }
-        Self(own)
+        let all = snapshot.derive_stable("", |snapshot, _| AllFields::of(snapshot));
+        let own = all.0.range(prefix.clone()..).map_while(|field| field.strip_prefix(&prefix));
+        Self(own.map(String::from).collect())
     }
 
     /// Each as `object[property`.
@@ -120,6 +117,17 @@ impl Fields {
             }
         }
         Self(fields)
+    }
+}
+
+/// Those of every view, so that each object need not go through all views.
+#[derive(PartialEq)]
+struct AllFields(BTreeSet<String>);
+
+impl AllFields {
+    fn of(snapshot: &Snapshot) -> Self {
+        let views = snapshot.files_under(&snapshot.config().views);
+        Self(views.iter().flat_map(|path| snapshot.derive_stable(path, Fields::of_view).0.clone()).collect())
     }
 }
 

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
         wrong: "<cfscript>\nfunction env() {\n\treturn \"live\";\n}\n</cfscript>",
         right: "<cfscript>\nfunction stage() {\n\treturn \"live\";\n}\n</cfscript>",
     },
-    runs: Runs::OnlyOnUpgradeTo(&[V4, V4_2]),
+    runs: Runs::OnlyOnUpgradeTo(&[V4, V4_1, V4_2]),
     check,
     ..Rule::DEFAULT
 };
@@ -24,18 +24,15 @@ fn check(check: &Check, found: &mut Findings) {
     let is_mixed_with_wheels = !matches!(check.kind, FileKind::Test | FileKind::Migration | FileKind::Seed);
     for function in check.source.functions().filter(|_| is_mixed_with_wheels) {
         let name = function.name();
-        let is_new_in_4 = check.crosses(V4)
-            && api_of_4(check).function(scopes, name).is_some()
-            && check.api.function(scopes, name).is_none();
-        let is_new_in_4_2 = check.crosses(V4_2) && check.runs_in_controller() && function.is_named("renderNotFound");
-        if is_new_in_4 || is_new_in_4_2 {
+        if new_api(check).function(scopes, name).is_some() && check.api.function(scopes, name).is_none() {
             let message = format!("The new Wheels has a function `{name}` of its own. Give this one another name.");
             found.add(function.name_span(), message);
         }
     }
 }
 
-fn api_of_4(check: &Check) -> Arc<Api> {
-    struct Newest(Arc<Api>);
-    check.snapshot.derive("", |_| Newest(Arc::new(Api::embedded(4)))).0.clone()
+fn new_api(check: &Check) -> Arc<Api> {
+    struct New(Arc<Api>);
+    let version = check.upgrade_to.unwrap_or(check.config.version);
+    check.snapshot.derive(&version.to_string(), |_| New(Arc::new(Api::embedded_up_to(version)))).0.clone()
 }
