@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{fetch::fetch, installed};
+use super::{bundle::Bundle, fetch::fetch, installed};
 use crate::{
     Error, Monitor,
     ids::sha256,
@@ -167,13 +167,16 @@ impl Jar {
         home.join("jars").join(self.file_name())
     }
 
-    /// Our own copy, the one in Maven's usual local repository, and those of other tools.
+    fn in_local_repository(&self) -> Option<PathBuf> {
+        let path = format!(".m2/repository/{}", self.path_in_repository());
+        Some(std::env::home_dir()?.join(path.split('/').collect::<PathBuf>()))
+    }
+
+    /// The bundle's copy, our own, the one in Maven's usual local repository, and those of other tools.
     fn candidates(&self, home: &Path) -> impl Iterator<Item = PathBuf> {
-        let in_repository = std::env::home_dir().map(|user| {
-            let path = format!(".m2/repository/{}", self.path_in_repository());
-            user.join(path.split('/').collect::<PathBuf>())
-        });
-        [self.own_copy(home)].into_iter().chain(in_repository).chain(installed::files_of_size(self.bytes))
+        let bundled = Bundle::own().map(|bundle| bundle.jars().join(self.file_name()));
+        let known = [bundled, Some(self.own_copy(home)), self.in_local_repository()];
+        known.into_iter().flatten().chain(installed::files_of_size(self.bytes))
     }
 
     fn is_at(&self, path: &Path) -> bool {
@@ -213,7 +216,7 @@ pub fn install_all(home: &Path, monitor: Monitor) -> Result<Jars, Error> {
     if let Some(damaged) = missing.iter().find(|jar| jar.find(home).is_none()) {
         let own = damaged.own_copy(home);
         // Maven would copy a damaged one from its local repository again.
-        let in_repository = damaged.candidates(home).nth(1).filter(|path| path.exists());
+        let in_repository = damaged.in_local_repository().filter(|path| path.exists());
         return Err(Error::DamagedJar(in_repository.unwrap_or(own)));
     }
     Jars::find(home).ok_or(Error::DamagedJar(folder))

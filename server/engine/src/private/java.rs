@@ -4,15 +4,34 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
+use super::bundle::Bundle;
 use crate::Error;
 
+/// Names a Java to use in place of any other.
+pub const JAVA_VARIABLE: &str = "WHEELS_LSP_JAVA_HOME";
 const OLDEST: u32 = 17;
 
-/// The `java` of `JAVA_HOME`, or else the one on `PATH`.
+/// The one that the user chose for wheels-lsp, the bundle's, that of `JAVA_HOME`, or the one on `PATH`. The bundle's
+/// comes before the last two, since those are set for other programs and are often too old.
 pub fn find_java() -> Result<PathBuf, Error> {
-    let home = env::var_os("JAVA_HOME").filter(|home| !home.is_empty());
-    let in_home = home.as_ref().and_then(|home| which::which(Path::new(home).join("bin").join("java")).ok());
-    in_home.or_else(|| on_path("java")).ok_or_else(|| {
+    if let Some(chosen) = folder_in(JAVA_VARIABLE) {
+        let cause = format!("{JAVA_VARIABLE} names {}, which has no bin/java.", chosen.display());
+        return java_in(&chosen).ok_or(Error::NoJava(cause));
+    }
+    Bundle::own().map(Bundle::java).filter(|java| java.is_file()).map_or_else(system_java, Ok)
+}
+
+fn folder_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+fn java_in(home: &Path) -> Option<PathBuf> {
+    which::which(home.join("bin").join("java")).ok()
+}
+
+fn system_java() -> Result<PathBuf, Error> {
+    let home = folder_in("JAVA_HOME");
+    home.as_deref().and_then(java_in).or_else(|| on_path("java")).ok_or_else(|| {
         Error::NoJava(match home {
             Some(home) => format!("Java was not found in JAVA_HOME ({}) or on PATH.", home.display()),
             None => "Java was not found: JAVA_HOME is not set and `java` is not on PATH.".to_owned(),
@@ -20,7 +39,7 @@ pub fn find_java() -> Result<PathBuf, Error> {
     })
 }
 
-/// The same, once it has shown that it runs and is new enough. macOS has a `java` even where no Java is installed.
+/// What [`find_java`] finds, once it has shown that it runs and is new enough. macOS has a `java` even where no Java is installed.
 pub fn working_java() -> Result<PathBuf, Error> {
     let java = find_java()?;
     verify(&java).map(|()| java)

@@ -1,6 +1,7 @@
 //! Our own Lucee: its jars, its process and its folder, and a client's turn with it.
 
 mod agent;
+pub mod bundle;
 pub mod fetch;
 mod folder;
 mod freshness;
