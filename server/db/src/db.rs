@@ -14,7 +14,7 @@ use crate::{
     Source,
     archive::in_zipped_plugin,
     buffer::Buffer,
-    derived::{Derived, Entry, FastMap, Input, Key, Stable, Value},
+    derived::{Derived, FastMap, Input, Key, Outdated, Stable, Value},
     disk::{self, Child, Stamp, Watched},
 };
 use project::App;
@@ -133,14 +133,17 @@ impl Db {
             let key = key.to_owned();
             Some(Stable {
                 recheck: Arc::new(move |db| drop(db.derive_stable(&key, compute))),
-                are_equal: |one, other| one.downcast_ref::<T>() == other.downcast_ref::<T>(),
+                compare: |before, now| match before.downcast_ref::<T>() == now.downcast_ref::<T>() {
+                    true => Outdated::Only(Vec::new()),
+                    false => Outdated::All,
+                },
             })
         };
         let Ok(value) = self.keep(key, |db| Ok::<_, Infallible>(compute(db, key)), stable);
         value
     }
 
-    fn keep<T: Any + Send + Sync, E>(
+    pub(crate) fn keep<T: Any + Send + Sync, E>(
         &self,
         key: &str,
         compute: impl FnOnce(&Db) -> Result<T, E>,
@@ -152,8 +155,8 @@ impl Db {
                 // Two threads may both compute it. Waiting could deadlock, as waiting threads take on other work.
                 let reader = Self { shared: self.shared.clone(), reads: Some(Arc::default()) };
                 let value = Arc::new(compute(&reader).map_err(|own| error = Some(own)).ok()?);
-                let entry = Entry { value: value.clone(), inputs: reader.reads()?.in_order(), stable: stable() };
-                self.tables().derived.insert(key, entry);
+                let (inputs, stable) = (reader.reads()?.in_order(), stable());
+                self.tables().derived.insert(key, value.clone(), inputs, stable);
                 Some(value)
             })
         };
@@ -177,11 +180,11 @@ impl Db {
         }
     }
 
-    /// Computes the stable values that edits have touched on all cores, and not one by one when they are needed.
-    /// It changes no answer, and pays before work that reads much of the app.
+    /// Computes the stable values that edits have touched, from the bottom up and on all cores, and not one by one when
+    /// they are needed. It changes no answer, and visits nothing that rests on those which come out the same.
     pub fn recheck_all(&self) {
         loop {
-            let dirty = self.tables().derived.dirty_values();
+            let dirty = self.tables().derived.lowest_dirty_values();
             if dirty.is_empty() {
                 return;
             }
@@ -192,6 +195,11 @@ impl Db {
                 }
             });
         }
+    }
+
+    /// Does now what the next change would have to do first, which takes as long as there are newly derived values.
+    pub fn prepare_for_a_change(&self) {
+        self.tables().derived.link_new();
     }
 
     /// The file as it is now, unsaved edits included. The path must be spelt as on disk: see [`Db::find`].

@@ -7,6 +7,7 @@ use std::{
 };
 
 use project::App;
+use proptest::{collection::vec, prelude::*, test_runner::RngSeed};
 use tempfile::TempDir;
 
 use super::*;
@@ -79,4 +80,84 @@ fn a_value_that_was_computed_from_stamps_follows_the_disk() {
 fn a_panic_in_the_parser_leaves_a_file_that_says_so() {
     let source = Source::parsed_by(BOAT, || panic!("a bug in the parser"));
     assert!(source.crashed && source.has_errors());
+}
+
+const FILES: usize = 4;
+const VALUES: usize = 24;
+
+fn number_in(db: &Db, file: usize) -> usize {
+    db.source(&format!("{}.cfm", file % FILES)).map_or(0, |source| source.text().len())
+}
+
+/// What a value reads depends on what it has read, and it often comes out as it was.
+fn formula(db: &Db, id: usize, value_of: fn(&Db, usize) -> usize) -> usize {
+    if id < FILES {
+        return number_in(db, id) / 2;
+    }
+    let first = value_of(db, id * 7 % (id - 1));
+    (first + value_of(db, (first * 5 + id / 2) % id)) % 3
+}
+
+fn afresh(db: &Db, id: usize) -> usize {
+    formula(db, id, afresh)
+}
+
+fn derived(db: &Db, id: usize) -> usize {
+    match id % 3 {
+        0 => *db.derive(&id.to_string(), |db| formula(db, id, derived)),
+        _ => *db.derive_stable(&id.to_string(), |db, id| formula(db, id.parse().unwrap(), derived)),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn kept_values_are_those_of_a_fresh_start(steps in vec((0..4u8, 0..VALUES, 0..6usize), 1..80)) {
+        let (mut store, _folder) = store();
+        for (step, id, length) in steps {
+            match step {
+                0 => store.set_buffer(&format!("{}.cfm", id % FILES), &"x".repeat(length)),
+                1 => store.db().recheck_all(),
+                _ => prop_assert_eq!(derived(&store.db(), id), afresh(&store.db(), id)),
+            }
+        }
+    }
+}
+
+/// How often each letter stands in the model's file.
+struct Letters(String);
+
+static ROWS_READ: AtomicUsize = AtomicUsize::new(0);
+
+impl LookupTable for Letters {
+    type Row = usize;
+
+    fn build(db: &Db) -> Self {
+        Self(db.source(BOAT).unwrap().text().to_owned())
+    }
+
+    fn row(&self, letter: &str) -> usize {
+        ROWS_READ.fetch_add(1, Ordering::Relaxed);
+        self.0.matches(letter).count()
+    }
+
+    fn changed_keys(&self, before: &Self) -> Vec<&str> {
+        ["a", "b", "c"].into_iter().filter(|letter| self.0.matches(letter).ne(before.0.matches(letter))).collect()
+    }
+}
+
+#[test]
+fn an_edit_reads_again_only_the_rows_that_it_changes() {
+    let count = |db: &Db| ["a", "b", "c"].map(|letter| *db.derive(letter, |db| *db.row::<Letters>(letter) as u8));
+    let (mut store, _folder) = store();
+    store.set_buffer(BOAT, "abc");
+    assert_eq!((count(&store.db()), ROWS_READ.load(Ordering::Relaxed)), ([1, 1, 1], 3));
+
+    store.set_buffer(BOAT, "abbc");
+    assert_eq!((count(&store.db()), ROWS_READ.load(Ordering::Relaxed)), ([1, 2, 1], 4));
+
+    store.set_buffer(BOAT, "abb");
+    store.db().recheck_all();
+    assert_eq!((count(&store.db()), ROWS_READ.load(Ordering::Relaxed)), ([1, 2, 0], 5));
 }

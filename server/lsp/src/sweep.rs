@@ -88,5 +88,6 @@ fn check_all(
             found.insert(snapshot.app().absolute(&path), diagnostics.collect());
         }
     }
+    snapshot.prepare_for_a_change();
     Ok(found)
 }

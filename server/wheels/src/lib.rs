@@ -34,7 +34,7 @@ pub use class::{Class, DEEPEST_INCLUDE, Definition, Resolved};
 pub use config::Config;
 pub use controllers::{ActionList, Controller, Filter, LayoutChoice, LayoutRule, Verification};
 pub use database::Database;
-pub use db::{Located, Place, Source, folder_of, in_zipped_plugin};
+pub use db::{Db, Located, LookupTable, Place, Source, folder_of, in_zipped_plugin};
 pub use engines::{Engine, Engines, Vendor};
 pub use file_kind::FileKind;
 pub use gap::{Cause, Gap};

@@ -38,6 +38,12 @@ impl Snapshot {
     }
 }
 
+impl From<&Db> for Snapshot {
+    fn from(db: &Db) -> Self {
+        Self(db.clone())
+    }
+}
+
 impl Deref for Snapshot {
     type Target = Db;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use syntax::Name;
-use wheels::{FileKind, Snapshot};
+use wheels::{Db, FileKind, LookupTable, Snapshot};
 
 use super::{Summary, Use};
 
@@ -52,24 +52,70 @@ fn merged(snapshot: &Snapshot, number: usize) -> Arc<Merged> {
     })
 }
 
-fn index(snapshot: &Snapshot) -> Arc<Index> {
-    snapshot.derive("", |snapshot| Index((0..groups(snapshot).0.len()).map(|it| merged(snapshot, it)).collect()))
-}
+impl LookupTable for Index {
+    type Row = Uses;
 
-pub(crate) fn prepare(snapshot: &Snapshot) {
-    index(snapshot);
-}
+    fn build(db: &Db) -> Self {
+        let snapshot = Snapshot::from(db);
+        Self((0..groups(&snapshot).0.len()).map(|number| merged(&snapshot, number)).collect())
+    }
 
-fn uses_of(snapshot: &Snapshot, name: Name) -> Arc<Uses> {
-    snapshot.derive_stable(name.as_str(), |snapshot, name| {
+    fn row(&self, name: &str) -> Uses {
         let (wanted, mut uses) = (Name::new(name), Vec::new());
-        for group in &index(snapshot).0 {
+        for group in &self.0 {
             let from = &group.uses[group.uses.partition_point(|(name, ..)| *name < wanted)..];
             let found = from.iter().take_while(|(name, ..)| *name == wanted);
             uses.extend(found.map(|&(_, how, position)| (how, group.files[usize::from(position)].clone())));
         }
         Uses(uses)
-    })
+    }
+
+    fn changed_keys(&self, before: &Self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for number in 0..self.0.len().max(before.0.len()) {
+            match (self.0.get(number), before.0.get(number)) {
+                (Some(now), Some(before)) if Arc::ptr_eq(now, before) => {}
+                (Some(now), Some(before)) if now.files == before.files => names.extend(now.names_unlike(before)),
+                (now, before) => names.extend(now.into_iter().chain(before).flat_map(|group| group.names())),
+            }
+        }
+        names.into_iter().map(Name::as_str).collect()
+    }
+}
+
+impl Merged {
+    fn by_name(&self) -> impl Iterator<Item = &[(Name, Use, u8)]> {
+        self.uses.chunk_by(|one, other| one.0 == other.0)
+    }
+
+    fn names(&self) -> impl Iterator<Item = Name> {
+        self.by_name().map(|uses| uses[0].0)
+    }
+
+    /// The names that are used otherwise in the other version of the same files.
+    fn names_unlike(&self, other: &Self) -> Vec<Name> {
+        let (mut others, mut names) = (other.by_name().peekable(), Vec::new());
+        for uses in self.by_name() {
+            let name = uses[0].0;
+            while let Some(gone) = others.next_if(|others| others[0].0 < name) {
+                names.push(gone[0].0);
+            }
+            if others.next_if(|others| others[0].0 == name) != Some(uses) {
+                names.push(name);
+            }
+        }
+        names.extend(others.map(|gone| gone[0].0));
+        names
+    }
+}
+
+/// Builds the index, so that threads do not each do so.
+pub(crate) fn prepare(snapshot: &Snapshot) {
+    uses_of(snapshot, Name::new(""));
+}
+
+fn uses_of(snapshot: &Snapshot, name: Name) -> Arc<Uses> {
+    snapshot.row::<Index>(name.as_str())
 }
 
 /// Whether any file that `counts` uses the name in one of these ways.
@@ -92,11 +138,24 @@ pub(crate) fn files_with(snapshot: &Snapshot, name: Name, ways: &[Use]) -> Vec<A
 /// Every name that the app uses in this way, in lower case and in the order of the alphabet.
 pub fn names_used(snapshot: &Snapshot, way: Use) -> Arc<Vec<&'static str>> {
     snapshot.derive(&format!("{way:?}"), |snapshot| {
-        let index = index(snapshot);
-        let uses = index.0.iter().flat_map(|group| &group.uses).filter(|(_, how, _)| *how == way);
-        let mut names: Vec<_> = uses.map(|(name, ..)| name.as_str()).collect();
+        let mut names = Vec::new();
+        for number in 0..groups(snapshot).0.len() {
+            names.extend(names_in_group(snapshot, number, way).0.iter().map(|name| name.as_str()));
+        }
         names.sort_unstable();
         names.dedup();
         names
+    })
+}
+
+#[derive(PartialEq)]
+struct Names(Vec<Name>);
+
+fn names_in_group(snapshot: &Snapshot, number: usize, way: Use) -> Arc<Names> {
+    let db: &Db = snapshot;
+    db.derive_stable(&format!("{number} {way:?}"), move |db, _| {
+        let group = merged(&db.into(), number);
+        let used = group.by_name().filter(|uses| uses.iter().any(|(_, how, _)| *how == way));
+        Names(used.map(|uses| uses[0].0).collect())
     })
 }
