@@ -20,6 +20,10 @@ pub enum Error {
     NoMaven(Vec<String>),
     #[error("The engine's jars could not be fetched: {0}")]
     Fetch(String),
+    #[error("Oracle's driver does not come with wheels-lsp, because of its licence, and it could not be fetched.")]
+    NoOracleDriver { coordinates: String, place: PathBuf },
+    #[error("{}, which came with wheels-lsp, is missing or damaged.", .0.display())]
+    DamagedBundle(PathBuf),
     #[error("{} does not have the expected SHA-256 hash.", .0.display())]
     DamagedJar(PathBuf),
     #[error("Java cannot load the engine from {}, because that path has a `=`.", .0.display())]

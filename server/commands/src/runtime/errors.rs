@@ -68,6 +68,26 @@ pub fn without_maven() -> String {
     )
 }
 
+fn without_oracle_driver(coordinates: &str, place: &std::path::Path) -> String {
+    format!(
+        "Download {coordinates} from Maven Central, and save it as {}. With Maven on PATH, or \
+         {REPOSITORY_VARIABLE} set, wheels-lsp fetches it by itself.",
+        place.display()
+    )
+}
+
+fn without_java() -> String {
+    let is_chosen = std::env::var_os(engine::JAVA_VARIABLE).is_some_and(|folder| !folder.is_empty());
+    let way_out = if is_chosen {
+        format!("Set {} to the folder of Java 17 or later, or unset it", engine::JAVA_VARIABLE)
+    } else if engine::Bundle::own().is_some() {
+        format!("Install wheels-lsp again, or set {} to the folder of Java 17 or later", engine::JAVA_VARIABLE)
+    } else {
+        "Install Java 17 or later, and put it on PATH or set JAVA_HOME".into()
+    };
+    format!("{way_out}. To use the app's own dev server instead, pass --backend=server.")
+}
+
 fn thrown(what: &str, app: &App, exception: &Exception) -> Error {
     let message = message(app, exception);
     match place(app, exception, None) {
@@ -113,16 +133,20 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
         (Refused(Refusal::Production { databases }), _) => return production_question(databases),
         (Refused(refusal), _) => explain_refusal(refusal),
         (DevServer(fault), _) => explain_server_error(fault),
-        (NoJava(_), _) => (Code::NoJava, "Install Java 17 or later, and put it on PATH or set JAVA_HOME. To use the app's own dev server instead, pass --backend=server.".into()),
+        (NoJava(_), _) => (Code::NoJava, without_java()),
         (NoMaven(_), _) => (Code::NoEngine, without_maven()),
         (Fetch(_), _) => {
             (Code::NoEngine, "Check the network and Maven's settings, then run `wheels-lsp engine install`.".into())
         }
+        (NoOracleDriver { coordinates, place }, _) => (Code::NoEngine, without_oracle_driver(coordinates, place)),
+        (DamagedBundle(_), _) => (Code::NoEngine, "Install wheels-lsp again, and keep its folder whole.".into()),
         (DamagedJar(_), _) => (Code::NoEngine, "Delete that file, then run `wheels-lsp engine install`.".into()),
         (UnusableHome(_), _) => (Code::NoEngine, "Set WHEELS_LSP_HOME to another folder.".into()),
         (Launch { log, .. }, _) => (Code::NoEngine, format!("Java's own output is in {}.", log.display())),
         (Stopped { log }, _) => (Code::Failed, format!("Try again. If nobody stopped it, see {}.", log.display())),
-        (OutOfMemory, _) => (Code::Failed, "The engine has 1 GB. Look for a loop or a query that gathers without end.".into()),
+        (OutOfMemory, _) => {
+            (Code::Failed, "The engine has 1 GB. Look for a loop or a query that gathers without end.".into())
+        }
         (Aborted, _) => (Code::Failed, "Look for `abort` or `location` in the app's events and configuration.".into()),
         (NoAnswer(_) | TimedOut(_), _) => (Code::Failed, "Look for an endless loop or a long wait in the app.".into()),
         (Cancelled, _) => (Code::Cancelled, "Run the command again when you are ready.".into()),

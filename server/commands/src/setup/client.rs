@@ -145,7 +145,7 @@ impl Client {
 }
 
 fn needed_variables(root: &Path) -> Vec<String> {
-    const OWN: [&str; 4] = ["JAVA_HOME", "WHEELS_ENV", "WHEELS_LSP_HOME", "WHEELS_LSP_HOSTS"];
+    const OWN: [&str; 5] = ["JAVA_HOME", "WHEELS_ENV", "WHEELS_LSP_HOME", "WHEELS_LSP_HOSTS", engine::JAVA_VARIABLE];
     let of_app = project::App::at(root).into_iter().flat_map(|app| variables::names(&app));
     OWN.map(String::from).into_iter().chain(of_app.filter(|name| !OWN.contains(&name.as_str()))).collect()
 }

@@ -13,6 +13,7 @@ mod probe;
 mod program;
 mod secret;
 mod toml;
+mod user_copy;
 
 use std::{fs, path::Path};
 
@@ -26,7 +27,7 @@ pub use connections::{Connection, connections};
 use merge::Merge;
 use outcome::{Goal, Outcome};
 use program::Program;
-pub use program::refresh_user_copy;
+pub use user_copy::refresh_user_copy;
 
 pub const COMMAND: Command =
     Command::new("setup", "Connect coding agents to this app's MCP server.", &[verb::<Setup>()]);

@@ -1,12 +1,12 @@
 //! How the files name this program.
 
 use std::{
-    env::{self, consts::EXE_SUFFIX},
-    fs, io,
+    env,
     path::{Path, PathBuf},
 };
 
-use crate::{Code, Error, Result, home};
+use super::user_copy;
+use crate::Result;
 
 const PLAIN_NAME: &str = "wheels-lsp";
 
@@ -14,7 +14,6 @@ pub struct Program {
     pub name: String,
     /// What the name leads to.
     pub file: PathBuf,
-    /// The running program may lie in an extension's folder, which goes with the next update. A copy stays.
     pub is_user_copy: bool,
 }
 
@@ -23,7 +22,7 @@ impl Program {
         Ok(match on_path(root) {
             Some(file) => Self { name: PLAIN_NAME.into(), file, is_user_copy: false },
             None => {
-                let file = user_copy()?;
+                let file = user_copy::path()?;
                 Self { name: file.to_string_lossy().into(), file, is_user_copy: true }
             }
         })
@@ -41,14 +40,8 @@ impl Program {
 
     /// Makes sure that the name leads to a program.
     pub fn install(&self) -> Result<()> {
-        if self.is_user_copy { copy_self_to(&self.file) } else { Ok(()) }
+        if self.is_user_copy { user_copy::write(&self.file) } else { Ok(()) }
     }
-}
-
-/// Brings the copy that `setup` made, if it did, up to the running version.
-pub fn refresh_user_copy() -> Result<()> {
-    let copy = user_copy()?;
-    if copy.exists() { copy_self_to(&copy) } else { Ok(()) }
 }
 
 /// The file may have been written on any system.
@@ -74,30 +67,4 @@ fn on_path(root: &Path) -> Option<PathBuf> {
     let path = env::var_os("PATH")?;
     let folders = env::join_paths(env::split_paths(&path).filter(|folder| folder.is_absolute())).ok();
     which::which_in_global(PLAIN_NAME, folders.filter(|folders| !folders.is_empty())).ok()?.find(is_the_users)
-}
-
-fn user_copy() -> Result<PathBuf> {
-    Ok(home()?.join("bin").join(format!("{PLAIN_NAME}{EXE_SUFFIX}")))
-}
-
-fn copy_self_to(copy: &Path) -> Result<()> {
-    env::current_exe().and_then(|running| replace(&running, copy)).map_err(|error| {
-        let message = format!("wheels-lsp could not be copied to {}: {error}.", copy.display());
-        Error::new(Code::Failed, message, "Put wheels-lsp on PATH, or set WHEELS_LSP_HOME to a writable folder.")
-    })
-}
-
-fn replace(source: &Path, copy: &Path) -> io::Result<()> {
-    if fs::read(copy).ok() == Some(fs::read(source)?) {
-        return Ok(());
-    }
-    let folder = copy.parent().unwrap_or(copy);
-    fs::create_dir_all(folder)?;
-    let draft = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
-    fs::copy(source, &draft)?;
-    if cfg!(windows) {
-        // A program that an agent is running can be renamed there, but not replaced.
-        _ = fs::rename(copy, copy.with_extension("old"));
-    }
-    Ok(draft.persist(copy)?)
 }

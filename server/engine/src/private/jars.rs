@@ -211,7 +211,7 @@ pub fn install_all(home: &Path, monitor: Monitor) -> Result<Jars, Error> {
     let all = SERVER.iter().chain([&ASM, &COMPILER]).chain(DRIVERS.map(|(_, jar)| jar));
     let missing: Vec<_> = all.filter(|jar| jar.find(home).is_none()).collect();
     if !missing.is_empty() {
-        fetch(&missing, &folder, monitor)?;
+        fetch(&missing, &folder, monitor).map_err(|error| why_missing(&missing, home, error))?;
     }
     if let Some(damaged) = missing.iter().find(|jar| jar.find(home).is_none()) {
         let own = damaged.own_copy(home);
@@ -220,4 +220,20 @@ pub fn install_all(home: &Path, monitor: Monitor) -> Result<Jars, Error> {
         return Err(Error::DamagedJar(in_repository.unwrap_or(own)));
     }
     Jars::find(home).ok_or(Error::DamagedJar(folder))
+}
+
+/// Says more than the `error` of fetching can: a download holds each jar but Oracle's driver.
+fn why_missing(missing: &[&Jar], home: &Path, error: Error) -> Error {
+    if matches!(error, Error::Cancelled) {
+        return error;
+    }
+    match (missing.iter().find(|jar| jar.artifact != ORACLE.artifact), Bundle::own()) {
+        (Some(jar), Some(bundle)) => Error::DamagedBundle(bundle.jars().join(jar.file_name())),
+        (Some(_), None) => error,
+        (None, _) if ORACLE.own_copy(home).exists() => Error::DamagedJar(ORACLE.own_copy(home)),
+        (None, _) => Error::NoOracleDriver {
+            coordinates: format!("{}:{}:{}", ORACLE.group, ORACLE.artifact, ORACLE.version),
+            place: ORACLE.own_copy(home),
+        },
+    }
 }

@@ -1,8 +1,8 @@
 //! Finds Java.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use super::bundle::Bundle;
 use crate::Error;
@@ -19,6 +19,14 @@ pub fn find_java() -> Result<PathBuf, Error> {
         return java_in(&chosen).ok_or(Error::NoJava(cause));
     }
     Bundle::own().map(Bundle::java).filter(|java| java.is_file()).map_or_else(system_java, Ok)
+}
+
+/// What tells one Java from another. The bundles of an editor and of an agent count as one, so they share an engine.
+pub(crate) fn identity() -> String {
+    match (folder_in(JAVA_VARIABLE), Bundle::own()) {
+        (None, Some(bundle)) => fs::read_to_string(bundle.folder.join("java/release")).unwrap_or_default(),
+        (chosen, _) => format!("{:?}", chosen.or_else(|| folder_in("JAVA_HOME"))),
+    }
 }
 
 fn folder_in(variable: &str) -> Option<PathBuf> {

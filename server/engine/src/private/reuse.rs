@@ -12,7 +12,7 @@ use crate::{EngineConfig, Error, LUCEE_VERSION, Monitor, datasources::process_va
 
 /// The variables that Java reads once, as it starts. So does Lucee with those that begin with `LUCEE_`. The app sees
 /// every variable as each job's caller has it.
-const JVM_VARIABLES: [&str; 5] = ["JAVA_HOME", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ"];
+const JVM_VARIABLES: [&str; 4] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ"];
 
 pub struct Reused {
     pub launch: Launch,
@@ -69,5 +69,5 @@ fn fingerprint(settings: &EngineConfig, on_disk: &History) -> String {
     let libraries: Vec<_> = on_disk.java_libraries().collect();
     let owner = settings.role.is_owned().then(std::process::id);
     let facts = (folder::FILES, agent::SOURCES, LUCEE_VERSION, settings.idle, owner, web_root, variables, libraries);
-    sha256(format!("{facts:?}").as_bytes())
+    sha256(format!("{facts:?}{}", super::java::identity()).as_bytes())
 }
