@@ -47,7 +47,7 @@ fn a_report_replaces_no_source_and_an_agent_writes_none() {
         assert!(app.run(&["analyze", "--output", name]).expect(2).stderr.contains(name));
     }
     let refusal = Agent::start(&app).call("analyze", json!({ "output": "notes.txt" }));
-    assert!(format!("{refusal:?}").contains("only for a shell"));
+    assert!(format!("{refusal:?}").contains("only on the command line"));
     assert_eq!(app.files(), before);
 }
 

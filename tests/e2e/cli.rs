@@ -15,6 +15,28 @@ fn help_comes_from_the_registry() {
 }
 
 #[apply(test!)]
+fn every_help_has_an_example_and_describes_each_argument() {
+    let sandbox = Sandbox::empty();
+    let mut names: Vec<_> = ["lsp", "mcp", "mcp wheels", "mcp lucee", "completions"].map(String::from).into();
+    for command in commands::COMMANDS.0 {
+        names.push(command.name.into());
+        for verb in command.verbs_on(commands::Surface::Cli) {
+            names.push(command.name_with(verb));
+            for field in verb.fields() {
+                assert!(field.description.whole().ends_with('.'), "{} {}", command.name_with(verb), field.name);
+            }
+        }
+    }
+    names.dedup();
+    for name in names {
+        let arguments: Vec<_> = name.split(' ').chain(["--help"]).collect();
+        let help = sandbox.run(&arguments).expect(0).stdout;
+        let examples = help.split_once("\nExample").map_or("", |(_, examples)| examples);
+        assert!(examples.contains(&format!("wheels-lsp {name}")), "{help}");
+    }
+}
+
+#[apply(test!)]
 fn a_real_shell_completes_verbs_and_flags() {
     let bash = program("bash");
     let script = r#"source <("$0" completions bash)

@@ -184,7 +184,7 @@ fn what_cannot_be_done_is_refused_with_its_cause_and_changes_nothing() {
         (Sandbox::blog(), "--wheels=4.0.1", 3, "holds Wheels 4.0.3"),
         (Sandbox::blog(), "--wheels=4.0.2", 3, "no checksum"),
         (asking_for("^3.0.1-snapshot+1151"), "", 3, "3.0.1 is not among the releases"),
-        (asking_for("someone/wheels#fork"), "", 3, "from an address"),
+        (asking_for("someone/wheels#fork"), "", 3, "gives an address"),
         (into("../wheels"), "", 2, "outside the app"),
         (into("C:\\wheels"), "", 2, "outside the app"),
         (into("app/models/"), "--yes", 2, "in the way"),

@@ -100,7 +100,7 @@ fn losing_data_is_asked_about_and_a_failed_migration_is_shown_on_its_line() {
     let mut editor = Editor::start(&sandbox);
     editor.open("app/models/Post.cfc", "component extends='Model' {}");
     let migrated = editor.execute("wheels.migrate", json!({}));
-    assert_eq!(migrated["warnings"], json!(["Unsaved edits were not seen in app/models/Post.cfc."]));
+    assert_eq!(migrated["warnings"], json!(["This ran without your unsaved edits in app/models/Post.cfc."]));
 
     assert_eq!(editor.execute("wheels.migrate", json!({ "action": "down" }))["error"]["code"], "needs_consent");
     editor.answer = Some("Yes");

@@ -47,6 +47,18 @@ fn paths(report: &Value) -> Value {
     report["changes"].as_array().unwrap().iter().map(|change| change["path"].clone()).collect()
 }
 
+/// The reference lists the keys of the verb's output type, so a real result must have no others.
+fn assert_keys_are_in_the_reference(name: &str, verb: &VerbEntry, report: &Value) {
+    const OF_EVERY_RESULT: [&str; 6] = ["ok", "summary", "problems", "warnings", "database", "mail"];
+    if report.get("error").is_some() {
+        return;
+    }
+    let schema = (verb.output_schema)();
+    for key in report.as_object().unwrap().keys().filter(|key| !OF_EVERY_RESULT.contains(&key.as_str())) {
+        assert!(schema.as_value()["properties"].get(key).is_some(), "{name} has the key {key}");
+    }
+}
+
 fn check(sandbox: &Sandbox, is_included: impl Fn(&VerbEntry) -> bool) {
     let pristine = sandbox.files();
     let has_wheels = sandbox.root.join("vendor").exists();
@@ -72,6 +84,7 @@ fn check(sandbox: &Sandbox, is_included: impl Fn(&VerbEntry) -> bool) {
                     || verb.effect.runs_cfml(),
                 "{name}: {in_shell}"
             );
+            assert_keys_are_in_the_reference(&name, verb, &in_shell);
             for surface in others {
                 reset();
                 match call(sandbox, command, verb, surface) {
@@ -102,7 +115,7 @@ fn every_verb_is_advertised_where_it_declares_and_nowhere_else() {
             let in_tool =
                 choices.is_some_and(|all| verb.name.is_empty() || all.as_array().unwrap().contains(&verb.name.into()));
             assert_eq!(in_tool, verb.is_on(Surface::Mcp), "{}", command.name_with(verb));
-            assert!(help.contains(verb.name) && !verb.description().is_empty(), "{}", command.name_with(verb));
+            assert!(help.contains(verb.name) && !verb.headline().is_empty(), "{}", command.name_with(verb));
         }
         let has_id = ids.as_array().unwrap().contains(&format!("wheels.{}", command.name).into());
         assert_eq!(has_id, command.verbs_on(Surface::Lsp).next().is_some(), "{}", command.name);

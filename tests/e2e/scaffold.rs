@@ -88,12 +88,12 @@ fn what_would_not_work_is_refused_with_the_reason() {
         ("admin Post", "open to everyone"),
         ("scaffold Door password:string{20}", "will hold a hash"),
         ("auth Post", "generate auth Account"),
-        ("many-to-many Post Post", "both sides"),
+        ("many-to-many Post Post", "joined to itself"),
         ("many-to-many Post Tga", "Unknown model"),
         ("helper Text linkTo", "a function of Wheels"),
         ("helper Text trim", "part of CFML"),
         ("snippets paginaton", "`pagination`"),
-        ("app other --setup-h2", "no driver"),
+        ("app other --setup-h2", "with H2"),
     ] {
         refused(&sandbox, line, cause);
     }

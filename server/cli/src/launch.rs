@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use crate::output;
 
-const SET_UP: &str = r#"The MCP server speaks over standard input and output, and needs no dev server:
+const SET_UP: &str = r#"An agent starts the MCP server with this command, and talks to it over standard input and output:
 
   wheels-lsp mcp wheels
 
@@ -16,11 +16,11 @@ To connect Claude Code, Cursor, OpenCode, VS Code, Zed, Codex or Gemini CLI, run
 
   wheels-lsp setup [CLIENT...]
 
-Or by hand: Claude Code reads .mcp.json, and Cursor .cursor/mcp.json:
+To connect Claude Code by hand, put this in .mcp.json. For Cursor, put it in .cursor/mcp.json:
 
   {"mcpServers": {"wheels": {"command": "wheels-lsp", "args": ["mcp", "wheels"]}}}
 
-OpenCode reads opencode.json:
+For OpenCode, put this in opencode.json:
 
   {"mcp": {"wheels": {"type": "local", "command": ["wheels-lsp", "mcp", "wheels"], "enabled": true}}}
 

@@ -148,7 +148,7 @@ pub fn include(plan: &mut Plan, host: &str, [script, tag]: &[String; 2], part: P
         None => Some((text[..end].to_ascii_lowercase().rfind("</cfcomponent")?, tag)),
     });
     let Some((closing, line)) = place else {
-        return Err(Error::new(Code::Conflict, format!("{host} does not parse."), "Mend it, and generate again."));
+        return Err(Error::new(Code::Conflict, format!("{host} does not parse."), "Fix it, and generate again."));
     };
     let edit = match line_start(text, closing) {
         start if text[start..closing].trim().is_empty() => TextEdit::insert(start, format!("\t{line}\n")),

@@ -31,7 +31,7 @@ pub fn plan<'a>(
         let call = call(child, &parent.name, &conventions.column_name(key), key.unique, conventions);
         match &parent.path {
             Some(path) if !is_wanted => {
-                plan.note(format!("{path} could have the inverse, which --inverse adds: {call};"))
+                plan.note(format!("{path} could have the opposite association, which --inverse adds: {call};"))
             }
             _ => model_config::add_calls(plan, &parent, &[call], conventions)?,
         }

@@ -95,7 +95,11 @@ pub fn add_calls(plan: &mut Plan, model: &Model, calls: &[String], conventions: 
             return Ok(plan.edit(path, &file, &[edit])?);
         }
     }
-    plan.note(format!("{} has no {constructor}() that could be edited. Add to one: {};", model.name, calls.join("; ")));
+    plan.note(format!(
+        "{} has no {constructor}() that could be edited. Add this by hand: {};",
+        model.name,
+        calls.join("; ")
+    ));
     Ok(())
 }
 

@@ -44,7 +44,10 @@ pub fn plan(
     match model_config::appended(&syntax::parse(&code, syntax::Dialect::Component), constructor, &unplaced) {
         Some(edit) => code.insert_str(edit.range.start, &edit.text),
         None if unplaced.is_empty() => {}
-        None => plan.note(format!("The template has no place for these. Add to {path}: {};", unplaced.join("; "))),
+        None => plan.note(format!(
+            "The template has no placeholder for these calls. Add them to {path} by hand: {};",
+            unplaced.join("; ")
+        )),
     }
     Ok(plan.create(path, code, force)?)
 }

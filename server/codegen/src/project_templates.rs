@@ -70,7 +70,7 @@ impl Template {
         let Some(path) = app.find(&format!("{}/{}", app_folder(app, "snippets"), self.name)) else { return Ok(None) };
         let file = app.read(&path).map_err(|error| {
             let code = if error.kind() == ErrorKind::IsADirectory { Code::Conflict } else { Code::Failed };
-            Error::new(code, format!("{path} cannot be read: {error}."), "Mend or remove that template.")
+            Error::new(code, format!("{path} cannot be read: {error}."), "Fix or remove that template.")
         })?;
         let own = fingerprint(file.text());
         let is_stock = own == fingerprint(self.built_in) || include_str!("stock_templates.txt").contains(&own);

@@ -1,6 +1,7 @@
 //! What every verb that runs the app also reports: the database that it reached, and the mail that the app wrote.
 
 use engine::{DatabaseName, Mail};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Context, Output, Style, Text, counted};
@@ -8,13 +9,13 @@ use crate::{Context, Output, Style, Text, counted};
 /// Further ones are in the JSON alone.
 const MAILS_IN_TEXT: usize = 10;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct ActivityReport {
     database: Option<DatabaseName>,
     mail: Vec<MailRow>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct MailRow {
     #[serde(flatten)]
     mail: Mail,

@@ -46,8 +46,8 @@ impl ReportFile {
         // Over MCP these verbs need no consent, because they write no file.
         if context.caller().surface != Surface::Cli {
             return Err(Error::bad_input(
-                "`output` is only for a shell.",
-                "Leave it out: the answer holds the report.",
+                "`output` works only on the command line.",
+                "Leave it out, and read the report from the result.",
             ));
         }
         let path = context.caller().directory.join(name);
@@ -55,7 +55,7 @@ impl ReportFile {
         let is_source = stamps::is_cfml(&file_name) || syntax::is_one_of(&file_name, SETTINGS);
         if is_source || path.is_dir() {
             let what = if is_source { "the name of a source or settings file" } else { "a folder" };
-            let message = format!("`--output` names the file that the report replaces, and `{name}` is {what}.");
+            let message = format!("`--output` would overwrite `{name}`, which is {what}.");
             return Err(Error::bad_input(message, "Give a name such as `reports/findings.xml`."));
         }
         Ok(Self(path))

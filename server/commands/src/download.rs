@@ -8,7 +8,7 @@ pub fn way_out(error: &ureq::Error) -> &'static str {
         ureq::Error::Other(cause) if cause.is::<RateLimited>() => "Wait for the limit to end, and try again.",
         ureq::Error::StatusCode(_) => "The server answered, so the network is in order. Try again later.",
         _ if error.to_string().contains("certificate") => {
-            "If a proxy or your company signs it, add that authority to the system's certificates."
+            "If a proxy or your company signs the certificate, add that authority to the system's certificates."
         }
         _ => "Check the network, and HTTPS_PROXY if you need a proxy. Then try again.",
     }

@@ -51,8 +51,8 @@ pub use intents::Offer;
 pub use lucee_docs::lucee_reference;
 pub use registry::{
     Arguments, Caller, Changes, Code, Command, Context, Effect, Error, Field, Form, Kind, Output, Problem, Progress,
-    Report, Result, Shown, Style, Surface, Text, Verb, VerbEntry, Workspace, app_home, counted, guarded, home, inert,
-    usage, verb,
+    Report, Result, Shown, Style, Surface, Text, Verb, VerbEntry, Workspace, app_home, check_arguments, counted,
+    guarded, home, inert, usage, verb,
 };
 pub use rename::rename_migration;
 pub use setup::refresh_user_copy;

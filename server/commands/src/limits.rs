@@ -1,14 +1,15 @@
 //! What the source did not show, as `analyze`, `validate` and `inspect` report it.
 
 use rules::Limit;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Style, Text};
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct LimitRows(Vec<LimitRow>);
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct LimitRow {
     reason: String,
     hint: String,

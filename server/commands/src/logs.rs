@@ -10,20 +10,22 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, counted, runtime, verb};
 
-pub const COMMAND: Command = Command::new("logs", "Read the logs of the app and its engine.", &[verb::<Logs>()]);
+pub const COMMAND: Command = Command::new("logs", "Read the app's logs.", &[verb::<Logs>()]);
 
 const DEFAULT_TAIL: u32 = 50;
 
-/// Read the latest entries in the logs of the app and of its engines, oldest first.
+/// Show the latest entries in the app's logs, oldest first.
 #[derive(Deserialize, JsonSchema)]
 struct Logs {
-    /// How many entries. By default 50.
+    /// How many entries to show. By default 50.
     tail: Option<u32>,
-    /// Only entries whose message, level or log has this text.
+    /// Show only entries that contain this text.
+    ///
+    /// It may be in the message, the level or the log's name.
     grep: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Entries {
     entries: Vec<LogEntry>,
     /// How many earlier ones match too.

@@ -10,11 +10,15 @@ use crate::{Command, Context, Effect, Error, Output, Result, Style, Text, Verb, 
 
 pub const COMMAND: Command = Command::new("references", "List where a name is used.", &[verb::<References>()]);
 
-/// List where the app uses a name, inside strings and by convention too. Check `possible` by hand.
+/// List where the app uses a name, also inside strings and by convention. Uncertain matches are listed under
+/// `possible`.
 #[derive(Deserialize, JsonSchema)]
 struct References {
+    /// What the name is.
     kind: NameKind,
-    /// Like editPost, posts#show, posts/_form, Post, posts, Post.comments or Post.title.
+    /// Such as editPost, posts#show, posts/_form, Post, posts, Post.comments or Post.title.
+    ///
+    /// Those are a route, an action, a view, a model, a controller, an association and a column.
     name: String,
 }
 
@@ -30,7 +34,7 @@ pub enum NameKind {
     Column,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Location {
     pub path: String,
     pub line: u32,
@@ -78,7 +82,7 @@ impl Location {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Uses {
     references: Vec<Location>,
     declarations: Vec<Location>,
@@ -122,8 +126,12 @@ impl NameKind {
         let parts = |sign: char, example: &str| {
             let parts =
                 name.rsplit_once(sign).map(|(owner, own)| (owner.trim_end_matches(sign).replace('/', "."), own));
-            let malformed =
-                || Error::bad_input(format!("`{name}` is not a whole name."), format!("Write it like {example}."));
+            let malformed = || {
+                Error::bad_input(
+                    format!("`{name}` is only a part of the name that is needed."),
+                    format!("Write it like {example}."),
+                )
+            };
             parts.filter(|(owner, own)| !owner.is_empty() && !own.is_empty()).ok_or_else(malformed)
         };
         Ok(match self {

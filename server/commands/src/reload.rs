@@ -9,16 +9,18 @@ use crate::{
     verb,
 };
 
-pub const COMMAND: Command = Command::new("reload", "Restart the app on its dev server.", &[verb::<Reload>()]);
+pub const COMMAND: Command = Command::new("reload", "Restart the app on your own dev server.", &[verb::<Reload>()]);
 
-/// Restart the app on its running dev server, and check that it came back up.
+/// Restart the app on your own running dev server, and check that it came back up.
+///
+/// `wheels-lsp serve` needs no reload.
 #[derive(Deserialize, JsonSchema)]
 struct Reload {
-    /// By default, from .env or the settings.
+    /// The reload password. By default, from the settings or .env.
     password: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Reloaded {
     url: String,
 }

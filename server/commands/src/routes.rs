@@ -10,14 +10,14 @@ use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, counted
 
 pub const COMMAND: Command = Command::new("routes", "List the app's routes.", &[verb::<Routes>()]);
 
-/// List the app's routes in the order that they match, each with its place. Read from source: nothing is started.
+/// List the app's routes in the order that they match, each with its file and line. It only reads the source.
 #[derive(Deserialize, JsonSchema)]
 struct Routes {
-    /// Keep the routes whose name, verb, pattern or controller#action contains this.
+    /// List only routes whose name, method, pattern or controller#action contains this.
     filter: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct RouteRow {
     pub name: String,
     pub methods: String,
@@ -39,7 +39,7 @@ pub(crate) struct RouteRow {
     uncertain: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub(crate) struct Bypass {
     method: String,
     url: String,
@@ -101,7 +101,7 @@ impl RouteRow {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct RouteTable {
     complete: bool,
     routes: Vec<RouteRow>,
@@ -130,8 +130,11 @@ impl Output for RouteTable {
     const HOW_TO_NARROW: &'static str = "Pass `filter` with part of a name, a pattern or a controller.";
 
     fn summary(&self) -> String {
-        let caveat =
-            if self.complete { "" } else { " The source does not settle the whole table, so the app's may differ." };
+        let caveat = if self.complete {
+            ""
+        } else {
+            " Some routes cannot be read from the source, so the running app's may differ."
+        };
         let twins = self.routes.windows(2).filter(|pair| pair[1].is_twin_of(&pair[0])).count();
         let shared =
             if twins > 0 { format!(", of which {twins} only add `.[format]` to another") } else { String::new() };

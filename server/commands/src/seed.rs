@@ -10,17 +10,18 @@ use wheels::Snapshot;
 
 use crate::{Code, Command, Context, Effect, Error, Output, Result, Style, Text, Verb, runtime::Runtime, verb};
 
-pub const COMMAND: Command = Command::new("seed", "Fill the development database.", &[verb::<Seed>()]);
+pub const COMMAND: Command =
+    Command::new("seed", "Fill the development database with starting data.", &[verb::<Seed>()]);
 
 const SHARED_FILE: &str = "app/db/seeds.cfm";
 const ROWS_PER_MODEL: u32 = 10;
 
-/// Run app/db/seeds.cfm and seeds/<environment>.cfm in one transaction.
+/// Fill the development database from app/db/seeds.cfm and seeds/<environment>.cfm, in one transaction.
 #[derive(Deserialize, JsonSchema)]
 struct Seed {
-    /// Picks the seed file, never the database.
+    /// Which seed file to run. The database stays the same.
     environment: Option<String>,
-    /// `generate` makes up rows; the others run the files.
+    /// `generate` makes up rows. The others run the seed files.
     mode: Option<Mode>,
     /// Make up 10 rows per model instead.
     #[serde(default)]
@@ -35,7 +36,7 @@ enum Mode {
     Generate,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Seeded {
     created: u32,
     skipped: u32,

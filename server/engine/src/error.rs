@@ -26,7 +26,7 @@ pub enum Error {
     DamagedBundle(PathBuf),
     #[error("{} does not have the expected SHA-256 hash.", .0.display())]
     DamagedJar(PathBuf),
-    #[error("Java cannot load the engine from {}, because that path has a `=`.", .0.display())]
+    #[error("Java cannot load the engine from {}, because that path contains `=`.", .0.display())]
     UnusableHome(PathBuf),
     #[error("The engine did not start: {cause}")]
     Launch { cause: String, log: PathBuf },
@@ -120,7 +120,7 @@ pub enum ServerError {
     BadAddress,
     #[error("No dev server is listening at {0}.")]
     NotListening(String),
-    #[error("The server at {0} does not serve this app's files, so it was sent nothing more.")]
+    #[error("The server at {0} does not serve this app's files, so it was not used.")]
     Foreign(String),
     #[error("Something is listening at {0}, but gave no HTTP answer.")]
     Silent(String),

@@ -9,6 +9,7 @@ use std::{
 
 use jiff::{Timestamp, civil::DateTime, tz::TimeZone};
 use regex_lite::Regex;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{EngineConfig, EngineRole};
@@ -25,7 +26,7 @@ const STARTED: &str = "Starting ProtocolHandler";
 const APP_FOLDERS: [&str; 6] =
     ["logs", "log", "app/logs", "storage/logs", "WEB-INF/lucee/logs", "public/WEB-INF/lucee/logs"];
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 pub struct LogEntry {
     /// As the log has it, without a zone. A line without one has that of its file's last change.
     pub time: String,

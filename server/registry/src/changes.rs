@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use project::plan::{Action, AppLock, Change, Interrupted, Plan};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Code, Context, Error, Output, Result, Style, Text, app_home, counted, secrets};
 
 /// The output of every verb that changes files.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 pub struct Changes {
     applied: bool,
     /// The folder that the paths are relative to.
@@ -20,7 +21,7 @@ pub struct Changes {
     notes: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
 struct FileChange {
     action: &'static str,
     path: String,

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use crate::{
-    Effect, Error, Result, Surface, VerbEntry,
+    Description, Effect, Error, Result, Surface, VerbEntry,
     field::{Field, Kind, ROOT},
 };
 
@@ -64,8 +64,9 @@ impl Command {
 
     /// The verb's example, as typed in a shell.
     pub fn example_line(&self, verb: &VerbEntry) -> String {
-        let quoted =
-            |token: &&str| if token.contains([' ', '{', '#']) { format!(" '{token}'") } else { format!(" {token}") };
+        let quoted = |token: &&str| {
+            if token.contains([' ', '{', '#', '(', '^']) { format!(" '{token}'") } else { format!(" {token}") }
+        };
         format!("wheels-lsp {}{}", self.name_with(verb), verb.example.iter().map(quoted).collect::<String>())
     }
 
@@ -76,12 +77,13 @@ impl Command {
     /// The description, then a line for each verb with the keys that it takes.
     pub fn long_description(&self, surface: Surface) -> String {
         if let Some(verb) = self.only_verb() {
-            return verb.description();
+            return verb.description().brief();
         }
         let line = |verb: &VerbEntry| {
             let own = verb.fields().into_iter().filter(|field| !field.is_common());
             let keys: Vec<_> = own.map(|field| field.name + if field.required { "" } else { "?" }).collect();
-            format!("\n- {}({}): {}", verb.name, keys.join(", "), verb.headline())
+            let keys = if keys.is_empty() { String::new() } else { format!("({})", keys.join(", ")) };
+            format!("\n- {}{keys}: {}", verb.name, verb.headline())
         };
         self.verbs_on(surface).map(line).fold(self.description.to_string(), |text, line| text + &line)
     }
@@ -110,6 +112,11 @@ impl Command {
     pub fn input_schema(&self, surface: Surface) -> Map<String, Value> {
         let mut fields = self.fields(surface);
         fields.retain(|field| !self.verbs.iter().any(|verb| verb.shell_fields.contains(&field.name.as_str())));
+        for field in &mut fields {
+            if self.verbs.iter().any(|verb| verb.self_evident_fields.contains(&field.name.as_str())) {
+                field.description = Description::new("");
+            }
+        }
         if self.verbs.iter().all(|verb| verb.is_on(Surface::LuceeMcp)) {
             // What is served without an app has no use for one.
             fields.retain(|field| field.name != ROOT);

@@ -36,15 +36,15 @@ impl Effect {
 
     pub fn description(self) -> &'static str {
         match self {
-            Self::Reads => "reads",
+            Self::Reads => "only reads",
             Self::ReadsDatabase => "reads the database",
             Self::ManagesEngine => "changes the private engine",
             Self::WritesFiles => "writes files",
             Self::CopiesDatabase => "reads the database and writes a file",
             Self::RunsApp => "runs the app",
-            Self::DeletesFiles => "deletes files",
-            Self::ChangesDatabase => "changes the database",
-            Self::ActsOnHosts => "acts on remote hosts",
+            Self::DeletesFiles => "can delete files",
+            Self::ChangesDatabase => "can change the database",
+            Self::ActsOnHosts => "can act on remote hosts",
         }
     }
 }

@@ -119,7 +119,9 @@ impl From<PlanError> for Error {
                 (Code::Conflict, "Choose another name, or pass --force to replace it; the old file goes to the trash.")
             }
             PlanError::Stale(_) => (Code::Conflict, "Nothing was changed. Run the command again."),
-            PlanError::Outside(_) => (Code::BadInput, "Use a path inside the app that passes through no outside link."),
+            PlanError::Outside(_) => {
+                (Code::BadInput, "Use a path inside the app, with no symbolic link that leads out of it.")
+            }
             PlanError::Busy => return Self::new(Code::Busy, sentence(error), "Wait for it to finish, and try again."),
             PlanError::Device { .. } => (Code::BadInput, "Choose another name."),
             PlanError::Io { ref source, .. } if project::plan::is_in_use(source) => (

@@ -2,6 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::Description;
+
 pub(crate) const DRY_RUN: &str = "dry_run";
 pub(crate) const CONSENT: &str = "yes";
 pub(crate) const BACKEND: &str = "backend";
@@ -21,7 +23,7 @@ pub struct Field {
     pub name: String,
     pub aliases: Vec<&'static str>,
     pub kind: Kind,
-    pub description: String,
+    pub description: Description,
     pub required: bool,
     /// The only values allowed, unless empty.
     pub choices: Vec<String>,
@@ -36,7 +38,7 @@ impl Field {
             name: name.into(),
             aliases: Vec::new(),
             kind,
-            description: description.into(),
+            description: Description::new(description),
             required: false,
             choices: Vec::new(),
             default: None,
@@ -45,21 +47,24 @@ impl Field {
     }
 
     pub(crate) fn dry_run() -> Self {
-        Self::new(DRY_RUN, Kind::Flag, "Preview only.")
+        Self::new(DRY_RUN, Kind::Flag, "Preview only.\n\nThe command shows what it would do, and changes nothing.")
     }
 
     pub(crate) fn consent() -> Self {
-        let description = "Go ahead without asking, even if data is lost.";
+        let description =
+            "Give consent, even if data is lost.\n\nWithout it, a step that needs consent is only described.";
         Self { aliases: vec!["force", "y"], ..Self::new(CONSENT, Kind::Flag, description) }
     }
 
     pub(crate) fn backend() -> Self {
         let choices = ["private", "server"].map(String::from).into();
-        Self { choices, ..Self::new(BACKEND, Kind::Text, "Run on a private Lucee, or on the dev server.") }
+        let description = "Where the app runs.\n\n`private`, the default, is a Lucee that wheels-lsp starts for you. \
+            `server` is your own dev server, which must be running.";
+        Self { choices, ..Self::new(BACKEND, Kind::Text, description) }
     }
 
     pub(crate) fn root() -> Self {
-        Self::new(ROOT, Kind::Text, "The app's folder.")
+        Self::new(ROOT, Kind::Text, "The app's folder.\n\nBy default, the app is found from the current folder.")
     }
 
     pub(crate) fn all_in(schema: &Value) -> Vec<Self> {
@@ -71,7 +76,6 @@ impl Field {
     }
 
     fn from_schema(name: &str, schema: &Value) -> Self {
-        let text = |key: &str| schema[key].as_str().map(|text| text.replace('\n', " "));
         // An optional field lists its type first, then "null".
         let kind = match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
             Some("boolean") => Kind::Flag,
@@ -83,8 +87,9 @@ impl Field {
         Self {
             choices: choices(schema),
             default: schema.get("default").filter(|value| !is_empty(value)).cloned(),
-            pattern: text("pattern"),
-            ..Self::new(name, kind, &text("description").unwrap_or_default())
+            pattern: schema["pattern"].as_str().map(String::from),
+            description: Description::in_schema(schema),
+            ..Self::new(name, kind, "")
         }
     }
 
@@ -118,8 +123,9 @@ impl Field {
             Kind::Text => value,
             Kind::List => json!({ "type": "array", "items": value }),
         };
-        if !self.description.is_empty() {
-            schema["description"] = json!(self.description);
+        let description = self.description.brief();
+        if !description.is_empty() {
+            schema["description"] = json!(description);
         }
         if let Some(default) = &self.default {
             schema["default"] = default.clone();

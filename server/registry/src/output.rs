@@ -1,12 +1,13 @@
 //! What a verb returns.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 use crate::{Style, Text};
 
-/// It serialises to an object, whose keys are a public contract.
-pub trait Output: Serialize {
+/// It serialises to an object, whose keys are a public contract. The command reference lists them from its schema.
+pub trait Output: Serialize + JsonSchema {
     /// Set for answers that are text alone: over MCP they carry no structured content.
     const TEXT_ONLY: bool = false;
     /// Cleared for answers of a known, bearable size that are useless in part.

@@ -146,7 +146,7 @@ mod tests {
 
     use super::*;
 
-    #[derive(Serialize)]
+    #[derive(Serialize, schemars::JsonSchema)]
     struct Rows {
         rows: Vec<String>,
     }

@@ -4,9 +4,10 @@ use schemars::{JsonSchema, Schema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Context, Effect, Error, Output, Report, Result, Surface, field::Field};
+use crate::{Context, Description, Effect, Error, Output, Report, Result, Surface, field::Field};
 
 /// Implemented by a verb's input. Its doc comment describes the verb, and those of its fields the arguments.
+/// Agents get only the [first paragraph](Description) of each.
 pub trait Verb: DeserializeOwned + JsonSchema {
     /// Empty for the only verb of a command.
     const NAME: &'static str;
@@ -19,6 +20,8 @@ pub trait Verb: DeserializeOwned + JsonSchema {
     const KEY_ALIASES: &'static [(&'static str, &'static str)] = &[];
     /// The fields that serve only a shell. The schemas for agents leave them out, to stay small.
     const SHELL_FIELDS: &'static [&'static str] = &[];
+    /// The fields whose names say enough to an agent. Its schema leaves their descriptions out.
+    const SELF_EVIDENT_FIELDS: &'static [&'static str] = &[];
     /// Whether it takes `dry_run`.
     const PREVIEWS: bool = Self::EFFECT.changes_files();
     /// Whether it takes `yes`. Whatever runs CFML does, because a production app needs consent.
@@ -43,11 +46,14 @@ pub struct VerbEntry {
     pub positionals: &'static [&'static str],
     pub key_aliases: &'static [(&'static str, &'static str)],
     pub(crate) shell_fields: &'static [&'static str],
+    pub(crate) self_evident_fields: &'static [&'static str],
     pub previews: bool,
     pub asks_consent: bool,
     chooses_backend: bool,
     pub example: &'static [&'static str],
     schema: fn() -> Schema,
+    /// Describes the keys that the verb adds to its report.
+    pub output_schema: fn() -> Schema,
     pub(crate) run: fn(Value, &Context) -> Result<Report>,
 }
 
@@ -60,23 +66,25 @@ pub const fn verb<V: Verb>() -> VerbEntry {
         positionals: V::POSITIONALS,
         key_aliases: V::KEY_ALIASES,
         shell_fields: V::SHELL_FIELDS,
+        self_evident_fields: V::SELF_EVIDENT_FIELDS,
         previews: V::PREVIEWS,
         asks_consent: V::ASKS_CONSENT,
         chooses_backend: V::CHOOSES_BACKEND,
         example: V::EXAMPLE,
         schema: schema_of::<V>,
+        output_schema: output_schema_of::<V::Output>,
         run: run::<V>,
     }
 }
 
 impl VerbEntry {
-    pub fn description(&self) -> String {
-        (self.schema)().get("description").and_then(Value::as_str).unwrap_or_default().replace('\n', " ")
+    pub fn description(&self) -> Description {
+        Description::in_schema((self.schema)().as_value())
     }
 
     /// The first sentence of the description, without its full stop.
     pub fn headline(&self) -> String {
-        self.description().split(". ").next().unwrap_or_default().trim_end_matches('.').into()
+        self.description().brief().split(". ").next().unwrap_or_default().trim_end_matches('.').into()
     }
 
     /// The verb's own fields, then the common ones that it takes.
@@ -102,6 +110,14 @@ fn schema_of<V: JsonSchema>() -> Schema {
         .with(|settings| settings.inline_subschemas = true)
         .into_generator()
         .into_root_schema_for::<V>()
+}
+
+fn output_schema_of<O: Output>() -> Schema {
+    SchemaSettings::default()
+        .for_serialize()
+        .with(|settings| settings.inline_subschemas = true)
+        .into_generator()
+        .into_root_schema_for::<O>()
 }
 
 fn run<V: Verb>(input: Value, context: &Context) -> Result<Report> {

@@ -79,7 +79,7 @@ impl Workspace {
         if let Some(app) = context.app.get().filter(|_| verb.effect.runs_cfml()) {
             let unseen: Vec<_> = caller.unsaved.iter().filter_map(|path| app.relative(path)).collect();
             if !unseen.is_empty() {
-                report.warn(format!("Unsaved edits were not seen in {}.", unseen.join(", ")));
+                report.warn(format!("This ran without your unsaved edits in {}.", unseen.join(", ")));
             }
         }
         context.addenda.into_inner().unwrap_or_default().into_iter().for_each(|addendum| report.attach(addendum));

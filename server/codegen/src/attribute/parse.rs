@@ -20,7 +20,7 @@ fn parse(text: &str) -> Result<Attribute> {
     let is_spelt_out = default.is_some() && head.to_ascii_lowercase().ends_with(":default");
     let head = if is_spelt_out { &head[..head.len() - ":default".len()] } else { head };
     if !is_spelt_out && default.is_some_and(|default| default.to_ascii_lowercase().contains(":default=")) {
-        return Err(Error::bad_input("There are two defaults.", "Give one, as in rank:integer=0."));
+        return Err(Error::bad_input("The attribute has two default values.", "Give one, as in rank:integer=0."));
     }
     let mut segments = head.split(':').peekable();
     let name = names::identifier("an attribute", segments.next().unwrap_or_default())?;
@@ -45,7 +45,7 @@ fn parse(text: &str) -> Result<Attribute> {
     }
     modifiers.iter().try_for_each(|modifier| apply_modifier(&mut attribute, modifier))?;
     if attribute.required && modifiers.iter().any(|modifier| modifier.eq_ignore_ascii_case("optional")) {
-        return Err(Error::bad_input("It cannot be both required and optional.", "Keep one of the two."));
+        return Err(Error::bad_input("A column cannot be both required and optional.", "Keep one of the two."));
     }
     Ok(attribute)
 }

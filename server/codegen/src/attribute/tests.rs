@@ -62,7 +62,7 @@ fn mistakes_name_the_cause_and_the_way_out() {
         ("state:enum", "needs its values", "draft,published"),
         ("status:enum:in progress,done", "could be one value", "in_progress"),
         ("name:required:optional", "both required and optional", "Keep one"),
-        ("rank:integer=1:default=2", "two defaults", "rank:integer=0"),
+        ("rank:integer=1:default=2", "two default values", "rank:integer=0"),
         ("first-name", "cannot be", "letter"),
     ] {
         let error = parse_all(&[token.into()]).unwrap_err();

@@ -14,32 +14,40 @@ use crate::{Command, Context, Effect, Error, Output, Result, Surface, Text, Verb
 
 pub const COMMAND: Command = Command::new("analyze", "Find mistakes in the app's source.", &[verb::<Analyze>()]);
 
-/// Find mistakes in the app's source, and say what could not be checked. Run it after each edit: nothing is started.
+/// Find mistakes in the app's source, and say what could not be checked. Run it after each edit: it starts nothing.
 #[derive(Deserialize, JsonSchema)]
 struct Analyze {
-    /// Paths, or models, controllers, views, migrations, routes, config, tests.
+    /// Files or folders, or one of: models, controllers, views, migrations, routes, config, tests.
+    ///
+    /// By default, the whole app is checked.
     #[serde(default)]
     targets: Vec<String>,
-    /// Only these rules.
+    /// Check only these rules.
+    ///
+    /// Separate their names with commas.
     #[serde(default)]
     rules: Vec<String>,
     /// How to print the findings.
     format: Option<Format>,
-    /// At a shell: write `format` to this file, and print text.
+    /// Write the findings to this file in the chosen format, and print them as text.
     output: Option<String>,
-    /// Print GitHub Actions annotations, also beside `output`.
+    /// Print each finding as a GitHub Actions annotation. This works together with --output.
     #[serde(default)]
     ci: bool,
-    /// Fail on any error or warning.
+    /// Fail if there is an error or a warning.
     #[serde(default)]
     strict: bool,
-    /// False shows what the baseline hides.
+    /// Hide the findings accepted in the baseline file (the default).
+    ///
+    /// Pass --no-baseline to see them too.
     baseline: Option<bool>,
-    /// List complex functions and long files. On at a shell, off over MCP.
+    /// Also list complex functions and long files.
+    ///
+    /// A shell does so unless you pass --no-metrics.
     metrics: Option<bool>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Analysis {
     #[serde(flatten)]
     listing: Listing,
@@ -98,7 +106,7 @@ impl Analyze {
             (false, _) => Ok(asked),
             (true, Format::Text | Format::Github) => Ok(Format::Github),
             (true, _) => Err(Error::bad_input(
-                "The annotations of `ci` would spoil the report that `format` prints.",
+                "With `ci`, annotations would be mixed into the report that `format` prints.",
                 "Send the report to a file with `--output`.",
             )),
         }
@@ -116,7 +124,8 @@ impl Analysis {
 }
 
 impl Output for Analysis {
-    const HOW_TO_NARROW: &'static str = "`omitted` counts what is left out. Pass `rules` or `targets` for it.";
+    const HOW_TO_NARROW: &'static str =
+        "`omitted` counts the findings that were left out. To see them, pass `rules` or `targets`.";
 
     fn summary(&self) -> String {
         self.listing.summary.clone()

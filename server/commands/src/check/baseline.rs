@@ -5,6 +5,7 @@ use std::sync::Arc;
 use project::plan::Plan;
 use registry::secrets::Secrets;
 use rules::{Baseline, Checker, Stale};
+use schemars::JsonSchema;
 use serde::Serialize;
 use wheels::Snapshot;
 
@@ -15,7 +16,7 @@ use crate::{Error, Result, Style, Text, counted};
 const SHOWN: usize = 50;
 
 /// A finding that was accepted and is gone, so it has no line.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct StaleRow {
     rule: String,
     path: String,
@@ -33,7 +34,7 @@ impl From<Stale> for StaleRow {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct BaselineChange {
     accepted: Vec<Row>,
     dropped: Vec<StaleRow>,

@@ -1,6 +1,7 @@
 //! What a run of the rules covered, for the summary and for the JSON.
 
 use rules::{Checked, Checker, Severity};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{
@@ -13,7 +14,7 @@ use crate::counted;
 
 const KEPT_WHEN_ABRIDGED: usize = 5;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Coverage {
     files: usize,
@@ -72,9 +73,10 @@ impl Coverage {
         }
         match &self.unchecked[..] {
             [] => {}
-            [only] => summary += &format!(" {only} is past a limit, and was not checked."),
+            [only] => summary += &format!(" {only} is past a limit of the parser, and was not checked."),
             [first, rest @ ..] => {
-                summary += &format!(" {first} and {} more are past a limit, and were not checked.", rest.len())
+                summary +=
+                    &format!(" {first} and {} more are past a limit of the parser, and were not checked.", rest.len())
             }
         }
         if let Some(crash) = crash_message(&self.crashed) {
@@ -94,7 +96,7 @@ impl Coverage {
             let stale = counted(self.stale.len(), "accepted finding");
             text += &format!(" `fix --baseline --prune` drops {stale} that the code no longer has.");
         } else if self.has_coarse_baseline {
-            text += " `fix --baseline --prune` ties each to its statement, so that none can hide a new one.";
+            text += " `fix --baseline --prune` updates the baseline's format, so that an old entry cannot hide a new finding.";
         }
         text
     }

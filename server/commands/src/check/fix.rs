@@ -16,33 +16,39 @@ use crate::{
     verb,
 };
 
-pub const COMMAND: Command = Command::new("fix", "Mend what `analyze` finds.", &[verb::<Fix>()]);
+pub const COMMAND: Command = Command::new("fix", "Fix the mistakes that `analyze` finds.", &[verb::<Fix>()]);
 
-/// Mend the findings of `analyze` whose fix changes nothing that works today.
+/// Apply the safe fixes for what `analyze` finds. A safe fix changes nothing that works today.
 #[derive(Deserialize, JsonSchema)]
 struct Fix {
-    /// As for `analyze`.
+    /// What to fix, as for `analyze`.
+    ///
+    /// By default, the whole app.
     #[serde(default)]
     targets: Vec<String>,
-    /// Only these rules.
+    /// Fix only these rules.
+    ///
+    /// Separate their names with commas.
     #[serde(default)]
     rules: Vec<String>,
     /// Also apply likely fixes, which may change behaviour.
     #[serde(default)]
     r#unsafe: bool,
-    /// Mend the findings of `upgrade` to this version instead.
+    /// Instead, fix what would break on this version of Wheels.
     to: Option<String>,
-    /// With `to`: the version that the code is written for, if another is installed.
+    /// With --to: the version of Wheels that the code was written for, if another one is installed.
     from: Option<String>,
-    /// Mend nothing: accept all findings in the baseline file.
+    /// Fix nothing, and accept today's findings in the baseline file.
+    ///
+    /// Later checks then show only new ones.
     #[serde(default)]
     baseline: bool,
-    /// With `baseline`: only drop what has been mended.
+    /// With `baseline`: only drop the entries that have been fixed.
     #[serde(default)]
     prune: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Fixed {
     #[serde(flatten)]
     changes: Changes,
@@ -52,7 +58,7 @@ struct Fixed {
 }
 
 /// A fix that was tried and does not hold. The line is that of the mended file.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Skipped {
     rule: &'static str,
     path: String,
@@ -68,7 +74,7 @@ impl Verb for Fix {
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("target", "targets"), ("path", "targets"), ("paths", "targets"), ("rule", "rules")];
     const SHELL_FIELDS: &'static [&'static str] = &["from"];
-    const EXAMPLE: &'static [&'static str] = &["--rules=mixed-arguments"];
+    const EXAMPLE: &'static [&'static str] = &["--dry-run"];
     type Output = Fixed;
 
     fn run(self, context: &Context) -> Result<Fixed> {
@@ -94,10 +100,10 @@ impl Fix {
             return Err(Error::bad_input(message, "Give `baseline` alone, or with `prune`."));
         }
         if self.from.is_some() && self.to.is_none() {
-            return Err(Error::bad_input("`from` is about an upgrade.", "Give `to` with it."));
+            return Err(Error::bad_input("`from` works only together with `to`.", "Give `to` with it."));
         }
         if self.prune && !self.baseline {
-            return Err(Error::bad_input("`prune` is about the baseline.", "Give `baseline` with it."));
+            return Err(Error::bad_input("`prune` works only together with `baseline`.", "Give `baseline` with it."));
         }
         Ok(())
     }
@@ -145,7 +151,7 @@ fn note_migrations(plan: &mut Plan, draft: &Draft) {
     let count = sources.filter(|source| rules::is_part_of_a_migration(&snapshot, source)).count();
     if count > 0 {
         plan.note(format!(
-            "This edits {}. A database that has already run one does not get its change.",
+            "This edits {}. A database that has already run a migration does not get the edit.",
             counted(count, "migration")
         ));
     }
@@ -160,7 +166,8 @@ impl Skipped {
 }
 
 impl Output for Fixed {
-    const HOW_TO_NARROW: &'static str = "An empty `diff` was left out. Pass `targets` with its path to see it.";
+    const HOW_TO_NARROW: &'static str =
+        "Where a file's `diff` is empty, it was left out. To see it, pass the file's path in `targets`.";
 
     fn summary(&self) -> String {
         match self.skipped.len() {

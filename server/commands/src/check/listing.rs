@@ -3,6 +3,7 @@
 use std::{cmp::Reverse, collections::HashMap};
 
 use rules::Severity;
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 use super::{coverage::Coverage, formats::Printer, row::Row};
@@ -17,7 +18,8 @@ const SHOWN_OTHERS: usize = 3;
 const OTHER_BYTES: usize = 500;
 
 /// The number of findings of each rule, gravest first and then most frequent.
-#[derive(Default)]
+#[derive(Default, JsonSchema)]
+#[schemars(with = "HashMap<String, usize>")]
 struct Counts(Vec<(&'static str, Severity, usize)>);
 
 impl Counts {
@@ -47,7 +49,7 @@ impl Serialize for Counts {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Listing {
     counts: Counts,
     /// What a size limit has cut from `findings`.

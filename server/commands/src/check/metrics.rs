@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use rules::Checked;
+use schemars::JsonSchema;
 use serde::Serialize;
 use syntax::{Function, Kind, Node, Role};
 use wheels::{Snapshot, Source};
@@ -14,7 +15,7 @@ const MAX_LINES: usize = 500;
 /// Of each list, in text and in an answer that is too long.
 const SHOWN: usize = 5;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Metrics {
     /// Those that are not blank.
@@ -25,7 +26,7 @@ pub struct Metrics {
     long_files: Vec<Outlier>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 struct Outlier {
     name: String,
     path: String,

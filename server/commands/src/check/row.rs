@@ -4,6 +4,7 @@ use std::{ops::Range, sync::Arc};
 
 use registry::secrets::Secrets;
 use rules::{Checked, Finding, Severity};
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 use syntax::Span;
@@ -11,11 +12,12 @@ use wheels::Source;
 
 use crate::Offer;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Row {
     pub rule: &'static str,
     #[serde(serialize_with = "by_name")]
+    #[schemars(with = "String")]
     pub severity: Severity,
     pub path: String,
     pub line: u32,
@@ -68,13 +70,13 @@ impl Excerpt {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct FixRow {
     pub title: String,
     pub safe: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Related {
     pub path: String,
     pub line: u32,

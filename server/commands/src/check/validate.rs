@@ -13,17 +13,19 @@ use crate::{Command, Context, Effect, Output, Result, Text, Verb, verb};
 
 pub const COMMAND: Command = Command::new("validate", "Fail if the app's source has an error.", &[verb::<Validate>()]);
 
-/// Report only the errors of `analyze`, and fail if there is one.
+/// Report only the errors that `analyze` finds, and fail if there is one.
 #[derive(Deserialize, JsonSchema)]
 struct Validate {
-    /// As for `analyze`.
+    /// What to check, as for `analyze`.
+    ///
+    /// By default, the whole app.
     #[serde(default)]
     targets: Vec<String>,
     /// How to print the findings.
     format: Option<Format>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Validation {
     #[serde(flatten)]
     listing: Listing,
@@ -56,7 +58,8 @@ impl Verb for Validate {
 }
 
 impl Output for Validation {
-    const HOW_TO_NARROW: &'static str = "`omitted` counts what is left out. Pass `targets` with a file or a folder.";
+    const HOW_TO_NARROW: &'static str =
+        "`omitted` counts the errors that were left out. To see them, pass a file or a folder in `targets`.";
 
     fn summary(&self) -> String {
         self.listing.summary.clone()

@@ -18,15 +18,16 @@ use crate::{
     verb,
 };
 
-pub const COMMAND: Command = Command::new("crawl", "Request every page of the app.", &[verb::<Crawl>()]);
+pub const COMMAND: Command =
+    Command::new("crawl", "Request every page, and report those that fail.", &[verb::<Crawl>()]);
 
 const DEFAULT_LIMIT: u32 = 1000;
 
-/// Request every GET route, with keys from real rows, and follow links. It reports each page that throws, with its
+/// Request every GET route, with keys from real rows, and follow the links. Reports each page that throws, with its
 /// line, and each page's number of queries. Database writes are rolled back, and no mail is sent.
 #[derive(Deserialize, JsonSchema)]
 struct Crawl {
-    /// A session that `request` has signed in.
+    /// Crawl as this session, which `request` has signed in.
     session: Option<String>,
     /// Also request actions that write files, run programs or call other hosts. Needs consent.
     #[serde(default)]
@@ -52,7 +53,8 @@ impl Verb for Crawl {
         // The engine sees the disk, and not an editor's unsaved edits.
         let snapshot = Snapshot::of(app.clone());
         if !snapshot.routes().complete {
-            context.warn("The source does not settle all routes. The others are requested only where a link leads.");
+            context
+                .warn("Some routes cannot be read from the source. Those are requested only if a page links to them.");
         }
         let job = Browse {
             session: session.scope.clone(),

@@ -1,10 +1,11 @@
 //! What `crawl` reports.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Output, Problem, Style, Text, counted, story::Thrown};
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Crawled {
     pub pages: Vec<CrawledPage>,
     pub skipped: Vec<Skipped>,
@@ -12,7 +13,7 @@ pub struct Crawled {
     pub has_session: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CrawledPage {
     pub url: String,
@@ -33,7 +34,7 @@ pub struct CrawledPage {
     pub from: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Skipped {
     pub pattern: String,
     pub reason: String,
@@ -60,7 +61,8 @@ impl Crawled {
 }
 
 impl Output for Crawled {
-    const HOW_TO_NARROW: &'static str = "Only the pages with something to say are kept. A shell shows all.";
+    const HOW_TO_NARROW: &'static str =
+        "Pages with nothing to report were left out. Run it in a shell to see them all.";
 
     fn summary(&self) -> String {
         let failed = self.count(CrawledPage::has_failed);

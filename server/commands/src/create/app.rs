@@ -5,27 +5,35 @@ use serde::Deserialize;
 use super::skeleton;
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb, install::FrameworkSource};
 
-/// Create an app on SQLite, in a new folder. Wheels 4 is copied from WHEELS_FRAMEWORK_PATH, the current app or the
-/// official CLI's install, or else downloaded.
+/// Create a Wheels 4 app on SQLite, in a new folder.
+///
+/// Wheels is copied from WHEELS_FRAMEWORK_PATH, the current app or the official CLI's installation. If there is no
+/// copy, it is downloaded.
 #[derive(Deserialize, JsonSchema)]
 pub struct CreateApp {
-    /// The app's name, and its folder's.
+    /// The name of the app and of its folder.
     #[schemars(regex(pattern = r"^[A-Za-z][\w-]*$"))]
     name: String,
     /// The dev server's port.
+    ///
+    /// The official CLI's `wheels start` uses it.
     #[serde(default = "default_port")]
     port: u16,
-    /// The datasource's name; by default the app's, in lower case.
+    /// The datasource's name. By default, the app's.
     datasource: Option<String>,
-    /// By default a random one. It goes into .env.
+    /// Saved in .env. By default, a random one.
+    ///
+    /// It is the password for reloading the app from a URL.
     reload_password: Option<String>,
     /// Define SQLite datasources.
+    ///
+    /// Pass --no-sqlite to define your own.
     #[serde(default = "yes")]
     sqlite: bool,
     /// Let the official CLI open a browser when it starts the dev server.
     #[serde(default = "yes")]
     open_browser: bool,
-    /// Not supported: H2 has no driver on the private engine.
+    /// Not supported. A new app uses SQLite, and you can change its datasource afterwards.
     #[serde(default)]
     setup_h2: bool,
 }
@@ -51,14 +59,14 @@ impl Verb for CreateApp {
         let Self { name, port, datasource, reload_password, sqlite, open_browser, setup_h2 } = self;
         if setup_h2 {
             return Err(Error::bad_input(
-                "An H2 database has no driver on the private engine, so `migrate` and `test` could not use it.",
+                "A new app cannot be set up with H2 for you.",
                 "Leave the flag out for SQLite, or pass --no-sqlite and define the datasources in config/app.cfm.",
             ));
         }
         check_name("app", &name)?;
         if project::device_in(&name).is_some() {
             return Err(Error::bad_input(
-                format!("Windows takes the name `{name}` for a device."),
+                format!("Windows reserves the name `{name}` for a device."),
                 "Choose another name.",
             ));
         }

@@ -7,11 +7,11 @@ use crate::{
     runtime::{BackendOptions, Runtime, explain},
 };
 
-/// Create the development database and its test twin, if missing.
+/// Create the development and test databases, if they are missing.
 #[derive(Deserialize, JsonSchema)]
 pub struct Create {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Created {
     /// Their names.
     created: Vec<String>,
@@ -44,7 +44,8 @@ impl Verb for Create {
                 Err(error) => {
                     let mut error = explained(error);
                     if let Some((database, true)) = development.as_ref().filter(|_| !is_dry_run) {
-                        error.message = format!("Created the {database}, but not its twin. {}", error.message);
+                        error.message =
+                            format!("Created the {database}, but not the other database. {}", error.message);
                     }
                     return Err(error);
                 }

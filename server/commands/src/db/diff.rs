@@ -6,11 +6,13 @@ use wheels::{Difference, SchemaFile};
 use super::script::Script;
 use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
-/// Compare the database with the migrations and the schema file. A difference fails.
+/// Compare the database with the migrations and the schema file.
+///
+/// The command fails if they differ.
 #[derive(Deserialize, JsonSchema)]
 pub struct Diff {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Comparison {
     differences: Vec<Row>,
     /// The versions of the migrations that the database has not had.
@@ -20,7 +22,7 @@ pub struct Comparison {
     limits: LimitRows,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Row {
     /// `None` for a pending migration.
     table: Option<String>,
@@ -73,7 +75,7 @@ impl Output for Comparison {
         let verdict = match (self.differences.len() - self.pending.len(), self.pending.len()) {
             (0, 0) => "The database matches the source, and no migration is pending.".into(),
             (count, 0) => format!(
-                "{}, and no pending migration. Write one, or record the database as it is with `wheels-lsp db dump`.",
+                "{}, and no pending migration. Write a migration, or record the database as it is with `wheels-lsp db dump`.",
                 counted(count, "difference")
             ),
             (count, pending) => format!(
@@ -101,7 +103,9 @@ impl Output for Comparison {
             let names = self.uncompared.join(", ");
             text.line(
                 Style::Warning,
-                format!("The source does not show all of {names}. `wheels-lsp db dump` mends that."),
+                format!(
+                    "The source does not show all of {names}. `wheels-lsp db dump` writes a schema file that does."
+                ),
             );
         }
         self.limits.write(text);

@@ -11,7 +11,9 @@ use crate::{Changes, Context, Effect, Error, Result, Verb, counted};
 /// A plan holds the file that it replaces in memory.
 const MAX_REPLACED_MEGABYTES: u64 = 16;
 
-/// Write the database's tables, without rows, to the schema file (db/schema.sql).
+/// Write the database's tables, without their rows, to db/schema.sql.
+///
+/// If wheels-lsp.toml names another schema file, that one is written.
 #[derive(Deserialize, JsonSchema)]
 pub struct Dump {}
 

@@ -19,16 +19,16 @@ const WIDEST_CELL: usize = 60;
 /// Read rows with one SQL statement. The database itself refuses anything that would write.
 #[derive(Deserialize, JsonSchema)]
 pub struct Query {
-    /// Such as SELECT * FROM posts.
+    /// One statement, such as SELECT * FROM posts.
     sql: String,
-    /// Read the test database.
+    /// Read the test database instead.
     #[serde(default)]
     test: bool,
     /// The most rows to show. By default 100.
     limit: Option<u32>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Table(Rows);
 
 impl Verb for Query {
@@ -87,11 +87,7 @@ impl Output for Table {
 
     fn summary(&self) -> String {
         let rows = counted(self.0.rows.len(), "row");
-        if self.0.truncated {
-            format!("The first {rows}. There are more, which `limit` shows.")
-        } else {
-            format!("{rows}.")
-        }
+        if self.0.truncated { format!("The first {rows}. To see more, raise `limit`.") } else { format!("{rows}.") }
     }
 
     fn write(&self, text: &mut Text) {

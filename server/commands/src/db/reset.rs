@@ -9,18 +9,18 @@ use crate::{
     seed::{self, Seeded},
 };
 
-/// Migrate, then run the seed files. Needs consent.
+/// Run the migrations, then the seed files. Needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct Reset {
     /// First drop every table, with its data.
     #[serde(default)]
     drop: bool,
-    /// Do not seed.
+    /// Do not run the seed files.
     #[serde(default)]
     skip_seed: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Rebuilt {
     #[serde(flatten)]
     migration: Migrated,

@@ -6,10 +6,10 @@ use crate::{
     migrate::{Listing, Migrated},
 };
 
-/// List the migrations and their state.
+/// List the migrations, and which are applied.
 #[derive(Deserialize, JsonSchema)]
 pub struct Status {
-    /// Only those not applied.
+    /// List only those not yet applied.
     #[serde(default)]
     pending: bool,
 }
@@ -26,15 +26,15 @@ impl Verb for Status {
     }
 }
 
-/// Show the newest applied version.
+/// Show the newest applied migration's version.
 #[derive(Deserialize, JsonSchema)]
 pub struct Version {
-    /// Also the last and the next migration.
+    /// Also show the last and the next migration.
     #[serde(default)]
     detailed: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct CurrentVersion {
     #[serde(flatten)]
     state: Migrated,

@@ -33,7 +33,7 @@ impl Action {
             // The official CLI takes the word `server` for a command of its own.
             ("server", Some(inner @ ("exec" | "bootstrap"))) => return Self::parse(inner, &rest[1..]),
             (verb, None) if GROUPS.contains(&verb) || ["rollback", "exec"].contains(&verb) => {
-                let message = format!("`deploy {verb}` needs another word.");
+                let message = format!("`deploy {verb}` needs a second word that says what to do.");
                 return Err(Error::bad_input(message, "`deploy docs` lists the official CLI's help topics."));
             }
             (verb, Some(second)) if GROUPS.contains(&verb) && verb != "prune" && LOOKING_IN_GROUP.contains(&second) => {

@@ -54,7 +54,7 @@ pub fn check(context: &Context, program: &Path, options: &[String], previews_cha
     }
     if previews_change && !context.consents_to_anything() && !is_sound() {
         context.require_consent_to_start(Error::needs_consent(format!(
-            "{} may change your hosts in spite of --dry-run. That is mended in {SOUND_SINCE}.",
+            "{} may change your hosts in spite of --dry-run. That is fixed in version {SOUND_SINCE}.",
             cli()
         )))?;
     }

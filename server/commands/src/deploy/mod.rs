@@ -13,32 +13,47 @@ use action::{Action, Reach};
 
 pub const COMMAND: Command = Command::new("deploy", "Deploy through the official wheels CLI.", &[verb::<Deploy>()]);
 
-/// Run `wheels deploy` of the official CLI, whose options these are. Whatever changes a host needs consent.
+/// Run `wheels deploy` of the official CLI, with the same options. Anything that changes a host needs consent.
+///
+/// That CLI must be on PATH.
 #[derive(Deserialize, Serialize, JsonSchema)]
 struct Deploy {
-    /// Such as deploy, rollback, config, app.
+    /// What to do, such as deploy, rollback, config or app.
     #[serde(skip_serializing)]
     action: String,
-    /// What follows it, such as `logs`.
+    /// The words after the action, such as `logs`.
     #[serde(default, skip_serializing)]
     args: Vec<String>,
+    /// The deployment's settings file, if it is not config/deploy.yml.
     config: Option<String>,
+    /// Where to deploy, such as staging. Its own settings file is read too.
     destination: Option<String>,
+    /// The version of the app to deploy or act on.
     release: Option<String>,
+    /// Act only on the servers that have this role.
     role: Option<String>,
+    /// Act only on this server.
     host: Option<String>,
+    /// The container whose logs to show.
     container: Option<String>,
+    /// How many lines of a log to show.
     tail: Option<u32>,
+    /// How many old containers to keep when pruning.
     keep: Option<u32>,
+    /// The reason to record when taking the deployment lock.
     message: Option<String>,
+    /// For `init`: the name of the service.
     service: Option<String>,
+    /// For `init`: the name of the Docker image.
     image: Option<String>,
+    /// For `init`: the user name at the image registry.
     registry_username: Option<String>,
+    /// Keep printing a log as it grows.
     #[serde(default)]
     follow: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Deployed {
     /// As given to `wheels`.
@@ -58,7 +73,22 @@ impl Verb for Deploy {
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("version", "release"), ("config_path", "config"), ("confirm", "yes")];
     const PREVIEWS: bool = true;
-    const EXAMPLE: &'static [&'static str] = &["version"];
+    const SELF_EVIDENT_FIELDS: &'static [&'static str] = &[
+        "config",
+        "destination",
+        "release",
+        "role",
+        "host",
+        "container",
+        "tail",
+        "keep",
+        "message",
+        "service",
+        "image",
+        "registry_username",
+        "follow",
+    ];
+    const EXAMPLE: &'static [&'static str] = &["config"];
     type Output = Deployed;
 
     fn run(self, context: &Context) -> Result<Deployed> {

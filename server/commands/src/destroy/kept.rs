@@ -46,7 +46,7 @@ pub fn note_unguarded(plan: &mut Plan, kept: &Kept, gone: &[String], after: &Sna
             && after.routes().reaches(name, &action)
         {
             plan.note(format!(
-                "A route still leads to {path}, now without the filters of {name}. Move it to the folder of its user."
+                "A route still leads to {path}, now without the filters of {name}. Move it to the folder of the controller that uses it."
             ));
         }
     }

@@ -26,15 +26,15 @@ pub const COMMAND: Command = Command {
     ..Command::new("destroy", "Delete what a generator wrote.", &[verb::<Destroy>()])
 };
 
-/// Delete what a generator wrote, to a trash folder. Without force it shows the plan and what still refers to the thing.
+/// Move what a generator wrote to the trash. Without consent, it only shows what would go and what still refers to it.
 #[derive(Deserialize, JsonSchema)]
 pub struct Destroy {
-    /// resource (default: a model with its pages, API, admin, specs, routes and table), api-resource, admin, model,
-    /// controller, view, route, test or helper.
+    /// One of: resource (the default: a model with its pages, API, admin, specs, routes and table), api-resource,
+    /// admin, model, controller, view, route, test, helper.
     r#type: Option<String>,
-    /// As given to generate.
+    /// The name that `generate` was given.
     name: Option<String>,
-    /// A view's action.
+    /// For a view: its action.
     action: Option<String>,
 }
 
@@ -86,7 +86,7 @@ fn refusal(plan: &Plan, referrers: &[Referrer]) -> Error {
     error.with(details)
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Destroyed {
     #[serde(flatten)]
     changes: Changes,

@@ -2,13 +2,14 @@
 
 use codegen::conventions::Conventions;
 use project::plan::{Action, Plan};
+use schemars::JsonSchema;
 use serde::Serialize;
 use syntax::{Call, Kind, Node};
 use wheels::{Place, Snapshot};
 
 use super::uses;
 
-#[derive(Clone, Serialize, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Serialize, PartialEq, Eq, PartialOrd, Ord, JsonSchema)]
 pub struct Referrer {
     pub path: String,
     pub line: u32,

@@ -74,7 +74,7 @@ impl Target {
             (Kind::Specs, Some(Kind::Controller), Some(name)) => (Kind::ControllerSpec, name),
             (_, _, Some(unused)) => {
                 return Err(Error::bad_input(
-                    format!("`destroy` has no use for `{unused}`."),
+                    format!("`destroy` takes no further argument, but was given `{unused}`."),
                     "Usage: destroy [TYPE] NAME",
                 ));
             }

@@ -12,6 +12,7 @@ use project::{
     text,
 };
 use rayon::prelude::*;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::search::SYNONYMS;
@@ -27,7 +28,7 @@ const TITLE: f32 = 3.0;
 const TEXT: f32 = 1.5;
 
 /// The text under one heading.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Section {
     pub title: String,
     pub heading: String,

@@ -14,15 +14,17 @@ use crate::{Code, Command, Context, Effect, Error, Output, Result, Style, Text, 
 pub const COMMAND: Command =
     Command { aliases: &["lookup"], ..Command::new("docs", "Look up or search the Wheels API.", &[verb::<Docs>()]) };
 
-/// Look up a Wheels function or setting by name, or ask in a few plain words, for this app's version of Wheels. A copy
-/// of its guides on this machine is searched too.
+/// Look up a Wheels function or setting by name, or search with a few plain words. Answers fit this app's version of
+/// Wheels.
+///
+/// If this machine has a copy of the Wheels guides, they are searched too.
 #[derive(Deserialize, JsonSchema)]
 struct Docs {
     /// A name such as findAll, or words to search for.
     query: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Found {
     /// Whether they come from the app's own Wheels. The built-in signatures have no descriptions.
     installed: bool,
@@ -31,7 +33,7 @@ struct Found {
     guides: Vec<guides::Section>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct FunctionRow {
     name: String,
     scope: wheels::ApiScope,
@@ -44,7 +46,7 @@ struct FunctionRow {
     parameters: Option<Vec<ParameterRow>>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct ParameterRow {
     name: String,
     #[serde(rename = "type")]
@@ -149,7 +151,7 @@ impl Output for Found {
         let origin = if self.installed {
             ""
         } else {
-            " Wheels is not installed here, so there are signatures only; `install` gets it."
+            " Wheels is not installed here, so descriptions are missing. `wheels-lsp install` installs it."
         };
         let guides = match self.guides.len() {
             0 => String::new(),

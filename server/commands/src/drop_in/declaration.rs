@@ -24,7 +24,7 @@ impl DropInTool {
         if !(1..=LONGEST_NAME).contains(&name.len()) || !name.chars().all(is_allowed) {
             return Err(format!("Set variables.name to at most {LONGEST_NAME} letters, digits, `_`, `-` or `.`."));
         }
-        let description = declared["description"].as_str().ok_or("Set variables.description to a text.")?;
+        let description = declared["description"].as_str().ok_or("Set variables.description to a string.")?;
         let mut input_schema =
             declared["inputSchema"].as_object().cloned().ok_or("Set variables.inputSchema to a struct.")?;
         if input_schema.entry("type").or_insert("object".into()) != "object" {

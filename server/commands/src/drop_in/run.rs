@@ -78,7 +78,7 @@ impl DropIns {
             let value = runtime::minding_production(context, &session, run)?.value;
             Ok(Called { value, remarks: activity::remarks(session.activity(), settings.sends_mail) })
         });
-        let failed = |message: String| Error::new(Code::Failed, message, "Mend the tool, and call it again.");
+        let failed = |message: String| Error::new(Code::Failed, message, "Fix the tool, and call it again.");
         outcome.map_err(|error| match error {
             _ if started.get().is_none() => runtime::explain(error, app),
             engine::Error::Exception(exception) => failed(self.located(&exception, file)),

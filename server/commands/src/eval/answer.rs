@@ -2,6 +2,7 @@
 
 use engine::{Secrets, jobs::evaluate::Evaluated};
 use project::App;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,7 +13,7 @@ use crate::{
 
 const OUTPUT_LIMIT: usize = 64 << 10;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Answer {
     value: Value,
     /// Whether a part of the value or of the output was left out.

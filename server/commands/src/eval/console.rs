@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::{Answer, evaluate, prompt::Prompt, with_runtime};
 use crate::{Command, Context, Effect, Output, Result, Surface, Text, Verb, counted, runtime::Runtime, verb};
 
-pub const COMMAND: Command = Command::new("console", "Type CFScript into the app.", &[verb::<Console>()]);
+pub const COMMAND: Command =
+    Command::new("console", "Open a prompt that runs CFScript inside the app.", &[verb::<Console>()]);
 
-/// Type CFScript into the app, with history and completion. Variables last until you leave, and database writes are
-/// then rolled back unless `commit` is given.
+/// Open a prompt that runs CFScript inside the app, with history and completion. Variables last until you leave.
+/// Database writes are then rolled back, unless you pass --commit.
 #[derive(Deserialize, JsonSchema)]
 struct Console {
     /// Keep what the code writes to the database. Needs consent.
@@ -18,7 +19,7 @@ struct Console {
     commit: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 struct Ended {
     evaluated: usize,
     failed: usize,

@@ -27,13 +27,14 @@ const TIME_LIMIT: Duration = Duration::from_secs(180);
 
 pub const COMMAND: Command = Command::new("eval", "Run CFScript inside the app.", &[verb::<Eval>()]);
 
-/// Run CFScript inside the app, on its development database, and show the last expression's value, the output and the
-/// queries. Database writes are rolled back unless `commit` is given; files and calls to other hosts are real.
+/// Run CFScript inside the app, on its development database. Shows the last expression's value, the output and the
+/// queries. Database writes are rolled back unless `commit` is given, but file writes and calls to other hosts are
+/// real.
 #[derive(Deserialize, JsonSchema)]
 struct Eval {
-    /// Such as model("Post").findAll(maxRows=3).
+    /// CFScript, such as model("Post").count().
     code: String,
-    /// Keep what it writes to the database. Needs consent.
+    /// Keep the database writes. Needs consent.
     #[serde(default)]
     commit: bool,
 }
@@ -43,12 +44,15 @@ impl Verb for Eval {
     const EFFECT: Effect = Effect::ChangesDatabase;
     const POSITIONALS: &'static [&'static str] = &["code"];
     const CHOOSES_BACKEND: bool = false;
-    const EXAMPLE: &'static [&'static str] = &["model(\"Post\").count() + 1"];
+    const EXAMPLE: &'static [&'static str] = &["model(\"Post\").count()"];
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
         if self.code.trim().is_empty() {
-            return Err(Error::bad_input("There is no code to run.", "Give some, such as `model(\"Post\").count()`."));
+            return Err(Error::bad_input(
+                "There is no code to run.",
+                "Pass some CFScript, such as `model(\"Post\").count()`.",
+            ));
         }
         with_runtime(context, EngineRole::Commands, self.commit, |runtime| {
             let (mut code, mut answer) = (Some(self.code.clone()), None);

@@ -18,13 +18,16 @@ use super::{
 };
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
-/// Pages under /admin for an existing model. They refuse everyone until the app says who may enter.
+/// Write pages under /admin for an existing model. They refuse everyone until the app says who may enter, for example
+/// through `generate auth`.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateAdmin {
-    /// The model.
+    /// The model whose records the pages manage.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
-    /// Add admin's routes, as by default.
+    /// Add the admin routes (the default).
+    ///
+    /// Pass --no-routes to leave them out.
     routes: Option<bool>,
     /// Replace existing files.
     #[serde(default)]
@@ -117,7 +120,11 @@ fn plan_gate(plan: &mut Plan, conventions: &Conventions) -> Result<()> {
     };
     if base_controller::is_open(&gate) {
         let message = format!("{path} has no filter, so the admin pages would be open to everyone.");
-        return Err(Error::new(Code::Conflict, message, "Add one, or delete the file to get a new gate."));
+        return Err(Error::new(
+            Code::Conflict,
+            message,
+            "Add a filter, or delete the file so that it is generated again.",
+        ));
     }
     plan.skip(path, "exists");
     Ok(())

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{Changes, Context, Effect, Result, Verb};
 
-/// A JSON API under /api. It writes the model unless that exists, routes and specs.
+/// Write a JSON API under /api. It also writes the routes, the specs and, unless it exists, the model with its
+/// migration.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateApiResource {
     /// The model, such as Product. With v1/Product, the API is under /api/v1.

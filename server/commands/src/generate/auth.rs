@@ -28,10 +28,11 @@ const ROUTES: [[&str; 4]; 5] = [
 ];
 const MENU: &str = r#"#includePartial("/sessions/menu")#"#;
 
-/// Sign-up, sign-in, sign-out and a guard.
+/// Write sign-up, sign-in and sign-out pages. It also writes the user model, its migration, and the filter
+/// `requireUser`, which keeps guests out of a controller.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateAuth {
-    /// The new model, by default User.
+    /// The name of the new user model. By default, User.
     #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
     name: Option<String>,
 }
@@ -141,7 +142,7 @@ fn open_gate(plan: &mut Plan, now: &Conventions) -> Result<()> {
             plan.edit(&path, &file, &[edit])?;
             admin::plan_links(plan, now)?;
         }
-        None => plan.note(format!("{path} has your own rule. It could now ask signedInAsAdmin().")),
+        None => plan.note(format!("{path} has your own check of who may enter. It could now call signedInAsAdmin().")),
     }
     Ok(())
 }

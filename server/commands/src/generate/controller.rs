@@ -17,13 +17,13 @@ use crate::{Changes, Context, Effect, Result, Verb};
 
 const ACTIONS_WITHOUT_VIEW: &[&str] = &["create", "update", "delete", "destroy"];
 
-/// A controller, with a view for each action that shows a page.
+/// Write a controller and its views. Each action that shows a page gets a view, and a route if none would reach it.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateController {
-    /// Such as Comments or admin/Comments.
+    /// The controller's name, such as Comments or admin/Comments.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
-    /// The controller's actions; by default index.
+    /// The controller's actions. By default, index.
     #[serde(default)]
     actions: Vec<String>,
     /// Replace existing files.

@@ -15,13 +15,13 @@ use wheels::ApiScope;
 
 use crate::{Changes, Context, Effect, Result, Verb};
 
-/// A component of functions that every view can call.
+/// Write functions that every view can call.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateHelper {
-    /// Such as Text, for TextHelper.cfc.
+    /// The helper's name. Text gives TextHelper.cfc.
     #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
     name: String,
-    /// A helper's functions.
+    /// The names of the helper's functions.
     #[serde(default)]
     functions: Vec<String>,
     /// Replace existing files.

@@ -17,10 +17,11 @@ use wheels::Model;
 use super::resource::new_fields;
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
-/// A join model between two models, and check boxes in the first one's form.
+/// Link two models through a join model. It writes that model, its migration and both associations, and adds check
+/// boxes to the first model's form.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateManyToMany {
-    /// The model.
+    /// The first model, whose form gets the check boxes.
     #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
     name: String,
     /// The second model.
@@ -47,7 +48,10 @@ impl GenerateManyToMany {
         let [first, second] = &sides;
         if first.name == second.name {
             let hint = "Generate a model with two keys, and give each belongsTo its modelName.";
-            return Err(Error::bad_input(format!("{} is on both sides.", first.name), hint));
+            return Err(Error::bad_input(
+                format!("{} cannot be joined to itself by this generator.", first.name),
+                hint,
+            ));
         }
         let join = format!("{}{}", first.name, second.name);
         for name in [&join, &format!("{}{}", second.name, first.name)] {
@@ -85,7 +89,7 @@ fn side(name: &str, conventions: &Conventions) -> Result<Arc<Model>> {
     }
     let kind = |key: &String| model.property(key).and_then(|key| Some(key.column.as_ref()?.kind.clone()));
     if model.primary_key.len() > 1 || model.primary_key.iter().filter_map(kind).any(|kind| !kind.ends_with("integer")) {
-        let message = format!("The key of {} is not one whole number.", model.name);
+        let message = format!("The primary key of {} is not a single integer column.", model.name);
         return Err(Error::bad_input(message, "Use `generate model` for the join model, with keys of its type."));
     }
     Ok(model)

@@ -5,10 +5,10 @@ use serde::Deserialize;
 
 use crate::{Changes, Context, Effect, Result, Verb};
 
-/// A migration with empty up() and down().
+/// Write an empty migration. Fill in its up() and down() yourself.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateMigration {
-    /// What the migration does, as one word.
+    /// What the migration does, without spaces, such as BackfillSlugs.
     #[schemars(regex(pattern = r"^[A-Za-z][\w-]*$"))]
     name: String,
 }

@@ -18,10 +18,10 @@ use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
 const AUTOMATIC_COLUMNS: &[&str] = &["id", "createdAt", "updatedAt", "deletedAt"];
 
-/// A model, and the migration that creates its table.
+/// Write a model and its table's migration.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateModel {
-    /// What to generate or change, such as Comment.
+    /// The name of what to generate, such as Comment.
     #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
     name: String,
     #[serde(flatten)]
@@ -30,23 +30,30 @@ pub struct GenerateModel {
 
 #[derive(Default, Deserialize, JsonSchema)]
 pub struct ModelOptions {
-    /// Each name[:type][:required][:unique][:index][:default=VALUE]. Types: string or string{40}, text, integer,
-    /// biginteger, decimal{10,2}, float, boolean, date, time, datetime, binary, uuid, email, url, enum:a,b, references.
+    /// Columns, each as name[:type][:required][:unique][:index][:default=VALUE]. Types: string, string{40}, text,
+    /// integer, biginteger, decimal{10,2}, float, boolean, date, time, datetime, binary, uuid, email, url, enum:a,b,
+    /// references.
+    ///
+    /// Without a type, a column is a string.
     #[serde(default)]
     pub(super) attributes: Vec<String>,
-    /// Parent models. Each gets its key column.
+    /// Parent models. Each gets a key column.
     #[serde(default)]
     pub(super) belongs_to: Vec<String>,
-    /// Associations, in the plural.
+    /// hasMany associations, in the plural.
     #[serde(default)]
     pub(super) has_many: Vec<String>,
-    /// Associations, in the singular.
+    /// hasOne associations, in the singular.
     #[serde(default)]
     pub(super) has_one: Vec<String>,
-    /// Give each parent the inverse.
+    /// Also add hasMany to each parent.
+    ///
+    /// A unique reference adds hasOne instead.
     #[serde(default)]
     pub(super) inverse: bool,
-    /// Write the migration. By default, if there are attributes.
+    /// Write the migration (the default if there are attributes).
+    ///
+    /// Pass --no-migration if the table exists.
     pub(super) migration: Option<bool>,
     /// Replace existing files.
     #[serde(default)]
@@ -76,7 +83,7 @@ impl ModelOptions {
         } else if self.migration.unwrap_or(!attributes.is_empty()) {
             plan_table(plan, &table, &attributes, conventions)?;
         } else if self.migration.is_none() {
-            plan.note(format!("No migration creates the table {table}. Attributes, or --migration, write one."));
+            plan.note(format!("No migration creates the table {table}. To get one, list the columns as attributes, or pass --migration."));
         }
         Ok(())
     }

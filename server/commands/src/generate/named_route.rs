@@ -125,7 +125,8 @@ impl NamedRoute {
             folders = folders.strip_prefix(&*scope.package).ok_or_else(|| routes_file::outside_package(scope))?;
             pattern = pattern.split('/').skip(scope.path.len()).collect::<Vec<_>>().join("/");
             if !name.to_lowercase().starts_with(&scope.name) || name.len() == scope.name.len() {
-                let message = format!("Wheels starts the names of the routes under /{} alike.", scope.path.join("/"));
+                let message =
+                    format!("Wheels gives the names of all routes under /{} the same prefix.", scope.path.join("/"));
                 return Err(Error::bad_input(message, format!("Choose a name that starts with `{}`.", scope.name)));
             }
             name = uncapitalize(&name[scope.name.len()..]);

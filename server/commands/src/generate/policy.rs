@@ -9,10 +9,11 @@ use crate::{Changes, Context, Effect, Error, Result, Verb};
 const USER_HOOK: &str = "$currentUserForPolicy";
 const BASE: &str = "/**\n * The parent of every policy.\n */\ncomponent extends=\"wheels.Policy\" {\n\n}\n";
 
-/// Who may do what with a model's records. Wheels runs it from 4.1.
+/// Write who may do what with a model's records. The new policy refuses everything until you edit it. Policies need
+/// Wheels 4.1 or later.
 #[derive(Deserialize, JsonSchema)]
 pub struct GeneratePolicy {
-    /// The model.
+    /// The model that the policy protects.
     #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
     name: String,
     /// Replace existing files.
@@ -55,7 +56,7 @@ impl GeneratePolicy {
         plan.note("It needs Wheels 4.1, and refuses everything until you change it. Call authorize() in each action.");
         if conventions.snapshot.controller("Controller").class.function(USER_HOOK).is_none() {
             plan.note(format!(
-                "It takes everyone for a guest until a currentUser service, an authenticator or {USER_HOOK}() in the base \
+                "The policy treats everyone as a guest until a currentUser service, an authenticator or {USER_HOOK}() in the base \
                  controller gives the user. `generate auth` writes that function."
             ));
         }

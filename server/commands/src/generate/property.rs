@@ -16,19 +16,20 @@ use wheels::Model;
 use super::resource::new_fields;
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
-/// A migration that adds columns to a model's table. The model gets the associations and validations that they need,
-/// and its generated pages and API show them.
+/// Add columns to an existing model. It writes the migration, gives the model the associations and validations that the
+/// columns need, and shows them in its generated pages and API.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateProperty {
-    /// The model.
+    /// The model that gets the columns.
     #[schemars(regex(pattern = names::IDENTIFIER_PATTERN))]
     name: String,
-    /// As for `generate model`.
+    /// The new columns, each as name[:type][:required][:unique][:index][:default=VALUE]. `generate model --help` lists
+    /// the types.
     attributes: Vec<String>,
-    /// Give each parent the inverse.
+    /// For a `references` column, also add hasMany to the parent model. A unique one adds hasOne instead.
     #[serde(default)]
     inverse: bool,
-    /// Let forms and APIs set them.
+    /// Let forms and APIs set the new columns.
     #[serde(default)]
     editable: bool,
 }

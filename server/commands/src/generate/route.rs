@@ -14,17 +14,17 @@ use serde::Deserialize;
 use super::named_route::NamedRoute;
 use crate::{Changes, Context, Effect, Error, Result, Verb};
 
-/// The REST routes of a resource or, with `to`, one named route.
+/// Add a resource's REST routes or, with `to`, one named route.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateRoute {
-    /// In the plural, such as comments or admin/comments.
+    /// The resource in the plural, such as comments or admin/comments. With --to, the name of the route.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
-    /// controller#action.
+    /// The route's target, as controller#action.
     to: Option<String>,
-    /// By default get.
+    /// The route's HTTP method. By default, get.
     method: Option<String>,
-    /// As in posts/[key]/pdf.
+    /// The route's URL, such as posts/[key]/pdf.
     pattern: Option<String>,
 }
 
@@ -43,7 +43,7 @@ impl Verb for GenerateRoute {
             return context.change_app(|plan| route.plan(plan, &Conventions::of(app)));
         }
         if self.method.is_some() || self.pattern.is_some() {
-            let message = "A method or a pattern belongs to one route, which needs an action.";
+            let message = "`method` and `pattern` describe a single route, so they need `to`.";
             return Err(Error::bad_input(message, "Add --to controller#action."));
         }
         let (resource, app) = (ComponentName::parse("a resource", &self.name)?, context.app()?);

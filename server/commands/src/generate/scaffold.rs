@@ -8,10 +8,11 @@ use super::{
 };
 use crate::{Changes, Context, Effect, Result, Verb};
 
-/// Pages to list, show, create, edit and delete records. It writes the model unless that exists, routes and specs.
+/// Write pages to list, show, create, edit and delete records. It also writes the routes, the specs and, unless it
+/// exists, the model with its migration.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateScaffold {
-    /// The model, such as Product. With staff/Product, the pages are in that namespace.
+    /// The model, such as Product. With staff/Product, the pages are under /staff.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
     #[serde(flatten)]

@@ -51,10 +51,10 @@ pub fn pattern_names() -> impl Iterator<Item = &'static str> {
     PATTERNS.iter().map(|pattern| pattern.name)
 }
 
-/// Example code for a common pattern, or the list of them.
+/// Write example code for a common pattern, or list the patterns.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateSnippets {
-    /// The pattern. Without one, they are listed.
+    /// The pattern to write. Leave it out to list them all.
     name: Option<String>,
     /// Replace existing files.
     #[serde(default)]

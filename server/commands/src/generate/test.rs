@@ -12,12 +12,13 @@ use wheels::{Subject, specs};
 
 use crate::{Changes, Context, Effect, Result, Verb};
 
-/// A spec for a model or controller, with cases drawn from what its source says.
+/// Write a spec for a model or controller. Its cases come from that component's source, such as its validations or
+/// actions.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateTest {
-    /// What a test is for.
+    /// What the spec tests.
     kind: Kind,
-    /// The model or controller.
+    /// The name of the model or controller.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
     /// Replace existing files.

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{COMMANDS, Changes, Context, Effect, Result, Surface, Verb};
 
-/// An MCP tool of your own, in CFML.
+/// Write an MCP tool of your own, in CFML. It goes into tools/, which `wheels-lsp mcp wheels --tools tools` serves.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateTool {
     /// The tool's name.

@@ -9,13 +9,13 @@ use serde::Deserialize;
 use super::route_name_of;
 use crate::{Changes, Context, Effect, Result, Verb};
 
-/// A view, or a partial if the action starts with `_`.
+/// Write a view. If the action's name starts with `_`, it is a partial.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateView {
-    /// The controller.
+    /// The controller that the view belongs to.
     #[schemars(regex(pattern = names::COMPONENT_PATTERN))]
     name: String,
-    /// The view's action.
+    /// The action that the view shows.
     #[schemars(regex(pattern = r"^_?[A-Za-z]\w*$"))]
     action: String,
     /// Replace existing files.

@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 use super::{Placed, list};
 use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
-/// The Wheels version and the names of all models, controllers, tables, routes and global functions.
+/// List the app's models, controllers, tables, routes and global functions. It also shows the version of Wheels.
 #[derive(Deserialize, JsonSchema)]
 pub struct InspectApp {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Overview {
     /// Null when nothing on disk names the release.

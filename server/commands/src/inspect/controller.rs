@@ -6,20 +6,20 @@ use wheels::{Controller, FileKind, Filter, LayoutChoice, Place, Snapshot};
 use super::{Placed, heading, list, texts};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows, routes::RouteRow};
 
-/// A controller's filters, and its actions with their URLs, views and layouts.
+/// Show a controller's filters and actions, with their URLs and views.
 #[derive(Deserialize, JsonSchema)]
 pub struct InspectController {
-    /// The controller, such as admin.Posts. Without it: all.
+    /// The controller, such as Posts or admin.Posts. Leave it out to see them all.
     name: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Controllers {
     controllers: Vec<ControllerRow>,
     limits: LimitRows,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct ControllerRow {
     name: String,
     path: Option<String>,
@@ -28,7 +28,7 @@ struct ControllerRow {
     actions: Vec<ActionRow>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct FilterRow {
     #[serde(flatten)]
     placed: Placed,
@@ -39,7 +39,7 @@ struct FilterRow {
 }
 
 /// An action that is a view alone has the view's place.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct ActionRow {
     #[serde(flatten)]
     placed: Placed,

@@ -7,14 +7,14 @@ use wheels::{FileKind, Snapshot, Source};
 use super::{Placed, controller::urls, heading, list};
 use crate::{Context, Effect, Error, Output, Result, Text, Verb, limits::LimitRows};
 
-/// What a file is to Wheels: its functions, the URLs that reach it, and the models, routes and templates that it uses.
+/// Show a file's functions, the URLs that reach it, and the models, routes and templates that it uses.
 #[derive(Deserialize, JsonSchema)]
 pub struct InspectFile {
     /// The path of a .cfc or .cfm file.
     name: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct FileFacts {
     path: String,
     kind: &'static str,

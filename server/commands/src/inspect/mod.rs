@@ -8,6 +8,7 @@ mod model;
 mod schema;
 mod unused;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use wheels::{Definition, Located, Place};
 
@@ -17,7 +18,7 @@ pub const COMMAND: Command = Command {
     default_verb: Some("app"),
     ..Command::new(
         "inspect",
-        "Describe the app, a model, the schema, a controller, a file or what is unused, from source. Nothing is started.",
+        "Describe the parts of the app, from its source alone.",
         &[
             verb::<app::InspectApp>(),
             verb::<model::InspectModel>(),
@@ -30,7 +31,7 @@ pub const COMMAND: Command = Command {
 };
 
 /// A name and where it is written.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Placed {
     name: String,
     path: String,

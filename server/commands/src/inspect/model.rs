@@ -6,20 +6,20 @@ use wheels::{Association, Model};
 use super::{Placed, heading, list, texts};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
-/// A model's table, key, properties, associations, scopes, enums, validations and callbacks.
+/// Show a model's table, properties, associations, scopes, validations and callbacks.
 #[derive(Deserialize, JsonSchema)]
 pub struct InspectModel {
-    /// The model, table, controller or file. Without it: all models, tables or controllers.
+    /// The model, table, controller or file to show. Leave it out to see all.
     name: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Models {
     models: Vec<ModelRow>,
     limits: LimitRows,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct ModelRow {
     name: String,
@@ -36,7 +36,7 @@ struct ModelRow {
     functions: Vec<Placed>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct AssociationRow {
     kind: &'static str,
@@ -46,14 +46,14 @@ struct AssociationRow {
     foreign_key: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct EnumRow {
     property: String,
     values: Vec<String>,
 }
 
 /// The name is a validation's property, or a callback's method.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Declaration {
     kind: &'static str,
     #[serde(flatten)]

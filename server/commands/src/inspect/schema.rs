@@ -6,10 +6,10 @@ use wheels::{Column, Table, TableOrigin};
 use super::{Placed, diagram, heading};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
-/// The tables and columns that the migrations and the schema file describe.
+/// Show the tables and columns that the migrations and the schema file describe.
 #[derive(Deserialize, JsonSchema)]
 pub struct InspectSchema {
-    /// The table. Without it: all.
+    /// The table to show. Leave it out to see them all.
     name: Option<String>,
     /// `mermaid` draws the tables and their associations.
     format: Option<Format>,
@@ -22,7 +22,7 @@ enum Format {
     Mermaid,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Tables {
     /// Whether the source creates no other table.
     complete: bool,
@@ -32,7 +32,7 @@ pub struct Tables {
     diagram: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct TableRow {
     #[serde(flatten)]
     placed: Placed,
@@ -41,7 +41,7 @@ struct TableRow {
     columns: Vec<ColumnRow>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct ColumnRow {
     #[serde(flatten)]

@@ -6,21 +6,21 @@ use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted};
 
 const KINDS: [&str; 5] = ["action", "view", "route", "function", "model"];
 
-/// The actions, views, routes, functions and models that nothing uses.
+/// List the actions, views, routes, functions and models that nothing uses.
 #[derive(Deserialize, JsonSchema)]
 pub struct InspectUnused {
-    /// One kind: action, view, route, function or model. Without it: all.
+    /// List only one kind: action, view, route, function or model.
     name: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct UnusedRows {
     unused: Vec<UnusedRow>,
     /// No use is known, but a wildcard route or a computed name could reach them.
     possible: Vec<UnusedRow>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct UnusedRow {
     kind: &'static str,
     #[serde(flatten)]
@@ -58,7 +58,7 @@ impl Output for UnusedRows {
         let found = format!("Found {}.", counted(self.unused.len(), "unused name"));
         match self.possible.len() {
             0 => found,
-            count => format!("{found} Another {count} may be unused, which the source does not settle."),
+            count => format!("{found} Another {count} may be unused, but the source leaves that in doubt."),
         }
     }
 
@@ -70,7 +70,10 @@ impl Output for UnusedRows {
             reason.iter().for_each(|reason| _ = text.line(Style::Faint, format!("  {reason}")));
         }
         if self.unused.iter().any(|row| row.kind == "route") {
-            text.line(Style::Faint, "No CFML links to an unused route. Visitors and scripts can still ask for it.");
+            text.line(
+                Style::Faint,
+                "A route counts as unused when no CFML links to it. Visitors and scripts can still request it.",
+            );
         }
         text.line(Style::Plain, self.summary());
     }

@@ -19,12 +19,12 @@ pub(crate) use self::{
 };
 use crate::{Changes, Command, Context, Effect, Error, Result, Verb, packages::remove_empty_folders, verb};
 
-pub const COMMAND: Command = Command::new("install", "Install Wheels in a clone that lacks it.", &[verb::<Install>()]);
+pub const COMMAND: Command = Command::new("install", "Install Wheels in an app that lacks it.", &[verb::<Install>()]);
 
-/// Install the version of Wheels that box.json asks for. Replacing another one needs consent.
+/// Install the version of Wheels that box.json asks for. Replacing another version needs consent.
 #[derive(Deserialize, JsonSchema)]
 struct Install {
-    /// Another version or range, such as 4.0.5.
+    /// Install this version or range instead, such as 4.0.5.
     wheels: Option<String>,
 }
 
@@ -36,7 +36,7 @@ impl Verb for Install {
     fn run(self, context: &Context) -> Result<Changes> {
         let app = context.app()?;
         let dependencies = Dependency::all_of(app).map_err(|reason| {
-            Error::bad_input(format!("box.json cannot be read: {reason}."), "Mend it, and try again.")
+            Error::bad_input(format!("box.json cannot be read: {reason}."), "Fix it, and try again.")
         })?;
         let declared = dependencies.iter().find(|dependency| dependency.is_wheels());
         let folder = match app.framework().and_then(|installed| app.relative(&installed)) {

@@ -51,7 +51,7 @@ impl Release {
         let folder = self.folder()?;
         if self.version.major == FOR_NEW_APPS.major && self.version < FOR_NEW_APPS {
             context.warn(format!(
-                "Wheels {FOR_NEW_APPS} mends faults of security in {}. `wheels-lsp upgrade --to={FOR_NEW_APPS}` shows \
+                "Wheels {FOR_NEW_APPS} fixes security faults in {}. `wheels-lsp upgrade --to={FOR_NEW_APPS}` shows \
                  what moving to it takes.",
                 self.name
             ));

@@ -31,7 +31,7 @@ impl Wanted {
             Some(range) => Ok(Self { reason: format!("box.json asks for {range}."), range, is_guess: false }),
             None if is_placeholder(&dependency.wanted) => Ok(Self::guessed(app)),
             None => {
-                let message = format!("box.json takes {} from an address, not by version.", dependency.name);
+                let message = format!("box.json gives an address for {}, instead of a version.", dependency.name);
                 Err(Error::new(Code::NoFramework, message, format!("{NAME_ONE} Or run `box install`.")))
             }
         }

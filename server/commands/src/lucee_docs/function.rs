@@ -11,6 +11,7 @@ use crate::{Context, Effect, Result, Surface, Verb};
 /// Get the complete descriptor for a specific Lucee built-in function.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetFunction {
+    /// The function's name, such as arraySort, or a member function's, such as array.sort.
     name: String,
 }
 
@@ -19,6 +20,7 @@ impl Verb for GetFunction {
     const EFFECT: Effect = Effect::Reads;
     const SURFACES: &'static [Surface] = super::SURFACES;
     const POSITIONALS: &'static [&'static str] = &["name"];
+    const SELF_EVIDENT_FIELDS: &'static [&'static str] = &["name"];
     const EXAMPLE: &'static [&'static str] = &["arraySort"];
     type Output = Lookup;
 

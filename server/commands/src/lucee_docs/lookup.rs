@@ -1,12 +1,13 @@
 //! The answer to a look-up by name.
 
 use lucee::Entry;
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::{Error, Output, Result, Style, Text};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Lookup {
     #[serde(skip)]
     summary: String,

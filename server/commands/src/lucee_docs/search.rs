@@ -10,7 +10,9 @@ const SUMMARY_BYTES: usize = 200;
 /// Find Lucee's built-in functions and tags by what they do, best match first.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
+    /// A few words about what it should do. Put them in quotes.
     query: String,
+    /// The most matches to list.
     #[serde(default = "default_count")]
     max_results: usize,
 }
@@ -19,7 +21,7 @@ fn default_count() -> usize {
     10
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Matches {
     #[serde(skip)]
     total: usize,
@@ -28,7 +30,7 @@ pub struct Matches {
     note: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Match {
     kind: &'static str,
     name: String,
@@ -43,6 +45,7 @@ impl Verb for Search {
     const EFFECT: Effect = Effect::Reads;
     const SURFACES: &'static [Surface] = super::SURFACES;
     const POSITIONALS: &'static [&'static str] = &["query"];
+    const SELF_EVIDENT_FIELDS: &'static [&'static str] = &["query", "max_results"];
     const EXAMPLE: &'static [&'static str] = &["sort an array"];
     type Output = Matches;
 

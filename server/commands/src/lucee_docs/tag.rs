@@ -11,6 +11,7 @@ use crate::{Context, Effect, Result, Surface, Verb};
 /// Get the complete descriptor for a specific Lucee tag.
 #[derive(Deserialize, JsonSchema)]
 pub struct GetTag {
+    /// The tag's name, such as cfquery or query.
     name: String,
 }
 
@@ -19,6 +20,7 @@ impl Verb for GetTag {
     const EFFECT: Effect = Effect::Reads;
     const SURFACES: &'static [Surface] = super::SURFACES;
     const POSITIONALS: &'static [&'static str] = &["name"];
+    const SELF_EVIDENT_FIELDS: &'static [&'static str] = &["name"];
     const EXAMPLE: &'static [&'static str] = &["cfquery"];
     type Output = Lookup;
 

@@ -10,11 +10,11 @@ use super::{
 };
 use crate::{Context, Effect, Output, Problem, Result, Style, Text, Verb, counted, runtime::Runtime};
 
-/// Check the migration files against each other and against the database.
+/// Check the migration files against each other and the database.
 #[derive(Deserialize, JsonSchema)]
 pub struct Doctor {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Diagnosis {
     #[serde(flatten)]
     state: Migrated,

@@ -4,18 +4,18 @@ use serde::{Deserialize, Serialize};
 use super::{apply::development_ledger, ledger::rank, outcome::Migrated};
 use crate::{Context, Effect, Output, Result, Style, Text, Verb, runtime::Runtime};
 
-/// List the migrations, and which of them are applied.
+/// List the migrations, and which are applied.
 #[derive(Deserialize, JsonSchema)]
 pub struct Info {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Listing {
     #[serde(flatten)]
     pub state: Migrated,
     pub migrations: Vec<Row>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Row {
     pub version: String,
     name: Option<String>,
@@ -23,7 +23,7 @@ pub struct Row {
     status: Status,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 enum Status {
     Applied,

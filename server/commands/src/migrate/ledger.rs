@@ -4,6 +4,7 @@
 
 use engine::jobs::migrate::Action;
 use project::{App, MigrationFile};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Code, Error, Result};
@@ -23,7 +24,7 @@ pub struct Ledger {
     recorded: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Step {
     pub action: Action,
     pub version: String,

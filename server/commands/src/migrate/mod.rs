@@ -23,7 +23,7 @@ pub const COMMAND: Command = Command {
     default_verb: Some("latest"),
     ..Command::new(
         "migrate",
-        "Run or inspect database migrations, with no dev server.",
+        "Apply, revert or list database migrations.",
         &[
             verb::<moves::Latest>(),
             verb::<moves::Up>(),

@@ -53,10 +53,11 @@ fn question(runtime: &Runtime, steps: &[Step], losses: &[String]) -> String {
     let (actions, database) = (in_words(steps.iter(), false), runtime.database_in_words());
     let mut sentences = vec![format!("This would {actions} on {database}: {}.", subjects.join(", "))];
     match steps[0].action {
-        Action::Pretend | Action::Forget => {
-            sentences.push("The record would no longer follow from what was run.".into())
+        Action::Pretend | Action::Forget => sentences
+            .push("The database's list of applied migrations would no longer match what was really run.".into()),
+        Action::Down | Action::Redo => {
+            sentences.push("The data in any table or column that is removed will be lost.".into())
         }
-        Action::Down | Action::Redo => sentences.push("Data in the tables and columns that go is lost.".into()),
         Action::Up => {}
     }
     sentences.extend((!losses.is_empty()).then(|| losses_in_words(losses)));
@@ -111,7 +112,7 @@ impl Verb for Down {
 /// Apply or revert migrations to reach a version. Reverting needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct To {
-    /// A migration's version. For `to`, 0 reverts them all.
+    /// A migration's version. `to 0` reverts them all.
     version: String,
 }
 
@@ -147,10 +148,10 @@ impl Verb for Redo {
     }
 }
 
-/// Drop the record of a version whose file is gone. Needs consent.
+/// Make the database forget a migration whose file is gone. Needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct Forget {
-    /// The recorded version.
+    /// The version that the database has recorded.
     version: String,
 }
 

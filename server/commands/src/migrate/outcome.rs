@@ -1,12 +1,13 @@
 //! What the `migrate` verbs report.
 
 use engine::jobs::migrate::Action;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::ledger::{Ledger, Step};
 use crate::{Output, Problem, Style, Text, counted, runtime::write_problem};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Migrated {
     pub datasource: String,
     pub version: String,
@@ -29,7 +30,7 @@ pub struct Migrated {
     pub losses: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct TakenStep {
     #[serde(flatten)]
     pub step: Step,

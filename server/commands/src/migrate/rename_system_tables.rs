@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Code, Context, Effect, Error, Output, Result, Style, Text, Verb, runtime::Runtime};
 
-/// Rename the migrator's c_o_r_e_* tables of Wheels 3 to wheels_*.
+/// Rename Wheels 3's c_o_r_e_* tables to wheels_*. The migrator keeps its own records in them.
 #[derive(Deserialize, JsonSchema)]
 pub struct RenameSystemTables {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Renamed {
     applied: bool,
     sql: Vec<String>,

@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Code, Context, Effect, Error, Output, Result, Verb, runtime::Runtime};
 
-/// Remove the migration lock of a process that is gone.
+/// Remove the migration lock that a dead process left. Wheels takes this lock from 4.2, so that only one process
+/// migrates at a time.
 #[derive(Deserialize, JsonSchema)]
 pub struct Unlock {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Unlocked {
     /// Whether this version of Wheels has the lock.
     supported: bool,

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Package {
     #[serde(flatten)]
     manifest: Manifest,
@@ -36,7 +36,7 @@ impl Package {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Packages {
     packages: Vec<Package>,
 }
@@ -46,10 +46,10 @@ fn those(context: &Context, is_wanted: impl Fn(&Manifest) -> bool) -> Result<Pac
     Ok(Packages { packages: wanted.map(|manifest| Package::new(context, manifest)).collect() })
 }
 
-/// List the registry.
+/// List the available packages.
 #[derive(Deserialize, JsonSchema)]
 pub struct List {
-    /// Only those with this tag.
+    /// List only those with this tag.
     tag: Option<String>,
 }
 
@@ -63,7 +63,7 @@ impl Verb for List {
     }
 }
 
-/// Search names, descriptions and tags.
+/// Search their names, descriptions and tags.
 #[derive(Deserialize, JsonSchema)]
 pub struct Search {
     /// Words that must all occur.
@@ -112,7 +112,7 @@ impl Output for Packages {
 /// Describe a package.
 #[derive(Deserialize, JsonSchema)]
 pub struct Show {
-    /// The package.
+    /// The package's name.
     name: String,
 }
 
@@ -155,10 +155,10 @@ impl Output for Package {
     }
 }
 
-/// Show or refresh the cached list.
+/// Show or refresh the cached list of packages.
 #[derive(Deserialize, JsonSchema)]
 pub struct AboutRegistry {
-    /// By default, `info`.
+    /// What to do. By default, info.
     task: Option<Task>,
 }
 
@@ -169,7 +169,7 @@ enum Task {
     Refresh,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct RegistryInfo {
     repository: String,
     url: String,

@@ -17,7 +17,7 @@ use crate::{Changes, Code, Context, Effect, Error, Output, Result, Style, Text, 
 /// Install NAME or NAME@RANGE in vendor/.
 #[derive(Deserialize, JsonSchema)]
 pub struct Add {
-    /// The package, with an optional version range after `@`.
+    /// The package's name, with an optional range of versions after `@`.
     name: String,
 }
 
@@ -40,12 +40,12 @@ impl Verb for Add {
     }
 }
 
-/// Move to the newest version that suits. Needs consent.
+/// Update to the newest version that suits the app. Needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct Update {
-    /// The package.
+    /// The package to update.
     name: Option<String>,
-    /// Every installed package.
+    /// Update every package.
     #[serde(default)]
     all: bool,
 }
@@ -89,7 +89,7 @@ impl Verb for Update {
 /// Delete a package. Needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct Remove {
-    /// The package.
+    /// The package to delete.
     name: String,
 }
 
@@ -106,7 +106,7 @@ impl Verb for Remove {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Swap {
     name: String,
     from: Option<String>,
@@ -140,7 +140,7 @@ impl Swap {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Swapped {
     packages: Vec<Swap>,
     #[serde(flatten)]

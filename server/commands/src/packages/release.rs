@@ -1,12 +1,13 @@
 //! The versions of a package, and which of them suits an app.
 
+use schemars::JsonSchema;
 use semver::Prerelease;
 use serde::{Deserialize, Serialize};
 
 use super::version::{self, Number, Wheels};
 use crate::{Code, Error, Result};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Release {
     pub version: String,
@@ -23,7 +24,7 @@ pub fn age(version: &str) -> (Number, Prerelease) {
     (version::number(version), label.unwrap_or(Prerelease::EMPTY))
 }
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Manifest {
     pub name: String,
     pub description: Option<String>,

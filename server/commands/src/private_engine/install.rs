@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use crate::runtime::{engine_home, explain, with_monitor};
 use crate::{Context, Effect, Error, Output, Result, Style, Surface, Text, Verb};
 
-/// Fetch the engine's jars now, rather than at the first migration or test.
+/// Download Lucee and the database drivers now. Otherwise, the first command that runs the app does so.
 #[derive(Deserialize, JsonSchema)]
 pub struct Install {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Installed {
     lucee: &'static str,
     jars: Vec<String>,

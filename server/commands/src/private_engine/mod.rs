@@ -4,6 +4,7 @@ mod install;
 mod status;
 mod stop;
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Command, Surface, verb};
@@ -12,7 +13,7 @@ pub const COMMAND: Command = Command {
     default_verb: Some("status"),
     ..Command::new(
         "engine",
-        "Look after the private Lucee that runs migrations and tests.",
+        "Show, stop or install the engine: the Lucee that wheels-lsp starts to run your app.",
         &[verb::<status::Status>(), verb::<stop::Stop>(), verb::<install::Install>()],
     )
 };
@@ -20,7 +21,7 @@ pub const COMMAND: Command = Command {
 /// An agent has no need of these, and should not stop an engine that others are using.
 const SURFACES: &[Surface] = &[Surface::Cli, Surface::Lsp, Surface::Palette];
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct EngineRow {
     /// Null for the engine that runs plain CFML.
     root: Option<String>,

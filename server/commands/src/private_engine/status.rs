@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 use super::EngineRow;
 use crate::{Context, Effect, Output, Result, Style, Surface, Text, Verb, counted, runtime::engine_home};
 
-/// Show whether Java and the engine's jars are there, and which engines are running.
+/// Show whether Java and Lucee are installed, and which engines are running.
 #[derive(Deserialize, JsonSchema)]
 pub struct Status {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct EngineStatus {
     java: Option<String>,
     lucee: &'static str,

@@ -8,7 +8,7 @@ use crate::{Code, Context, Effect, Error, Output, Result, Surface, Verb, counted
 #[derive(Deserialize, JsonSchema)]
 pub struct Stop {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Stopped {
     stopped: Vec<EngineRow>,
 }

@@ -53,7 +53,7 @@ pub fn plan(plan: &mut Plan, snapshot: &Snapshot, change: &SchemaChange) -> Resu
     };
     plan.note(match (is_of_plugin, snapshot.config().at_least(2, 0, 0)) {
         (true, _) => "The code now expects the new name. Run the migration with the DBMigrate plugin.",
-        (_, true) => "The code now expects the new name. Run `migrate` to give it to the database.",
+        (_, true) => "The code now expects the new name. Run `migrate` to rename it in the database too.",
         _ => "The code now expects the new name. Wheels 1 has no migrator, so do what the migration says by hand.",
     });
     plan_in(plan, &folder, snapshot.migrations(), &name, code)

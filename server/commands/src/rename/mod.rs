@@ -18,12 +18,15 @@ use crate::{
 pub const COMMAND: Command =
     Command::new("rename", "Rename a route, an action, a view, a column or a model.", &[verb::<Rename>()]);
 
-/// Rename a route, action, view, column or model everywhere, and list the places that need a look. A column or a model
+/// Rename a route, action, view, column or model everywhere, and list the places to check by hand. A column or a model
 /// also gets a migration.
 #[derive(Deserialize, JsonSchema)]
 struct Rename {
+    /// What to rename.
     kind: RenamedKind,
-    /// Like login, posts#preview, posts/_form, Post.title or Post.
+    /// Its name now, such as login, posts#preview, posts/_form, Post.title or Post.
+    ///
+    /// Those are a route, an action, a view, a column and a model.
     old: String,
     /// The new name.
     new: String,
@@ -39,7 +42,7 @@ enum RenamedKind {
     Model,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Renamed {
     #[serde(flatten)]
     changes: Changes,

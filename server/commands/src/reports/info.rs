@@ -6,13 +6,13 @@ use wheels::Setting;
 use super::datasources;
 use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, verb};
 
-pub const COMMAND: Command = Command::new("info", "Show the app's key facts.", &[verb::<Info>()]);
+pub const COMMAND: Command = Command::new("info", "Summarise the app's version, settings and size.", &[verb::<Info>()]);
 
 /// Show the app's Wheels version, environment, datasource and numbers of routes, models, controllers and migrations.
 #[derive(Deserialize, JsonSchema)]
 struct Info {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Facts {
     version: &'static str,

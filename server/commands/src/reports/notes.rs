@@ -11,15 +11,15 @@ pub const COMMAND: Command = Command::new("notes", "List TODO and FIXME comments
 /// List the TODO, FIXME and OPTIMIZE notes in the app's comments.
 #[derive(Deserialize, JsonSchema)]
 struct Notes {
-    /// Markers to look for instead.
+    /// Look for these words instead.
     #[serde(default)]
     annotations: Vec<String>,
-    /// Markers to look for as well.
+    /// Look for these words as well.
     #[serde(default)]
     custom: Vec<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Note {
     annotation: String,
     path: String,
@@ -27,7 +27,7 @@ struct Note {
     text: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Found {
     notes: Vec<Note>,
 }

@@ -4,7 +4,7 @@ use wheels::{FileKind, Snapshot, Source};
 
 use crate::{Command, Context, Effect, Output, Result, Style, Text, Verb, counted, verb};
 
-pub const COMMAND: Command = Command::new("stats", "Count the app's code.", &[verb::<Stats>()]);
+pub const COMMAND: Command = Command::new("stats", "Count the app's files and lines.", &[verb::<Stats>()]);
 
 const CATEGORIES: [&str; 8] = ["Controllers", "Models", "Views", "Helpers", "Tests", "Migrations", "Config", "Other"];
 
@@ -16,7 +16,7 @@ struct Stats {
     verbose: bool,
 }
 
-#[derive(Clone, Default, Serialize)]
+#[derive(Clone, Default, Serialize, JsonSchema)]
 struct Count {
     name: String,
     files: usize,
@@ -26,7 +26,7 @@ struct Count {
     lines: usize,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Counts {
     categories: Vec<Count>,

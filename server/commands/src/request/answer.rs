@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use engine::{LogEntry, Secrets, http::Request};
 use project::App;
 use registry::secrets::is_secret;
+use schemars::JsonSchema;
 use scraper::Selector;
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -24,7 +25,7 @@ pub struct Narrowing {
 }
 
 /// The response is the last one. The rest is of all the requests that were sent.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
     status: u16,
@@ -59,7 +60,7 @@ pub struct Answer {
     is_narrowed: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Redirect {
     status: u16,
     from: String,

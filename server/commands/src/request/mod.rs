@@ -27,18 +27,18 @@ pub const COMMAND: Command = Command::new("request", "Send one request to the ap
 const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 const SET_FOR_YOU: &[&str] = &["Host", "Content-Length", "Transfer-Encoding"];
 
-/// Send one request to the app, on its development database, with a CSRF token. The answer has the queries with their
-/// lines, logs, flash, mail and redirects, and a failure's file and line. Any method but GET and HEAD needs consent.
+/// Send one request to the app, on its development database, with a CSRF token. Shows the page, its queries, logs,
+/// flash, mail and redirects, and a failure's file and line. Any method but GET and HEAD needs consent.
 #[derive(Deserialize, JsonSchema)]
 struct Request {
-    /// Such as GET.
+    /// The HTTP method, such as GET.
     method: String,
-    /// Such as /posts?page=2.
+    /// The path, such as /posts?page=2.
     url: String,
-    /// Fields, each as `post[title]=Hi`.
+    /// Form fields, each as `post[title]=Hi`.
     #[serde(default)]
     form: Vec<String>,
-    /// JSON text.
+    /// JSON to send as the body.
     body: Option<String>,
     /// Keep cookies and the session under this name, to stay signed in.
     session: Option<String>,

@@ -2,6 +2,7 @@
 
 use engine::{Exception, REPOSITORY_VARIABLE, Refusal, ServerError, dev_server::URL_VARIABLE};
 use project::App;
+use schemars::JsonSchema;
 use serde::Serialize;
 use wheels::{Options, Snapshot};
 
@@ -23,7 +24,7 @@ pub fn message(app: &App, exception: &Exception) -> String {
 }
 
 /// The place of an error whose message is already shown.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Located {
     #[serde(skip)]
     problem: Problem,
@@ -144,9 +145,10 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
         (UnusableHome(_), _) => (Code::NoEngine, "Set WHEELS_LSP_HOME to another folder.".into()),
         (Launch { log, .. }, _) => (Code::NoEngine, format!("Java's own output is in {}.", log.display())),
         (Stopped { log }, _) => (Code::Failed, format!("Try again. If nobody stopped it, see {}.", log.display())),
-        (OutOfMemory, _) => {
-            (Code::Failed, "The engine has 1 GB. Look for a loop or a query that gathers without end.".into())
-        }
+        (OutOfMemory, _) => (
+            Code::Failed,
+            "The engine has 1 GB of memory. Look for an endless loop, or a query that returns too many rows.".into(),
+        ),
         (Aborted, _) => (Code::Failed, "Look for `abort` or `location` in the app's events and configuration.".into()),
         (NoAnswer(_) | TimedOut(_), _) => (Code::Failed, "Look for an endless loop or a long wait in the app.".into()),
         (Cancelled, _) => (Code::Cancelled, "Run the command again when you are ready.".into()),
@@ -219,9 +221,10 @@ fn explain_server_error(fault: &ServerError) -> (Code, String) {
         ServerError::Silent(_) => {
             (Code::NoServer, format!("If it is still starting, try again. Otherwise {elsewhere}."))
         }
-        ServerError::BridgeClosed => {
-            (Code::NoServer, "They need the environment `development`. Switch to it, or use --backend=private.".into())
-        }
+        ServerError::BridgeClosed => (
+            Code::NoServer,
+            "Wheels offers them only in the environment `development`. Switch to it, or use --backend=private.".into(),
+        ),
         ServerError::Denied(_) | ServerError::NotReloaded => (Code::Failed, PASSWORD.into()),
         ServerError::AppDown(_) => {
             (Code::Failed, "`wheels-lsp request GET / --backend=private` shows the file and line of a failure.".into())

@@ -54,10 +54,7 @@ fn hosts(mut hosts: BTreeMap<String, String>) -> Result<BTreeMap<String, String>
         return Ok(hosts);
     }
     Err(Error::bad_input(
-        format!(
-            "An entry of `hosts` in {}, or of {HOSTS_VARIABLE}, does not lead from one host to another.",
-            Options::FILE
-        ),
+        format!("An entry of `hosts` in {}, or of {HOSTS_VARIABLE}, does not map one host to another.", Options::FILE),
         format!(
             r#"Write it as `hosts = {{ "db:5432" = "localhost:15432" }}`, or {HOSTS_VARIABLE}=db:5432=localhost:15432."#
         ),

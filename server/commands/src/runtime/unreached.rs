@@ -28,7 +28,7 @@ pub fn next_step(down: &Unreached) -> String {
         (ConnectionFault::Missing, _) => "Run `wheels-lsp db create`.".into(),
         (ConnectionFault::UnknownHost, _) => {
             format!(
-                "Correct the host of `{name}`. If only containers know it and its port is published, {}",
+                "Correct the host of `{name}`. If it is the name of a container whose port is published, {}",
                 name_port(port)
             )
         }

@@ -29,18 +29,20 @@ pub const COMMAND: Command = Command {
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const STOP_POLLS: u32 = 600;
 
-/// Serve the app on this machine, with edits showing at the next request. An open page refreshes itself. It uses the
-/// development database, and mail is captured.
+/// Serve the app on this machine. Edits show at the next request, and an open page refreshes itself. It uses the
+/// development database, and mail is captured instead of sent.
 #[derive(Deserialize, JsonSchema)]
 struct Start {
-    /// By default, the first free one from 3000.
+    /// The port. By default, the first free one from 3000.
     port: Option<u32>,
-    /// Run in the background. An agent's or an editor's server always does.
+    /// Run in the background, as it always does for an agent.
+    ///
+    /// `wheels-lsp serve stop` ends it.
     #[serde(default)]
     detach: bool,
 }
 
-/// Stop serving.
+/// Stop serving the app.
 #[derive(Deserialize, JsonSchema)]
 struct Stop {}
 
@@ -48,7 +50,7 @@ struct Stop {}
 #[derive(Deserialize, JsonSchema)]
 struct Status {}
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Serving {
     running: bool,
     url: Option<String>,
@@ -94,7 +96,11 @@ pub fn url(port: u16) -> String {
 
 fn already_served(port: Option<u16>) -> Error {
     let place = port.map(|port| format!(" at {}", url(port))).unwrap_or_default();
-    Error::new(Code::Conflict, format!("This app is served already{place}."), "Use that, or run `serve stop` first.")
+    Error::new(
+        Code::Conflict,
+        format!("This app is already being served{place}."),
+        "Use that, or run `serve stop` first.",
+    )
 }
 
 impl Verb for Stop {

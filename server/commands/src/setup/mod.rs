@@ -32,17 +32,17 @@ pub use user_copy::refresh_user_copy;
 pub const COMMAND: Command =
     Command::new("setup", "Connect coding agents to this app's MCP server.", &[verb::<Setup>()]);
 
-/// Connect coding agents to this app's MCP server. It adds one entry to each client's project file, leaves the rest
-/// of the file as it is, and then starts the server to see that it answers.
+/// Connect coding agents to this app's MCP server. It adds one entry to each agent's settings file in the app, and
+/// leaves the rest of the file as it is. Then it starts the server, to see that it answers.
 #[derive(Deserialize, JsonSchema)]
 struct Setup {
-    /// By default Claude Code, OpenCode, and the others that the project shows signs of.
+    /// The agents to connect. By default: Claude Code, OpenCode, and any other whose files are in the app.
     #[serde(default)]
     clients: Vec<Client>,
     /// Write nothing, and fail unless the files are up to date and the server starts.
     #[serde(default)]
     check: bool,
-    /// Take the entry out again.
+    /// Disconnect the agents, by removing the entry.
     #[serde(default)]
     remove: bool,
 }
@@ -58,7 +58,7 @@ impl Verb for Setup {
 
     fn run(self, context: &Context) -> Result<Outcome> {
         let goal = match (self.check, self.remove) {
-            (true, true) => return Err(Error::bad_input("`check` and `remove` exclude each other.", "Give one.")),
+            (true, true) => return Err(Error::bad_input("`check` and `remove` cannot be used together.", "Give one.")),
             (true, false) => Goal::Check,
             (false, true) => Goal::Remove,
             (false, false) => Goal::Connect,

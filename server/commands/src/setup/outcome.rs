@@ -1,5 +1,6 @@
 //! What `setup` reports.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::client::Client;
@@ -12,7 +13,7 @@ pub enum Goal {
     Remove,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Outcome {
     #[serde(flatten)]
     pub changes: Changes,
@@ -59,7 +60,7 @@ impl Outcome {
             _ if self.is_out_of_date() => "The set-up is missing or out of date. Run `wheels-lsp setup`.".into(),
             (None, Some(failure)) => failure.clone(),
             _ if self.is_dry_run() || self.goal == Goal::Remove && !self.has_changes => self.changes.summary(),
-            _ if self.goal == Goal::Remove => "Took the server out.".into(),
+            _ if self.goal == Goal::Remove => "Removed the `wheels` server from the agents' settings.".into(),
             _ if self.has_changes => format!("Set up {clients}: the server starts and lists {tools}."),
             _ => format!("Already set up for {clients}: the server starts and lists {tools}."),
         }

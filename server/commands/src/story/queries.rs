@@ -1,6 +1,7 @@
 //! The statements that the app ran.
 
 use engine::{Query, Secrets};
+use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -13,10 +14,10 @@ const REPEATED_FROM: u32 = 3;
 const MOST_IN_TEXT: usize = 30;
 const LONGEST_IN_TEXT: usize = 240;
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Queries(Vec<QueryRow>);
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct QueryRow {
     sql: String,
@@ -103,7 +104,10 @@ impl Queries {
             text.line(Style::Faint, format!("The JSON lists {} more.", self.0.len() - MOST_IN_TEXT));
         }
         for sentence in self.repeated() {
-            text.line(Style::Warning, format!("{sentence} Load those rows at once, as `include` does."));
+            text.line(
+                Style::Warning,
+                format!("{sentence} Load those rows with one query, for example with `include`."),
+            );
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use engine::Exception;
 use project::App;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Problem, runtime};
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Thrown {
     #[serde(rename = "type")]
     pub kind: String,

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use engine::LinesRun;
+use schemars::JsonSchema;
 use serde::Serialize;
 use syntax::{Kind, Node, is_one_of};
 use wheels::{FileKind, Snapshot, Source};
@@ -14,11 +15,11 @@ const IDLE_TAGS: &[&str] = &["output", "script", "silent", "argument", "import",
 /// The JSON has all files.
 const MOST_IN_TEXT: usize = 20;
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Coverage(Vec<FileCoverage>);
 
 /// The lines on which statements begin.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct FileCoverage {
     path: String,
     covered: Vec<u32>,

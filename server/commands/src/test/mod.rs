@@ -39,30 +39,32 @@ pub const COMMAND: Command = Command {
     ..Command::new("test", "Run the app's specs on its test database.", &[verb::<Test>()])
 };
 
-/// Run the app's specs, with no dev server. Pending migrations reach the test database first, and the development
-/// database is never touched. A failure comes back with its file and line.
+/// Run the app's specs on the test database, which is migrated first. The development database is not touched. Each
+/// failure comes with its file and line.
 #[derive(Deserialize, JsonSchema)]
 struct Test {
-    /// A folder (`models`, `tests.specs.models`), a spec's name or path, or `path:line` for one case or suite.
+    /// What to run: a folder such as `models`, a spec's name or path, or `path:line` for one case.
+    ///
+    /// By default, every spec runs.
     filter: Option<String>,
-    /// Only the cases whose title has this text.
+    /// Run only cases whose title has this text.
     name: Option<String>,
-    /// Only the cases that failed when they last ran.
+    /// Run only the cases that failed last time.
     #[serde(default)]
     failed: bool,
-    /// Only the specs that edits since their last pass can affect.
+    /// Run only specs that edits since their last pass can affect.
     #[serde(default)]
     changed: bool,
     /// Report which lines of the app ran.
     #[serde(default)]
     coverage: bool,
-    /// Run again after each change. Only at a terminal.
+    /// Run again after each change, until you press Ctrl-C.
     #[serde(default)]
     watch: bool,
-    /// The form of the text.
+    /// How to print the results.
     #[serde(default)]
     reporter: Reporter,
-    /// At a shell: write that form to this file, and print text.
+    /// Write the reporter's output to this file, and print the results as text.
     output: Option<String>,
     /// List every case, not only those that fail.
     #[serde(default)]
@@ -73,15 +75,19 @@ struct Test {
     /// Start a new engine, and rebuild the test database from the migrations.
     #[serde(default)]
     fresh: bool,
-    /// The seconds that one case may take. By default 60.
+    /// Seconds allowed for one case. By default 60.
     timeout: Option<u32>,
-    /// False uses the development database. Needs consent.
+    /// Use the test database (the default). Turning it off needs consent.
+    ///
+    /// With --no-test-db, the specs run on the development database.
     test_db: Option<bool>,
-    /// Refuse unless the database is of this kind.
+    /// Refuse to run unless the database is of this kind.
+    ///
+    /// An example is postgres.
     db: Option<String>,
-    /// Use the dev server, at this subpath.
+    /// Run on the dev server, at this subpath.
     base_path: Option<String>,
-    /// Not supported: runs Wheels' own specs.
+    /// Not supported. In the official CLI, it runs the specs of Wheels itself.
     #[serde(default)]
     core: bool,
 }
@@ -92,7 +98,7 @@ impl Verb for Test {
     const POSITIONALS: &'static [&'static str] = &["filter"];
     const KEY_ALIASES: &'static [(&'static str, &'static str)] =
         &[("directory", "filter"), ("v", "verbose"), ("format", "reporter")];
-    const SHELL_FIELDS: &'static [&'static str] = &["watch", "output"];
+    const SHELL_FIELDS: &'static [&'static str] = &["watch", "output", "core"];
     const EXAMPLE: &'static [&'static str] = &["models"];
     type Output = Results;
 
@@ -109,8 +115,9 @@ impl Test {
         let reporter = if report_file.is_some() { Reporter::Text } else { self.reporter };
         let mut results = Results::new(Presentation { reporter, ..asked.clone() });
         if self.ci && !results.presentation.is_for_people() {
-            context
-                .warn("Annotations would spoil this report, so none are printed. With `--output FILE` you get both.");
+            context.warn(
+                "Annotations would be mixed into this report, so none are printed. With `--output FILE` you get both.",
+            );
         }
         let outcome = self.run_into(context, &mut results);
         // A program that reads only the report must also learn that the run failed.

@@ -84,7 +84,7 @@ impl Presentation {
 
     fn write_for_people(&self, results: &Results, text: &mut Text) {
         if results.rebuilt {
-            text.line(Style::Faint, "Emptied the test database, to build it anew.");
+            text.line(Style::Faint, "Emptied the test database, to rebuild it from the migrations.");
         }
         if !results.migrated.is_empty() {
             text.line(

@@ -1,12 +1,13 @@
 //! What `test` reports.
 
 use engine::jobs::run_specs::Status;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{coverage::Coverage, presentation::Presentation};
 use crate::{Problem, inert};
 
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, JsonSchema)]
 pub struct Results {
     pub passed: usize,
     pub failed: usize,
@@ -42,7 +43,7 @@ pub struct Results {
 }
 
 /// One case, or a file that failed outside its cases. Also the `partial_result` of a progress event.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Spec {
     pub name: String,

@@ -66,7 +66,7 @@ pub fn select(saved: &Snapshot, directory: &Path, filter: &str) -> Result<Result
             Ok(vec![Selected { only, ..file }])
         }
         ([first, second, ..], Some(_)) => {
-            let message = format!("A line needs one file, but `{name}` matches {first} and {second}.");
+            let message = format!("A line number needs a single file, but `{name}` matches {first} and {second}.");
             return Err(Error::bad_input(message, "Give the spec's path."));
         }
     })

@@ -10,7 +10,10 @@ const POLL_INTERVAL: Duration = Duration::from_millis(200);
 /// Ends with Ctrl-C, and gives the last results that were complete.
 pub fn watch(context: &Context, mut test: Test) -> Result<Results> {
     if context.caller().surface != Surface::Cli {
-        return Err(Error::bad_input("`watch` never ends, so it needs a terminal.", "Pass `changed` after each edit."));
+        return Err(Error::bad_input(
+            "`watch` runs until you stop it, so it works only at a terminal.",
+            "Instead, run `test` with `changed` after each edit.",
+        ));
     }
     let app = context.app()?;
     let scan_code = || stamps::scan(app, |path| stamps::is_cfml(path) || stamps::is_setting(path));

@@ -18,17 +18,17 @@ pub const COMMAND: Command = Command::new("trace", "Follow a URL to its route, a
 const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
 const NEAREST: usize = 5;
 
-/// Follow a request to its route, params, middleware, filters, action, view, layout and partials, each with its place. On a miss,
-/// list the nearest routes and why they do not match. Read from source: nothing is run.
+/// Show the route, params, middleware, filters, action and views that a request reaches, each with its file and line.
+/// If no route matches, it lists the nearest and says why. It only reads the source.
 #[derive(Deserialize, JsonSchema)]
 struct Trace {
-    /// The HTTP verb. GET if left out.
+    /// The HTTP method. By default, GET.
     method: Option<String>,
     /// A path such as /posts/1, or a whole URL.
     url: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Journey {
     #[serde(skip)]
     request: String,
@@ -46,7 +46,7 @@ struct Journey {
     nearest: Vec<Near>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Matched {
     name: String,
     controller: String,
@@ -56,7 +56,7 @@ struct Matched {
     redirect: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Near {
     #[serde(flatten)]
     route: RouteRow,
@@ -157,7 +157,12 @@ impl Output for Journey {
             Some(Matched { controller, action, .. }) => format!("{request} goes to {controller}#{action}."),
             None => format!("No route matches {request}."),
         };
-        outcome + if self.complete { "" } else { " The source does not settle all routes, so the app may differ." }
+        outcome
+            + if self.complete {
+                ""
+            } else {
+                " Some routes cannot be read from the source, so the running app may answer differently."
+            }
     }
 
     fn write(&self, text: &mut Text) {

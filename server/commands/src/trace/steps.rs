@@ -1,10 +1,11 @@
 //! What runs once a route has matched.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 use syntax::{Call, Node};
 use wheels::{Controller, Definition, LayoutChoice, Place, RouteMatch, Snapshot, TemplateKind};
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Step {
     kind: &'static str,
     name: String,

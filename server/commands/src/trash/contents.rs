@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use project::plan::Discarded;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Code, Context, Error, Result, Style, Text, app_home, counted};
@@ -10,7 +11,7 @@ use crate::{Code, Context, Error, Result, Style, Text, app_home, counted};
 /// The text names this many of an entry's files.
 const NAMED_FILES: usize = 3;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Contents {
     /// One for each command that left files, the oldest of an app first.
     pub(super) entries: Vec<Entry>,
@@ -18,7 +19,7 @@ pub struct Contents {
     bytes: u64,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub(super) struct Entry {
     folder: PathBuf,
     time: Option<String>,

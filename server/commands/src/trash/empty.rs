@@ -8,17 +8,17 @@ use crate::{Code, Context, Effect, Error, Output, Result, Style, Surface, Text, 
 
 const SECONDS_A_DAY: i64 = 24 * 60 * 60;
 
-/// Delete what is in this app's trash, for good.
+/// Delete the files in this app's trash for good. Needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct Empty {
-    /// Take the trash of every app, also of those that were moved or deleted.
+    /// Empty the trash of every app, also of apps that were moved or deleted.
     #[serde(default)]
     all: bool,
-    /// Keep what went to the trash within this many days.
+    /// Delete only what has been in the trash for more than this many days.
     older_than: Option<u32>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 pub struct Emptied {
     applied: bool,
     #[serde(flatten)]

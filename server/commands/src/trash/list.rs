@@ -7,7 +7,7 @@ use crate::{Context, Effect, Output, Result, Style, Surface, Text, Verb};
 /// List what is in this app's trash. To get a file back, copy it from its folder.
 #[derive(Deserialize, JsonSchema)]
 pub struct List {
-    /// Take the trash of every app, also of those that were moved or deleted.
+    /// List the trash of every app, also of apps that were moved or deleted.
     #[serde(default)]
     all: bool,
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use project::inflect::hyphenize;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Route, Routes, Snapshot};
 
@@ -11,7 +12,7 @@ const VALUES: [&str; 7] = ["1", "a", "a-b", "2020", "01", "en", "2020-01-01"];
 /// What a route that takes any verb is tried with.
 const USUAL_METHODS: &str = "get,post";
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Address {
     pub method: String,
     pub url: String,

@@ -28,16 +28,16 @@ const OLD_FRAMEWORK: &str = "wheels";
 pub const FRAMEWORK: &str = "vendor/wheels";
 
 /// Move the app to Wheels 4, and list what is left to do by hand. It moves the files, installs Wheels, writes the
-/// start-up files and makes the safe fixes, as one plan that needs consent.
+/// start-up files and applies the safe fixes, all or nothing. Needs consent.
 #[derive(Deserialize, JsonSchema)]
 pub struct Apply {
-    /// The version to go to; by default 4.
+    /// The version of Wheels to go to. By default 4.
     to: Option<String>,
-    /// The version that the code is written for, if another is installed.
+    /// The version that the code was written for, if another is installed.
     from: Option<String>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Upgraded {
     #[serde(flatten)]
@@ -46,7 +46,7 @@ pub struct Upgraded {
     outcome: Option<Outcome>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct Outcome {
     current_version: String,

@@ -9,12 +9,12 @@ use crate::{
     check::{Coverage, Format, Printer, Row},
 };
 
-/// List what in the app breaks on a newer Wheels. It fails if anything does, and changes nothing.
+/// List what in the app would break on a newer Wheels. It fails if anything would, and changes nothing.
 #[derive(Deserialize, JsonSchema)]
 pub struct Check {
-    /// The version to go to; by default 4.
+    /// The version of Wheels to go to. By default 4.
     to: Option<String>,
-    /// The version that the code is written for, if another is installed.
+    /// The version that the code was written for, if another is installed.
     from: Option<String>,
     /// How to print the findings.
     format: Option<Format>,
@@ -23,7 +23,7 @@ pub struct Check {
     strict: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Breaks {
     current_version: String,
@@ -81,7 +81,8 @@ impl Output for Breaks {
     fn summary(&self) -> String {
         let (current, target) = (&self.current_version, &self.target_version);
         if !self.journey.has_steps() {
-            let state = format!("The app is on Wheels {current}, so no step lies before {}.", self.journey.to);
+            let state =
+                format!("The app is on Wheels {current}, so there is nothing to change for {}.", self.journey.to);
             return match &self.aftermath {
                 Some(aftermath) => format!("{state} {}", aftermath.summary()),
                 None => format!("{state} If its code is written for an older version, name that in `from`."),

@@ -25,5 +25,5 @@ pub const COMMAND: Command = Command {
     selector: "subcommand",
     selector_aliases: &["action"],
     default_verb: Some("check"),
-    ..Command::new("upgrade", "Move to a newer Wheels.", &[verb::<check::Check>(), verb::<apply::Apply>()])
+    ..Command::new("upgrade", "Move the app to a newer Wheels.", &[verb::<check::Check>(), verb::<apply::Apply>()])
 };

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, fs, path::PathBuf};
 
 use project::App;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::Snapshot;
 
@@ -34,14 +35,14 @@ impl Record {
     }
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Aftermath {
     routes: RouteComparison,
     /// The commands that tell whether the upgrade worked.
     next: Vec<String>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct RouteComparison {
     compared: usize,
@@ -51,7 +52,7 @@ struct RouteComparison {
     complete: bool,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 struct Changed {
     #[serde(flatten)]
     address: Address,
@@ -102,7 +103,8 @@ impl Aftermath {
             review.look(path, line, all[0].sentence() + &more.unwrap_or_default());
         }
         if !self.routes.complete {
-            let reason = "Not all routes could be compared, because the source does not settle them. Try them by hand.";
+            let reason =
+                "Not all routes could be compared, because some cannot be read from the source. Try them by hand.";
             review.look("config/routes.cfm", 1, reason);
         }
     }
@@ -110,10 +112,10 @@ impl Aftermath {
     pub fn summary(&self) -> String {
         let RouteComparison { compared, changed_count, complete, .. } = self.routes;
         if compared == 0 {
-            return "The source does not settle the routes before the upgrade, so none was compared.".into();
+            return "The old routes cannot be read from the source, so none was compared.".into();
         }
         let (all, same) = (counted(compared, "request"), compared - changed_count);
-        let gap = if complete { "" } else { " The source does not settle all routes, so others were not compared." };
+        let gap = if complete { "" } else { " Other routes cannot be read from the source, and were not compared." };
         format!("Of {all} that had a route before the upgrade, {same} reach the same action now.{gap}")
     }
 

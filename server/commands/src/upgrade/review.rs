@@ -4,16 +4,18 @@ use std::cmp::Reverse;
 
 use registry::secrets::Secrets;
 use rules::{Finding, Severity};
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::{Style, Text};
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, JsonSchema)]
 pub struct Item {
     path: String,
     line: u32,
     reason: String,
     #[serde(serialize_with = "crate::check::by_name")]
+    #[schemars(with = "String")]
     severity: Severity,
     #[serde(skip_serializing_if = "Option::is_none")]
     rule: Option<&'static str>,

@@ -1,5 +1,6 @@
 //! Takes migration steps that the caller has planned. With no steps, it only reads.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Database, Exception, Job, JobScope};
@@ -23,7 +24,7 @@ pub struct Step {
     pub component: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Action {
     Up,

@@ -1,5 +1,6 @@
 //! Reads the lease that Wheels keeps in a database while it is migrated, and may remove it.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Database, Job, JobScope};
@@ -19,7 +20,7 @@ pub struct Outcome {
     pub holder: Option<Holder>,
 }
 
-#[derive(Clone, Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Holder {
     pub owner: String,

@@ -1,5 +1,6 @@
 //! Fills the development database, with all of the rows or none.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Database, Job, JobScope};
@@ -29,7 +30,7 @@ pub struct Outcome {
     pub records: Vec<Records>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize, Serialize, JsonSchema)]
 pub struct Records {
     pub model: String,
     pub created: u32,

@@ -106,6 +106,6 @@ impl From<Field> for Prompt {
             Kind::Integer => "integer",
             Kind::List => "list",
         };
-        Self { name, kind, description, required, choices, default, pattern }
+        Self { name, kind, description: description.brief(), required, choices, default, pattern }
     }
 }

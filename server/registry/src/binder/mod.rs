@@ -88,10 +88,13 @@ pub(super) fn bind(command: &Command, arguments: Arguments, surface: Surface) ->
 
     let usage = || format!("Usage: {}", usage(command, verb));
     if let Some(unused) = positionals.front() {
-        return Err(Error::bad_input(format!("`{name}` has no use for `{unused}`."), usage()));
+        return Err(Error::bad_input(
+            format!("`{name}` takes no further argument, but was given `{unused}`."),
+            usage(),
+        ));
     }
     if let Some(missing) = fields.iter().find(|field| field.required && !input.contains_key(&field.name)) {
-        return Err(Error::bad_input(format!("`{name}` needs `{}`.", missing.name), usage()));
+        return Err(Error::bad_input(format!("`{name}` needs the argument `{}`.", missing.name), usage()));
     }
     Ok(Invocation {
         verb,
@@ -101,6 +104,11 @@ pub(super) fn bind(command: &Command, arguments: Arguments, surface: Surface) ->
         backend: input.shift_remove(BACKEND).and_then(|name| serde_json::from_value(name).ok()),
         input: input.into(),
     })
+}
+
+/// Says whether a command would take these arguments, without running it.
+pub fn check_arguments(command: &Command, arguments: Arguments, surface: Surface) -> Result<()> {
+    bind(command, arguments, surface).map(drop)
 }
 
 /// `generate model NAME [ATTRIBUTES...]`.
@@ -131,7 +139,10 @@ fn select_verb(
     let given = selected.values().find_map(Value::as_str).map(String::from).or_else(|| positionals.pop_front());
     let Some(name) = given.as_deref().or(command.default_verb) else {
         let hint = format!("Choose from: {}.", names.collect::<Vec<_>>().join(", "));
-        return Err(Error::bad_input(format!("`{}` needs its `{}`.", command.name, command.selector), hint));
+        return Err(Error::bad_input(
+            format!("`{}` is missing its `{}`, which says what to do.", command.name, command.selector),
+            hint,
+        ));
     };
     let is_meant = |verb: &&VerbEntry| verb.aliases.iter().chain([&verb.name]).any(|known| same_word(known, name));
     let kind = format!("{} {}", command.name, command.selector);

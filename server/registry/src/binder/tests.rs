@@ -76,7 +76,7 @@ fn mistakes_name_the_cause_and_the_way_out() {
     for (line, cause, way_out) in [
         ("bake pie --minuets=3", "no argument `--minuets`", "`--minutes`"),
         ("baek pie", "Unknown oven action `baek`", "`bake`"),
-        ("bake", "needs `name`", "oven bake NAME [TOPPINGS...]"),
+        ("bake", "needs the argument `name`", "oven bake NAME [TOPPINGS...]"),
         ("bake pie --minutes", "needs a value", "--minutes=VALUE"),
         ("bake pie --minutes=soon", "cannot be \"soon\"", "whole number"),
         ("bake pie --minutes=1 --time=2", "given twice", "once"),

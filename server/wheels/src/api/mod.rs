@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use project::WheelsVersion;
 pub use read::ApiFiles;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{FastMap, Snapshot};
@@ -16,7 +17,7 @@ const ADDITIONS: [(WheelsVersion, &str); 2] = [
 ];
 
 /// What a function is called on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum ApiScope {
     Global,
@@ -106,7 +107,7 @@ impl ApiParameter {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ApiSetting {
     pub name: String,
     /// As CFML, when it is one literal in every environment.

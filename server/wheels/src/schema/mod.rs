@@ -16,6 +16,7 @@ use std::sync::Arc;
 pub use difference::Difference;
 pub use file::SchemaFile;
 use project::{Folder, MigrationFile};
+use schemars::JsonSchema;
 use serde::Serialize;
 pub use types::SqlType;
 
@@ -55,7 +56,7 @@ impl Column {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum TableOrigin {
     Migrations,

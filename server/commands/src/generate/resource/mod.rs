@@ -205,8 +205,7 @@ impl Resource {
         if self.kind != ResourceKind::Admin && auth::is_account(&self.model) {
             let model = &self.model.name;
             plan.note(format!(
-                "This takes no password, so it cannot create a {model}, and it is open until you guard it. \
-                 `generate admin {model}` has both."
+                "This controller takes no password, so it cannot create a {model}, and anyone can use it until you add a filter. `generate admin {model}` writes pages that take a password and keep guests out."
             ));
         }
         let is_checked = |rule: &Validation| rule.kind == "validatesUniquenessOf" && rule.property.is(self.key());
@@ -214,7 +213,7 @@ impl Resource {
         if is_typed && !self.model.validations.iter().any(is_checked) {
             let (key, model) = (self.key(), &self.model.name);
             plan.note(format!(
-                "The key `{key}` is typed in, so {model} needs validatesPresenceOf and validatesUniquenessOf for it."
+                "The key `{key}` is entered by hand, so {model} needs validatesPresenceOf and validatesUniquenessOf for it."
             ));
         }
         if !self.model.complete {
@@ -299,7 +298,11 @@ fn check_key(model: &Model) -> Result<()> {
     match model.primary_key.as_slice() {
         [key] if project::is_identifier(key) => Ok(()),
         keys => Err(Error::bad_input(
-            format!("An address holds one key, and the source shows {} for {}.", keys.len(), model.name),
+            format!(
+                "These pages need a primary key of one column, but the source shows {} for {}.",
+                keys.len(),
+                model.name
+            ),
             "Use `generate controller`, and write its actions by hand.",
         )),
     }

@@ -73,7 +73,7 @@ pub fn check(routes: &Routes, controller: &ComponentName, actions: &[&str]) -> R
             Error::new(Code::Conflict, format!("{}#{action} {problem}.", controller.dotted()), hint)
         };
         let Some(route) = find(routes, controller, action) else {
-            return Err(conflict("would have no route".into(), "Run `wheels-lsp routes`, and mend what it reports."));
+            return Err(conflict("would have no route".into(), "Run `wheels-lsp routes`, and fix what it reports."));
         };
         let (address, method) = (route.pattern.replace("[key]", "1"), route.methods.split(',').next());
         let first = routes.matching(method.unwrap_or_default(), &address).map(|found| found.route);

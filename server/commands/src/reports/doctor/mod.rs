@@ -18,17 +18,21 @@ use crate::{
 
 pub const COMMAND: Command = Command::new("doctor", "Check the app's set-up.", &[verb::<Doctor>()]);
 
-/// Check the app's set-up, and that it starts. Changes no data.
+/// Check that the app is set up correctly and starts. It changes no data.
+///
+/// For each problem, it gives the next step.
 #[derive(Deserialize, JsonSchema)]
 struct Doctor {
-    /// Also list what is in order.
+    /// Also list the checks that passed.
     #[serde(default)]
     verbose: bool,
-    /// False runs none of the app's code.
+    /// Start the app (the default).
+    ///
+    /// With --no-start, none of its code runs.
     start: Option<bool>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 enum Status {
     Ok,
@@ -37,7 +41,7 @@ enum Status {
     Error,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Check {
     name: &'static str,
     status: Status,
@@ -46,7 +50,7 @@ struct Check {
     hint: String,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
 struct Health {
     checks: Vec<Check>,
     /// Whether each way of starting the app was tried.
@@ -77,7 +81,7 @@ impl Verb for Doctor {
         let backend = context.backend().or(runtime::options(context).ok().and_then(|options| options.backend));
         let has_engine = backend == Some(BackendChoice::Server) || health.engine()?;
         if self.start == Some(false) {
-            health.not_started("only its files were to be read", "");
+            health.not_started("you asked for only its files to be checked", "");
         } else if !health.ok() {
             health.not_started("of an error above", "");
         } else if !has_engine {
@@ -214,7 +218,8 @@ impl Health {
                 }
             },
             None if snapshot.migrations().is_empty() => {
-                let hint = "Columns are completed and checked once `wheels-lsp db dump` has written one.";
+                let hint =
+                    "Run `wheels-lsp db dump` to write a schema file, so that columns can be completed and checked.";
                 self.add("schema", Status::Note, "The app has no migrations and no schema file.", hint);
             }
             None => {}
