@@ -12,45 +12,58 @@ defaults:
     shell: bash
 
 jobs:
+  check:
+    name: The tag and the address
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - name: The tag has the version in Cargo.toml
+        run: grep --line-regexp --fixed-strings "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: The address in Cargo.toml is this repository's, from which the install scripts and Zed will download
+        run: grep --line-regexp --fixed-strings --ignore-case "repository = \"$GITHUB_SERVER_URL/$GITHUB_REPOSITORY\"" Cargo.toml
+
   build:
-    name: ${{ matrix.platform }}
+    name: ${{ matrix.target }}
+    needs: check
     strategy:
       matrix:
         include:
           # The oldest Ubuntu on offer, so that the program runs with older C libraries too.
-          - { platform: linux-x64, os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { platform: linux-arm64, os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { platform: darwin-x64, os: macos-15-intel, target: x86_64-apple-darwin }
-          - { platform: darwin-arm64, os: macos-15, target: aarch64-apple-darwin }
-          - { platform: win32-x64, os: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
+          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: macos-15-intel, target: x86_64-apple-darwin }
+          - { os: macos-15, target: aarch64-apple-darwin }
+          - { os: windows-latest, target: x86_64-pc-windows-msvc }
+          - { os: windows-11-arm, target: aarch64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
-    env:
-      PLATFORM: ${{ matrix.platform }}
-      PROGRAM: target/${{ matrix.target }}/release/wheels-lsp${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 20
-      - run: cargo build --release --locked --bin wheels-lsp --target ${{ matrix.target }}
-      - name: Check that it runs, and has the tag's version
-        run: test "$("$PROGRAM" --version)" = "wheels-lsp ${GITHUB_REF_NAME#v}"
-      - name: Pack the program
+      # Unlike the Java of a Linux distribution, Temurin brings its own libraries for images and fonts.
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 21
+      - uses: actions-rust-lang/setup-rust-toolchain@v1
+        with:
+          cache: false
+          # The action's own flags would replace those of .cargo/config.toml.
+          rustflags: ""
+      - run: scripts/package dist --target ${{ matrix.target }}
+      - name: Install it, and run the main job
         run: |
-          mkdir stage dist
-          cp "$PROGRAM" LICENSE README.md stage
-          case "$PLATFORM" in
-            win32-*) 7z a "dist/wheels-lsp-$PLATFORM.zip" ./stage/* ;;
-            *) tar -czf "dist/wheels-lsp-$PLATFORM.tar.gz" -C stage . ;;
-          esac
-      - name: Pack the VS Code extension
-        run: |
-          npm ci --prefix extension/vscode
-          npm run package --prefix extension/vscode -- \
-            --binary "$PROGRAM" --target "$PLATFORM" --out "dist/wheels-lsp-$PLATFORM.vsix"
+          if [ "$RUNNER_OS" = Windows ]; then
+            powershell -ExecutionPolicy Bypass -File dist/install.ps1 -Folder "$RUNNER_TEMP/installed/bin"
+          else
+            sh dist/install.sh --prefix "$RUNNER_TEMP/installed"
+          fi
+          cd "$RUNNER_TEMP"
+          "$GITHUB_WORKSPACE/tests/downloads/main-job" "$PWD/installed/bin/wheels-lsp"
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.platform }}
+          name: ${{ matrix.target }}
           path: dist/*
           if-no-files-found: error
 
@@ -61,10 +74,15 @@ jobs:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
-        with:
-          merge-multiple: true
-      - run: sha256sum wheels-lsp-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes wheels-lsp-* SHA256SUMS
+      - name: Join the checksums, and check them
+        run: |
+          mkdir release
+          mv ./*/wheels-lsp-* x86_64-unknown-linux-gnu/install.* release
+          sums="$(cat ./*/SHA256SUMS)"
+          cd release
+          echo "$sums" > SHA256SUMS
+          sha256sum --check --strict SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes release/*
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}

@@ -21,9 +21,14 @@ fn the_palette_in_the_vs_code_manifest_is_fresh() {
 }
 
 #[apply(test!)]
-fn the_zed_extension_has_the_servers_version() {
-    let manifest = fs::read_to_string(checkout().join("extension/zed/extension.toml")).unwrap();
-    assert!(manifest.contains(concat!("\nversion = \"", env!("CARGO_PKG_VERSION"), "\"")));
+fn the_zed_manifest_is_fresh() {
+    const MANIFEST: &str = "extension/zed/extension.toml";
+    let mut manifest = fs::read_to_string(checkout().join(MANIFEST)).unwrap();
+    for (key, value) in [("version", env!("CARGO_PKG_VERSION")), ("repository", env!("CARGO_PKG_REPOSITORY"))] {
+        let line = manifest.lines().find(|line| line.starts_with(&format!("{key} = "))).unwrap();
+        manifest = manifest.replacen(line, &format!("{key} = \"{value}\""), 1);
+    }
+    assert_fresh(MANIFEST, &manifest);
 }
 
 #[apply(test!)]

@@ -16,6 +16,8 @@ mod data;
 mod deploy;
 mod destroy;
 mod dev_server;
+#[cfg(unix)]
+mod download;
 mod editing;
 mod engine_jobs;
 mod engine_lifetime;

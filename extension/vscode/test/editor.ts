@@ -30,6 +30,7 @@ const QUIET_SETTINGS = {
 
 export const checkout = path.resolve(__dirname, "../../..");
 export const scratch = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "wheels-")));
+export const extensions = path.join(scratch, "extensions");
 export const binary = path.resolve(process.env.WHEELS_LSP_BINARY ?? path.join(checkout, "target/debug/wheels-lsp"));
 export const env: NodeJS.ProcessEnv = {
   ...process.env,
@@ -55,22 +56,26 @@ export async function until(what: string, happened: () => boolean | Promise<bool
   }
 }
 
+function buildVsix(): string {
+  const vsix = path.join(scratch, "wheels.vsix");
+  execFileSync("npm", ["run", "package", "--", "--binary", binary, "--out", vsix], { cwd: path.dirname(__dirname) });
+  return vsix;
+}
+
 export class Editor {
   private server: ChildProcess | undefined;
   private browser: Browser | undefined;
   private address = "";
   page!: Page;
 
-  async start(): Promise<void> {
-    const vsix = path.join(scratch, "wheels.vsix");
-    const extensions = ["--extensions-dir", path.join(scratch, "extensions")];
-    execFileSync("npm", ["run", "package", "--", "--binary", binary, "--out", vsix], { cwd: path.dirname(__dirname) });
-    execFileSync("code-server", [...extensions, "--install-extension", vsix], { env, stdio: "pipe" });
+  /** With the VSIX that is given, or else one that holds only the debug build. */
+  async start(vsix = buildVsix()): Promise<void> {
+    this.install(vsix);
     this.configure({});
 
     const offline = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
     const local = ["--auth", "none", "--bind-addr", "127.0.0.1:0"];
-    this.server = spawn("code-server", [...extensions, ...offline, ...local], {
+    this.server = spawn("code-server", ["--extensions-dir", extensions, ...offline, ...local], {
       env,
       detached: true,
       stdio: ["ignore", "pipe", "ignore"],
@@ -85,6 +90,10 @@ export class Editor {
     });
     this.page = await this.browser.newPage({ viewport: { width: 1366, height: 768 } });
     this.page.setDefaultTimeout(PATIENCE);
+  }
+
+  install(vsix: string): void {
+    execFileSync("code-server", ["--extensions-dir", extensions, "--install-extension", vsix], { env, stdio: "pipe" });
   }
 
   async stop(): Promise<void> {

@@ -1,6 +1,11 @@
 //! Tells Zed how to start wheels-lsp, as a language server and as an MCP server.
 
-use zed_extension_api::{self as zed, Command, ContextServerId, LanguageServerId, Os, Project, Result, Worktree};
+mod download;
+
+use zed_extension_api::{
+    self as zed, Command, ContextServerId, LanguageServerId, LanguageServerInstallationStatus, Os, Project, Result,
+    Worktree,
+};
 
 const PROGRAM: &str = "wheels-lsp";
 
@@ -12,19 +17,28 @@ impl zed::Extension for Wheels {
     }
 
     /// Zed asks only when its own setting, `lsp.wheels-lsp.binary.path`, is empty.
-    fn language_server_command(&mut self, _: &LanguageServerId, worktree: &Worktree) -> Result<Command> {
-        let missing = || format!("{PROGRAM} is not on PATH. Install it, or set lsp.{PROGRAM}.binary.path.");
-        // The shell's variables say where Java is, and how to reach the databases.
-        Ok(Command::new(worktree.which(PROGRAM).ok_or_else(missing)?).arg("lsp").envs(worktree.shell_env()))
+    fn language_server_command(&mut self, id: &LanguageServerId, worktree: &Worktree) -> Result<Command> {
+        let show = || zed::set_language_server_installation_status(id, &LanguageServerInstallationStatus::Downloading);
+        let program = worktree.which(PROGRAM).map_or_else(|| download::program(show), Ok).map_err(|cause| {
+            format!("{PROGRAM} is not on PATH, and {cause}. Install it, or set lsp.{PROGRAM}.binary.path.")
+        })?;
+        // The shell's variables say how to reach the databases.
+        Ok(Command::new(program).arg("lsp").envs(worktree.shell_env()))
     }
 
-    /// There is no worktree to search PATH with, and Zed takes a bare name for a file of the extension.
     fn context_server_command(&mut self, _: &ContextServerId, _: &Project) -> Result<Command> {
-        let launcher = match zed::current_platform().0 {
-            Os::Windows => Command::new(r"C:\Windows\System32\cmd.exe").arg("/c"),
-            Os::Mac | Os::Linux => Command::new("/usr/bin/env"),
-        };
-        Ok(launcher.args([PROGRAM, "mcp", "wheels"]))
+        // There is no worktree to search PATH with.
+        let is_on_path = Command::new(PROGRAM).arg("--version").output().is_ok();
+        let downloaded = if is_on_path { None } else { download::program(|| {}).ok() };
+        Ok(downloaded.map_or_else(from_path, Command::new).args(["mcp", "wheels"]))
+    }
+}
+
+/// Zed takes a bare name for a file of the extension.
+fn from_path() -> Command {
+    match zed::current_platform().0 {
+        Os::Windows => Command::new(r"C:\Windows\System32\cmd.exe").args(["/c", PROGRAM]),
+        Os::Mac | Os::Linux => Command::new("/usr/bin/env").arg(PROGRAM),
     }
 }
 

@@ -20,8 +20,8 @@ pub enum Error {
     NoMaven(Vec<String>),
     #[error("The engine's jars could not be fetched: {0}")]
     Fetch(String),
-    #[error("Oracle's driver does not come with wheels-lsp, because of its licence, and it could not be fetched.")]
-    NoOracleDriver { coordinates: String, place: PathBuf },
+    #[error("Oracle's driver does not come with wheels-lsp, because of its licence. {cause}")]
+    NoOracleDriver { coordinates: String, place: PathBuf, cause: String },
     #[error("{}, which came with wheels-lsp, is missing or damaged.", .0.display())]
     DamagedBundle(PathBuf),
     #[error("{} does not have the expected SHA-256 hash.", .0.display())]

@@ -71,8 +71,8 @@ pub fn without_maven() -> String {
 
 fn without_oracle_driver(coordinates: &str, place: &std::path::Path) -> String {
     format!(
-        "Download {coordinates} from Maven Central, and save it as {}. With Maven on PATH, or \
-         {REPOSITORY_VARIABLE} set, wheels-lsp fetches it by itself.",
+        "Download {coordinates} from Maven Central, and save it as {}. Or set {REPOSITORY_VARIABLE} to the address \
+         of a Maven repository, and wheels-lsp fetches it.",
         place.display()
     )
 }
@@ -139,7 +139,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
         (Fetch(_), _) => {
             (Code::NoEngine, "Check the network and Maven's settings, then run `wheels-lsp engine install`.".into())
         }
-        (NoOracleDriver { coordinates, place }, _) => (Code::NoEngine, without_oracle_driver(coordinates, place)),
+        (NoOracleDriver { coordinates, place, .. }, _) => (Code::NoEngine, without_oracle_driver(coordinates, place)),
         (DamagedBundle(_), _) => (Code::NoEngine, "Install wheels-lsp again, and keep its folder whole.".into()),
         (DamagedJar(_), _) => (Code::NoEngine, "Delete that file, then run `wheels-lsp engine install`.".into()),
         (UnusableHome(_), _) => (Code::NoEngine, "Set WHEELS_LSP_HOME to another folder.".into()),

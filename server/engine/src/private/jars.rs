@@ -234,6 +234,10 @@ fn why_missing(missing: &[&Jar], home: &Path, error: Error) -> Error {
         (None, _) => Error::NoOracleDriver {
             coordinates: format!("{}:{}:{}", ORACLE.group, ORACLE.artifact, ORACLE.version),
             place: ORACLE.own_copy(home),
+            cause: match error {
+                Error::NoMaven(_) => "Maven, which would fetch it, is not on PATH.".into(),
+                other => other.to_string(),
+            },
         },
     }
 }

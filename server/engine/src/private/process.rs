@@ -51,6 +51,7 @@ pub struct Launch {
     idle_millis: u128,
     /// Sums up everything that cannot change without a restart.
     pub fingerprint: String,
+    java: Option<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -97,6 +98,11 @@ impl Launch {
             monitor.pause()?;
         }
         Ok(())
+    }
+
+    /// Java reads its files as it needs them, so an engine is no good once its bundle has been moved or deleted.
+    pub fn still_has_java(&self) -> bool {
+        self.java.as_ref().is_some_and(|java| java.exists())
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -148,8 +154,14 @@ pub fn start(settings: &EngineConfig, folder: &Folder, fingerprint: &str, monito
         let port =
             TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|free| free.local_addr()).at(folder.path())?.port();
         let idle_millis = settings.idle.as_millis();
-        let launch =
-            Launch { id: random_id(), token: random_id(), port, idle_millis, fingerprint: fingerprint.to_owned() };
+        let launch = Launch {
+            id: random_id(),
+            token: random_id(),
+            port,
+            idle_millis,
+            fingerprint: fingerprint.to_owned(),
+            java: Some(java.clone()),
+        };
         let _ = fs::remove_file(folder.join("ready"));
         folder.write(LAUNCH_FILE, &serde_json::to_string(&launch)?)?;
         let mut child = command(&java, &jars, &agent, settings, folder, port)?

@@ -31,8 +31,9 @@ pub fn find_or_start(settings: &EngineConfig, folder: &Folder, monitor: Monitor)
     let fingerprint = fingerprint(settings, &on_disk);
     let sources = on_disk.contents().map(|(path, content)| (path.to_owned(), content.to_owned())).collect();
     let classes_are_good = history.absorb(on_disk);
+    let is_current = |launch: &Launch| launch.fingerprint == fingerprint && launch.still_has_java();
     let launch = match find_idle(folder, monitor)? {
-        Some(launch) if classes_are_good && launch.fingerprint == fingerprint && !settings.needs_new_engine => launch,
+        Some(launch) if classes_are_good && is_current(&launch) && !settings.needs_new_engine => launch,
         outdated => {
             outdated.inspect(|launch| _ = launch.stop(folder));
             let classes = folder.join("lucee-server/context/cfclasses");
