@@ -15,12 +15,14 @@ component {
 			while (job.agent("Threads").servesPage() && !job.isCancelled()) {
 				sleep(1);
 			}
-			job.emit(endStory());
+			var ended = endStory();
 			if (input.looksOnly) {
 				job.agent("Rollback").undo();
 				variables.awaitsSession = !isNull(input.session);
 			}
 			beginStory();
+			// Last, since the client asks for the next page as soon as it has this.
+			job.emit(ended);
 		}
 		return savedScope;
 	}
