@@ -78,6 +78,7 @@ impl<'a> Typist<'a> {
         let process = self.editor.server.id();
         let megabytes = memory(process, "VmRSS");
         (0..FURTHER_EDITS).for_each(|_| _ = self.edit());
+        self.wait_until_idle();
         let (later_megabytes, cpu_before) = (memory(process, "VmRSS"), cpu_time(process));
         thread::sleep(Duration::from_secs(5));
         Footprint { megabytes, later_megabytes, idle_cpu: (cpu_time(process) - cpu_before).max(0.0) }
@@ -112,6 +113,12 @@ impl<'a> Typist<'a> {
 
     /// The time of an edit that comes when the whole app is checked and published, which is when the index holds most.
     pub fn edit_after_a_pause(&mut self) -> f64 {
+        self.wait_until_idle();
+        self.edit()
+    }
+
+    /// Until the check of the closed files, which follows the last edit, has ended.
+    fn wait_until_idle(&self) {
         const IDLE_MILLISECONDS: f64 = 20.0;
         let process = self.editor.server.id();
         loop {
@@ -119,7 +126,7 @@ impl<'a> Typist<'a> {
             // Longer than the server waits before it starts on the closed files.
             thread::sleep(Duration::from_secs(1));
             if cpu_time(process) - before < IDLE_MILLISECONDS {
-                return self.edit();
+                return;
             }
         }
     }
