@@ -40,7 +40,7 @@ pub use file_kind::FileKind;
 pub use gap::{Cause, Gap};
 pub use index::Index;
 pub use intent::{Intent, Subject};
-pub use mixins::{Mixin, Mixins};
+pub use mixins::{Mixin, Mixins, Plugin};
 pub use models::{
     Association, AssociationKind, Callback, DynamicMethod, Enum, MethodKind, Model, Property, Scope, Validation,
 };

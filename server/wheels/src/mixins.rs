@@ -29,6 +29,17 @@ pub struct Mixin {
     pub definition: Definition,
     /// In lower case: `controller`, `model`, `mapper` and so on, or `global` for all.
     pub targets: Vec<String>,
+    /// The name of its plugin. A package's function has none.
+    pub plugin: Option<String>,
+}
+
+/// A folder in `plugins/`, or a zip there that is not unpacked.
+pub struct Plugin {
+    /// What Wheels keeps it under.
+    pub name: String,
+    pub path: String,
+    /// The components whose functions it adds. A zip that cannot be read has none.
+    pub entry_points: Vec<String>,
 }
 
 impl Mixin {
@@ -59,7 +70,11 @@ impl Mixins {
     }
 
     pub fn function(&self, target: &str, name: &str) -> Option<&Definition> {
-        self.named(name).find(|mixin| mixin.reaches(target)).map(|mixin| &mixin.definition)
+        self.mixin(target, name).map(|mixin| &mixin.definition)
+    }
+
+    pub fn mixin(&self, target: &str, name: &str) -> Option<&Mixin> {
+        self.named(name).find(|mixin| mixin.reaches(target))
     }
 
     /// Whether a plugin that cannot be read could have a function of this name.
@@ -67,7 +82,7 @@ impl Mixins {
         self.gaps.iter().any(|gap| gap.may_hold(name))
     }
 
-    fn add(&mut self, snapshot: &Snapshot, path: &str, default_targets: &str) {
+    fn add(&mut self, snapshot: &Snapshot, path: &str, default_targets: &str, plugin: Option<&str>) {
         let class = snapshot.class(path);
         self.gaps.extend(class.gaps.iter().cloned());
         let source = snapshot.source(path);
@@ -79,23 +94,17 @@ impl Mixins {
             let targets = own.as_deref().or(for_component.as_deref()).unwrap_or(default_targets);
             let targets = targets.split(',').map(|target| target.trim().to_lowercase()).collect();
             self.by_name.entry(definition.function().key()).or_default().push(self.all.len());
-            self.all.push(Mixin { definition: definition.clone(), targets });
+            self.all.push(Mixin { definition: definition.clone(), targets, plugin: plugin.map(String::from) });
         }
     }
 
     fn add_plugins(&mut self, snapshot: &Snapshot) {
-        for name in snapshot.names_in("plugins") {
-            let path = format!("plugins/{name}");
-            let zipped = plugin_in_zip(&name);
-            if zipped.is_some_and(|plugin| snapshot.find(&format!("plugins/{plugin}")).is_some()) {
-                continue;
+        for plugin in snapshot.plugins() {
+            if plugin.entry_points.is_empty() {
+                self.gaps.push(Gap::in_file(Cause::UnreadableZip, &plugin.path));
             }
-            let entry_points = snapshot.entry_points(&path, zipped.unwrap_or(&name));
-            if zipped.is_some() && entry_points.is_empty() {
-                self.gaps.push(Gap::in_file(Cause::UnreadableZip, &path));
-            }
-            for path in entry_points {
-                self.add(snapshot, &path, "global");
+            for path in &plugin.entry_points {
+                self.add(snapshot, path, "global", Some(&plugin.name));
             }
         }
     }
@@ -105,7 +114,7 @@ impl Mixins {
             let Some(manifest) = snapshot.json(&format!("vendor/{name}/package.json")) else { continue };
             let targets = manifest["provides"]["mixins"].as_str().unwrap_or("none");
             for path in snapshot.entry_points(&format!("vendor/{name}"), &name) {
-                self.add(snapshot, &path, targets);
+                self.add(snapshot, &path, targets, None);
             }
         }
     }
@@ -141,6 +150,19 @@ impl Snapshot {
             Globals(path.map_or_else(|| Arc::new(Class::empty()), |path| snapshot.class(&path)))
         });
         globals.0.clone()
+    }
+
+    pub fn plugins(&self) -> Vec<Plugin> {
+        let plugin = |file: String| {
+            let zipped = plugin_in_zip(&file);
+            if zipped.is_some_and(|name| self.find(&format!("plugins/{name}")).is_some()) {
+                return None;
+            }
+            let (name, path) = (zipped.unwrap_or(&file).to_owned(), format!("plugins/{file}"));
+            let entry_points = self.entry_points(&path, &name);
+            (zipped.is_some() || !entry_points.is_empty()).then_some(Plugin { name, path, entry_points })
+        };
+        self.names_in("plugins").into_iter().filter_map(plugin).collect()
     }
 
     /// The functions of the plugins in `plugins/`, zipped or not, and of the packages in `vendor/`.

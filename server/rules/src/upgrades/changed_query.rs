@@ -3,12 +3,12 @@ use crate::prelude::*;
 pub const RULE: Rule = Rule {
     name: "changed-query",
     severity: Severity::Warning,
-    doc: "A later Wheels 4 finds other rows for this call, or returns them in another shape. From 4.1, \
-          `validatesUniquenessOf` passes over rows that are soft-deleted. In 4.2, `returnAs=\"structs\"` gives an array, \
-          an empty text in `where` matches rows, `softDelete=false` also removes rows that are soft-deleted, and an \
-          unknown `joinType` throws.",
+    doc: "A later Wheels finds other rows for this call, or returns them in another shape. From Wheels 3 to 4.1, \
+          `returnAs=\"structs\"` gives a struct of numbered rows, and before and after that an array. From 4.1, \
+          `validatesUniquenessOf` passes over rows that are soft-deleted. In 4.2, an empty text in `where` matches rows, \
+          `softDelete=false` also removes rows that are soft-deleted, and an unknown `joinType` throws.",
     example: Example { within: "", wrong: "", right: "" },
-    runs: Runs::OnlyOnUpgradeTo(&[V4_1, V4_2]),
+    runs: Runs::OnlyOnUpgradeTo(&[V3, V4_1, V4_2]),
     check,
     ..Rule::DEFAULT
 };
@@ -16,6 +16,10 @@ pub const RULE: Rule = Rule {
 const JOIN_TYPES: &[&str] = &["inner", "outer", "left", "left outer"];
 
 fn check(check: &Check, found: &mut Findings) {
+    // An upgrade that takes both steps ends with the shape that it began with.
+    if check.crosses(V3) != check.crosses(V4_2) {
+        check_structs(check, found);
+    }
     if check.crosses(V4_1) {
         check_uniqueness(check, found);
     }
@@ -24,6 +28,26 @@ fn check(check: &Check, found: &mut Findings) {
             if let Some(message) = change_in_4_2(check, call, argument) {
                 found.add(argument.span(), message);
             }
+        }
+    }
+}
+
+fn check_structs(check: &Check, found: &mut Findings) {
+    let asks_for_structs =
+        |value: &Node| value.constant().is_some_and(|it| is_one_of(it.trim(), &["struct", "structs"]));
+    for &call in check.query_calls() {
+        let Some(value) = call.named("returnAs").filter(asks_for_structs) else { continue };
+        if check.crosses(V4_2) {
+            let message = "From Wheels 4.2 this gives an array of structs, or one struct, and no longer a struct of numbered rows.";
+            found.add(value.span(), message);
+        } else if call.is_named("findAll") {
+            let message =
+                "From Wheels 3 this gives a struct of numbered rows. For an array of structs, ask for `array`.";
+            found.add(value.span(), message).fix(Fix::safe("Ask for an array").replace(value.span(), "\"array\""));
+        } else {
+            let message = "From Wheels 3 this gives a struct of numbered rows, and no longer one row or an array. \
+                           Ask for `array`, or for an object and its `properties()`.";
+            found.add(value.span(), message);
         }
     }
 }
@@ -48,9 +72,6 @@ fn change_in_4_2(check: &Check, call: Call, argument: syntax::Pair) -> Option<&'
     let value = argument.value();
     let is_value = |texts| value.constant().map(|text| is_one_of(text.trim(), texts));
     Some(match argument.name()?.to_lowercase().as_str() {
-        "returnas" if is_value(&["struct", "structs"]) == Some(true) && is_query() => {
-            "From Wheels 4.2 this gives an array of structs, or one struct, and no longer a struct of numbered rows."
-        }
         "jointype" if is_value(JOIN_TYPES) == Some(false) && check.is_declaration(call) => {
             "Wheels 4.2 throws at start-up unless `joinType` is `inner`, `outer`, `left` or `left outer`."
         }

@@ -1,3 +1,5 @@
+use wheels::Plugin;
+
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,11 +19,11 @@ const TAKEN_IN: [(&str, &str); 3] =
     [("DBMigrate", "the migrator"), ("ColdRoute", "`mapper()`"), ("CsrfProtection", "`protectsFromForgery()`")];
 
 fn check(check: &Check, found: &mut Findings) {
-    let path = &*check.source.path;
-    let Some(name) = path.strip_prefix("plugins/").and_then(|rest| rest.split(['/', '.', '-']).next()) else { return };
-    if !one_file_of_each(check.snapshot).iter().any(|file| file == path) {
+    if !check.is_plugin() {
         return;
     }
+    let plugins = check.snapshot.plugins();
+    let Some(Plugin { name, .. }) = plugins.iter().find(|it| main_file(it) == &*check.source.path) else { return };
     let message = match TAKEN_IN.iter().find(|(plugin, _)| is_one_of(name, &[plugin])) {
         Some((_, successor)) => format!("Remove the plugin `{name}`. From Wheels 2, {successor} does its work."),
         None => format!("Find a release of the plugin `{name}` that is made for Wheels {}, or remove it.", check.major),
@@ -29,16 +31,7 @@ fn check(check: &Check, found: &mut Findings) {
     found.add(Span::default(), message);
 }
 
-/// Its main component, or its zip where that is not unpacked.
-pub fn one_file_of_each(snapshot: &wheels::Snapshot) -> Vec<String> {
-    let file_of = |name: String| match name.strip_suffix(".zip") {
-        Some(zip) => {
-            let plugin = zip.split('-').next().unwrap_or(zip);
-            let main = snapshot.find(&format!("plugins/{name}/{plugin}.cfc"));
-            let unpacked = snapshot.find(&format!("plugins/{plugin}"));
-            unpacked.is_none().then(|| main.unwrap_or_else(|| format!("plugins/{name}")))
-        }
-        None => snapshot.find(&format!("plugins/{name}/{name}.cfc")),
-    };
-    snapshot.names_in("plugins").into_iter().filter_map(file_of).collect()
+/// Its first component, or its zip where that cannot be read.
+pub fn main_file(plugin: &Plugin) -> &str {
+    plugin.entry_points.first().unwrap_or(&plugin.path)
 }

@@ -1,5 +1,5 @@
 use semantic::Callee;
-use wheels::Definition;
+use wheels::{Definition, Mixin};
 
 use crate::prelude::*;
 
@@ -31,10 +31,8 @@ fn check(check: &Check, found: &mut Findings) {
         if is_kept {
             continue;
         }
-        if let Some((definition, plugin)) =
-            mixins.function("application", name).and_then(|it| Some((it, plugin_of(it)?)))
-        {
-            let on_plugin = format!("application.wheels.plugins.{plugin}.");
+        if let Some(Mixin { definition, plugin: Some(plugin), .. }) = mixins.mixin("application", name) {
+            let on_plugin = on_plugin(plugin);
             let fix = Fix::safe_if(needs_only_its_plugin(definition), "Call it on the plugin");
             found
                 .add(
@@ -53,11 +51,12 @@ fn check(check: &Check, found: &mut Findings) {
     }
 }
 
-/// The name that Wheels keeps the plugin under.
-fn plugin_of(definition: &Definition) -> Option<String> {
-    let path = definition.place().path;
-    let name = path.strip_prefix("plugins/")?.split(['/', '-']).next()?;
-    project::is_identifier(name).then(|| name.into())
+/// What comes before the name of a function, to call it on the plugin's own object.
+fn on_plugin(name: &str) -> String {
+    match project::is_identifier(name) {
+        true => format!("application.wheels.plugins.{name}."),
+        false => format!("application.wheels.plugins[\"{}\"].", name.replace('"', "\"\"").replace('#', "##")),
+    }
 }
 
 /// On the plugin's own object, a function has none of Wheels' to call, and not the caller's variables.

@@ -16,6 +16,7 @@ mod moved_folder;
 mod outdated_start_up;
 mod refused_migration;
 mod refused_path;
+mod regrouped_join;
 mod removed_argument;
 mod renamed_argument;
 mod renamed_command;
@@ -49,6 +50,7 @@ pub const RULES: &[Rule] = &[
     refused_path::RULE,
     external_redirect::RULE,
     changed_query::RULE,
+    regrouped_join::RULE,
     refused_migration::RULE,
     outdated_start_up::RULE,
     legacy_plugin::RULE,
@@ -64,8 +66,8 @@ pub fn other_files(snapshot: &wheels::Snapshot) -> Vec<String> {
     let workflows = snapshot.names_in(".github/workflows").into_iter().map(|name| format!(".github/workflows/{name}"));
     let mixins = snapshot.mixins();
     let mixed_in = mixins.all.iter().map(|mixin| mixin.definition.place().path.to_string());
-    let mut plugins: Vec<_> =
-        mixed_in.filter(|path| path.starts_with("plugins/")).chain(legacy_plugin::one_file_of_each(snapshot)).collect();
+    let main_files = snapshot.plugins().into_iter().map(|plugin| legacy_plugin::main_file(&plugin).to_owned());
+    let mut plugins: Vec<_> = mixed_in.filter(|path| path.starts_with("plugins/")).chain(main_files).collect();
     plugins.sort();
     plugins.dedup();
     snapshot.names_in("").into_iter().filter(is_script).chain(workflows).chain(plugins).collect()

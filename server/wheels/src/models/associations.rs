@@ -43,6 +43,8 @@ pub struct Association {
     pub shortcut: Option<Located>,
     pub through: Vec<Located>,
     pub dependent: Option<Located>,
+    /// The argument `joinType`.
+    pub join_type: Option<Located>,
 }
 
 impl Association {
@@ -79,9 +81,16 @@ impl Association {
             shortcut: call.located("shortcut"),
             through: call.items("through"),
             dependent: call.located("dependent"),
+            join_type: call.located("joinType"),
             name,
             singular,
         })
+    }
+
+    /// Whether `include` leaves out the rows that have no match.
+    pub fn is_inner_join(&self) -> bool {
+        let is_inner = |given: &Located| given.text.trim().eq_ignore_ascii_case("inner");
+        self.join_type.as_ref().map_or(self.kind == AssociationKind::BelongsTo, is_inner)
     }
 
     pub(super) fn with_default_keys(&self, owner: &Model, snapshot: &Snapshot) -> Self {
