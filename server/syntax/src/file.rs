@@ -1,6 +1,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use crate::by_kind::ByKind;
 use crate::node::Raw;
 use crate::parse::{MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, is_word_character};
 use crate::{Call, Component, Function, Kind, LineIndex, Name, Node, NodeId, Problem, Role, Span, SyntaxError, Tag};
@@ -33,8 +34,7 @@ pub struct File {
     pub(crate) text: Box<str>,
     /// Each node comes before its descendants, which follow it without a gap.
     pub(crate) nodes: Box<[Raw]>,
-    /// The positions of the nodes of each kind.
-    pub(crate) by_kind: OnceLock<Box<[Vec<u32>]>>,
+    pub(crate) by_kind: OnceLock<ByKind>,
     /// The name of each node.
     pub(crate) keys: OnceLock<Box<[Name]>>,
     pub(crate) comments: Box<[Span]>,
@@ -172,19 +172,8 @@ impl File {
 
     /// Every node of one kind, each before those below it. This is much quicker than a walk.
     pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = Node<'_>> + Clone {
-        self.by_kind.get_or_init(|| self.sort_by_kind())[kind as usize].iter().map(|&index| Node { file: self, index })
-    }
-
-    fn sort_by_kind(&self) -> Box<[Vec<u32>]> {
-        let mut counts = [0; Kind::COUNT];
-        for node in &self.nodes {
-            counts[node.kind as usize] += 1;
-        }
-        let mut by_kind = counts.map(Vec::with_capacity);
-        for (index, node) in (0..).zip(&self.nodes) {
-            by_kind[node.kind as usize].push(index);
-        }
-        by_kind.into()
+        let positions = self.by_kind.get_or_init(|| ByKind::of(&self.nodes)).positions_of(kind);
+        positions.iter().map(|&index| Node { file: self, index })
     }
 
     /// Every declared function, wherever it stands. Closures are left out.

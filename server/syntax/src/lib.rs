@@ -6,6 +6,7 @@
 //! Walking and dropping never recurse. Code that does recurse meets at most [`MAX_NESTING`] levels, except along a
 //! chain (`a().b().c()`, `a + b + c`), which can be thousands of links long: use [`Call::chain`] or a loop there.
 
+mod by_kind;
 mod call;
 mod declarations;
 mod error;

@@ -92,7 +92,12 @@ impl Body {
     pub fn read(file: &File) -> Self {
         let mut frames = Frames::of(file);
         let (writes, open_scopes) = writes::all_in(file, &mut frames);
-        builder::build(file, Self { frames, writes, open_scopes, ..Self::default() })
+        let mut body = builder::build(file, Self { frames, writes, open_scopes, ..Self::default() });
+        // One is kept for each file of the app.
+        body.writes.shrink_to_fit();
+        body.values.shrink_to_fit();
+        body.exits.shrink_to_fit();
+        body
     }
 
     /// What a name such as `x`, `local.x` or `session.user.id` refers to.

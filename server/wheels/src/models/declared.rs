@@ -116,6 +116,8 @@ impl Reader<'_> {
             }
         }
         self.model.associations.sort_by_key(|association| association.name.text.to_lowercase());
+        self.model.associations.shrink_to_fit();
+        self.model.properties.shrink_to_fit();
         self.model
     }
 
