@@ -34,7 +34,7 @@ fn archive(paths: &[&str]) -> Vec<u8> {
 
 /// Serves `archive`, with the checksum of `published`.
 fn release(archive: Vec<u8>, published: &[u8]) -> String {
-    let digest: String = Sha512::digest(published).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = hex::encode(Sha512::digest(published));
     file_server::serve(|_| {
         vec![(ARCHIVE.into(), archive), (format!("{ARCHIVE}.sha512"), format!("{digest}  a.zip\n").into())]
     })

@@ -25,7 +25,7 @@ fn app_with(samples: &[&str]) -> Sandbox {
 /// Its name is part of the format: with another, the trash and the journal would be lost.
 fn own_folder(app: &Sandbox) -> PathBuf {
     let hash = Sha256::digest(app.root.as_os_str().as_encoded_bytes());
-    let hash: String = hash[..6].iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = hex::encode(&hash[..6]);
     app.home().join("apps").join(format!("myblog-{hash}"))
 }
 

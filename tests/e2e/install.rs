@@ -48,7 +48,7 @@ fn releases() -> String {
             ("3.0.0%2B33", "3.0.0", "sha512"),
         ] {
             let (stem, zip) = (format!("/v{name}/wheels-core-{name}"), zip("wheels", version));
-            let digest: String = Sha512::digest(&zip).iter().map(|byte| format!("{byte:02x}")).collect();
+            let digest = hex::encode(Sha512::digest(&zip));
             files.extend([(format!("{stem}.{checksum}"), digest.into()), (format!("{stem}.zip"), zip)]);
         }
         files

@@ -51,7 +51,7 @@ fn registry() -> String {
         ];
         let entry = |(version, range, bytes): &(&str, &str, Vec<u8>)| {
             let hashed: &[u8] = if *version == "0.3.0" { b"something else" } else { bytes };
-            let hash: String = Sha256::digest(hashed).iter().map(|byte| format!("{byte:02x}")).collect();
+            let hash = hex::encode(Sha256::digest(hashed));
             json!({"version": version, "wheelsVersion": range, "tarball": format!("{url}/{version}.tar.gz"), "sha256": hash})
         };
         let mut versions: Vec<_> = releases.iter().map(entry).collect();
@@ -158,7 +158,7 @@ fn registry_of(manifests: &[Value]) -> String {
                 (&format!("{name}/package.json"), &manifest.to_string()),
                 (&format!("{name}/Main.cfc"), code),
             ]);
-            let hash: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+            let hash = hex::encode(Sha256::digest(&bytes));
             let (path, range) =
                 (format!("/{name}-{version}.tar.gz"), manifest.get("listedFor").unwrap_or(&manifest["wheelsVersion"]));
             let release =

@@ -45,7 +45,9 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> Launch {
             });
         }
         "mcp" => return with_matches("mcp", tokens, launch::mcp),
-        "completions" => return with_matches("completions", tokens, output::print_completions),
+        "completions" => {
+            return with_matches("completions", tokens, |it| Launch::Finished(output::print_completions(it)));
+        }
         _ => output::print_report(&call(&name, tokens, json).unwrap_or_else(Report::from), json),
     })
 }

@@ -6,7 +6,7 @@ use anstyle::AnsiColor;
 use commands::{COMMANDS, Error, Progress, Report, Style, Surface, Text};
 use indicatif::{ProgressBar, ProgressFinish};
 
-use crate::{Launch, grammar};
+use crate::grammar;
 
 pub fn print(text: &str) -> u8 {
     _ = anstream::stdout().write_all(text.as_bytes());
@@ -69,13 +69,13 @@ pub fn print_help(tokens: &[String]) -> u8 {
     print(&grammar.render_help().ansi().to_string())
 }
 
-pub fn print_completions(matches: &clap::ArgMatches) -> Launch {
+pub fn print_completions(matches: &clap::ArgMatches) -> u8 {
     let mut script = Vec::new();
     if let Some(shell) = matches.get_one::<clap_complete::Shell>("shell") {
         clap_complete::generate(*shell, &mut grammar::whole(), "wheels-lsp", &mut script);
     }
     // For bash, clap_complete spells a program name with a hyphen in two ways, and so completes no subcommand.
-    Launch::Finished(print(&String::from_utf8_lossy(&script).replace("wheels__subcmd__lsp", "wheels__lsp")))
+    print(&String::from_utf8_lossy(&script).replace("wheels__subcmd__lsp", "wheels__lsp"))
 }
 
 /// A spinner appears at a terminal with the first progress, and goes when it is dropped. Another program's output is

@@ -103,5 +103,5 @@ impl Chosen {
 /// The start of the SHA-256 of `text` without its white space, which editors and git change freely.
 fn fingerprint(text: &str) -> String {
     let digest = Sha256::digest(text.split_whitespace().collect::<String>());
-    digest.iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&digest[..8])
 }

@@ -2,7 +2,8 @@
 
 use syntax::{Call, File, Kind, Node};
 
-use crate::routes_file::opens_block;
+const BLOCKS: &[&str] =
+    &["scope", "namespace", "package", "controller", "group", "api", "version", "constraints", "member", "collection"];
 
 /// A block, with what it and the blocks around it put before a route's own path, name and controller.
 #[derive(Clone)]
@@ -95,4 +96,10 @@ impl<'a> Scope<'a> {
         scope.has_middleware |= opener.named("middleware").is_some();
         Some(scope)
     }
+}
+
+pub fn opens_block(call: Call) -> bool {
+    let is_resource = call.is_named("resources") || call.is_named("resource");
+    let is_nested = is_resource && call.argument("nested", 1).and_then(Node::boolean) == Some(true);
+    (is_nested || BLOCKS.iter().any(|block| call.is_named(block))) && call.named("callback").is_none()
 }

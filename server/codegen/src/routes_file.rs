@@ -9,13 +9,11 @@ use registry::{Code, Error, Result};
 use syntax::{Call, File, Node, Span};
 
 use crate::{
-    route_scopes::{self, Scope},
+    route_scopes::{self, Scope, opens_block},
     template::cfml_string,
 };
 
 const MARKER: &str = "CLI-Appends-Here";
-const BLOCKS: &[&str] =
-    &["scope", "namespace", "package", "controller", "group", "api", "version", "constraints", "member", "collection"];
 
 /// Plans to add `call`, inside these namespaces. Where the app has a block with middleware for their path, it goes there.
 pub fn plan_call(plan: &mut Plan, namespaces: &[String], call: String, app: &App) -> Result<()> {
@@ -118,12 +116,6 @@ fn gaps(first: Call<'_>, mut depth: i32) -> Vec<Gap<'_>> {
         }
     }
     gaps
-}
-
-pub fn opens_block(call: Call) -> bool {
-    let is_resource = call.is_named("resources") || call.is_named("resource");
-    let is_nested = is_resource && call.argument("nested", 1).and_then(Node::boolean) == Some(true);
-    (is_nested || BLOCKS.iter().any(|block| call.is_named(block))) && call.named("callback").is_none()
 }
 
 fn catches_all(call: Call) -> bool {

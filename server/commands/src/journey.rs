@@ -1,6 +1,6 @@
 //! The versions that an upgrade goes from and to, and what is known of the steps between them.
 
-use project::{App, Dependency, WheelsVersion};
+use project::{App, WheelsVersion};
 use rules::steps::*;
 
 use crate::{
@@ -117,7 +117,7 @@ fn written_for(app: &App) -> WheelsVersion {
     if !is_behind && (by_look >= oldest.major || app.wheels_version().is_some() || app.framework().is_some()) {
         return oldest;
     }
-    let dependencies = Dependency::all_of(app).unwrap_or_default();
+    let dependencies = app.dependencies().unwrap_or_default();
     let declared = dependencies.iter().find(|it| it.is_wheels()).and_then(|it| WheelsVersion::parse(&it.wanted));
     declared.filter(|declared| declared.major == by_look).unwrap_or_else(|| of_major(by_look))
 }

@@ -36,6 +36,7 @@ mod routes;
 mod runtime;
 mod seed;
 mod serve;
+mod server_folder;
 mod setup;
 mod stamps;
 mod story;

@@ -10,19 +10,18 @@ use std::{
 
 use commands::{Arguments, COMMANDS, Caller, Code, Command, Report, Shown, Surface, VerbEntry};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tokio::sync::mpsc;
 use tower_lsp_server::{
+    Client,
     jsonrpc::{Error, Result},
     ls_types::{
         ExecuteCommandParams, MessageActionItem, MessageType, ProgressToken, ShowDocumentParams,
-        notification::Notification,
+        notification::Notification, request::Request,
     },
 };
 
-use crate::{
-    convert, diagnostics, documents, extension, failures::Reach, presentation, progress::Indicator, session::Session,
-};
+use crate::{convert, diagnostics, documents, failures::Reach, presentation, progress::Indicator, session::Session};
 
 const PROCEED: &str = "Yes";
 
@@ -42,13 +41,13 @@ pub struct ExecuteOptions {
 }
 
 /// Who tells the user of the result.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub enum Presenter {
     #[default]
     Server,
     ServerOnFailure,
     /// The answer holds what it needs for that, under `presentation`.
-    Caller,
+    Caller(fn(&Report, Option<&VerbEntry>) -> Value),
 }
 
 /// A `$/progress` whose value is a finished part of a command's result.
@@ -116,8 +115,8 @@ impl Job {
         }
         session.refresh_lenses();
         let mut json = report.json();
-        if self.options.presenter == Presenter::Caller {
-            json["presentation"] = extension::presentation_of(&report, self.verb());
+        if let Presenter::Caller(presentation_of) = self.options.presenter {
+            json["presentation"] = presentation_of(&report, self.verb());
         }
         json
     }
@@ -163,7 +162,7 @@ impl Job {
         indicator.report("Waiting for your answer".into()).await;
         let (client, details) = (&self.session.client, presentation::planned_changes(report));
         let agrees = if self.session.option("confirms") == Some(true) {
-            extension::confirm(client, report.summary.clone(), details).await
+            confirm(client, report.summary.clone(), details).await
         } else {
             let choices =
                 [PROCEED, "No"].map(|title| MessageActionItem { title: title.into(), properties: Default::default() });
@@ -189,7 +188,12 @@ impl Job {
 
     async fn show(&self, report: &Report) {
         let (client, presenter) = (&self.session.client, self.options.presenter);
-        if presenter == Presenter::Caller || (presenter == Presenter::ServerOnFailure && report.ok) {
+        let is_silent = match presenter {
+            Presenter::Server => false,
+            Presenter::ServerOnFailure => report.ok,
+            Presenter::Caller(_) => true,
+        };
+        if is_silent {
             return;
         }
         client.log_message(MessageType::INFO, report.whole_text()).await;
@@ -210,4 +214,17 @@ impl Job {
 
 fn error_code(report: &Report) -> Option<Code> {
     report.error.as_ref().map(|error| error.code)
+}
+
+/// Asks for consent, of an editor whose `initializationOptions` have `confirms`.
+enum Confirm {}
+
+impl Request for Confirm {
+    type Params = Value;
+    type Result = bool;
+    const METHOD: &'static str = "wheels/confirm";
+}
+
+async fn confirm(client: &Client, question: String, details: Vec<String>) -> bool {
+    client.send_request::<Confirm>(json!({ "question": question, "details": details })).await == Ok(true)
 }

@@ -7,9 +7,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use crate::{WheelsVersion, text::TextFile};
-
-pub(crate) const FRAMEWORK_FOLDERS: [&str; 2] = ["vendor/wheels", "wheels"];
+use crate::{Dependency, WheelsVersion, text::TextFile, version::FRAMEWORK_FOLDERS};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Layout {
@@ -135,14 +133,30 @@ impl App {
         FRAMEWORK_FOLDERS.iter().map(|path| self.root.join(path)).filter(|path| path.join("Model.cfc").exists())
     }
 
+    /// Those for development come last. The error says why `box.json` cannot be read.
+    pub fn dependencies(&self) -> Result<Vec<Dependency>, String> {
+        let Some(path) = self.find("box.json") else { return Ok(Vec::new()) };
+        Dependency::parse(self.read(&path).map_err(|error| error.to_string())?.text())
+    }
+
     /// `None` when nothing on disk says, as with a source checkout that has no release number.
     pub fn wheels_version(&self) -> Option<WheelsVersion> {
-        self.assumed.or_else(|| WheelsVersion::of(self))
+        self.assumed.or_else(|| match self.framework() {
+            Some(framework) => WheelsVersion::in_framework(&framework),
+            None => WheelsVersion::parse(&self.dependencies().ok()?.into_iter().find(Dependency::is_wheels)?.wanted),
+        })
     }
 
     /// The major version, told from the framework's files or the layout when there is no release number.
     pub fn wheels_major(&self) -> u32 {
-        self.wheels_version().map_or_else(|| WheelsVersion::likely_major(self), |version| version.major)
+        if let Some(version) = self.wheels_version() {
+            return version.major;
+        }
+        match (self.framework(), self.layout()) {
+            (Some(framework), _) => WheelsVersion::major_by_files(&framework),
+            (None, Layout::Nested) => 4,
+            (None, Layout::Flat) => 2,
+        }
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {

@@ -2,8 +2,6 @@
 
 use serde_json::Value;
 
-use crate::App;
-
 /// The names under which Wheels has been published.
 const WHEELS: [&str; 4] = ["wheels-core", "cfwheels", "cfwheels-core", "wheels"];
 
@@ -17,13 +15,7 @@ pub struct Dependency {
 }
 
 impl Dependency {
-    /// Those for development come last. The error says why `box.json` cannot be read.
-    pub fn all_of(app: &App) -> Result<Vec<Self>, String> {
-        let Some(path) = app.find("box.json") else { return Ok(Vec::new()) };
-        Self::parse(app.read(&path).map_err(|error| error.to_string())?.text())
-    }
-
-    fn parse(json: &str) -> Result<Vec<Self>, String> {
+    pub(crate) fn parse(json: &str) -> Result<Vec<Self>, String> {
         // CommandBox reads it with Lucee, which allows comments and trailing commas, and ignores the case of keys.
         let manifest: Value =
             jsonc_parser::parse_to_serde_value(json, &Default::default()).map_err(|error| error.to_string())?;

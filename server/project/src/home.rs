@@ -71,7 +71,7 @@ pub fn app_folder(root: &Path) -> io::Result<PathBuf> {
     let name = root.file_name().unwrap_or_default().to_string_lossy();
     let name: String = name.chars().filter(char::is_ascii_alphanumeric).take(24).collect();
     let hash = Sha256::digest(root.as_os_str().as_encoded_bytes());
-    let hash: String = hash[..HASH_BYTES].iter().map(|byte| format!("{byte:02x}")).collect();
+    let hash = hex::encode(&hash[..HASH_BYTES]);
     Ok(folder()?.join(APPS).join(format!("{name}-{hash}")))
 }
 

@@ -4,8 +4,9 @@ use std::{fmt, path::Path};
 
 use serde_json::Value;
 
-use crate::{App, Dependency, Layout, app::FRAMEWORK_FOLDERS, text};
+use crate::text;
 
+pub(crate) const FRAMEWORK_FOLDERS: [&str; 2] = ["vendor/wheels", "wheels"];
 const MANIFESTS: [&str; 2] = ["wheels.json", "box.json"];
 const START_UP: [&str; 2] = ["onapplicationstart.cfc", "onapplicationstart.cfm"];
 /// Files of the framework, each with the major version that brought it.
@@ -46,26 +47,11 @@ impl WheelsVersion {
         paths.chain(["box.json".into()]).collect()
     }
 
-    pub(crate) fn of(app: &App) -> Option<Self> {
-        match app.framework() {
-            Some(framework) => Self::in_framework(&framework),
-            None => Self::parse(&Dependency::all_of(app).ok()?.into_iter().find(Dependency::is_wheels)?.wanted),
-        }
-    }
-
     /// What the copy of Wheels in this folder says of itself. A source checkout says nothing.
     pub fn in_framework(framework: &Path) -> Option<Self> {
         let from_manifest = |name: &&str| in_manifest(&framework.join(name));
         let from_code = |name: &&str| in_start_up_code(&framework.join("events").join(name));
         (MANIFESTS.iter().find_map(from_manifest)).or_else(|| START_UP.iter().find_map(from_code))
-    }
-
-    pub(crate) fn likely_major(app: &App) -> u32 {
-        match (app.framework(), app.layout()) {
-            (Some(framework), _) => Self::major_by_files(&framework),
-            (None, Layout::Nested) => 4,
-            (None, Layout::Flat) => 2,
-        }
     }
 
     /// That of the copy of Wheels in this folder.
@@ -74,7 +60,7 @@ impl WheelsVersion {
     }
 
     /// For a copy of Wheels that has no release number.
-    fn major_by_files(framework: &Path) -> u32 {
+    pub(crate) fn major_by_files(framework: &Path) -> u32 {
         MARKS.into_iter().find(|(name, _)| framework.join(name).exists()).map_or(2, |(_, major)| major)
     }
 }

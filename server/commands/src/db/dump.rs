@@ -5,8 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use wheels::Snapshot;
 
-use super::script::Script;
-use crate::{Changes, Context, Effect, Error, Result, Verb, counted};
+use crate::{Changes, Context, Effect, Error, Result, Verb, counted, migrate::Script};
 
 /// A plan holds the file that it replaces in memory.
 const MAX_REPLACED_MEGABYTES: u64 = 16;

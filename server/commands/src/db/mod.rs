@@ -1,16 +1,12 @@
 //! `db`: the development database as a whole.
 
 mod create;
-mod diff;
 mod dump;
 mod query;
 mod reset;
-mod script;
 mod status;
 
-pub(crate) use diff::Diff;
-
-use crate::{Command, verb};
+use crate::{Command, migrate::Diff, verb};
 pub use create::reach;
 
 pub const COMMAND: Command = Command::new(
@@ -23,6 +19,6 @@ pub const COMMAND: Command = Command::new(
         verb::<create::Create>(),
         verb::<reset::Reset>(),
         verb::<dump::Dump>(),
-        verb::<diff::Diff>(),
+        verb::<Diff>(),
     ],
 );

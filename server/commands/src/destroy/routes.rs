@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use codegen::{conventions::Conventions, routes_file::opens_block};
+use codegen::{conventions::Conventions, route_scopes::opens_block};
 use project::plan::Plan;
 use syntax::{Call, File};
 use wheels::Route;

@@ -6,7 +6,7 @@ use serde::Serialize;
 use crate::{
     migrate,
     runtime::engine_home,
-    serve::{self, ServerFolder},
+    server_folder::{self, ServerFolder},
 };
 
 #[derive(Serialize)]
@@ -25,7 +25,7 @@ pub struct Status {
 pub fn status(app: &App) -> Status {
     let engines = engine_home().map(|home| engine::running_engines(&home)).unwrap_or_default();
     let own: Vec<_> = engines.iter().filter(|engine| engine.app_root.as_deref() == Some(app.root())).collect();
-    let url = ServerFolder::of(app).ok().and_then(|folder| folder.port()).map(serve::url);
+    let url = ServerFolder::of(app).ok().and_then(|folder| folder.port()).map(server_folder::url);
     // The engine that serves the app is in its one job all the time, and no command waits for it.
     let is_busy = own.iter().filter(|engine| engine.busy).count() > usize::from(url.is_some());
     Status {

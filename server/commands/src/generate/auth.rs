@@ -11,9 +11,12 @@ use minijinja::{context, value::Serde};
 use project::plan::Plan;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use wheels::{Model, Subject, specs};
+use wheels::{Subject, specs};
 
-use super::{ADMIN_GATE, admin, gate_code, model::plan_table};
+use super::{
+    access::{self, ADMIN_GATE, gate_code},
+    model::plan_table,
+};
 use crate::{Changes, Code, Context, Effect, Error, Result, Verb};
 
 const GUARD: &str = "authentication.cfm";
@@ -48,16 +51,6 @@ impl Verb for GenerateAuth {
         let (model, app) = (names::model(self.name.as_deref().unwrap_or("User"))?, context.app()?);
         context.change_app(|plan| plan_auth(plan, &model, &Conventions::of(app)))
     }
-}
-
-/// Whether the app has the guard that this generator writes.
-pub fn is_in(conventions: &Conventions) -> bool {
-    conventions.snapshot.controller("Controller").class.function("signedInAsAdmin").is_some()
-}
-
-/// Whether it is the model that this generator writes, which needs a `password` and has no column for it.
-pub fn is_account(model: &Model) -> bool {
-    model.property("password").is_none() && model.callbacks.iter().any(|callback| callback.method.is("hashNewPassword"))
 }
 
 fn plan_auth(plan: &mut Plan, model: &str, now: &Conventions) -> Result<()> {
@@ -103,7 +96,7 @@ fn refuse_conflicts(model: &str, now: &Conventions) -> Result<()> {
     if !now.config.at_least(2, 0, 0) {
         return Err(Error::bad_input("Wheels 1 has no CSRF protection, which sign-in needs.", "Upgrade Wheels first."));
     }
-    if is_in(now) {
+    if access::has_sign_in(now) {
         return conflict(
             "The app already has a generated sign-in.".into(),
             r#"Guard a controller with filters(through="requireUser")."#,
@@ -140,7 +133,7 @@ fn open_gate(plan: &mut Plan, now: &Conventions) -> Result<()> {
                 text: "return signedInAsAdmin();".into(),
             };
             plan.edit(&path, &file, &[edit])?;
-            admin::plan_links(plan, now)?;
+            access::plan_links(plan, now)?;
         }
         None => plan.note(format!("{path} has your own check of who may enter. It could now call signedInAsAdmin().")),
     }

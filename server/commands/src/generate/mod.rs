@@ -1,5 +1,6 @@
 //! `generate`: one file per generator, built from the pieces in `codegen`.
 
+mod access;
 mod admin;
 mod api_resource;
 mod auth;
@@ -20,10 +21,10 @@ mod tool;
 mod view;
 
 pub(crate) use self::{
-    admin::gate_code,
+    access::{ADMIN_GATE, gate_code},
     helper::Helper,
     named_route::{METHODS, route_name_of},
-    resource::{ADMIN_GATE, ResourceKind},
+    resource::ResourceKind,
     snippets::pattern_names,
 };
 use crate::{Command, create::CreateApp, verb};

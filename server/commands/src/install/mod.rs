@@ -35,7 +35,7 @@ impl Verb for Install {
 
     fn run(self, context: &Context) -> Result<Changes> {
         let app = context.app()?;
-        let dependencies = Dependency::all_of(app).map_err(|reason| {
+        let dependencies = app.dependencies().map_err(|reason| {
             Error::bad_input(format!("box.json cannot be read: {reason}."), "Fix it, and try again.")
         })?;
         let declared = dependencies.iter().find(|dependency| dependency.is_wheels());

@@ -150,7 +150,7 @@ fn fetch(url: &str) -> Result<Option<Vec<u8>>> {
 }
 
 fn verify(stem: &str, zip: &[u8]) -> Result<()> {
-    let digest: String = Sha512::digest(zip).iter().map(|byte| format!("{byte:02x}")).collect();
+    let digest = hex::encode(Sha512::digest(zip));
     // Earlier releases have the second name.
     let checksum = match fetch(&format!("{stem}.zip.sha512"))? {
         None => fetch(&format!("{stem}.sha512"))?,

@@ -1,6 +1,7 @@
 //! `migrate`: plans from the files and the database's record, has the engine take the steps, and reads the record back.
 
 mod apply;
+mod diff;
 mod doctor;
 mod info;
 pub mod last_seen;
@@ -9,13 +10,16 @@ mod losses;
 mod moves;
 mod outcome;
 mod rename_system_tables;
+mod script;
 mod unlock;
 
 pub use apply::{apply, development_ledger, read_ledger};
+pub use diff::Diff;
 pub use info::Listing;
 pub use ledger::{Ledger, contents};
 pub use losses::{apply_with_consent, foreseen_losses, losses_in_words};
 pub use outcome::Migrated;
+pub use script::Script;
 
 use crate::{Command, verb};
 
@@ -32,7 +36,7 @@ pub const COMMAND: Command = Command {
             verb::<moves::Redo>(),
             verb::<info::Info>(),
             verb::<doctor::Doctor>(),
-            verb::<crate::db::Diff>(),
+            verb::<Diff>(),
             verb::<moves::Forget>(),
             verb::<moves::Pretend>(),
             verb::<unlock::Unlock>(),

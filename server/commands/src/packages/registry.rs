@@ -107,7 +107,7 @@ pub fn check_name(name: &str) -> Result<&str> {
 }
 
 pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(bytes))
 }
 
 pub fn unreachable_at(url: &str, error: &ureq::Error) -> Error {

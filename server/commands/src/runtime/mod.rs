@@ -15,7 +15,7 @@ use engine::{
 };
 use project::App;
 
-use crate::{Code, Context, Error, Result, activity, serve::ServerFolder};
+use crate::{Code, Context, Error, Result, activity, server_folder::ServerFolder};
 pub use backend::{Backend, BackendOptions};
 pub use errors::{explain, message, place, production_question, without_maven, write_problem};
 pub use settings::{engine_home, options, require_framework, require_front_controller, settings, unchecked_settings};

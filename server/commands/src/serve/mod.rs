@@ -9,16 +9,18 @@ mod foreground;
 mod pages;
 mod proxy;
 mod running_app;
-mod state;
 mod static_files;
 
-use std::{thread, time::Duration};
+use std::thread;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-pub use state::ServerFolder;
 
-use crate::{Code, Command, Context, Effect, Error, Output, Result, Surface, Verb, runtime, verb};
+use crate::{
+    Code, Command, Context, Effect, Error, Output, Result, Surface, Verb, runtime,
+    server_folder::{POLL_INTERVAL, ServerFolder, already_served, url},
+    verb,
+};
 
 pub const COMMAND: Command = Command {
     aliases: &["start=start --detach", "stop=stop"],
@@ -26,7 +28,6 @@ pub const COMMAND: Command = Command {
     ..Command::new("serve", "Serve the app to a browser.", &[verb::<Start>(), verb::<Stop>(), verb::<Status>()])
 };
 
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const STOP_POLLS: u32 = 600;
 
 /// Serve the app on this machine. Edits show at the next request, and an open page refreshes itself. It uses the
@@ -88,19 +89,6 @@ impl Verb for Start {
         }
         foreground::serve(context, &folder, settings, port).map(|()| Serving::at(None))
     }
-}
-
-pub fn url(port: u16) -> String {
-    format!("http://127.0.0.1:{port}")
-}
-
-fn already_served(port: Option<u16>) -> Error {
-    let place = port.map(|port| format!(" at {}", url(port))).unwrap_or_default();
-    Error::new(
-        Code::Conflict,
-        format!("This app is already being served{place}."),
-        "Use that, or run `serve stop` first.",
-    )
 }
 
 impl Verb for Stop {

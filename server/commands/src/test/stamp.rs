@@ -45,5 +45,5 @@ pub fn digest(app: &App, is_applied: impl Fn(&str) -> bool) -> String {
         // A checkout with other line ends builds the same database.
         hasher.update(format!("{path}\0{}\0", file.text().replace('\r', "")));
     }
-    hasher.finalize().iter().take(16).map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hasher.finalize()[..16])
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wheels::Snapshot;
 
 use super::{
-    Journey, addresses, baseline,
+    FRAMEWORK, Journey, addresses, baseline,
     findings::{self, Comparison},
     journey::{self, NEWEST_MAJOR, UNNUMBERED},
     manifests,
@@ -25,7 +25,6 @@ use crate::{
 };
 
 const OLD_FRAMEWORK: &str = "wheels";
-pub const FRAMEWORK: &str = "vendor/wheels";
 
 /// Move the app to Wheels 4, and list what is left to do by hand. It moves the files, installs Wheels, writes the
 /// start-up files and applies the safe fixes, all or nothing. Needs consent.

@@ -5,8 +5,7 @@ use project::{Dependency, text::TextEdit};
 use syntax::is_one_of;
 
 use super::{
-    Journey,
-    apply::FRAMEWORK,
+    FRAMEWORK, Journey,
     moves::{Moves, REWRITE_RULES},
     review::{Review, line_at},
     workbench::Workbench,
@@ -32,7 +31,7 @@ pub fn update(bench: &mut Workbench, journey: &Journey, review: &mut Review) -> 
         let reason = "The web root is now public/. Point each web server at it, and no longer at the folder above it.";
         review.look("public/index.cfm", 1, reason);
     }
-    let declared = Dependency::all_of(&app).unwrap_or_default().into_iter().find(Dependency::is_wheels);
+    let declared = app.dependencies().unwrap_or_default().into_iter().find(Dependency::is_wheels);
     if let Some((path, old)) = app.find("box.json").zip(declared) {
         edit_json(bench, &path, review, |root| depend_on(root, &old.name, &format!("^{}", journey.to)))?;
     }

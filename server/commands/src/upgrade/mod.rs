@@ -21,6 +21,8 @@ use crate::{
     verb,
 };
 
+const FRAMEWORK: &str = "vendor/wheels";
+
 pub const COMMAND: Command = Command {
     selector: "subcommand",
     selector_aliases: &["action"],

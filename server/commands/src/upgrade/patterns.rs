@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, Value};
 use wheels::Options;
 
 use super::{
-    apply::FRAMEWORK,
+    FRAMEWORK,
     moves::{Moves, below},
     review::{Review, line_at},
     workbench::Workbench,

@@ -16,7 +16,7 @@ use syntax::is_one_of;
 use tempfile::TempDir;
 
 use super::{
-    apply::FRAMEWORK,
+    FRAMEWORK,
     moves::{Moves, REWRITE_RULES, below},
     review::Review,
 };

@@ -3,6 +3,7 @@
 //! Those of `config/app.cfm` need no reading: the app declares them itself when it runs.
 
 mod compose;
+mod config_files;
 mod definition;
 mod server_files;
 mod variables;
@@ -58,7 +59,7 @@ impl ServerConfig {
         let mut config = Self { secrets: variables.secrets(), passed_on: variables.passed_on(), ..Self::default() };
         config.h2_version = h2_version(&variables).unwrap_or_default();
         let mut declared = Vec::new();
-        for path in files.config_files(&variables) {
+        for path in config_files::of(&files, &variables) {
             let origin = shown(&path, root);
             if !path.is_file() {
                 config.warnings.push(format!("The server's settings name {origin}, which does not exist."));
@@ -159,6 +160,11 @@ pub fn read_json(path: &Path) -> Result<Value, Error> {
 /// CFML tools ignore the case of keys.
 pub fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
     object.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+}
+
+/// A text without its quotes, or the JSON of anything else.
+fn plain_text(value: &Value) -> String {
+    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 #[cfg(test)]

@@ -7,17 +7,8 @@ use serde_json::Value;
 
 use super::{file_named, member, read_json};
 
-/// CommandBox finds these in the web root, and its Docker images in the app's.
-const USUAL_NAMES: [&str; 4] = ["CFConfig.json", ".cfconfig-server.json", ".cfconfig.json", ".cfconfig-web.json"];
-/// The keys of `server.json` that name a CFConfig file.
-const NAMING_KEYS: [&[&str]; 4] =
-    [&["cfconfigFile"], &["cfconfig", "file"], &["cfconfig", "server"], &["cfconfig", "web"]];
-/// The variables that do.
-const NAMING_VARIABLES: [&str; 5] =
-    ["cfconfigfile", "cfconfigserver", "cfconfigweb", "BOX_SERVER_CFCONFIGFILE", "BOX_SERVER_CFCONFIG_FILE"];
-
 pub struct ServerFiles {
-    root: PathBuf,
+    pub root: PathBuf,
     pub command_box: JsonFile,
     pub lucee: JsonFile,
 }
@@ -67,19 +58,6 @@ impl ServerFiles {
         let named = self.command_box.text(&["dotenvFile"]).into_iter().flat_map(|list| list.split(','));
         let named = named.chain(self.lucee.text(&["envFile"])).map(|name| self.path(name));
         [self.web_root().join(".env"), self.root.join(".env")].into_iter().chain(named).collect()
-    }
-
-    /// The files with a server's settings, of which a later one wins. One that is named need not exist.
-    pub fn config_files(&self, variables: &super::Variables) -> Vec<PathBuf> {
-        let folders = [self.root.clone(), self.web_root()];
-        let usual = folders.iter().flat_map(|folder| USUAL_NAMES.map(|name| file_named(folder, name))).flatten();
-        let by_variable = NAMING_VARIABLES.iter().filter_map(|name| variables.get(name)).map(|name| {
-            Some(self.web_root().join(name)).filter(|path| path.exists()).unwrap_or_else(|| self.path(name))
-        });
-        let by_key = NAMING_KEYS.iter().filter_map(|keys| self.command_box.text(keys));
-        let by_key = by_key.chain(self.lucee.text(&["configurationFile"]));
-        let by_key = by_key.map(|name| self.path(&variables.expand(name).unwrap_or_else(|_| name.into())));
-        usual.chain(by_variable).chain(by_key).chain(self.lucee.path.clone()).collect()
     }
 }
 

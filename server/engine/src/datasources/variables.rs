@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::{
     compose::Compose,
+    plain_text,
     server_files::{JsonFile, ServerFiles},
     shown,
 };
@@ -59,11 +60,6 @@ pub fn chosen_environment(root: &Path) -> Option<String> {
     let variables = Variables::of(root);
     let name = if variables.names_production() { "production" } else { variables.get("WHEELS_ENV")? };
     Some(name.trim().to_lowercase())
-}
-
-/// A text without its quotes, or the JSON of anything else.
-pub(super) fn plain_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
 }
 
 impl Variables {

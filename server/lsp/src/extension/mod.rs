@@ -13,9 +13,9 @@ use project::App;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use tower_lsp_server::{
-    Client, LspServiceBuilder,
+    LspServiceBuilder,
     jsonrpc::{Error, Result},
-    ls_types::{ExecuteCommandParams, MessageType, ProgressToken, request::Request},
+    ls_types::{ExecuteCommandParams, MessageType, ProgressToken},
 };
 use wheels::Snapshot;
 
@@ -64,21 +64,8 @@ struct ChoicesParams {
     answers: Map<String, Value>,
 }
 
-/// Asks for consent, of an editor whose `initializationOptions` have `confirms`.
-enum Confirm {}
-
-impl Request for Confirm {
-    type Params = Value;
-    type Result = bool;
-    const METHOD: &'static str = "wheels/confirm";
-}
-
-pub async fn confirm(client: &Client, question: String, details: Vec<String>) -> bool {
-    client.send_request::<Confirm>(json!({ "question": question, "details": details })).await == Ok(true)
-}
-
 /// What a caller of `wheels/execute` needs to show a report.
-pub fn presentation_of(report: &Report, verb: Option<&VerbEntry>) -> Value {
+fn presentation_of(report: &Report, verb: Option<&VerbEntry>) -> Value {
     let mut shown = json!(wording::reword(&presentation::sentences(report).join(" "), verb));
     shown["text"] = report.whole_text().into();
     shown["file"] = presentation::main_file(report).into();
@@ -151,7 +138,7 @@ impl Backend {
     /// `workspace/executeCommand` for a caller that presents the result itself.
     async fn execute_quietly(&self, params: ExecuteParams) -> Result<Value> {
         let options = execute::ExecuteOptions {
-            presenter: execute::Presenter::Caller,
+            presenter: execute::Presenter::Caller(presentation_of),
             partial_results: params.partial_result_token,
         };
         execute::execute_with(self.session(), params.call, options).await

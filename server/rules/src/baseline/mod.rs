@@ -1,6 +1,5 @@
 //! The findings that an app had when it adopted the check. An entry belongs to a statement in a function.
 
-mod identity;
 mod moves;
 mod pairing;
 mod stored;
@@ -12,13 +11,14 @@ use std::{
     sync::Arc,
 };
 
-pub use identity::{BareCode, Identity};
-pub use stored::Entry;
 use stored::Record;
 use syntax::Span;
 use wheels::{InvalidFile, Snapshot};
 
-use super::{Checked, Finding};
+use crate::{
+    Checked, Finding,
+    identity::{BareCode, Entry},
+};
 
 #[derive(Debug, Default)]
 pub struct Baseline {

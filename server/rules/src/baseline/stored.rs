@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Identity;
-use crate::Finding;
+use super::Entry;
 
 const VERSION: u32 = 2;
 
@@ -15,23 +14,6 @@ pub struct Record {
     /// The least digests of its statements, by which the file is known under another name.
     pub sample: Vec<String>,
     pub entries: Vec<Entry>,
-}
-
-#[derive(Debug, Clone, Deserialize, Serialize)]
-pub struct Entry {
-    pub rule: String,
-    /// The start of what was reported.
-    pub text: String,
-    /// Format version 1 has none.
-    #[serde(flatten)]
-    pub identity: Option<Identity>,
-}
-
-impl Entry {
-    pub fn new(finding: &Finding, identity: Identity) -> Self {
-        let text = finding.text().lines().next().unwrap_or_default().trim().chars().take(60).collect();
-        Self { rule: finding.rule.into(), text, identity: Some(identity) }
-    }
 }
 
 #[derive(Deserialize)]

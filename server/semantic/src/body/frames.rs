@@ -2,12 +2,20 @@
 
 use syntax::{File, Kind, Name, NodeId, Span};
 
-use super::{Scope, Variable};
+use super::Scope;
 use crate::FastSet;
 
 /// A function, a closure, or the code outside all of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FrameId(u32);
+
+/// A name in a scope, as one function or template sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variable {
+    pub frame: FrameId,
+    pub scope: Scope,
+    pub name: Name,
+}
 
 impl FrameId {
     pub const TOP: Self = Self(0);

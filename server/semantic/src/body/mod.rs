@@ -8,6 +8,7 @@ mod conditions;
 mod control;
 mod frames;
 mod paths;
+mod scope;
 #[cfg(test)]
 mod tests;
 mod writes;
@@ -16,9 +17,10 @@ use std::sync::Arc;
 
 pub use conditions::Test;
 pub use control::{RENDERERS, stops_request};
-pub use frames::FrameId;
 use frames::Frames;
-pub use paths::{Key, Keys, Reference, Scope, Variable, VariablePath, key_of};
+pub use frames::{FrameId, Variable};
+pub use paths::{Key, Keys, Reference, VariablePath, key_of};
+pub use scope::Scope;
 use syntax::{File, Node, NodeId, Span};
 use wheels::Snapshot;
 pub use writes::{Assigned, Write};

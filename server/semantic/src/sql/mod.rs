@@ -18,7 +18,7 @@ mod text;
 use std::sync::Arc;
 
 use resolve::Reading;
-pub use rows::{ResultColumn, Rows, RowsShape};
+pub use rows::{Rows, RowsShape};
 use site::{Datasource, Site};
 use syntax::{Node, NodeId, Span};
 use wheels::Schema;
@@ -205,4 +205,11 @@ fn agreed_names(readings: &[Reading], is_whole: bool) -> Vec<SqlName> {
         !same.iter().any(is_known) || same.iter().all(|name| name.meaning == same[0].meaning)
     };
     all.chunk_by(|one, other| one.span == other.span).filter(agree).map(|same| same[0].clone()).collect()
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ResultColumn {
+    pub name: String,
+    /// The table whose column of this name it is. `None` for an alias.
+    pub table: Option<String>,
 }

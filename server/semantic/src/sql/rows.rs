@@ -4,19 +4,12 @@ use std::sync::Arc;
 
 use syntax::{Node, Role};
 
-use super::{resolve::Reading, site::Site};
+use super::{ResultColumn, resolve::Reading, site::Site};
 use crate::{
     Analysis, Mention, Target, Type,
     body::{Key, Keys},
     flow,
 };
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ResultColumn {
-    pub name: String,
-    /// The table whose column of this name it is. `None` for an alias.
-    pub table: Option<String>,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RowsShape {

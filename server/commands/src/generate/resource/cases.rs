@@ -8,7 +8,7 @@ use codegen::{
 };
 
 use super::{Resource, ResourceKind, naming::lower_camel};
-use crate::generate::admin;
+use crate::generate::access;
 
 struct Cases<'a> {
     spec: SpecWriter,
@@ -138,7 +138,7 @@ impl Cases<'_> {
 
     fn turns_visitors_away(&mut self) {
         self.spec.case("turns a visitor away");
-        let has_sign_in = admin::gate_asks_to_sign_in(&self.resource.conventions);
+        let has_sign_in = access::gate_asks_to_sign_in(&self.resource.conventions);
         for (method, action) in [("get", "index"), ("get", "edit"), ("post", "create"), ("delete", "delete")] {
             let call = self.call(method, action, ", key: 1", true);
             match has_sign_in {

@@ -31,7 +31,10 @@ use project::plan::Plan;
 use wheels::{Model, Subject, Validation, specs};
 
 use self::field::Field;
-use super::{admin, auth, model::ModelOptions};
+use super::{
+    access::{self, ADMIN_GATE},
+    model::ModelOptions,
+};
 use crate::{Error, Result};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,9 +76,6 @@ pub struct Resource {
     force: bool,
 }
 
-/// Where the admin controllers' parent lies, below the controllers' folder.
-pub const ADMIN_GATE: &str = "admin/AdminGate";
-
 impl Resource {
     /// Plans the model, unless it exists, and the routes.
     pub fn start(
@@ -105,7 +105,7 @@ impl Resource {
         let mut fields = Field::all_of(&model, &conventions);
         fields.retain(|field| kind != ResourceKind::Api || field.links.is_none());
         // Only behind the gate: whoever can set a password can take the account over.
-        if kind == ResourceKind::Admin && auth::is_account(&model) {
+        if kind == ResourceKind::Admin && access::is_account(&model) {
             fields.push(Field::unstored_password(&model));
         }
         Ok(Self {
@@ -154,7 +154,7 @@ impl Resource {
         let has_route = self.conventions.after(&[plan]).snapshot.routes().named(&route).next().is_some();
         let link = match self.kind {
             ResourceKind::Pages => navigation::link(&route, &title),
-            ResourceKind::Admin if has_route && auth::is_in(&self.conventions) => {
+            ResourceKind::Admin if has_route && access::has_sign_in(&self.conventions) => {
                 navigation::admin_link(&route, &title)
             }
             ResourceKind::Admin | ResourceKind::Api => return Ok(()),
@@ -202,7 +202,7 @@ impl Resource {
                 false => format!("`{name}` is binary, so it is left out."),
             });
         }
-        if self.kind != ResourceKind::Admin && auth::is_account(&self.model) {
+        if self.kind != ResourceKind::Admin && access::is_account(&self.model) {
             let model = &self.model.name;
             plan.note(format!(
                 "This controller takes no password, so it cannot create a {model}, and anyone can use it until you add a filter. `generate admin {model}` writes pages that take a password and keep guests out."
@@ -236,7 +236,7 @@ impl Resource {
     }
 
     fn list_title(&self) -> String {
-        if self.kind == ResourceKind::Admin { admin::list_title(&self.heading()) } else { self.heading() }
+        if self.kind == ResourceKind::Admin { access::list_title(&self.heading()) } else { self.heading() }
     }
 
     fn noun(&self) -> String {

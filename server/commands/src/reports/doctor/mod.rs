@@ -250,7 +250,7 @@ impl Health {
                 && !dependency.wanted.starts_with("lex:")
                 && folders.iter().all(|folder| snapshot.find(folder).is_none())
         };
-        let others = Dependency::all_of(snapshot.app()).unwrap_or_default().into_iter().filter(is_absent);
+        let others = snapshot.app().dependencies().unwrap_or_default().into_iter().filter(is_absent);
         for name in plugins.chain(others.map(|dependency| dependency.name)) {
             let message = format!("box.json lists {name}, which is not installed.");
             self.add("packages", Status::Warning, message, "Run `box install`.");

@@ -5,13 +5,15 @@ use std::{
     io,
     path::PathBuf,
     thread,
+    time::Duration,
 };
 
 use project::App;
 use serde::{Deserialize, Serialize};
 
-use super::{POLL_INTERVAL, already_served};
 use crate::{Code, Error, Result, app_home};
+
+pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 #[derive(Clone)]
 pub struct ServerFolder(PathBuf);
@@ -30,7 +32,7 @@ impl ServerFolder {
     }
 
     /// The lock lasts until the file is dropped or the process ends, however that happens.
-    pub(super) fn claim(&self) -> Result<File> {
+    pub fn claim(&self) -> Result<File> {
         let lock = self.create("lock")?;
         // Another process holds it for a moment when it asks whether there is a server.
         for _ in 0..5 {
@@ -43,7 +45,7 @@ impl ServerFolder {
         Err(already_served(self.port()))
     }
 
-    pub(super) fn is_claimed(&self) -> bool {
+    pub fn is_claimed(&self) -> bool {
         File::open(self.0.join("lock"))
             .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
     }
@@ -53,21 +55,21 @@ impl ServerFolder {
         self.state().filter(|_| self.is_claimed())?.outcome.ok()
     }
 
-    pub(super) fn state(&self) -> Option<State> {
+    pub fn state(&self) -> Option<State> {
         serde_json::from_slice(&fs::read(self.0.join("state.json")).ok()?).ok()
     }
 
-    pub(super) fn announce(&self, outcome: Result<u16>, warning: Option<String>) -> Result<()> {
+    pub fn announce(&self, outcome: Result<u16>, warning: Option<String>) -> Result<()> {
         let state = State { pid: std::process::id(), outcome, warning };
         serde_json::to_writer(self.create("state.json")?, &state).map_err(|error| self.unusable(error.into()))
     }
 
-    pub(super) fn ask_to_stop(&self) -> Result<()> {
+    pub fn ask_to_stop(&self) -> Result<()> {
         self.create("stop").map(drop)
     }
 
     /// Without its folder, nothing could find the server to stop it.
-    pub(super) fn is_asked_to_stop(&self) -> bool {
+    pub fn is_asked_to_stop(&self) -> bool {
         self.0.join("stop").exists() || !self.0.join("lock").exists()
     }
 
@@ -76,15 +78,15 @@ impl ServerFolder {
         _ = fs::write(self.database_marker(), jiff::Timestamp::now().to_string());
     }
 
-    pub(super) fn database_marker(&self) -> PathBuf {
+    pub fn database_marker(&self) -> PathBuf {
         self.0.join("database-changed")
     }
 
-    pub(super) fn log(&self) -> PathBuf {
+    pub fn log(&self) -> PathBuf {
         self.0.join("serve.log")
     }
 
-    pub(super) fn create(&self, name: &str) -> Result<File> {
+    pub fn create(&self, name: &str) -> Result<File> {
         project::home::create_private(&self.0)
             .and_then(|()| File::create(self.0.join(name)))
             .map_err(|it| self.unusable(it))
@@ -94,4 +96,17 @@ impl ServerFolder {
         let message = format!("{} cannot be written: {error}.", self.0.display());
         Error::new(Code::Failed, message, "Check the permissions and the free space there.")
     }
+}
+
+pub fn url(port: u16) -> String {
+    format!("http://127.0.0.1:{port}")
+}
+
+pub fn already_served(port: Option<u16>) -> Error {
+    let place = port.map(|port| format!(" at {}", url(port))).unwrap_or_default();
+    Error::new(
+        Code::Conflict,
+        format!("This app is already being served{place}."),
+        "Use that, or run `serve stop` first.",
+    )
 }

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use syntax::{File, Kind, Node, Role, Span};
 
+use crate::Finding;
+
 /// How much of a statement counts on each side of a finding, so that the far end of a huge one does not.
 const STATEMENT_REACH: usize = 500;
 /// How much of the code on each side of a statement tells it from an equal one.
@@ -153,5 +155,23 @@ fn overlap(outer: &Range<usize>, other: Range<usize>) -> Range<usize> {
 
 fn digest(parts: &[&[u8]], length: usize) -> String {
     let hash = Sha256::digest(parts.join(&b'\n'));
-    hash[..length].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hash[..length])
+}
+
+/// A finding as a baseline stores it.
+#[derive(Debug, Clone, Deserialize, Serialize)]
+pub struct Entry {
+    pub rule: String,
+    /// The start of what was reported.
+    pub text: String,
+    /// Format version 1 has none.
+    #[serde(flatten)]
+    pub identity: Option<Identity>,
+}
+
+impl Entry {
+    pub fn new(finding: &Finding, identity: Identity) -> Self {
+        let text = finding.text().lines().next().unwrap_or_default().trim().chars().take(60).collect();
+        Self { rule: finding.rule.into(), text, identity: Some(identity) }
+    }
 }

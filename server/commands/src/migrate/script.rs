@@ -5,11 +5,8 @@ use std::collections::HashSet;
 use engine::jobs::describe_tables::{Definition, DescribeTables, Stage};
 use wheels::SchemaFile;
 
-use crate::{
-    Context, Error, Result,
-    migrate::{self, Ledger},
-    runtime::Runtime,
-};
+use super::{Ledger, development_ledger};
+use crate::{Context, Error, Result, runtime::Runtime};
 
 pub struct Script {
     pub text: String,
@@ -24,7 +21,7 @@ impl Script {
                 let hint = "Pass `--backend private`, with the datasource defined in the app's own files.";
                 return Err(Error::bad_input("A dev server cannot describe the tables of its database.", hint));
             }
-            let ledger = migrate::development_ledger(runtime)?;
+            let ledger = development_ledger(runtime)?;
             let description = runtime.run(&DescribeTables {})?;
             let has_tables = !description.definitions.is_empty();
             let mut text = heading(&description.product);
