@@ -1,8 +1,8 @@
 //! Finds Java.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{env, fs};
+use std::process::{Command, ExitStatus, Stdio};
+use std::{env, fs, io};
 
 use super::bundle::Bundle;
 use crate::Error;
@@ -54,10 +54,8 @@ pub fn working_java() -> Result<PathBuf, Error> {
 }
 
 pub(crate) fn verify(java: &Path) -> Result<(), Error> {
-    let output = java_command(java).arg("-version").stdin(Stdio::null()).output();
-    let output = output.map_err(|error| Error::unrunnable(java, &error))?;
-    let said = String::from_utf8_lossy(&output.stderr);
-    if !output.status.success() {
+    let (status, said) = ask_version(java).map_err(|error| Error::unrunnable(java, &error))?;
+    if !status.success() {
         // The first line repeats Java's option variables, which may hold passwords.
         let cause = said.lines().find(|line| !line.contains("Picked up ")).unwrap_or_default();
         return Err(Error::NoJava(format!("{} is no working Java. {cause}", java.display()).trim_end().into()));
@@ -67,6 +65,15 @@ pub(crate) fn verify(java: &Path) -> Result<(), Error> {
         Ok(..OLDEST) => Err(Error::NoJava(format!("{} is older than Java {OLDEST}.", java.display()))),
         _ => Ok(()),
     }
+}
+
+/// Through a file, as a process that Java leaves behind would hold a pipe open. Under Wine, one does.
+fn ask_version(java: &Path) -> io::Result<(ExitStatus, String)> {
+    let answer = tempfile::NamedTempFile::new()?;
+    let mut command = java_command(java);
+    let status =
+        command.arg("-version").stdin(Stdio::null()).stdout(Stdio::null()).stderr(answer.reopen()?).status()?;
+    Ok((status, String::from_utf8_lossy(&fs::read(answer.path())?).into()))
 }
 
 pub(crate) fn java_command(java: &Path) -> Command {
