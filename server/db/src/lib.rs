@@ -9,6 +9,7 @@ mod cache;
 mod db;
 mod derived;
 mod disk;
+mod files;
 mod installation;
 mod lookup;
 mod source;
@@ -18,7 +19,8 @@ mod stream;
 mod tests;
 
 pub use archive::in_zipped_plugin;
-pub use db::{Db, folder_of};
+pub use db::Db;
+pub use files::folder_of;
 pub use installation::Installation;
 pub use lookup::LookupTable;
 pub use source::{Located, Place, Source};

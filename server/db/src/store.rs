@@ -5,9 +5,10 @@ use std::{sync::Arc, time::Instant};
 use crate::{
     Db,
     buffer::Buffer,
-    db::{Tables, folder_of},
+    db::Tables,
     derived::{Input, Key},
     disk::{self, Stamp},
+    folder_of,
 };
 use project::App;
 

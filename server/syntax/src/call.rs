@@ -121,3 +121,10 @@ impl<'a> Node<'a> {
         Some((call, Pair(holder), position))
     }
 }
+
+impl<'a> Node<'a> {
+    /// This call and those below it, outermost first: `a().b()` yields `b`, then `a`.
+    pub fn calls(self) -> impl Iterator<Item = Call<'a>> {
+        std::iter::once(self).chain(self.descendants()).filter_map(Node::as_call)
+    }
+}

@@ -101,3 +101,10 @@ impl Node<'_> {
         Some(lines.collect::<Vec<_>>().join("\n").trim().to_owned())
     }
 }
+
+impl<'a> Node<'a> {
+    /// The nearest declared function around this node. Closures are passed over.
+    pub fn enclosing_function(self) -> Option<Function<'a>> {
+        self.ancestors().find(|node| node.kind() == Kind::Function)?.as_function()
+    }
+}

@@ -1,32 +1,11 @@
-use std::fmt;
 use std::sync::OnceLock;
 
 use crate::by_kind::ByKind;
 use crate::node::Raw;
-use crate::parse::{MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, is_word_character};
-use crate::{Call, Component, Function, Kind, LineIndex, Name, Node, NodeId, Problem, Role, Span, SyntaxError, Tag};
-
-/// Why a file has no nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Skipped {
-    TooLarge,
-    TooDeep,
-    TooBroken,
-    TooTangled,
-}
-
-impl fmt::Display for Skipped {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::TooLarge => write!(f, "it is larger than {} MB", MAX_BYTES / 1024 / 1024),
-            Self::TooDeep => {
-                write!(f, "its code is nested over {MAX_NESTING} deep, or has a chain of over {MAX_CHAIN} links")
-            }
-            Self::TooBroken => write!(f, "it has over {MAX_ERRORS} syntax errors"),
-            Self::TooTangled => write!(f, "too many of its brackets, quotes or tags can be read in two ways"),
-        }
-    }
-}
+use crate::{
+    Call, Component, Function, Kind, LineIndex, Name, Node, NodeId, Problem, Role, Skipped, Span, SyntaxError, Tag,
+    is_word_character,
+};
 
 /// A parsed file. It owns its text.
 #[derive(Debug)]
@@ -174,6 +153,14 @@ impl File {
     pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = Node<'_>> + Clone {
         let positions = self.by_kind.get_or_init(|| ByKind::of(&self.nodes)).positions_of(kind);
         positions.iter().map(|&index| Node { file: self, index })
+    }
+
+    pub(crate) fn keys(&self) -> &[Name] {
+        self.keys.get_or_init(|| {
+            let nameless = Name::new("");
+            let names = self.nodes.iter().map(|node| node.name(&self.text));
+            names.map(|name| if name.is_empty() { nameless } else { Name::new(name) }).collect()
+        })
     }
 
     /// Every declared function, wherever it stands. Closures are left out.

@@ -6,8 +6,6 @@ use std::sync::LazyLock;
 use foldhash::fast::RandomState;
 use lasso::{Spur, ThreadedRodeo};
 
-use crate::{File, Node};
-
 static NAMES: LazyLock<ThreadedRodeo<Spur, RandomState>> =
     LazyLock::new(|| ThreadedRodeo::with_hasher(Default::default()));
 
@@ -46,21 +44,13 @@ impl fmt::Debug for Name {
     }
 }
 
-impl Node<'_> {
-    /// [`Node::name`] as a key.
-    pub fn key(self) -> Name {
-        self.file.keys.get_or_init(|| keys_of(self.file))[self.index as usize]
-    }
-}
-
-fn keys_of(file: &File) -> Box<[Name]> {
-    let nameless = Name::new("");
-    let names = file.nodes.iter().map(|node| node.name(&file.text));
-    names.map(|name| if name.is_empty() { nameless } else { Name::new(name) }).collect()
-}
-
 /// Whether the name is among these words, in any letter case.
 #[inline]
 pub fn is_one_of(name: &str, words: &[&str]) -> bool {
     words.iter().any(|word| word.eq_ignore_ascii_case(name))
+}
+
+/// Whether a character can be part of a variable's or a function's name.
+pub fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$' | '€' | '£')
 }

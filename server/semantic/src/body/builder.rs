@@ -1,8 +1,8 @@
 //! Walks a file in the order of its text, and keeps the value that each variable has at that point.
 
-use syntax::{File, Node, NodeId};
+use syntax::{File, Kind, Node, NodeId};
 
-use super::{Arm, Assigned, Body, FrameId, Test, Value, ValueId, Variable, conditions, control::Jumps};
+use super::{Arm, Assigned, Body, FrameId, Test, Value, ValueId, Variable, conditions};
 use crate::FastMap;
 
 pub(super) struct Builder {
@@ -38,6 +38,14 @@ pub(super) struct Path {
 
 /// With more paths than this, those that leave a variable alone count as one.
 const MOST_PLAIN_ARMS: usize = 8;
+
+/// The paths that leave a loop, a switch or a closure early.
+pub(super) struct Jumps {
+    pub kind: Kind,
+    pub mark: Mark,
+    pub breaks: Vec<Path>,
+    pub continues: Vec<Path>,
+}
 
 pub(super) fn build(file: &File, body: Body) -> Body {
     let mut builder = Builder {

@@ -4,19 +4,11 @@ use syntax::{Call, Kind, Node, Role, is_one_of};
 
 use super::{
     Arm, Exit, Test, Value, ValueId, Variable,
-    builder::{Builder, Mark, Path},
+    builder::{Builder, Jumps},
     conditions::{self, is_and, is_or},
     paths::{self, Segments},
 };
 use crate::FastMap;
-
-/// The paths that leave a loop, a switch or a closure early.
-pub(super) struct Jumps {
-    kind: Kind,
-    mark: Mark,
-    breaks: Vec<Path>,
-    continues: Vec<Path>,
-}
 
 /// Further jumps out of one statement are not followed, nor further tests along one `else if`. Each one copies what
 /// has changed so far.

@@ -3,6 +3,7 @@
 //! What a character means depends on whether it stands in code, in a string or in page text. So the parser asks for
 //! one token at a time, and reads strings and page text itself.
 
+use crate::is_word_character;
 use memchr::{memchr2, memmem};
 
 use crate::Span;
@@ -156,11 +157,6 @@ fn classify(rest: &str) -> (TokenKind, usize) {
             length => (Word, length),
         },
     }
-}
-
-/// Whether a character can be part of a variable's or a function's name.
-pub fn is_word_character(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$' | '€' | '£')
 }
 
 pub fn word_length(rest: &str) -> usize {

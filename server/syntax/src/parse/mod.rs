@@ -21,21 +21,14 @@ mod tags;
 mod tree;
 
 use lexer::TokenKind;
-pub use lexer::is_word_character;
 use parser::Parser;
 use repair::{Clues, Layout, Repair};
 use tree::Tree;
 
-use crate::{File, Kind, LineIndex, Problem, Skipped, Span, SyntaxError, error};
+use crate::{
+    File, Kind, LineIndex, MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, Problem, Skipped, Span, SyntaxError, error,
+};
 
-/// Larger text is not parsed.
-pub const MAX_BYTES: usize = 8 * 1024 * 1024;
-/// Code that is nested deeper is not parsed. The links of a chain do not count.
-pub const MAX_NESTING: u32 = 250;
-/// Nor is code with a longer chain, such as `a().b().c()`, `a + b + c` or `else if`.
-pub const MAX_CHAIN: u32 = 10_000;
-/// Nor is text with more syntax errors, which is hardly CFML.
-pub const MAX_ERRORS: usize = 2_000;
 /// Reading a byte is one step. Code that is tried one way and then another takes more, but real code under three.
 const STEPS_PER_BYTE: usize = 32;
 /// A broken file is read again at most this often, each time with one more guess at what was left open.

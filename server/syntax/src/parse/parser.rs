@@ -273,3 +273,21 @@ impl<'s> Parser<'s> {
         self.imply(mark, name);
     }
 }
+
+impl Parser<'_> {
+    pub fn repaired_end(&self, offset: usize) -> Option<usize> {
+        self.repairs.iter().find_map(|repair| match *repair {
+            Repair::Unclosed { open, end } if open == offset => Some(end),
+            _ => None,
+        })
+    }
+
+    /// How far what opens at an offset may reach.
+    pub fn end_of(&self, offset: usize) -> usize {
+        self.repaired_end(offset).unwrap_or(self.limit)
+    }
+
+    pub fn is_repaired_stray(&self, offset: usize) -> bool {
+        self.repairs.contains(&Repair::Stray(offset))
+    }
+}

@@ -214,7 +214,7 @@ fn quoted(token: &str) -> String {
     const LONGEST: usize = 40;
     let token = token.trim_ascii();
     match token.chars().next() {
-        Some(first) if !(first.is_ascii_graphic() || lexer::is_word_character(first)) || first == '`' => {
+        Some(first) if !(first.is_ascii_graphic() || crate::is_word_character(first)) || first == '`' => {
             format!("the character U+{:04X}", u32::from(first))
         }
         _ => format!("`{}`", &token[..token.floor_char_boundary(lexer::line_end(token, 0).min(LONGEST))]),

@@ -7,7 +7,6 @@
 use memchr::memchr2;
 
 use super::lexer;
-use super::parser::Parser;
 use crate::{LineIndex, Problem, Span, SyntaxError, is_one_of};
 
 /// How many of the strings before an error are doubted. With a quote left open, one of the next few fails.
@@ -26,24 +25,6 @@ impl Repair {
         match self {
             Self::Unclosed { open, .. } | Self::Stray(open) => open,
         }
-    }
-}
-
-impl Parser<'_> {
-    pub fn repaired_end(&self, offset: usize) -> Option<usize> {
-        self.repairs.iter().find_map(|repair| match *repair {
-            Repair::Unclosed { open, end } if open == offset => Some(end),
-            _ => None,
-        })
-    }
-
-    /// How far what opens at an offset may reach.
-    pub fn end_of(&self, offset: usize) -> usize {
-        self.repaired_end(offset).unwrap_or(self.limit)
-    }
-
-    pub fn is_repaired_stray(&self, offset: usize) -> bool {
-        self.repairs.contains(&Repair::Stray(offset))
     }
 }
 

@@ -118,9 +118,9 @@ impl Parser<'_> {
         self.spend(length);
         let (before, Some(after)) = (&rest[..length], rest[length..].strip_prefix('#')) else { return };
         let ends_value = before
-            .ends_with(|last| lexer::is_word_character(last) || matches!(last, ')' | ']' | '.' | '('))
+            .ends_with(|last| crate::is_word_character(last) || matches!(last, ')' | ']' | '.' | '('))
             || (before.ends_with(['"', '\'']) && !after.starts_with(['"', '\'']));
-        if ends_value && !after.starts_with(lexer::is_word_character) {
+        if ends_value && !after.starts_with(crate::is_word_character) {
             self.expected("`#`");
             self.take(Span::new(start, start + length));
         }
