@@ -56,6 +56,7 @@ fn names_that_are_known_are_picked() {
         ("generate.snippets", "name", "pagination"),
         ("generate.route", "method", "patch"),
         ("fix", "to", "4"),
+        ("install", "wheels", "2.5.1"),
     ] {
         let id = format!("wheels.palette.{verb}");
         let choices =

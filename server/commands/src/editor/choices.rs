@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 use wheels::{FileKind, Snapshot, specs};
 
-use crate::{generate, migrate::last_seen};
+use crate::{generate, install, migrate::last_seen};
 
 const NEWEST_MAJOR: u32 = 4;
 #[rustfmt::skip]
@@ -71,6 +71,7 @@ pub fn choices(snapshot: &Snapshot, verb: &str, field: &str, answers: &Map<Strin
         ("generate snippets", "name") => plain(generate::pattern_names()),
         ("generate route", "method") => plain(generate::METHODS),
         ("upgrade" | "upgrade check" | "upgrade apply" | "fix", "to") => later_majors(snapshot),
+        ("install", "wheels") => plain(install::known_releases()),
         ("generate view" | "inspect controller", "name") => names_of(snapshot, "controller"),
         ("generate test" | "references", "name") | ("rename", "old") => names_of(snapshot, answer("kind")),
         ("generate route", "to") => names_of(snapshot, "action"),

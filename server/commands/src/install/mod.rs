@@ -15,7 +15,11 @@ use serde::Deserialize;
 
 use self::wanted::Wanted;
 pub(crate) use self::{
-    framework::Framework, range::Range, release::Release, source::FrameworkSource, wanted::likely_major,
+    framework::Framework,
+    range::Range,
+    release::{Release, known_releases},
+    source::FrameworkSource,
+    wanted::likely_major,
 };
 use crate::{Changes, Command, Context, Effect, Error, Result, Verb, packages::remove_empty_folders, verb};
 

@@ -22,6 +22,13 @@ const KNOWN: [&str; 23] = [
 /// It mends faults of security in all earlier releases.
 const FOR_NEW_APPS: WheelsVersion = WheelsVersion::new(4, 1, 2);
 
+/// The newest first.
+pub fn known_releases() -> Vec<&'static str> {
+    let mut names = KNOWN.to_vec();
+    names.sort_by_key(|name| std::cmp::Reverse(WheelsVersion::parse(name)));
+    names
+}
+
 pub struct Release {
     /// Such as `4.0.5` or `3.0.0-rc.1+2`.
     pub name: String,
