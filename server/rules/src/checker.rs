@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use syntax::{Kind, Role, Span};
 use wheels::{Exclusions, InvalidFile, Level, Options, Snapshot, Source};
 
-use super::{Baseline, Check, Checked, Finding, Findings, Rule, Runs, Severity, safety, suppression};
+use super::{Baseline, Check, Checked, Finding, Findings, Rule, Runs, Severity, safety, suppression, upgrades};
 
 pub struct Checker<'a> {
     snapshot: &'a Snapshot,
@@ -60,7 +60,7 @@ impl<'a> Checker<'a> {
     pub fn paths(&self) -> Vec<String> {
         let mut paths = self.snapshot.files();
         if self.upgrade_to.is_some() {
-            paths.extend(super::upgrades::other_files(self.snapshot));
+            paths.extend(upgrades::other_files(self.snapshot));
         }
         paths.retain(|path| !self.exclusions.covers(path));
         paths
@@ -122,7 +122,8 @@ impl<'a> Checker<'a> {
             return Ok(Some(Checked::crash(path)));
         }
         let check = Check::new(snapshot, &source, self.upgrade_to);
-        let is_code = check.is_cfml() && source.skipped().is_none() && (check.is_upgrade || !check.is_plugin());
+        let is_of_concern = !check.is_plugin() || (check.is_upgrade && !upgrades::is_in_obsolete_plugin(&check));
+        let is_code = check.is_cfml() && source.skipped().is_none() && is_of_concern;
         let mut findings = Vec::new();
         for rule in self.rules.iter().filter(|rule| self.runs(rule, &check) && (is_code || rule.reads_any_text)) {
             if is_cancelled() {

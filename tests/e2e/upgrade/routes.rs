@@ -2,7 +2,7 @@
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 
-use super::{apply, apps};
+use super::{apply, apps, review};
 
 #[apply(test!)]
 fn comments_and_conditions_keep_their_places() {
@@ -60,6 +60,50 @@ fn a_request_that_a_shorter_route_used_to_take_is_listed() {
     );
     let changed = &apply(&app)["routes"]["changed"][0];
     assert_eq!([&changed["url"], &changed["before"], &changed["after"]], ["/login/now", "Notes#index", "Notes#save"]);
+}
+
+#[apply(test!)]
+fn the_routes_of_cold_route_become_a_mapper() {
+    let app = apps::on_wheels_1();
+    app.write(
+        "config/routes.cfm",
+        r#"<cfscript>
+drawRoutes()
+	// Kept.
+	.match(name="all", pattern="all", to="notes##all")
+	.match(name="save", methods="PUT, delete", pattern="s/[key]", to="notes##save")
+	.scope(module="admin", path="in")
+		.match("list", "list", "notes##index")
+	.end()
+	.namespace(module="api").resources("notes").end()
+	.match(name="any", methods=application.verbs, to="notes##all")
+	.wildcard()
+.end();
+</cfscript>
+"#,
+    );
+    let listed = review(&apply(&app));
+    assert_eq!(
+        app.read("config/routes.cfm"),
+        r#"<cfscript>
+mapper()
+	// Kept.
+	.get(name="all", pattern="all", to="notes##all")
+	.post(name="all", pattern="all", to="notes##all")
+	.put(name="save", pattern="s/[key]", to="notes##save")
+	.delete(name="save", pattern="s/[key]", to="notes##save")
+	.scope(package="admin", path="in")
+		.get("list", "list", "notes##index")
+		.post("list", "list", "notes##index")
+	.end()
+	.namespace(name="api").resources("notes").end()
+	.match(name="any", methods=application.verbs, to="notes##all")
+	.wildcard(method="get,post", mapKey=true, mapFormat=true)
+.end();
+</cfscript>
+"#
+    );
+    assert!(listed.iter().any(|item| item.starts_with("config/routes.cfm:2 `match(name=\"any\"")), "{listed:?}");
 }
 
 /// No pattern starts as another does, so none hides another.

@@ -4,6 +4,7 @@ mod addresses;
 mod apply;
 mod baseline;
 mod check;
+mod cold_route;
 mod findings;
 mod manifests;
 mod moves;

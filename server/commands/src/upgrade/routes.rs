@@ -6,7 +6,7 @@ use rules::steps::V2;
 use syntax::{Call, Node, Pair, Span, is_one_of};
 use wheels::{Place, Snapshot, Source};
 
-use super::{Journey, addresses, review::Review, workbench::Workbench};
+use super::{Journey, addresses, cold_route, review::Review, workbench::Workbench};
 use crate::Result;
 
 const FILE: &str = "config/routes.cfm";
@@ -21,14 +21,9 @@ pub fn convert(bench: &mut Workbench, journey: &Journey, review: &mut Review) ->
     let Some(main) = snapshot.find(FILE).and_then(|path| snapshot.source(&path)).filter(|_| journey.crosses(V2)) else {
         return Ok(Vec::new());
     };
-    if let Some(call) = main.calls().find(|call| call.is_named("drawRoutes")) {
-        let reason = "These routes are the ColdRoute plugin's. Write `mapper()` for `drawRoutes()`, `get` and `post` for \
-                      `match`, and `package` for `module`.";
-        review.must(FILE, main.place(call.name_span()).line, reason);
-    }
     let has_mapper = main.calls().any(|call| is_one_of(call.name(), &["mapper", "drawRoutes"]));
     let loads_defaults = !has_mapper && snapshot.config().settings.flag("loadDefaultRoutes") != Some(false);
-    let mut converted = Vec::new();
+    let (mut converted, mut has_added_routes) = (Vec::new(), false);
     let shadowing = shadowing_routes(&snapshot);
     // routes.cfm may include a file from anywhere.
     let mut paths = snapshot.files_under("config");
@@ -37,13 +32,15 @@ pub fn convert(bench: &mut Workbench, journey: &Journey, review: &mut Review) ->
     paths.sort();
     paths.dedup();
     for source in snapshot.sources(&paths) {
-        let edits = edits(&source, &shadowing, loads_defaults && source.path == main.path);
+        let mut edits = edits(&source, &shadowing, loads_defaults && source.path == main.path);
+        has_added_routes |= !edits.is_empty() && !source.has_errors();
+        edits.extend(cold_route::edits(&source, review));
         if !edits.is_empty() && !source.has_errors() {
             bench.edit(&source.path, &edits)?;
             converted.push(source.path.to_string());
         }
     }
-    if !converted.is_empty() {
+    if has_added_routes {
         let reason = "Wheels 1 also took PUT and DELETE for each route, and any path that only starts with its pattern. \
                       Add what your clients rely on, and remove the verbs that an action does not need.";
         review.look(FILE, 1, reason);

@@ -24,8 +24,8 @@ fn check(check: &Check, found: &mut Findings) {
     }
     let plugins = check.snapshot.plugins();
     let Some(Plugin { name, .. }) = plugins.iter().find(|it| main_file(it) == &*check.source.path) else { return };
-    let message = match TAKEN_IN.iter().find(|(plugin, _)| is_one_of(name, &[plugin])) {
-        Some((_, successor)) => format!("Remove the plugin `{name}`. From Wheels 2, {successor} does its work."),
+    let message = match successor_of(name) {
+        Some(successor) => format!("Remove the plugin `{name}`. From Wheels 2, {successor} does its work."),
         None => format!("Find a release of the plugin `{name}` that is made for Wheels {}, or remove it.", check.major),
     };
     found.add(Span::default(), message);
@@ -34,4 +34,15 @@ fn check(check: &Check, found: &mut Findings) {
 /// Its first component, or its zip where that cannot be read.
 pub fn main_file(plugin: &Plugin) -> &str {
     plugin.entry_points.first().unwrap_or(&plugin.path)
+}
+
+/// Whether the file is part of a plugin that is to be removed, whose faults nobody need mend.
+pub fn is_in_obsolete_plugin(check: &Check) -> bool {
+    let holds_file =
+        |plugin: &Plugin| check.source.path.strip_prefix(&plugin.path).is_some_and(|it| it.starts_with('/'));
+    check.snapshot.plugins().iter().any(|plugin| successor_of(&plugin.name).is_some() && holds_file(plugin))
+}
+
+fn successor_of(name: &str) -> Option<&'static str> {
+    TAKEN_IN.iter().find(|(plugin, _)| is_one_of(name, &[plugin])).map(|(_, successor)| *successor)
 }

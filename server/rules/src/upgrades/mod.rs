@@ -28,6 +28,8 @@ mod superseded;
 mod taken_name;
 mod wirebox;
 
+pub use legacy_plugin::is_in_obsolete_plugin;
+
 use super::Rule;
 
 #[rustfmt::skip]
