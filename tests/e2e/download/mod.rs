@@ -13,7 +13,7 @@ use std::{
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::support::{BINARY, Run, checkout, framework, java, program};
+use crate::support::{BINARY, Run, checkout, framework, ignore, java, program};
 
 /// Packing takes most of the time, so the steps share one archive. Each starts from what the one before left.
 #[apply(test!)]
@@ -22,7 +22,11 @@ fn the_archive_needs_nothing_else() {
     java();
     program("npm");
     let mut package = Command::new(checkout().join("scripts/package"));
-    Run::of(package.arg(machine.path("downloads")).args(["--binary", BINARY, "--no-vsix"])).expect(0);
+    let packing = Run::of(package.arg(machine.path("downloads")).args(["--binary", BINARY, "--no-vsix"]));
+    if packing.stderr.contains("Name another JDK") {
+        ignore("needs a JDK that can be passed on, such as Temurin, in JAVA_HOME");
+    }
+    packing.expect(0);
 
     installing::a_changed_archive_is_refused(&machine);
     installing::the_script_installs_from_an_address(&machine);
