@@ -9,6 +9,8 @@ use wheels::{Options, Snapshot};
 use super::unreached;
 use crate::{Code, Error, Output, Problem, Style, Text, variables::VariableRead};
 
+const INSTALL_AGAIN: &str = "Install wheels-lsp again, and keep its folder whole.";
+
 /// Where in the user's own code an exception arose: in the file `preferred` if it passed through there.
 pub fn place(app: &App, exception: &Exception, preferred: Option<&str>) -> Option<(String, u32)> {
     let is_framework = |path: &str| ["vendor/", "wheels/"].iter().any(|folder| path.starts_with(folder));
@@ -63,6 +65,9 @@ fn unset_variable(app: &App, path: &str, line: u32, message: &str) -> Option<Var
 }
 
 pub fn without_maven() -> String {
+    if engine::Bundle::own().is_some() {
+        return INSTALL_AGAIN.into();
+    }
     format!(
         "Install Maven, or set {REPOSITORY_VARIABLE} to the address of a Maven repository such as Maven Central. Then run \
          `wheels-lsp engine install`."
@@ -84,7 +89,11 @@ fn without_java() -> String {
     } else if engine::Bundle::own().is_some() {
         format!("Install wheels-lsp again, or set {} to the folder of Java 17 or later", engine::JAVA_VARIABLE)
     } else {
-        "Install Java 17 or later, and put it on PATH or set JAVA_HOME".into()
+        format!(
+            "Install Java 17 or later, and put it on PATH or set JAVA_HOME. If you copied wheels-lsp out of its \
+             archive, put the folder {} beside it instead",
+            engine::Bundle::NAME
+        )
     };
     format!("{way_out}. To use the app's own dev server instead, pass --backend=server.")
 }
@@ -140,7 +149,7 @@ pub fn explain(error: engine::Error, app: Option<&App>) -> Error {
             (Code::NoEngine, "Check the network and Maven's settings, then run `wheels-lsp engine install`.".into())
         }
         (NoOracleDriver { coordinates, place, .. }, _) => (Code::NoEngine, without_oracle_driver(coordinates, place)),
-        (DamagedBundle(_), _) => (Code::NoEngine, "Install wheels-lsp again, and keep its folder whole.".into()),
+        (DamagedBundle(_), _) => (Code::NoEngine, INSTALL_AGAIN.into()),
         (DamagedJar(_), _) => (Code::NoEngine, "Delete that file, then run `wheels-lsp engine install`.".into()),
         (UnusableHome(_), _) => (Code::NoEngine, "Set WHEELS_LSP_HOME to another folder.".into()),
         (Launch { log, .. }, _) => (Code::NoEngine, format!("Java's own output is in {}.", log.display())),
