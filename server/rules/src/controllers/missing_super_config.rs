@@ -34,6 +34,8 @@ fn check(check: &Check, found: &mut Findings) {
     }
     let lost: Vec<_> = (parent.function().calls())
         .filter(|call| call.is_on_self() && !call.is_conditional() && !check.api.named(call.name()).is_empty())
+        // A global function, such as `model`, declares nothing.
+        .filter(|call| check.api.function(&[ApiScope::Global], call.name()).is_none())
         .filter(|call| !own.calls().any(|again| again.is_named(call.name())) || call.is_named("filters"))
         .collect();
     let controller = check.controllers().first();

@@ -95,7 +95,10 @@ fn may_exist(check: &Check, read: &Read) -> bool {
     let is_passed = || (is_bare || is_argument(node)) && check.may_be_passed(node, variable.name);
     let is_in_request =
         || is_bare && anywhere(check.snapshot, name, &[Use::Sets(Scope::Url), Use::Sets(Scope::Form)], |_| true);
-    is_shared()
+    // Until `var params` has run, the name is that of Wheels' own.
+    let is_params = is_bare && Scope::named(variable.name) == Some(Scope::Params);
+    is_params
+        || is_shared()
         || (variable.scope == Scope::Local && (check.may_arrive(variable) || (is_bare && check.is_written(shared))))
         || check.may_be_set_by_include(node, variable.name)
         || is_passed()
