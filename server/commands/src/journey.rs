@@ -5,7 +5,7 @@ use rules::steps::*;
 
 use crate::{
     Error, Result,
-    install::{Range, Release, likely_major},
+    install::{Range, Release},
 };
 
 pub const NEWEST_MAJOR: u32 = 4;
@@ -112,7 +112,7 @@ fn written_for(app: &App) -> WheelsVersion {
     });
     let oldest = copies.min().filter(|oldest| oldest.major < installed.major).unwrap_or(installed);
     // Code for Wheels 2 looks like some code for 3, so the look of it counts only where nothing else explains it.
-    let by_look = likely_major(app);
+    let by_look = app.major_by_code();
     let is_behind = by_look < oldest.major && (oldest.major == NEWEST_MAJOR || by_look == 1);
     if !is_behind && (by_look >= oldest.major || app.wheels_version().is_some() || app.framework().is_some()) {
         return oldest;

@@ -1,7 +1,12 @@
 //! Reads the app's files and folders, each once, and notes them as inputs of the value that is being derived.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::HashSet,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
+use project::App;
 use rayon::prelude::*;
 
 use crate::{
@@ -141,13 +146,11 @@ impl Db {
                     files.extend((child.lower.ends_with(".cfc") || child.lower.ends_with(".cfm")).then_some(path));
                     continue;
                 }
-                // `create app` inside an app leaves another one there.
-                let is_other_app = folder.is_empty() && top.join(&path).join("vendor/wheels").is_dir();
+                let is_other_app = folder.is_empty() && is_app_with_own_wheels(&top.join(&path));
                 let is_foreign =
                     matches!(&*child.lower, "node_modules" | "web-inf") || skipped.contains(&&*path) || is_other_app;
-                let repeats = |to: &std::path::PathBuf| {
-                    top.starts_with(to) || to.starts_with(&top) || !followed.insert(to.clone())
-                };
+                let repeats =
+                    |to: &PathBuf| top.starts_with(to) || to.starts_with(&top) || !followed.insert(to.clone());
                 if !is_foreign && !child.link.as_ref().is_some_and(repeats) {
                     folders.push(path);
                 }
@@ -168,4 +171,9 @@ fn join(folder: &str, name: &str) -> String {
 /// The folder that holds a path of the app. That of the top is empty.
 pub fn folder_of(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+/// `create app` inside an app leaves another one there, and so does a copy for deploying.
+fn is_app_with_own_wheels(folder: &Path) -> bool {
+    folder.join("vendor/wheels").is_dir() || (folder.join("wheels").is_dir() && App::at(folder).is_some())
 }

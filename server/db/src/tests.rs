@@ -59,6 +59,16 @@ fn a_stable_value_is_rechecked_only_for_what_rests_on_it() {
 }
 
 #[test]
+fn an_app_inside_the_app_is_no_part_of_it() {
+    let (store, folder) = store();
+    for path in ["copy/config/routes.cfm", "copy/models/Boat.cfc", "copy/wheels/index.cfm", "pages/wheels/index.cfm"] {
+        fs::create_dir_all(folder.path().join(folder_of(path))).unwrap();
+        fs::write(folder.path().join(path), "").unwrap();
+    }
+    assert_eq!(store.db().files(), [BOAT, "config/routes.cfm", "pages/wheels/index.cfm"]);
+}
+
+#[test]
 fn work_that_stops_early_is_not_kept() {
     let (store, _folder) = store();
     let db = store.db();

@@ -147,15 +147,29 @@ impl App {
         })
     }
 
-    /// The major version, told from the framework's files or the layout when there is no release number.
+    /// The major version, told from the framework's files or the app's own when there is no release number.
     pub fn wheels_major(&self) -> u32 {
         if let Some(version) = self.wheels_version() {
             return version.major;
         }
-        match (self.framework(), self.layout()) {
-            (Some(framework), _) => WheelsVersion::major_by_files(&framework),
-            (None, Layout::Nested) => 4,
-            (None, Layout::Flat) => 2,
+        self.framework().map_or_else(|| self.major_by_code(), |framework| WheelsVersion::major_by_files(&framework))
+    }
+
+    /// The major version that the start-up file and the routes are written for.
+    pub fn major_by_code(&self) -> u32 {
+        let mentions = |path: &str, words: &str| {
+            let file = self.find(path).and_then(|path| self.read(&path).ok());
+            file.is_some_and(|file| file.text().to_lowercase().contains(words))
+        };
+        let routes = self.path_in(Folder::Config, "routes.cfm");
+        let start = if self.layout() == Layout::Nested { "public/Application.cfc" } else { "Application.cfc" };
+        let has_old_routes = || ["addroute(", "drawroutes("].iter().any(|call| mentions(&routes, call));
+        match self.layout() {
+            _ if mentions(start, "wheels.injector") => 4,
+            _ if mentions(start, "wirebox.system") => 3,
+            _ if has_old_routes() && !mentions(&routes, "mapper(") => 1,
+            Layout::Nested if !mentions("Application.cfc", "wheels/functions.cfm") => 4,
+            _ => 2,
         }
     }
 

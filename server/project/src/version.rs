@@ -44,7 +44,9 @@ impl WheelsVersion {
         let inside: Vec<_> = inside.map(String::from).chain(start_up).collect();
         let paths =
             FRAMEWORK_FOLDERS.iter().flat_map(|folder| inside.iter().map(move |name| format!("{folder}/{name}")));
-        paths.chain(["box.json".into()]).collect()
+        let own =
+            ["box.json", "Application.cfc", "public/Application.cfc", "config/routes.cfm", "app/config/routes.cfm"];
+        paths.chain(own.map(String::from)).collect()
     }
 
     /// What the copy of Wheels in this folder says of itself. A source checkout says nothing.

@@ -19,7 +19,6 @@ pub(crate) use self::{
     range::Range,
     release::{Release, known_releases},
     source::FrameworkSource,
-    wanted::likely_major,
 };
 use crate::{Changes, Command, Context, Effect, Error, Result, Verb, packages::remove_empty_folders, verb};
 

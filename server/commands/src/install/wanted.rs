@@ -1,6 +1,6 @@
 //! Which Wheels an app asks for, and where it wants it.
 
-use project::{App, Dependency, Folder, Layout};
+use project::{App, Dependency};
 
 use super::Range;
 use crate::{Code, Error, Result};
@@ -38,7 +38,7 @@ impl Wanted {
     }
 
     pub fn guessed(app: &App) -> Self {
-        let major = likely_major(app);
+        let major = app.major_by_code();
         let reason = format!("The app names no version, and its code is written for Wheels {major}.");
         Self { range: Range::of_major(major), reason, is_guess: true }
     }
@@ -56,26 +56,9 @@ fn is_placeholder(text: &str) -> bool {
     text.contains("@build.") || text.contains("${")
 }
 
-/// By the look of the app's code.
-pub fn likely_major(app: &App) -> u32 {
-    let mentions = |path: &str, words: &str| {
-        let file = app.find(path).and_then(|path| app.read(&path).ok());
-        file.is_some_and(|file| file.text().to_lowercase().contains(words))
-    };
-    let routes = app.path_in(Folder::Config, "routes.cfm");
-    let start = if app.layout() == Layout::Nested { "public/Application.cfc" } else { "Application.cfc" };
-    match app.layout() {
-        _ if mentions(start, "wheels.injector") => 4,
-        _ if mentions(start, "wirebox.system") => 3,
-        _ if mentions(&routes, "addroute(") && !mentions(&routes, "mapper(") => 1,
-        Layout::Nested if !mentions("Application.cfc", "wheels/functions.cfm") => 4,
-        _ => 2,
-    }
-}
-
 /// The folder for Wheels, as a path of the app.
 pub fn folder(app: &App, dependency: Option<&Dependency>) -> Result<String> {
-    let usual = if likely_major(app) <= 2 { "wheels" } else { "vendor/wheels" };
+    let usual = if app.major_by_code() <= 2 { "wheels" } else { "vendor/wheels" };
     let folder = dependency.and_then(|dependency| dependency.folder.as_deref()).unwrap_or(usual);
     if folder.starts_with('/') || folder.contains(':') || folder.split('/').any(|part| part == "..") {
         let message = format!("box.json puts Wheels in {folder}, which is outside the app.");

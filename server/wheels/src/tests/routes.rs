@@ -100,6 +100,17 @@ fn a_name_leads_back_to_the_route_that_fits() {
 }
 
 #[test]
+fn an_app_without_its_wheels_is_read_as_the_version_that_its_routes_show() {
+    let model = r#"component { function init() { belongsTo("role"); } }"#;
+    let routes = script(r#"addRoute(name="home", pattern="", controller="main", action="home");"#);
+    let fixture = Fixture::new(&[("models/User.cfc", model), ("config/routes.cfm", &routes)]);
+    assert!(fixture.snapshot().model("User").association("role").is_some());
+
+    fixture.write("config/routes.cfm", &script("mapper().end();"));
+    assert!(fixture.snapshot().model("User").association("role").is_none());
+}
+
+#[test]
 fn wheels_1_adds_routes_and_then_its_defaults() {
     let routes = r#"addRoute(name="user", pattern="/users/[id]/[tab].[format]", controller="users", action="show");
         addRoute("user", "users/[id]", "users", "brief"); addRoute(name="home", pattern="", controller="main", action="home");"#;
