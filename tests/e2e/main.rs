@@ -37,6 +37,7 @@ mod lsp_state;
 mod lsp_wire;
 mod lucee;
 mod main_job;
+mod manual;
 mod mcp;
 mod migrate;
 mod packages;

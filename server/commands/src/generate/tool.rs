@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use crate::{COMMANDS, Changes, Context, Effect, Result, Surface, Verb};
 
-/// Write an MCP tool of your own, in CFML. It goes into tools/, which `wheels-lsp mcp wheels --tools tools` serves.
+/// Write an MCP tool of your own, in CFML. It goes into tools/. To offer it to agents, start the MCP server with
+/// `--tools tools`.
 #[derive(Deserialize, JsonSchema)]
 pub struct GenerateTool {
     /// The tool's name.

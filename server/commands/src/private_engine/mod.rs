@@ -13,7 +13,7 @@ pub const COMMAND: Command = Command {
     default_verb: Some("status"),
     ..Command::new(
         "engine",
-        "Show, stop or install the engine: the Lucee that wheels-lsp starts to run your app.",
+        "Show, stop or install the private Lucee that runs your app.",
         &[verb::<status::Status>(), verb::<stop::Stop>(), verb::<install::Install>()],
     )
 };

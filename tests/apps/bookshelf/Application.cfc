@@ -1,0 +1,3 @@
+component output="false" {
+	include "wheels/functions.cfm";
+}

@@ -1,0 +1,1 @@
+<cfset set(dataSourceName="bookshelf")>

@@ -1,0 +1,1 @@
+<cfinclude template="wheels/index.cfm">

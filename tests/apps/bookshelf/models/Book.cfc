@@ -1,0 +1,7 @@
+component extends="Model" {
+
+	function config() {
+		validatesPresenceOf(properties="title");
+	}
+
+}

@@ -1,0 +1,5 @@
+<!DOCTYPE html>
+<html lang="en">
+	<head><title>Bookshelf</title></head>
+	<body><cfoutput>#includeContent()#</cfoutput></body>
+</html>
