@@ -76,7 +76,7 @@ impl Metrics {
             let row = |it: &Outlier| [it.value.to_string(), it.name.clone(), format!("{}:{}", it.path, it.line)];
             text.table([figure, "Name", "Place"], &greatest(outliers).iter().map(row).collect::<Vec<_>>());
             if outliers.len() > SHOWN {
-                text.line(Style::Faint, format!("The JSON has {} more.", outliers.len() - SHOWN));
+                text.line(Style::Faint, format!("And {} more, which --json lists.", outliers.len() - SHOWN));
             }
             text.line(Style::Plain, "");
         }

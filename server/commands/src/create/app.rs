@@ -97,7 +97,9 @@ impl Verb for CreateApp {
             }
             plan.copy_folder(&framework, "vendor/wheels")?;
             plan.note(format!("This is {source}."));
-            plan.note(format!("Next: cd {name}, then `wheels-lsp test` or `wheels-lsp generate model Post title`."));
+            plan.note(format!(
+                "Next: cd {name}, then `wheels-lsp serve`, or add pages with `wheels-lsp generate scaffold Post title`."
+            ));
             Ok(())
         })
     }
@@ -116,7 +118,10 @@ fn check_name(kind: &str, name: &str) -> Result<()> {
 fn checked_password(password: String) -> Result<String> {
     // The readers of .env disagree on quotes and spaces.
     match password.contains(|letter: char| letter.is_whitespace() || matches!(letter, '"' | '\'')) {
-        true => Err(Error::bad_input("The reload password holds a quote or white space.", "Choose one without.")),
+        true => Err(Error::bad_input(
+            "The reload password holds a quote or white space.",
+            "Choose a password without them.",
+        )),
         false => Ok(password),
     }
 }

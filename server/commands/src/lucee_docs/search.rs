@@ -85,7 +85,7 @@ impl Match {
 
 impl Output for Matches {
     const TEXT_ONLY: bool = true;
-    const HOW_TO_NARROW: &'static str = "Lower max_results.";
+    const HOW_TO_NARROW: &'static str = "Pass a smaller `max_results`.";
 
     fn summary(&self) -> String {
         match self.total {

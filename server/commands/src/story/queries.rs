@@ -101,7 +101,7 @@ impl Queries {
             text.quotation(Style::Faint, "  ", &format!("{}{params}", query.brief_sql()));
         }
         if self.0.len() > MOST_IN_TEXT {
-            text.line(Style::Faint, format!("The JSON lists {} more.", self.0.len() - MOST_IN_TEXT));
+            text.line(Style::Faint, format!("And {} more, which --json lists.", self.0.len() - MOST_IN_TEXT));
         }
         for sentence in self.repeated() {
             text.line(

@@ -56,7 +56,7 @@ impl Coverage {
         if lacking.len() > MOST_IN_TEXT {
             text.line(
                 Style::Faint,
-                format!("The JSON has {} more files with lines that did not run.", lacking.len() - MOST_IN_TEXT),
+                format!("{} more files have lines that did not run. --json lists them.", lacking.len() - MOST_IN_TEXT),
             );
         }
         let covered: usize = self.0.iter().map(|file| file.covered.len()).sum();

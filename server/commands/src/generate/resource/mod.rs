@@ -223,8 +223,8 @@ impl Resource {
         let migrates = written(plan).any(|path| path.starts_with(&migrations));
         let routes = self.conventions.snapshot.routes();
         let address = routes::find(&routes, &self.controller, "index").map_or("", |route| &route.pattern);
-        let first = if migrates { "run `wheels-lsp migrate`, " } else { "" };
-        plan.note(format!("Next: {first}reload the dev server if it is running, and open {address}."));
+        let first = if migrates { "run `wheels-lsp migrate`, then " } else { "" };
+        plan.note(format!("Next: {first}run `wheels-lsp serve` or reload your dev server, and open {address}."));
     }
 
     fn key(&self) -> &str {
