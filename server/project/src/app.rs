@@ -65,9 +65,12 @@ impl App {
         let config = ["config", "app/config"].into_iter().find(is_config);
         let layout = if !has_code("app/") && has_code("") { Layout::Flat } else { Layout::Nested };
         let is_app = match layout {
+            // A whole app of Wheels 1 or 2, in a folder that happens to be named `app`.
+            Layout::Nested if config != Some("config") && holds_wheels(&folder.join("app/wheels")) => false,
             Layout::Nested => config.is_some() || has_code("app/") && has("vendor/wheels"),
+            Layout::Flat if holds_wheels(&folder.join("wheels")) => true,
             Layout::Flat if folder.ends_with("app") && folder.with_file_name("public").exists() => false,
-            Layout::Flat => config.is_some() || has("wheels/Model.cfc"),
+            Layout::Flat => config.is_some(),
         };
         let root = is_app.then(|| crate::real_path(folder).ok()).flatten()?;
         Some(Self { root, layout, config: config.unwrap_or("config"), assumed: None })
@@ -130,7 +133,7 @@ impl App {
 
     /// An upgrade that was begun by hand may have left the old copy beside the new one.
     pub fn frameworks(&self) -> impl Iterator<Item = PathBuf> {
-        FRAMEWORK_FOLDERS.iter().map(|path| self.root.join(path)).filter(|path| path.join("Model.cfc").exists())
+        FRAMEWORK_FOLDERS.iter().map(|path| self.root.join(path)).filter(|path| holds_wheels(path))
     }
 
     /// Those for development come last. The error says why `box.json` cannot be read.
@@ -232,4 +235,9 @@ pub(crate) fn spelt_as_on_disk(root: &Path, path: &str) -> String {
 
 fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+}
+
+/// Wheels 1.0 has no `Model.cfc`.
+fn holds_wheels(folder: &Path) -> bool {
+    folder.join("Model.cfc").exists() || ["Dispatch.cfc", "model.cfm"].iter().all(|name| folder.join(name).exists())
 }

@@ -77,6 +77,14 @@ mod tests {
     }
 
     #[test]
+    fn an_old_app_may_lie_in_a_folder_named_app_and_have_the_earliest_wheels() {
+        let folder =
+            tree(&["app/config/routes.cfm", "app/models/Post.cfc", "app/wheels/Dispatch.cfc", "app/wheels/model.cfm"]);
+        let app = App::discover(folder.path()).unwrap();
+        assert_eq!((app.layout(), app.framework()), (Layout::Flat, Some(app.root().join("wheels"))));
+    }
+
+    #[test]
     fn finds_the_app_above_in_either_layout() {
         let nested = tree(&["config/routes.cfm", "app/models/post.cfc"]);
         let app = App::discover(&nested.path().join("app/models")).unwrap();

@@ -40,7 +40,7 @@ impl WheelsVersion {
     /// The files of an app on which its version depends.
     pub fn evidence() -> Vec<String> {
         let start_up = START_UP.map(|name| format!("events/{name}"));
-        let inside = MANIFESTS.into_iter().chain(MARKS.map(|(name, _)| name)).chain(["Model.cfc"]);
+        let inside = MANIFESTS.into_iter().chain(MARKS.map(|(name, _)| name)).chain(["Model.cfc", "model.cfm"]);
         let inside: Vec<_> = inside.map(String::from).chain(start_up).collect();
         let paths =
             FRAMEWORK_FOLDERS.iter().flat_map(|folder| inside.iter().map(move |name| format!("{folder}/{name}")));

@@ -52,6 +52,19 @@ fn an_app_of_wheels_1_gets_the_new_layout() {
 }
 
 #[apply(test!)]
+fn data_that_only_the_code_reads_stays_out_of_a_browsers_reach() {
+    let app = apps::on_wheels_1();
+    app.write("install/tables.sql", "CREATE TABLE notes (id INTEGER);");
+    app.write("views/notes/tables.cfm", r#"<cfset sql = FileRead(ExpandPath("install/tables.sql"))>"#);
+    apply(&app);
+    assert!(app.root.join("install/tables.sql").is_file());
+    assert_eq!(
+        app.read("app/views/notes/tables.cfm"),
+        r#"<cfset sql = FileRead(ExpandPath("../install/tables.sql"))>"#
+    );
+}
+
+#[apply(test!)]
 fn an_app_of_wheels_2_keeps_its_settings_and_its_baseline() {
     let app = apps::on_wheels_2();
     app.json(&["fix", "--baseline"], 0);

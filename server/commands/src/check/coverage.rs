@@ -74,9 +74,9 @@ impl Coverage {
         match &self.unchecked[..] {
             [] => {}
             [only] => summary += &format!(" {only} is past a limit of the parser, and was not checked."),
-            [first, rest @ ..] => {
-                summary +=
-                    &format!(" {first} and {} more are past a limit of the parser, and were not checked.", rest.len())
+            several => {
+                let which = project::first_few(several, 1);
+                summary += &format!(" {which} are past a limit of the parser, and were not checked.");
             }
         }
         if let Some(crash) = crash_message(&self.crashed) {

@@ -11,12 +11,7 @@ pub fn crashed(files: &[Checked]) -> Vec<String> {
 }
 
 pub fn crash_message(paths: &[String]) -> Option<String> {
-    let which = match paths {
-        [] => return None,
-        [only] => only.clone(),
-        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
-    };
-    Some(format!("wheels-lsp hit a bug, and could not check {which}."))
+    (!paths.is_empty()).then(|| format!("wheels-lsp hit a bug, and could not check {}.", project::first_few(paths, 1)))
 }
 
 /// For what writes: neither a fix nor a baseline can be trusted while a file's findings are unknown.

@@ -52,12 +52,8 @@ fn is_under(file: &str, path: &str) -> bool {
 }
 
 pub fn passed_over_note(passed_over: &[String]) -> Option<String> {
-    let which = match passed_over {
-        [] => return None,
-        [only] => format!("{only} was"),
-        [first, rest @ ..] => format!("{first} and {} more were", rest.len()),
-    };
-    Some(format!("{which} passed over, as excluded or not the app's own CFML."))
+    let (which, were) = (project::first_few(passed_over, 1), if passed_over.len() == 1 { "was" } else { "were" });
+    (!passed_over.is_empty()).then(|| format!("{which} {were} passed over, as excluded or not the app's own CFML."))
 }
 
 /// A comma separates targets, unless the whole is the name of a file.

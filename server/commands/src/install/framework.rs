@@ -19,7 +19,7 @@ pub struct Framework {
 impl Framework {
     pub fn at(folder: &Path) -> Option<Self> {
         // An app's own models have a Model.cfc too.
-        let is_wheels = folder.join("Model.cfc").is_file()
+        let is_wheels = ["Model.cfc", "model.cfm"].iter().any(|name| folder.join(name).is_file())
             && ["Dispatch.cfc", "BuildInfo.cfc"].iter().any(|name| folder.join(name).is_file());
         is_wheels.then(|| Self::known_to_be_at(folder.into()))
     }

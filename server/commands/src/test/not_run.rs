@@ -29,7 +29,7 @@ fn extends_something(saved: &Snapshot, path: &str) -> bool {
 }
 
 pub fn in_words(saved: &Snapshot, files: &[String]) -> Option<String> {
-    let (first, more) = (files.first()?, files.len().saturating_sub(MOST_NAMED));
+    let first = files.first()?;
     let is_rocket_unit = |path: &String| {
         saved
             .source(path)
@@ -37,11 +37,10 @@ pub fn in_words(saved: &Snapshot, files: &[String]) -> Option<String> {
     };
     let kind = if files.iter().any(is_rocket_unit) { "RocketUnit test file" } else { "test file" };
     Some(format!(
-        "Not run: {} ({}{}). Wheels' runner takes only *Spec*.cfc and *Test*.cfc under {}. To run others, name them or \
+        "Not run: {} ({}). Wheels' runner takes only *Spec*.cfc and *Test*.cfc under {}. To run others, name them or \
          their folder, as in `wheels-lsp test {first}`.",
         counted(files.len(), kind),
-        files[..files.len() - more].join(", "),
-        if more > 0 { format!(" and {more} more") } else { String::new() },
+        project::first_few(files, MOST_NAMED),
         specs::folder(saved),
     ))
 }

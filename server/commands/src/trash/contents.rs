@@ -71,12 +71,8 @@ impl Contents {
 
     pub(super) fn write_entries(&self, text: &mut Text) {
         for Entry { folder, files, bytes, .. } in &self.entries {
-            let mut named = files[..files.len().min(NAMED_FILES)].join(", ");
-            if files.len() > NAMED_FILES {
-                named += &format!(" and {} more", files.len() - NAMED_FILES);
-            }
             text.span(Style::Plain, folder.display().to_string()).line(Style::Faint, format!(" ({})", size(*bytes)));
-            text.line(Style::Plain, format!("  {named}"));
+            text.line(Style::Plain, format!("  {}", project::first_few(files, NAMED_FILES)));
         }
     }
 }

@@ -28,6 +28,8 @@ const STAYING: &[&str] = &[
 pub const START_UP: &[&str] = &["Application.cfc", "index.cfm", "rewrite.cfm", "root.cfm"];
 const PAGE_EXTENSIONS: &[&str] = &["cfm", "cfc", "htm", "html", "ico", "webmanifest"];
 const ENTRY_PAGES: &[&str] = &["Application.cfc", "Application.cfm", "index.cfm", "index.html"];
+const SERVER_DATA_EXTENSIONS: &[&str] =
+    &["sql", "db", "sqlite", "mdb", "bak", "log", "ini", "properties", "key", "pem", "jks", "jar"];
 const ASSET_EXTENSIONS: &[&str] = &["css", "js", "png", "jpg", "gif", "svg"];
 
 /// Pairs of an old and a new path. One for a file or folder inside another comes before the other's.
@@ -95,6 +97,7 @@ impl Moves {
             } else {
                 match contents(before, &name) {
                     Contents::Code => format!("app/{name}"),
+                    Contents::ServerData => continue,
                     Contents::Other if !mentions.named.contains(&name.to_lowercase()) => continue,
                     Contents::Pages | Contents::Other => format!("public/{name}"),
                 }
@@ -132,6 +135,8 @@ enum Contents {
     /// Something that a browser or another program requests: a page, a remote function, or CFML beside its assets.
     Pages,
     Code,
+    /// Such as a dump of the database, which the code may read but no browser should.
+    ServerData,
     Other,
 }
 
@@ -144,6 +149,8 @@ fn contents(before: &Snapshot, folder: &str) -> Contents {
     if files.iter().any(is_entry) || has_assets || before.sources(&code).iter().any(|it| it.functions().any(is_remote))
     {
         Contents::Pages
+    } else if !files.is_empty() && files.iter().all(|path| has_extension(path, SERVER_DATA_EXTENSIONS)) {
+        Contents::ServerData
     } else if code.is_empty() {
         Contents::Other
     } else {

@@ -117,10 +117,7 @@ fn names(gaps: &[Gap]) -> String {
     };
     let mut seen = std::collections::HashSet::new();
     let names: Vec<_> = gaps.iter().map(name).filter(|name| seen.insert(name.clone())).collect();
-    match names.split_at_checked(SHOWN) {
-        Some((shown, more)) if !more.is_empty() => format!("{} and {} more", shown.join(", "), more.len()),
-        _ => names.join(", "),
-    }
+    project::first_few(&names, SHOWN)
 }
 
 pub(super) fn missing_wheels() -> Limit {

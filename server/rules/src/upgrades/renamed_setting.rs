@@ -21,8 +21,15 @@ const RENAMED_IN_2: [(&str, &str); 4] = [
     ("cacheModelInitialization", "cacheModelConfig"),
     ("clearServerCacheOnReload", "clearTemplateCacheOnReload"),
 ];
-/// From Wheels 3 these go through the mapping `/app`, and no longer from the web root.
-const FOLDERS: &[&str] = &["modelPath", "controllerPath", "viewPath", "eventPath"];
+/// From Wheels 3 these go through a mapping, and no longer from the web root. Each with its old and its new default.
+const FOLDERS: [(&str, &str, &str); 6] = [
+    ("modelPath", "models", "/app/models"),
+    ("controllerPath", "controllers", "/app/controllers"),
+    ("viewPath", "views", "/app/views"),
+    ("eventPath", "events", "/app/events"),
+    ("pluginPath", "plugins", "/plugins"),
+    ("pluginComponentPath", "plugins", "/plugins"),
+];
 
 fn check(check: &Check, found: &mut Findings) {
     for call in check.framework_calls(&["set"]) {
@@ -50,13 +57,17 @@ fn check_for_2(argument: Pair, found: &mut Findings) {
 }
 
 fn check_for_3(argument: Pair, found: &mut Findings) {
-    let is_relative = |list: std::borrow::Cow<str>| list.split(',').any(|path| !path.trim().starts_with('/'));
     if argument.is("rewriteFile") {
-        replace_value(argument, "rewrite.cfm", "index.cfm", "From Wheels 3 there is no rewrite.cfm.", found);
-    } else if FOLDERS.iter().any(|name| argument.is(name)) && argument.value().constant().is_some_and(is_relative) {
+        return replace_value(argument, "rewrite.cfm", "index.cfm", "From Wheels 3 there is no rewrite.cfm.", found);
+    }
+    let Some((_, old, new)) = FOLDERS.iter().find(|(setting, ..)| argument.is(setting)) else { return };
+    let Some(folders) = argument.value().constant() else { return };
+    if folders.split(',').any(|path| !path.trim().starts_with('/')) {
+        let span = content_span(argument.value());
+        let fix = is_one_of(&folders, &[old]).then(|| Fix::safe(format!("Change to `{new}`")).replace(span, *new));
         let message =
-            "From Wheels 3 this folder is outside the web root. Name it through a mapping, as in `/app/models`.";
-        found.add(content_span(argument.value()), message);
+            format!("From Wheels 3 this folder is outside the web root. Name it through a mapping, as in `{new}`.");
+        found.add(span, message).fix(fix);
     }
 }
 

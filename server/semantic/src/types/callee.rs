@@ -209,7 +209,8 @@ impl Analysis<'_> {
 
     /// The framework's function of this name, even where the app overrides it.
     pub fn framework_function(&self, surface: &Surface, name: &str) -> Option<&ApiFunction> {
-        let function = self.api.function(surface.scopes, name).filter(|function| surface.offers(function))?;
+        let mut in_each_scope = surface.scopes.iter().filter_map(|scope| self.api.function(&[*scope], name));
+        let function = in_each_scope.find(|function| surface.offers(function))?;
         // A builder hands the arguments of its finders on to the model.
         let hands_on = function.scope == ApiScope::QueryBuilder && function.parameters.is_empty();
         Some(self.api.function(&[ApiScope::Model], name).filter(|_| hands_on).unwrap_or(function))
