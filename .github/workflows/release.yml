@@ -34,7 +34,7 @@ jobs:
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: macos-15, target: aarch64-apple-darwin }
           - { os: windows-latest, target: x86_64-pc-windows-msvc }
-          - { os: windows-11-arm, target: aarch64-pc-windows-msvc }
+          - { os: windows-11-arm, target: aarch64-pc-windows-msvc, java: 21 }
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v4
@@ -45,7 +45,8 @@ jobs:
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
-          java-version: 21
+          # A download starts fastest with 25, where Temurin has it.
+          java-version: ${{ matrix.java || 25 }}
       - uses: actions-rust-lang/setup-rust-toolchain@v1
         with:
           cache: false

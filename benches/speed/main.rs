@@ -1,6 +1,7 @@
 //! Drives the release binary through its real protocols, and prints ratios taken within this one run.
 //!
-//! `cargo bench --bench speed -- [FOLDER] [--peer PROGRAM] [--earlier PROGRAM [--app FOLDER]...]`. See docs/speed.md.
+//! `cargo bench --bench speed -- [FOLDER] [--peer PROGRAM] [--earlier PROGRAM [--app FOLDER]...
+//! [--packaged PROGRAM] [--only-starts]]`. See docs/speed.md.
 
 #![expect(clippy::print_stdout, reason = "the table is the result")]
 
@@ -11,6 +12,7 @@ mod large_file;
 mod one_shot;
 mod running;
 mod shapes;
+mod starts;
 #[path = "../../tests/e2e/support/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "shared with the end-to-end tests")]
 mod support;
@@ -28,9 +30,12 @@ const EDITED: [&str; 3] = ["controller", "model", "view"];
 
 fn main() {
     let mut arguments: Vec<String> = env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    let [peer, earlier] = ["--peer", "--earlier"].map(|flag| take_value(&mut arguments, flag));
+    let [peer, earlier, packaged] = ["--peer", "--earlier", "--packaged"].map(|flag| take_value(&mut arguments, flag));
     let apps: Vec<_> = std::iter::from_fn(|| take_value(&mut arguments, "--app")).collect();
     println!("| Measure | Value | Against | Ratio | Target |\n|---|---|---|---|---|");
+    if arguments.iter().any(|argument| argument == "--only-starts") {
+        return measure_starts(&earlier.expect("--only-starts needs --earlier"), packaged.as_deref());
+    }
     let sandbox = match arguments.first() {
         Some(folder) => {
             let sandbox = Sandbox::empty();
@@ -55,7 +60,19 @@ fn main() {
             let name = app.file_name().unwrap_or_default().display();
             row(&format!("Processor time of a cold `analyze` of {name}"), ours, theirs, "ms", 0.33);
         }
+        measure_starts(&earlier, packaged.as_deref());
     }
+}
+
+fn measure_starts(earlier: &str, packaged: Option<&str>) {
+    heading("Starting the engine, against an earlier release");
+    let compare = |measure: &str, [ours, theirs]: [f64; 2], target| row(measure, ours, theirs, "ms", target);
+    if let Some(packaged) = packaged {
+        compare("A cold engine's `test`, from the archive", starts::cold([packaged, earlier]), 0.5);
+        compare("The very first `test`, from the archive", starts::very_first([packaged, earlier]), 0.5);
+    }
+    compare("A cold engine's `test`, built by Cargo", starts::cold([BINARY, earlier]), 0.5);
+    compare("A second app's first `test`, built by Cargo", starts::second_app([BINARY, earlier]), 0.5);
 }
 
 fn measure_beside(sandbox: &Sandbox, earlier: &str) {

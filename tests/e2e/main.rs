@@ -21,6 +21,7 @@ mod download;
 mod editing;
 mod engine_jobs;
 mod engine_lifetime;
+mod engine_preparation;
 mod extensions;
 mod fix;
 mod formats;

@@ -29,7 +29,9 @@ public final class Agent {
             Target.in("java/lang/ProcessBuilder", "environment()", Environment::passOn),
             Target.in("java/lang/ProcessBuilder", "start()", Environment::passOn),
             Target.in("java/lang/ProcessBuilder", "start()", Threads::noteProcess),
-            Target.in("java/lang/Thread", "start()", Threads::noteThread),
+            // From Java 21 on, a pool starts its threads with an argument, and Lucee uses virtual ones.
+            Target.in("java/lang/Thread", "start(", Threads::noteThread),
+            Target.in("java/lang/VirtualThread", "start(L", Threads::noteThread),
             Target.in("java/lang/System", "setProperty(", Leftovers::noteProperty),
             Target.in("java/lang/System", "clearProperty(", Leftovers::noteProperty),
             Target.in("lucee/runtime/component/StaticStruct", "setInit(", Leftovers::noteStaticScope),
@@ -60,7 +62,7 @@ public final class Agent {
         }
         Map<String, Set<Module>> opens = Map.of("java.lang", Set.of(Agent.class.getModule()));
         instrumentation.redefineModule(Object.class.getModule(), Set.of(), Map.of(), opens, Set.of(), Map.of());
-        Weaver.install(instrumentation, TARGETS, System.class, Thread.class, ProcessBuilder.class);
+        Weaver.install(instrumentation, TARGETS);
     }
 
     /** The same, when a jar's manifest names the agent. */

@@ -7,10 +7,12 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
+import java.sql.Driver;
 import java.util.ArrayList;
 import java.util.List;
 import java.wheelslsp.Hooks;
 import java.wheelslsp.Hooks.Interceptor;
+import javax.sql.DataSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
@@ -38,17 +40,52 @@ final class Weaver implements ClassFileTransformer {
         }
     }
 
+    private static Weaver installed;
+
+    private final Instrumentation instrumentation;
     private final List<Target> targets;
 
-    private Weaver(List<Target> targets) {
+    private Weaver(Instrumentation instrumentation, List<Target> targets) {
+        this.instrumentation = instrumentation;
         this.targets = targets;
     }
 
-    static void install(Instrumentation instrumentation, List<Target> targets, Class<?>... alreadyLoaded)
-            throws UnmodifiableClassException {
+    /** For each class that is loaded from now on. */
+    static void install(Instrumentation instrumentation, List<Target> targets) {
         Hooks.interceptors = targets.stream().map(Target::interceptor).toArray(Interceptor[]::new);
-        instrumentation.addTransformer(new Weaver(targets), true);
-        instrumentation.retransformClasses(alreadyLoaded);
+        installed = new Weaver(instrumentation, targets);
+        instrumentation.addTransformer(installed, true);
+    }
+
+    /** Those that Java loads before any agent: its own, and from Java 25 on all in its archive. */
+    static void weaveLoadedClasses() {
+        // A rehearsal has no agent.
+        if (installed == null) {
+            return;
+        }
+        Instrumentation instrumentation = installed.instrumentation;
+        List<Class<?>> loaded = new ArrayList<>();
+        for (Class<?> type : instrumentation.getAllLoadedClasses()) {
+            if (installed.mayHaveTarget(type) && instrumentation.isModifiableClass(type)) {
+                loaded.add(type);
+            }
+        }
+        try {
+            instrumentation.retransformClasses(loaded.toArray(new Class<?>[0]));
+        } catch (UnmodifiableClassException error) {
+            throw new IllegalStateException(error);
+        }
+    }
+
+    private boolean mayHaveTarget(Class<?> type) {
+        String name = type.getName().replace('.', '/');
+        for (Target target : targets) {
+            if (target.mention == null && name.endsWith(target.classSuffix)) {
+                return true;
+            }
+        }
+        // The bytes of a loaded class are not at hand, and only these mention a way to connect.
+        return !type.isInterface() && (Driver.class.isAssignableFrom(type) || DataSource.class.isAssignableFrom(type));
     }
 
     @Override

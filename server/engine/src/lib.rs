@@ -32,6 +32,7 @@ pub use private::fetch::{REPOSITORY_VARIABLE, can_fetch};
 pub use private::jars::{Jars, LUCEE_VERSION, install, install_all, is_installed, lucee_jar};
 pub use private::java::{JAVA_VARIABLE, find_java, working_java};
 pub use private::line::Line;
+pub use private::prepared::{PREPARED_VARIABLE, prepare};
 pub use private::process::{RunningEngine, running_engines, stop_engine};
 pub use private::session::{PrivateEngine, compile};
 pub use secrets::Secrets;

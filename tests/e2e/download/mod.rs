@@ -32,6 +32,7 @@ fn the_archive_needs_nothing_else() {
     installing::the_script_installs_from_an_address(&machine);
     installing::each_part_has_its_licence(&machine);
     running::the_main_job_runs(&machine);
+    running::nothing_is_prepared_twice(&machine);
     running::the_runtime_has_what_apps_use(&machine);
     running::only_its_own_variable_chooses_another_java(&machine);
     running::the_lack_of_oracles_driver_says_where_to_put_it(&machine);

@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use serde_json::{Value, json};
 
 use super::Machine;
-use crate::support::{Run, agent::Agent, http::get, java, listeners::Listener};
+use crate::support::{Run, agent::Agent, files_in, http::get, java, listeners::Listener};
 
 pub fn the_main_job_runs(machine: &Machine) {
     Run::of(machine.command(&["new", "blog"]).current_dir(&machine.root)).expect(0);
@@ -15,6 +15,21 @@ pub fn the_main_job_runs(machine: &Machine) {
     let address = machine.json(&["serve", "--detach", "--port=0"], 0)["url"].as_str().unwrap().replace("http://", "");
     assert!(get(&address, "/posts", "").contains("<h1>Posts</h1>"));
     machine.json(&["serve", "stop"], 0);
+}
+
+/// The archive was packed elsewhere, and is run through a link.
+pub fn nothing_is_prepared_twice(machine: &Machine) {
+    let has = |folder: &Path, name: &str| files_in(folder).iter().any(|file| file.ends_with(name));
+    let (own, bundled) =
+        (machine.path("home/.local/share/wheels-lsp/engine/prepared"), machine.bundle().join("prepared"));
+    for name in ["agent.jar", "lucee.zip"] {
+        assert!(has(&bundled, name) && !has(&own, name), "{name}");
+    }
+    let code = "[createObject('java', 'java.lang.Runtime').version().feature(), \
+                createObject('java', 'java.lang.management.ManagementFactory').getRuntimeMXBean().getInputArguments().toString()]";
+    let facts = &machine.json(&["eval", code], 0)["value"];
+    let uses_bundled_classes = facts[1].as_str().unwrap().contains("classes.jsa");
+    assert_eq!(uses_bundled_classes, facts[0].as_f64().unwrap() >= 25.0, "{facts}");
 }
 
 pub fn the_runtime_has_what_apps_use(machine: &Machine) {

@@ -121,6 +121,8 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("WHEELS_LSP_HOME", self.home()).stdin(Stdio::null());
         command.envs(needs::find_framework().map(|folder| ("WHEELS_FRAMEWORK_PATH", folder)));
+        // Otherwise each test would compile the agent and have Lucee install itself.
+        command.env(engine::PREPARED_VARIABLE, Path::new(env!("CARGO_TARGET_TMPDIR")).join("prepared"));
         // No test downloads Wheels, unless it brings its own server.
         command.env("WHEELS_LSP_RELEASES_URL", "no download in tests");
         command.env("WHEELS_LSP_PACKAGES_URL", "no registry in tests");

@@ -36,6 +36,7 @@ impl Verb for Install {
             outcome => outcome,
         };
         let jars = jars.map_err(|error| explain(error, None))?.all().map(|jar| jar.display().to_string()).collect();
+        with_monitor(context, |monitor| engine::prepare(&home, monitor)).map_err(|error| explain(error, None))?;
         Ok(Installed { lucee: engine::LUCEE_VERSION, jars, notes })
     }
 }

@@ -1,28 +1,20 @@
-//! Builds the Java agent in `agent/` on the user's machine, once for each version of its source.
+//! Builds the Java agent in `agent/` from its source.
 //!
 //! The compiler is one of the pinned jars, so neither building this program nor running it needs a JDK.
 
 use std::{
     env,
-    ffi::OsString,
     fs::{self, File},
-    io::{self, Write},
+    io::{self, Cursor, Write},
     path::{Path, PathBuf},
     process::Stdio,
 };
 
 use ignore::WalkBuilder;
-use url::Url;
-use zip::{ZipWriter, write::SimpleFileOptions};
+use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 use super::{jars::Jars, java::java_command};
-use crate::{
-    Error, Monitor,
-    error::At,
-    ids::sha256,
-    lock::{create_private, lock},
-    system::java_path,
-};
+use crate::{Error, error::At, system::java_path};
 
 macro_rules! sources {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../agent/", $name)))),*] };
@@ -59,8 +51,10 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "ReadOnly.java",
     "RecordedStatement.java",
     "Reflection.java",
+    "Rehearsal.java",
     "Rollback.java",
     "Schedules.java",
+    "Server.java",
     "Sources.java",
     "SqlTargets.java",
     "SqlTokens.java",
@@ -70,64 +64,52 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "Weaver.java",
 ];
 
-const RESOURCES: [(&str, &str); 2] = [
+pub const RESOURCES: [(&str, &str); 2] = [
     ("META-INF/MANIFEST.MF", "Premain-Class: wheelslsp.agent.Agent\nCan-Retransform-Classes: true\n"),
     ("META-INF/services/java.sql.Driver", "org.h2.Driver\n"),
 ];
 
-/// With its key, a line of a manifest may have 72 bytes.
-const MANIFEST_WIDTH: usize = 58;
-
 pub struct Agent {
     pub jar: PathBuf,
-    /// A folder for the boot class path. On Windows, Java reads no jar there whose path is outside the code page.
-    pub hooks: PathBuf,
-}
-
-pub fn build(home: &Path, java: &Path, jars: &Jars, monitor: Monitor) -> Result<Agent, Error> {
-    // Java takes what follows one for the agent's options.
-    if home.to_string_lossy().contains('=') {
-        return Err(Error::UnusableHome(home.to_owned()));
-    }
-    let folder = home.join("agents").join(&sha256(format!("{SOURCES:?}{RESOURCES:?}").as_bytes())[..16]);
-    let agent = Agent { jar: folder.join("agent.jar"), hooks: folder.join("hooks") };
-    create_private(&folder)?;
-    let _lock = lock(&folder.join("lock"), "Waiting for another process to prepare the engine", monitor)?;
-    if agent.jar.exists() {
-        return Ok(agent);
-    }
-    (monitor.progress)("Preparing the engine (once)");
-    let classes = compile(&folder, java, jars)?;
-    let unfinished = folder.join("unfinished.jar");
-    let _ = fs::remove_dir_all(&agent.hooks);
-    fs::create_dir(&agent.hooks).at(&agent.hooks)?;
-    fs::rename(classes.join("java"), agent.hooks.join("java")).at(&agent.hooks)?;
-    pack(&unfinished, &classes, &["wheelslsp", "org"], &RESOURCES).at(&unfinished)?;
-    fs::rename(&unfinished, &agent.jar).at(&agent.jar)?;
-    Ok(agent)
+    /// For the boot class path.
+    pub hooks_jar: PathBuf,
+    /// The same classes. On Windows, Java reads no jar there whose path is outside the code page.
+    pub hooks_folder: PathBuf,
 }
 
 impl Agent {
-    /// The end of Java's command line, which runs `main_class` under the agent. It may write `launcher`.
-    pub fn arguments(&self, jars: &Jars, main_class: &str, launcher: &Path) -> io::Result<Vec<OsString>> {
-        let hooks = format!("-Xbootclasspath/a:{}", java_path(&self.hooks).display()).into();
-        if !cfg!(windows) || self.jar.to_string_lossy().is_ascii() {
-            let agent = format!("-javaagent:{}", self.jar.display()).into();
-            let class_path = env::join_paths(jars.class_path().map(|jar| java_path(jar))).map_err(io::Error::other)?;
-            return Ok(vec![hooks, agent, "-cp".into(), class_path, main_class.into()]);
-        }
-        // For `-javaagent`, Java turns a short name back into the long one, and loses what the code page lacks.
-        let urls = jars.class_path().chain([&self.jar]).filter_map(|jar| Url::from_file_path(jar).ok());
-        let class_path = urls.map(String::from).collect::<Vec<_>>().join(" ");
-        let lines: Vec<_> = class_path.as_bytes().chunks(MANIFEST_WIDTH).map(String::from_utf8_lossy).collect();
-        let manifest = format!(
-            "Main-Class: {main_class}\nLauncher-Agent-Class: wheelslsp.agent.Agent\nCan-Retransform-Classes: true\n\
-             Class-Path: {}\n",
-            lines.join("\n ")
-        );
-        pack(launcher, Path::new(""), &[], &[("META-INF/MANIFEST.MF", &manifest)])?;
-        Ok(vec![hooks, "-jar".into(), java_path(launcher).into()])
+    fn at(folder: &Path) -> Self {
+        Self { jar: folder.join("agent.jar"), hooks_jar: folder.join("hooks.jar"), hooks_folder: folder.join("hooks") }
     }
+
+    /// The one in `folder`, unless it is missing or damaged.
+    pub fn find(folder: &Path) -> Option<Self> {
+        Some(Self::at(folder)).filter(|agent| verify(&agent.jar).and_then(|()| verify(&agent.hooks_jar)).is_ok())
+    }
+
+    /// The caller holds the lock of `folder`.
+    pub fn build(folder: &Path, java: &Path, jars: &Jars) -> Result<Self, Error> {
+        let (agent, scratch) = (Self::at(folder), folder.join("build"));
+        let _ = fs::remove_dir_all(&scratch);
+        fs::create_dir(&scratch).at(&scratch)?;
+        let classes = compile(&scratch, java, jars)?;
+        let unfinished = scratch.join("unfinished.jar");
+        pack(&unfinished, &classes, &["java"], &[]).at(&unfinished)?;
+        fs::rename(&unfinished, &agent.hooks_jar).at(&agent.hooks_jar)?;
+        let _ = fs::remove_dir_all(&agent.hooks_folder);
+        fs::create_dir(&agent.hooks_folder).at(&agent.hooks_folder)?;
+        fs::rename(classes.join("java"), agent.hooks_folder.join("java")).at(&agent.hooks_folder)?;
+        pack(&unfinished, &classes, &["wheelslsp", "org"], &RESOURCES).at(&unfinished)?;
+        fs::rename(&unfinished, &agent.jar).at(&agent.jar)?;
+        let _ = fs::remove_dir_all(&scratch);
+        Ok(agent)
+    }
+}
+
+/// Reading an entry to its end compares it with its checksum.
+fn verify(jar: &Path) -> io::Result<()> {
+    let mut archive = ZipArchive::new(Cursor::new(fs::read(jar)?))?;
+    (0..archive.len()).try_for_each(|index| io::copy(&mut archive.by_index(index)?, &mut io::sink()).map(drop))
 }
 
 /// Returns the folder of the classes.
@@ -152,17 +134,18 @@ fn compile(folder: &Path, java: &Path, jars: &Jars) -> Result<PathBuf, Error> {
     if status.success() { Ok(folder.join("classes")) } else { Err(Error::ended_early(java, status, log_path)) }
 }
 
-fn pack(jar: &Path, classes: &Path, packages: &[&str], resources: &[(&str, &str)]) -> io::Result<()> {
+pub fn pack(jar: &Path, classes: &Path, packages: &[&str], resources: &[(&str, &str)]) -> io::Result<()> {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let mut archive = ZipWriter::new(File::create(jar)?);
     for (name, text) in resources {
-        archive.start_file(*name, SimpleFileOptions::default())?;
+        archive.start_file(*name, options)?;
         archive.write_all(text.as_bytes())?;
     }
     for package in packages {
         let entries = WalkBuilder::new(classes.join(package)).standard_filters(false).build().flatten();
         for entry in entries.filter(|entry| entry.path().is_file()) {
             let name = entry.path().strip_prefix(classes).map_err(io::Error::other)?;
-            archive.start_file_from_path(name, SimpleFileOptions::default())?;
+            archive.start_file_from_path(name, options)?;
             archive.write_all(&fs::read(entry.path())?)?;
         }
     }

@@ -1,4 +1,4 @@
-//! An engine's server folder: Tomcat's and Lucee's configuration, the driver, and the files that clients share.
+//! An engine's server folder: Lucee's files and configuration, the driver, and the files that clients share.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,9 +10,7 @@ use crate::lock::create_private;
 use crate::{EngineConfig, Error};
 
 /// Where each embedded file goes.
-pub const FILES: [(&str, &str); 18] = [
-    ("conf/server.xml", include_str!("../../driver/server/server.xml")),
-    ("conf/web.xml", include_str!("../../driver/server/web.xml")),
+pub const FILES: [(&str, &str); 16] = [
     ("conf/Catalina/localhost/rewrite.config", include_str!("../../driver/server/rewrite.config")),
     ("lucee-server/context/context/Server.cfc", include_str!("../../driver/server/Server.cfc")),
     ("driver/index.cfm", include_str!("../../driver/index.cfm")),
@@ -31,7 +29,6 @@ pub const FILES: [(&str, &str); 18] = [
     ("driver/tools/org/lucee/extension/mcp/Tool.cfc", TOOL),
     ("driver/tools/org/lucee/extension/mcp/tools/Tool.cfc", TOOL),
 ];
-const WEB_ROOT_MARK: &str = "${wheelslsp.webroot}";
 const TOOL: &str = include_str!("../../driver/tools/Tool.cfc");
 
 /// Emptied at each launch. The last two are Lucee's: pages that `cfcache` kept, and spooled mail and tasks.
@@ -48,6 +45,10 @@ pub struct Folder(PathBuf);
 impl Folder {
     pub fn of(settings: &EngineConfig) -> Self {
         Self(settings.server_folder())
+    }
+
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
     }
 
     pub fn all(home: &Path) -> impl Iterator<Item = Self> {
@@ -85,22 +86,25 @@ impl Folder {
         fs::write(&path, text).at(&path)
     }
 
+    pub fn lucee(&self) -> PathBuf {
+        self.join("lucee-server")
+    }
+
+    /// Whether Lucee has come up here. Until then, nothing tells its own state from what an app has left.
+    pub fn has_started(&self) -> bool {
+        self.settings_in(PRISTINE_CONFIG).is_some()
+    }
+
     /// Makes the folder ready for a launch.
     pub fn prepare(&self, settings: &EngineConfig) -> Result<(), Error> {
-        // Without it, nothing tells Lucee's own state from what an app has left.
-        if self.pristine_config().is_none() {
-            let _ = fs::remove_dir_all(self.join("lucee-server"));
-        }
         for scratch in SCRATCH.map(|name| self.join(name)) {
             let _ = fs::remove_dir_all(&scratch);
             create_private(&scratch)?;
         }
-        // On Java's command line, Windows would lose the letters that its code page lacks.
-        let web_root =
-            html_escape::encode_double_quoted_attribute(&self.web_root(settings).to_string_lossy()).into_owned();
         for (relative, text) in FILES {
-            self.write(relative, &text.replace(WEB_ROOT_MARK, &web_root))?;
+            self.write(relative, text)?;
         }
+        self.write("web-root", &self.web_root(settings).to_string_lossy())?;
         if let Some(app) = &settings.app {
             self.write("app-root", &app.root.to_string_lossy())?;
         }
@@ -109,18 +113,19 @@ impl Folder {
 
     /// Called once Lucee is up, and before any job.
     pub fn keep_pristine_config(&self) -> Result<(), Error> {
-        if self.pristine_config().is_some() {
+        if self.has_started() {
             return Ok(());
         }
         fs::copy(self.join(CONFIG), self.join(PRISTINE_CONFIG)).map(drop).at(self.path())
     }
 
-    fn pristine_config(&self) -> Option<Value> {
-        serde_json::from_slice(&fs::read(self.join(PRISTINE_CONFIG)).ok()?).ok().filter(Value::is_object)
+    fn settings_in(&self, file: &str) -> Option<Value> {
+        serde_json::from_slice(&fs::read(self.join(file)).ok()?).ok().filter(Value::is_object)
     }
 
     fn configure_lucee(&self, settings: &EngineConfig) -> Result<(), Error> {
-        let mut config = self.pristine_config().unwrap_or_else(|| json!({}));
+        let installed = self.settings_in(PRISTINE_CONFIG).or_else(|| self.settings_in(CONFIG));
+        let mut config = installed.unwrap_or_else(|| json!({}));
         let web_root = self.web_root(settings);
         let root = settings.app.as_ref().map_or(&web_root, |app| &app.root);
         config["mode"] = json!("single");

@@ -1,14 +1,11 @@
 //! The jars that make up the engine. They are pinned by hash, so a copy is good whoever put it on this machine.
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
 
 use super::{bundle::Bundle, fetch::fetch, installed};
 use crate::{
     Error, Monitor,
-    ids::sha256,
+    ids::sha256_of_file,
     lock::{create_private, lock},
 };
 
@@ -145,6 +142,10 @@ impl Jars {
         })
     }
 
+    pub fn lucee(&self) -> &Path {
+        &self.server[0]
+    }
+
     pub fn class_path(&self) -> impl Iterator<Item = &PathBuf> {
         self.server.iter().chain([&self.asm])
     }
@@ -180,7 +181,7 @@ impl Jar {
     }
 
     fn is_at(&self, path: &Path) -> bool {
-        fs::read(path).is_ok_and(|bytes| sha256(&bytes) == self.sha256)
+        sha256_of_file(path).is_ok_and(|hash| hash == self.sha256)
     }
 
     fn find(&self, home: &Path) -> Option<PathBuf> {

@@ -5,7 +5,7 @@ use std::{
     io,
     net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream},
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
+    process::Child,
     thread,
     time::{Duration, Instant},
 };
@@ -13,32 +13,16 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    agent::{self, Agent},
     folder::{self, Folder},
-    jars::Jars,
-    java::java_command,
+    prepared::Prepared,
 };
 use crate::ids::random_id;
-use crate::system::{detach, java_path};
-use crate::{EngineConfig, Error, Monitor, error::At, find_java, install, settings::POLL_INTERVAL};
+use crate::{EngineConfig, Error, Monitor, error::At, settings::POLL_INTERVAL};
 
 const START_LIMIT: Duration = Duration::from_secs(180);
 const ANSWER_LIMIT: Duration = Duration::from_secs(20);
 const STOP_LIMIT: Duration = Duration::from_secs(10);
 const LAUNCH_FILE: &str = "launch.json";
-
-const JVM_OPTIONS: [&str; 9] = [
-    // Jobs are short, so a quick start matters more than peak speed.
-    "-XX:TieredStopAtLevel=1",
-    "-XX:+UseSerialGC",
-    "-XX:+ExitOnOutOfMemoryError",
-    "-Xmx1g",
-    "-Djava.awt.headless=true",
-    "-Dfile.encoding=UTF-8",
-    "-Dorg.apache.catalina.startup.EXIT_ON_INIT_FAILURE=true",
-    "-Dlucee.enable.bundle.download=false",
-    "-Dlucee.admin.enabled=false",
-];
 
 /// How to reach one launch of an engine. The engine lives only as long as this is in its folder.
 #[derive(Clone, Serialize, Deserialize)]
@@ -144,87 +128,68 @@ fn forget(folder: &Folder) {
 
 /// Starts an engine in `folder`, whose lock the caller holds, and waits until it answers.
 pub fn start(settings: &EngineConfig, folder: &Folder, fingerprint: &str, monitor: Monitor) -> Result<Launch, Error> {
-    let java = find_java()?;
-    let jars = install(&settings.home, monitor)?;
-    let agent = agent::build(&settings.home, &java, &jars, monitor)?;
-    (monitor.progress)("Starting Lucee");
+    let prepared = Prepared::find(&settings.home, monitor)?;
     folder::remove_abandoned(&settings.home);
+    if !folder.has_started() {
+        (monitor.progress)("Unpacking Lucee for this app (once)");
+        prepared.install_lucee(folder);
+    }
+    (monitor.progress)("Starting Lucee");
     folder.prepare(settings)?;
-    let attempt = || {
-        let port =
-            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|free| free.local_addr()).at(folder.path())?.port();
-        let idle_millis = settings.idle.as_millis();
-        let launch = Launch {
-            id: random_id(),
-            token: random_id(),
-            port,
-            idle_millis,
-            fingerprint: fingerprint.to_owned(),
-            java: Some(java.clone()),
-        };
-        let _ = fs::remove_file(folder.join("ready"));
-        folder.write(LAUNCH_FILE, &serde_json::to_string(&launch)?)?;
-        let mut child = command(&java, &jars, &agent, settings, folder, port)?
-            .spawn()
-            .map_err(|error| Error::unrunnable(&java, &error))?;
-        let (pid, start) = (child.id(), Instant::now());
-        tracing::info!(pid, port, log = ?folder.log(), "engine launched");
-        let outcome = wait_until_ready(&mut child, &launch, folder, &java, monitor);
-        tracing::info!(pid, is_ready = outcome.is_ok(), took = ?start.elapsed(), "engine start finished");
-        if outcome.is_err() {
-            // An engine that never came up has no watchdog to end it.
-            let _ = child.kill();
-            forget(folder);
+    let attempt = |classes| launch(settings, folder, fingerprint, &prepared, classes, monitor);
+    let classes = prepared.classes();
+    let launch = attempt(classes).or_else(|error| {
+        let log = log_of(folder);
+        // Another program may take the port between our look and Tomcat's.
+        if log.contains("BindException") {
+            return attempt(classes);
         }
-        // `wait` would close the input, which an owned engine takes for the end of this process.
-        let input = child.stdin.take();
-        thread::spawn(move || (child.wait(), drop(input)));
-        outcome.and_then(|()| folder.keep_pristine_config()).map(|()| launch)
-    };
-    // Another program may take the port between our look and Tomcat's.
-    attempt().or_else(|error| if log_of(folder).contains("BindException") { attempt() } else { Err(error) })
+        let has_java_refused = matches!(error, Error::Launch { .. }) && !log.contains("org.apache.");
+        if has_java_refused && classes.is_some() {
+            return attempt(None).inspect(|_| prepared.discard_classes());
+        }
+        Err(error)
+    })?;
+    prepared.complete_later();
+    Ok(launch)
 }
 
-fn command(
-    java: &Path,
-    jars: &Jars,
-    agent: &Agent,
+fn launch(
     settings: &EngineConfig,
     folder: &Folder,
-    port: u16,
-) -> Result<Command, Error> {
-    let log = File::create(folder.log()).at(&folder.log())?;
-    let launcher = folder.join("launcher.jar");
-    let program = agent.arguments(jars, "org.apache.catalina.startup.Tomcat", &launcher).at(&launcher)?;
-    let mut command = java_command(java);
-    command
-        .args(JVM_OPTIONS)
-        .args(jars.drivers.iter().map(|(name, jar)| format!("-Dwheelslsp.driver.{name}={}", java_path(jar).display())))
-        .arg(format!("-Dcatalina.base={}", java_path(folder.path()).display()))
-        .arg(format!("-Dcatalina.home={}", java_path(folder.path()).display()))
-        // Engines that share a temporary folder collide at their first start.
-        .arg(format!("-Djava.io.tmpdir={}", java_path(&folder.join("tmp")).display()))
-        .args(folder_for_libraries(folder).map(|path| format!("-Dorg.sqlite.tmpdir={}", path.display())))
-        .arg(format!("-Dwheelslsp.port={port}"))
-        .arg(format!("-Dwheelslsp.owned={}", settings.role.is_owned()))
-        // Otherwise a spec's visit() could be sent to the dev server, and so to the development database.
-        .arg(format!("-Dwheels.testClient.baseUrl=http://127.0.0.1:{port}"))
-        .args(program)
-        .arg("--await")
-        // Relative SQLite paths start from the app's root.
-        .current_dir(settings.app.as_ref().map_or(folder.path(), |app| &app.root))
-        .stdin(if settings.role.is_owned() { Stdio::piped() } else { Stdio::null() })
-        .stdout(log.try_clone().at(&folder.log())?)
-        .stderr(log);
-    detach(&mut command);
-    Ok(command)
-}
-
-/// Where SQLite's driver unpacks its DLL, if not in `folder`: Java loads none from a path outside the code page.
-/// Every user may create files in the system's temporary folder, and only their owner can change them.
-fn folder_for_libraries(folder: &Folder) -> Option<PathBuf> {
-    let is_needed = cfg!(windows) && !folder.path().to_string_lossy().is_ascii();
-    Some(Path::new(&std::env::var_os("SystemRoot").filter(|_| is_needed)?).join("Temp"))
+    fingerprint: &str,
+    prepared: &Prepared,
+    classes: Option<&Path>,
+    monitor: Monitor,
+) -> Result<Launch, Error> {
+    let java = &prepared.jvm.java;
+    let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|free| free.local_addr()).at(folder.path())?.port();
+    let idle_millis = settings.idle.as_millis();
+    let launch = Launch {
+        id: random_id(),
+        token: random_id(),
+        port,
+        idle_millis,
+        fingerprint: fingerprint.to_owned(),
+        java: Some(java.clone()),
+    };
+    let _ = fs::remove_file(folder.join("ready"));
+    folder.write(LAUNCH_FILE, &serde_json::to_string(&launch)?)?;
+    let mut command = prepared.jvm.engine(settings, folder, port, classes)?;
+    let mut child = command.spawn().map_err(|error| Error::unrunnable(java, &error))?;
+    let (pid, start) = (child.id(), Instant::now());
+    tracing::info!(pid, port, log = ?folder.log(), ?classes, "engine launched");
+    let outcome = wait_until_ready(&mut child, &launch, folder, java, monitor);
+    tracing::info!(pid, is_ready = outcome.is_ok(), took = ?start.elapsed(), "engine start finished");
+    if outcome.is_err() {
+        // An engine that never came up has no watchdog to end it.
+        let _ = child.kill();
+        forget(folder);
+    }
+    // `wait` would close the input, which an owned engine takes for the end of this process.
+    let input = child.stdin.take();
+    thread::spawn(move || (child.wait(), drop(input)));
+    outcome.and_then(|()| folder.keep_pristine_config()).map(|()| launch)
 }
 
 fn log_of(folder: &Folder) -> String {

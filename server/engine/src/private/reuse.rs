@@ -6,13 +6,10 @@ use super::{
     agent,
     folder::{self, Folder},
     freshness::History,
+    jvm,
     process::{self, Launch},
 };
 use crate::{EngineConfig, Error, LUCEE_VERSION, Monitor, datasources::process_variables, error::At, ids::sha256};
-
-/// The variables that Java reads once, as it starts. So does Lucee with those that begin with `LUCEE_`. The app sees
-/// every variable as each job's caller has it.
-const JVM_VARIABLES: [&str; 4] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS", "TZ"];
 
 pub struct Reused {
     pub launch: Launch,
@@ -64,8 +61,7 @@ fn find_idle(folder: &Folder, monitor: Monitor) -> Result<Option<Launch>, Error>
 
 /// Sums up everything that cannot change without a restart.
 fn fingerprint(settings: &EngineConfig, on_disk: &History) -> String {
-    let is_for_engine = |name: &str| JVM_VARIABLES.contains(&name) || name.starts_with("LUCEE_");
-    let variables: BTreeMap<_, _> = process_variables().filter(|(name, _)| is_for_engine(name)).collect();
+    let variables: BTreeMap<_, _> = process_variables().filter(|(name, _)| jvm::is_read_at_start(name)).collect();
     let web_root = settings.app.as_ref().map(|app| &app.web_root);
     let libraries: Vec<_> = on_disk.java_libraries().collect();
     let owner = settings.role.is_owned().then(std::process::id);

@@ -1,0 +1,44 @@
+//! Java's options for its archive of classes. From Java 25 on it is an AOT cache, whose classes are already linked.
+
+use std::{ffi::OsString, fs, path::Path};
+
+use crate::system::java_path;
+
+const FIRST_WITH_AOT_CACHE: u32 = 25;
+
+/// With these, Java ends at once if the archive is damaged or was made for other files.
+pub fn options_to_read(java: &Path, archive: &Path) -> Vec<OsString> {
+    let (name, insist) = if has_aot_cache(java) {
+        ("-XX:AOTCache=", "-XX:AOTMode=on")
+    } else {
+        ("-XX:SharedArchiveFile=", "-Xshare:on")
+    };
+    vec![path_option(name, archive), insist.into(), "-XX:+VerifySharedSpaces".into()]
+}
+
+/// Java writes the archive as it ends.
+pub fn options_to_write(java: &Path, archive: &Path) -> Vec<OsString> {
+    if !has_aot_cache(java) {
+        return vec![path_option("-XX:ArchiveClassesAtExit=", archive)];
+    }
+    // Machine code would be for this processor, and a bundle runs on others.
+    let without_code = ["-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"];
+    without_code.map(OsString::from).into_iter().chain([path_option("-XX:AOTCacheOutput=", archive)]).collect()
+}
+
+pub fn path_option(name: &str, path: &Path) -> OsString {
+    let mut option = OsString::from(name);
+    option.push(java_path(path));
+    option
+}
+
+/// A `java` that is only a script has no `release` file beside it. The older options work with every version.
+fn has_aot_cache(java: &Path) -> bool {
+    let release = || fs::read_to_string(java.canonicalize().ok()?.parent()?.with_file_name("release")).ok();
+    release().and_then(|text| major_version(&text)).is_some_and(|version| version >= FIRST_WITH_AOT_CACHE)
+}
+
+fn major_version(release: &str) -> Option<u32> {
+    let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
+    version.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+}

@@ -1,0 +1,91 @@
+//! What is prepared once for all engines: it is made, used, and of no harm when damaged.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use serde_json::Value;
+
+use crate::support::{Run, Sandbox, files_in, wait_until};
+
+/// Uses an extension for each of these: encoding, zips and images. The agent gives the variable.
+const PROBE: &str = "archive = getTempDirectory() & 'a.zip'; zip action='zip' file=archive source=expandPath('/../config'); \
+                     [encodeForHTML('<'), fileExists(archive), imageNew('', 3, 2).getWidth(), \
+                     createObject('java', 'java.lang.System').getenv('PROBE'), extensionList().recordCount]";
+/// A file that the test adds to the snapshot, to see where that is unpacked.
+const MARK: &str = "mark";
+const USES_ARCHIVE: &str = "createObject('java', 'java.lang.management.ManagementFactory').getRuntimeMXBean()\
+                            .getInputArguments().contains('-XX:+VerifySharedSpaces') > 0";
+
+/// Runs in `app`, with the per-user folder of `user` and nothing that other tests have prepared.
+fn run(user: &Sandbox, app: &Sandbox, arguments: &[&str]) -> Value {
+    let mut command = app.command(arguments);
+    command.arg("--json").env("WHEELS_LSP_HOME", user.home()).env_remove(engine::PREPARED_VARIABLE).env("PROBE", "set");
+    Run::of(&mut command).expect(0).json()
+}
+
+struct Start {
+    answer: Value,
+    uses_archive: bool,
+    has_mark: bool,
+}
+
+fn start_new_app(user: &Sandbox) -> Start {
+    let app = Sandbox::blog_on_wheels();
+    let answer = run(user, &app, &["eval", PROBE])["value"].clone();
+    let uses_archive = run(user, &app, &["eval", USES_ARCHIVE])["value"] == true;
+    let status = run(user, &app, &["engine", "status"]);
+    let log = Path::new(status["engines"][0]["log"].as_str().unwrap());
+    let has_mark = log.with_file_name("lucee-server").join(MARK).exists();
+    run(user, &app, &["engine", "stop"]);
+    Start { answer, uses_archive, has_mark }
+}
+
+fn prepared(user: &Sandbox, extension: &str) -> Vec<PathBuf> {
+    let folder = user.home().join("engine/prepared");
+    let is_wanted = |path: &PathBuf| path.iter().count() == 2 && path.extension().is_some_and(|it| it == extension);
+    files_in(&folder).into_iter().filter(is_wanted).map(|path| folder.join(path)).collect()
+}
+
+fn damage(file: &Path) {
+    let mut bytes = fs::read(file).unwrap();
+    let length = bytes.len();
+    bytes[length / 3..length / 2].iter_mut().step_by(50).for_each(|byte| *byte = !*byte);
+    // Java makes its archive read-only.
+    fs::remove_file(file).and_then(|()| fs::write(file, bytes)).unwrap();
+}
+
+#[apply(test!)]
+fn a_first_start_prepares_later_ones_and_damage_is_harmless() {
+    let user = Sandbox::empty();
+    let first = start_new_app(&user);
+    assert_eq!(first.answer.as_array().unwrap()[..4], [Value::from("&lt;"), true.into(), 3.into(), "set".into()]);
+    assert!(!first.uses_archive);
+
+    // Its header is written last.
+    wait_until(|| prepared(&user, "jsa").iter().any(|file| fs::read(file).unwrap().first().is_some_and(|it| *it != 0)));
+    // Any start would take the snapshot from what the background has left.
+    run(&user, &user, &["engine", "install"]);
+    let snapshot = fs::File::options().read(true).write(true).open(&prepared(&user, "zip")[0]).unwrap();
+    let mut snapshot = zip::ZipWriter::new_append(snapshot).unwrap();
+    snapshot.start_file(MARK, zip::write::SimpleFileOptions::default()).unwrap();
+    snapshot.finish().unwrap();
+    let second = start_new_app(&user);
+    assert_eq!(second.answer, first.answer);
+    assert!(second.has_mark && second.uses_archive);
+
+    let files: Vec<_> = ["jsa", "zip"].iter().flat_map(|extension| prepared(&user, extension)).collect();
+    assert_eq!(files.len(), 2);
+    files.iter().for_each(|file| damage(file));
+    let third = start_new_app(&user);
+    assert_eq!(third.answer, first.answer);
+    assert!(!third.has_mark && !third.uses_archive);
+    assert!(files.iter().all(|file| !file.exists()));
+
+    prepared(&user, "jar").iter().for_each(|file| damage(file));
+    run(&user, &user, &["engine", "install"]);
+    let fourth = start_new_app(&user);
+    assert_eq!(fourth.answer, first.answer);
+    assert!(fourth.uses_archive && !prepared(&user, "zip").is_empty());
+}
