@@ -1,6 +1,7 @@
 //! A `test` of the sample blog that has to start the engine. Each function takes our program and an earlier release.
 
 use std::{
+    fs,
     path::{self, Path},
     process::Command,
 };
@@ -29,7 +30,11 @@ pub fn very_first(programs: [&str; 2]) -> [f64; 2] {
 /// The same, but the per-user folder has served another app.
 pub fn second_app(programs: [&str; 2]) -> [f64; 2] {
     let users = programs.map(User::who_has_tested);
-    taking_turns(|which| users[which].test(&Sandbox::blog_on_wheels()))
+    taking_turns(|which| {
+        // Otherwise the start would be charged for removing the folder of the last app.
+        _ = fs::remove_dir_all(users[which].app.home().join("engine/servers"));
+        users[which].test(&Sandbox::blog_on_wheels())
+    })
 }
 
 fn taking_turns(measure: impl Fn(usize) -> f64) -> [f64; 2] {
