@@ -46,6 +46,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "Mail.java",
     "NestedConnection.java",
     "OracleDriver.java",
+    "PassingDriver.java",
     "Proxies.java",
     "Queries.java",
     "ReadOnly.java",
