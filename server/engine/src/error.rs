@@ -3,13 +3,12 @@
 use std::{
     io,
     path::{Path, PathBuf},
-    process::ExitStatus,
     time::Duration,
 };
 
 use serde::Deserialize;
 
-use crate::{DatabaseName, Unreached, private::java, text::read_text};
+use crate::{DatabaseName, Unreached, text::read_text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -59,12 +58,6 @@ pub enum Error {
 impl Error {
     pub(crate) fn unrunnable(java: &Path, error: &io::Error) -> Self {
         Self::NoJava(format!("{} cannot be run: {error}", java.display()))
-    }
-
-    /// For a JVM that should have come up.
-    pub(crate) fn ended_early(java: &Path, status: ExitStatus, log: PathBuf) -> Self {
-        let launch = || Self::Launch { cause: format!("{} ended with {status}.", java.display()), log };
-        java::verify(java).err().unwrap_or_else(launch)
     }
 
     /// For an engine that vanished during a job.

@@ -132,7 +132,7 @@ fn compile(folder: &Path, java: &Path, jars: &Jars) -> Result<PathBuf, Error> {
         .stderr(log)
         .status()
         .map_err(|error| Error::unrunnable(java, &error))?;
-    if status.success() { Ok(folder.join("classes")) } else { Err(Error::ended_early(java, status, log_path)) }
+    if status.success() { Ok(folder.join("classes")) } else { Err(super::java::ended_early(java, status, log_path)) }
 }
 
 pub fn pack(jar: &Path, classes: &Path, packages: &[&str], resources: &[(&str, &str)]) -> io::Result<()> {

@@ -7,7 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use super::{jars::Jar, java::on_path};
+use super::{java::on_path, pinned::Jar};
 use crate::{Error, Monitor, download::download, error::At};
 
 /// Names a Maven repository, for a machine without Maven.

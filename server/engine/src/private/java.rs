@@ -93,3 +93,9 @@ pub(crate) fn on_path(program: &str) -> Option<PathBuf> {
     let mut folders = env::split_paths(&path).filter(|folder| folder.is_absolute());
     folders.find_map(|folder| which::which(folder.join(program)).ok())
 }
+
+/// For a JVM that should have come up.
+pub(super) fn ended_early(java: &Path, status: ExitStatus, log: PathBuf) -> Error {
+    let launch = || Error::Launch { cause: format!("{} ended with {status}.", java.display()), log };
+    verify(java).err().unwrap_or_else(launch)
+}

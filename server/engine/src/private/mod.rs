@@ -12,6 +12,7 @@ pub mod java;
 mod jvm;
 pub mod line;
 mod order;
+pub mod pinned;
 pub mod prepared;
 pub mod process;
 mod rehearsal;

@@ -206,7 +206,7 @@ fn wait_until_ready(
     let deadline = Instant::now() + START_LIMIT;
     while !(folder.join("ready").exists() && launch.ask(true).is_some()) {
         if let Some(status) = child.try_wait().at(java)? {
-            return Err(Error::ended_early(java, status, folder.log()));
+            return Err(super::java::ended_early(java, status, folder.log()));
         }
         if Instant::now() > deadline {
             let cause = format!("it gave no answer in {} seconds.", START_LIMIT.as_secs());
