@@ -118,7 +118,7 @@ impl<'a> Typist<'a> {
     }
 
     /// Until the check of the closed files, which follows the last edit, has ended.
-    fn wait_until_idle(&self) {
+    pub fn wait_until_idle(&self) {
         const IDLE_MILLISECONDS: f64 = 20.0;
         let process = self.editor.server.id();
         loop {

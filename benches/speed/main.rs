@@ -186,6 +186,8 @@ fn measure(sandbox: &Sandbox, with_footprint: bool) -> (Analysis, [Latency; 3]) 
     row("`analyze` over MCP after one edit, against cold", analysis.again, analysis.cold, "ms", 0.2);
 
     let mut typists = EDITED.map(|kind| Typist::new(sandbox, BINARY, &typical(&snapshot, kind), &model));
+    // One server's check of the whole app would take a core from the measure of another.
+    typists.iter().for_each(Typist::wait_until_idle);
     let latencies = typists.each_mut().map(Typist::latency);
     for (kind, latency) in EDITED.iter().zip(&latencies) {
         let measure = format!("Slowest of completion, hover and definition in a {kind}, against edit to diagnostics");
