@@ -39,6 +39,8 @@ export const env: NodeJS.ProcessEnv = {
   XDG_DATA_HOME: scratch,
   XDG_CONFIG_HOME: scratch,
   WHEELS_LSP_HOME: path.join(scratch, "home"),
+  // A process that outlasts a test fills this folder.
+  WHEELS_LSP_PREPARED: path.join(checkout, "target/tmp/prepared"),
   // A dev server on the usual port may be somebody's.
   WHEELS_LSP_SERVER_URL: "none",
 };
