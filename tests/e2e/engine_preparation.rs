@@ -16,7 +16,7 @@ const PROBE: &str = "archive = getTempDirectory() & 'a.zip'; zip action='zip' fi
 /// A file that the test adds to the snapshot, to see where that is unpacked.
 const MARK: &str = "mark";
 const USES_ARCHIVE: &str = "createObject('java', 'java.lang.management.ManagementFactory').getRuntimeMXBean()\
-                            .getInputArguments().contains('-XX:+VerifySharedSpaces') > 0";
+                            .getInputArguments().toString().contains('.jsa')";
 
 /// Runs in `app`, with the per-user folder of `user` and nothing that other tests have prepared.
 fn run(user: &Sandbox, app: &Sandbox, arguments: &[&str]) -> Value {
@@ -88,4 +88,61 @@ fn a_first_start_prepares_later_ones_and_damage_is_harmless() {
     let fourth = start_new_app(&user);
     assert_eq!(fourth.answer, first.answer);
     assert!(fourth.uses_archive && !prepared(&user, "zip").is_empty());
+}
+
+/// With one more component in its Wheels, so that a test can tell which text ran.
+fn with_marked_wheels(mark: &str) -> Sandbox {
+    let app = Sandbox::blog_on_wheels();
+    mark_wheels(&app, mark);
+    app
+}
+
+fn mark_wheels(app: &Sandbox, mark: &str) {
+    app.write("vendor/wheels/Marked.cfc", format!("component {{ function mark() {{ return {{ key: '{mark}' }}; }} }}"));
+}
+
+#[apply(test!)]
+fn wheels_is_compiled_once_for_all_apps_and_again_when_it_differs() {
+    let (first, second, edited) = (with_marked_wheels("one"), with_marked_wheels("one"), with_marked_wheels("two"));
+    let shared = first.home().join("shared");
+    let eval = |app: &Sandbox, variables: &[(&str, &str)]| {
+        let mut command = app.command(&["eval", "--json", "serializeJSON(new wheels.Marked().mark())"]);
+        command.env(engine::PREPARED_VARIABLE, &shared).envs(variables.iter().copied());
+        Run::of(&mut command).expect(0).json()["value"].as_str().unwrap().to_owned()
+    };
+    let pages = || -> Vec<PathBuf> {
+        let files = files_in(&shared).into_iter().filter(|file| file.parent().unwrap().ends_with("pages"));
+        files.map(|file| shared.join(file)).collect()
+    };
+    // Otherwise the background would still be preparing when the folder is deleted.
+    Run::of(first.command(&["engine", "install"]).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+
+    assert_eq!(eval(&first, &[]), r#"{"KEY":"one"}"#);
+    let after_first = pages();
+    assert!(after_first.len() > 30);
+    assert_eq!(eval(&second, &[]), r#"{"KEY":"one"}"#);
+    assert_eq!(pages(), after_first);
+    let own_classes = files_in(&second.home().join("engine/servers"));
+    assert!(!own_classes.iter().any(|file| file.ends_with("marked_cfc$cf.class")));
+
+    mark_wheels(&second, "new");
+    assert_eq!(eval(&second, &[]), r#"{"KEY":"new"}"#);
+    assert_eq!(eval(&edited, &[]), r#"{"KEY":"two"}"#);
+    assert_eq!(eval(&first, &[("LUCEE_PRESERVE_CASE", "true")]), r#"{"key":"one"}"#);
+
+    pages().iter().for_each(|file| fs::write(file, "damaged").unwrap());
+    assert_eq!(eval(&first, &[]), r#"{"KEY":"one"}"#);
+}
+
+#[apply(test!)]
+fn a_pdf_is_made_and_files_in_memory_last_for_one_command() {
+    let app = Sandbox::blog_on_wheels();
+    app.json(&["engine", "install"], 0);
+    let pdf = "document format='pdf' name='pdf' { writeOutput('a'); } left(toString(pdf), 4)";
+    assert_eq!(app.json(&["eval", pdf], 0)["value"], "%PDF");
+
+    let in_memory = "was = fileExists('ram://a.txt'); fileWrite('ram://a.txt', 'b'); [was, fileRead('ram://a.txt')]";
+    for _ in 0..2 {
+        assert_eq!(app.json(&["eval", in_memory], 0)["value"], serde_json::json!([false, "b"]));
+    }
 }

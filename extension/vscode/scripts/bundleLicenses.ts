@@ -1,6 +1,6 @@
-// Fills a bundle's `licenses` folder, for the jars in it and for the crates in the program.
+// Fills a bundle's `licenses` folder, for the jars in it, the crates in the program, and the Wheels that it has compiled.
 //
-//   tsx bundleLicenses.ts BUNDLE RUST_TARGET
+//   tsx bundleLicenses.ts BUNDLE RUST_TARGET [WHEELS_FOLDER]
 
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
@@ -15,6 +15,7 @@ const checkout = path.resolve(__dirname, "../../..");
 /** By artifact. Several jars hold no licence of their own. One that is not listed here is not passed on. */
 const JARS: Record<string, { group: string; license: string; holder?: string }> = {
   asm: { group: "org.ow2.asm", license: "BSD-3-Clause", holder: "2000-2011 INRIA, France Telecom" },
+  "commons-logging": { group: "commons-logging", license: "Apache-2.0" },
   ecj: { group: "org.eclipse.jdt", license: "EPL-2.0" },
   // Each release of H2 offers this and one other licence.
   h2: { group: "com.h2database", license: "EPL-1.0" },
@@ -87,7 +88,7 @@ function contents(name: string, archive: Uint8Array): Component[] {
   ];
 }
 
-const [bundle = "", target = ""] = process.argv.slice(2);
+const [bundle = "", target = "", wheels = ""] = process.argv.slice(2);
 const jars = fs.readdirSync(path.join(bundle, "jars")).map((name) => path.join(bundle, "jars", name));
 writeLicenses(
   path.join(bundle, "licenses/jars.txt"),
@@ -96,3 +97,8 @@ writeLicenses(
   jars.flatMap(jarComponents),
 );
 writeLicenses(path.join(bundle, "licenses/crates.txt"), "wheels-lsp is built from these Rust crates.", crates(target));
+if (wheels) {
+  writeLicenses(path.join(bundle, "licenses/wheels.txt"), "../prepared holds Wheels as Lucee compiles it.", [
+    packageComponent("Wheels", wheels, "Apache-2.0"),
+  ]);
+}

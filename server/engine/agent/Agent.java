@@ -37,6 +37,7 @@ public final class Agent {
             Target.in("lucee/runtime/component/StaticStruct", "setInit(", Leftovers::noteStaticScope),
             Target.in("lucee/runtime/cache/ram/RamCache", "put(", Leftovers::noteCache),
             Target.in("lucee/runtime/PageSourceImpl", "loadPage", FilesRun::notePage),
+            Target.in("lucee/runtime/PageSourceImpl", "_compile(", SharedPages::compile),
             Target.in("lucee/runtime/type/UDFImpl", "implementation(", FilesRun::noteCall),
             Target.in("lucee/runtime/type/UDFImpl", "implementation(", Dispatch::noteCall),
             Target.in("lucee/commons/io/res/type/file/FileResource", "getInputStream(", FilesRun::noteRead),
@@ -52,7 +53,9 @@ public final class Agent {
             Target.in("lucee/runtime/config/ConfigAdmin", "updateScheduledTask(", Schedules::skip),
             Target.in("lucee/runtime/config/ConfigAdmin", "pauseScheduledTask(", Schedules::skip),
             Target.in("lucee/runtime/config/ConfigAdmin", "removeScheduledTask(", Schedules::skip),
-            Target.in("lucee/runtime/spooler/SpoolerEngineImpl", "add(", Schedules::decline));
+            Target.in("lucee/runtime/spooler/SpoolerEngineImpl", "add(", Schedules::decline),
+            Target.in("org/apache/commons/pool2/impl/BaseGenericObjectPool", "jmxRegister(", Shortcuts::leavePoolUnlisted),
+            Target.in("org/sqlite/SQLiteJDBCLoader", "contentsEquals(", Shortcuts::compareStreams));
 
     public static void premain(String options, Instrumentation instrumentation) throws Exception {
         CappedLog.install();

@@ -24,6 +24,21 @@ final class Reflection {
         return field;
     }
 
+    static Method declaredMethod(Class<?> owner, String name) throws NoSuchMethodException {
+        for (Method method : owner.getDeclaredMethods()) {
+            if (method.getName().equals(name)) {
+                method.setAccessible(true);
+                return method;
+            }
+        }
+        throw new NoSuchMethodException(owner.getName() + "." + name);
+    }
+
+    /** Calls a public method without arguments, and is much quicker about it than `call`. */
+    static Object ask(Object owner, String name) throws ReflectiveOperationException {
+        return owner.getClass().getMethod(name).invoke(owner);
+    }
+
     /** Calls the first public method of that name that takes this many arguments. */
     static Object call(Object owner, String name, Object... arguments) throws ReflectiveOperationException {
         for (Method method : owner.getClass().getMethods()) {

@@ -1,10 +1,15 @@
 package wheelslsp.agent;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.CodeSigner;
+import java.security.CodeSource;
+import java.security.SecureClassLoader;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.jar.JarEntry;
@@ -20,6 +25,9 @@ public final class Rehearsal {
 
     /** Lucee loads each class of these, or any that an app asks for. No sample page could use them all. */
     private static final List<String> WHOLE_BUNDLES = List.of("lucee.core", "org.lucee.log4j-core");
+
+    /** Keeps them from being unloaded before the archive is written. */
+    private static final List<Class<?>> pages = new ArrayList<>();
 
     public static void main(String[] arguments) {
         int status = 1;
@@ -55,12 +63,39 @@ public final class Rehearsal {
                         .forEach(entry -> load(entry.getPath().substring(1), loader));
             }
         }
+        loadSharedPages();
         for (Class<?> member : List.of(Agent.class, org.objectweb.asm.ClassReader.class)) {
             loadJarOf(member);
         }
         // This links the interceptors.
         Class.forName(Agent.class.getName());
         Files.createFile(folder.resolve("done"));
+    }
+
+    /** Java knows an archived class by its bytes, whichever loader defines it. */
+    private static void loadSharedPages() throws IOException {
+        ClassLoader core = CFMLEngineFactory.getInstance().getInfo().getClass().getClassLoader();
+        for (Path file : SharedPages.all()) {
+            try {
+                Class<?> page = new PageLoader(core).define(file);
+                page.getDeclaredConstructors();
+                pages.add(page);
+            } catch (LinkageError damaged) {
+                // No engine loads it either.
+            }
+        }
+    }
+
+    private static final class PageLoader extends SecureClassLoader {
+        PageLoader(ClassLoader parent) {
+            super(parent);
+        }
+
+        /** Java archives only a class that says where it is from. */
+        Class<?> define(Path file) throws IOException {
+            byte[] bytes = Files.readAllBytes(file);
+            return defineClass(null, bytes, 0, bytes.length, new CodeSource(file.toUri().toURL(), (CodeSigner[]) null));
+        }
     }
 
     private static void loadJarOf(Class<?> member) throws Exception {

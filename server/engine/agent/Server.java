@@ -1,11 +1,12 @@
 package wheelslsp.agent;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import lucee.loader.engine.CFMLEngineFactory;
 import org.apache.catalina.Lifecycle;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.Wrapper;
@@ -18,6 +19,10 @@ import org.sqlite.SQLiteJDBCLoader;
 
 /** The engine's main class: Tomcat with Lucee as its only servlet. Reading the same from XML takes a fifth of a start. */
 public final class Server {
+    /** Each works out a large table when a job first uses it. */
+    private static final List<String> CLASSES_WITH_TABLES =
+            List.of("lucee.runtime.interpreter.ref.literal.LNumber", "lucee.commons.date.TimeZoneUtil");
+
     public static void main(String[] arguments) {
         try {
             start().getServer().await();
@@ -30,7 +35,8 @@ public final class Server {
 
     static Tomcat start() throws IOException, LifecycleException {
         CompletableFuture<Void> weaving = CompletableFuture.runAsync(Weaver::weaveLoadedClasses, Server::inBackground);
-        inBackground(Server::warmUp);
+        inBackground(Locale::getAvailableLocales);
+        weaving.thenRunAsync(Server::loadSqlite, Server::inBackground);
 
         Registry.disableRegistry();
         String folder = System.getProperty("catalina.base");
@@ -70,22 +76,29 @@ public final class Server {
         if (!context.getState().isAvailable()) {
             throw new LifecycleException("Lucee did not start.");
         }
+        inBackground(Server::fillTables);
         return tomcat;
     }
 
+    /** For what Lucee or the first job would wait for, on another processor. */
     private static void inBackground(Runnable work) {
         Thread thread = new Thread(work, "wheelsLspStart");
         thread.setDaemon(true);
         thread.start();
     }
 
-    /** What Lucee or the first job would wait for, done on another processor while Lucee starts. */
-    private static void warmUp() {
-        for (Locale locale : Locale.getAvailableLocales()) {
-            locale.getDisplayName(Locale.US);
+    private static void fillTables() {
+        ClassLoader core = CFMLEngineFactory.getInstance().getInfo().getClass().getClassLoader();
+        try {
+            for (String name : CLASSES_WITH_TABLES) {
+                Class.forName(name, true, core);
+            }
+        } catch (ClassNotFoundException error) {
+            error.printStackTrace();
         }
-        // Lucee registers each pool of connections there.
-        ManagementFactory.getPlatformMBeanServer();
+    }
+
+    private static void loadSqlite() {
         try {
             SQLiteJDBCLoader.initialize();
         } catch (Exception | LinkageError error) {

@@ -9,7 +9,9 @@ import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 import java.sql.Driver;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.wheelslsp.Hooks;
 import java.wheelslsp.Hooks.Interceptor;
 import javax.sql.DataSource;
@@ -34,7 +36,7 @@ final class Weaver implements ClassFileTransformer {
             return new Target(classSuffix, null, method, interceptor);
         }
 
-        /** In any class outside Java's own whose bytes hold `mention`. */
+        /** In any class outside Java's and Lucee's own whose bytes hold `mention`. */
         static Target mentioning(String mention, String method, Interceptor interceptor) {
             return new Target(null, mention, method, interceptor);
         }
@@ -43,11 +45,22 @@ final class Weaver implements ClassFileTransformer {
     private static Weaver installed;
 
     private final Instrumentation instrumentation;
+    /** The positions of the targets, by the last part of their class's name. Thousands of classes are looked up here. */
+    private final Map<String, List<Integer>> bySimpleName = new HashMap<>();
+    private final List<Integer> byMention = new ArrayList<>();
     private final List<Target> targets;
 
     private Weaver(Instrumentation instrumentation, List<Target> targets) {
         this.instrumentation = instrumentation;
         this.targets = targets;
+        for (int index = 0; index < targets.size(); index++) {
+            Target target = targets.get(index);
+            if (target.mention == null) {
+                bySimpleName.computeIfAbsent(simpleName(target.classSuffix), name -> new ArrayList<>()).add(index);
+            } else {
+                byMention.add(index);
+            }
+        }
     }
 
     /** For each class that is loaded from now on. */
@@ -77,15 +90,24 @@ final class Weaver implements ClassFileTransformer {
         }
     }
 
-    private boolean mayHaveTarget(Class<?> type) {
-        String name = type.getName().replace('.', '/');
-        for (Target target : targets) {
-            if (target.mention == null && name.endsWith(target.classSuffix)) {
-                return true;
+    private static String simpleName(String name) {
+        return name.substring(Math.max(name.lastIndexOf('/'), name.lastIndexOf('.')) + 1);
+    }
+
+    private List<Integer> targetsIn(String name) {
+        List<Integer> matching = new ArrayList<>();
+        for (int index : bySimpleName.getOrDefault(simpleName(name), List.of())) {
+            if (name.replace('.', '/').endsWith(targets.get(index).classSuffix)) {
+                matching.add(index);
             }
         }
+        return matching;
+    }
+
+    private boolean mayHaveTarget(Class<?> type) {
         // The bytes of a loaded class are not at hand, and only these mention a way to connect.
-        return !type.isInterface() && (Driver.class.isAssignableFrom(type) || DataSource.class.isAssignableFrom(type));
+        boolean connects = Driver.class.isAssignableFrom(type) || DataSource.class.isAssignableFrom(type);
+        return (connects && !type.isInterface()) || !targetsIn(type.getName()).isEmpty();
     }
 
     @Override
@@ -93,11 +115,13 @@ final class Weaver implements ClassFileTransformer {
         if (name == null || name.startsWith("org/objectweb/asm/") || name.startsWith("wheelslsp/agent/")) {
             return null;
         }
-        String text = loader == null || name.startsWith("java/") ? "" : new String(bytes, StandardCharsets.ISO_8859_1);
-        List<Target> matching = new ArrayList<>();
-        for (Target target : targets) {
-            if (target.mention == null ? name.endsWith(target.classSuffix) : text.contains(target.mention)) {
-                matching.add(target);
+        List<Integer> matching = targetsIn(name);
+        // Java, Lucee and compiled pages have no JDBC driver, and they are most of what is loaded.
+        boolean mayBeDriver = loader != null && !name.startsWith("java/") && !name.startsWith("lucee/") && !Reflection.isCfml(name);
+        String text = mayBeDriver ? new String(bytes, StandardCharsets.ISO_8859_1) : "";
+        for (int index : byMention) {
+            if (text.contains(targets.get(index).mention)) {
+                matching.add(index);
             }
         }
         try {
@@ -109,7 +133,7 @@ final class Weaver implements ClassFileTransformer {
         }
     }
 
-    private byte[] weave(byte[] bytes, List<Target> matching) {
+    private byte[] weave(byte[] bytes, List<Integer> matching) {
         // ASM refuses a version newer than itself, although nothing that is changed here depends on it.
         byte version = bytes[VERSION_OFFSET];
         bytes[VERSION_OFFSET] = (byte) Math.min(version, V17);
@@ -119,9 +143,9 @@ final class Weaver implements ClassFileTransformer {
             @Override
             public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
                 MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
-                for (Target target : matching) {
-                    if ((name + type).startsWith(target.method)) {
-                        method = new Prologue(method, targets.indexOf(target), access, type, version >= V1_6);
+                for (int index : matching) {
+                    if (name.concat(type).startsWith(targets.get(index).method)) {
+                        method = new Prologue(method, index, access, type, version >= V1_6);
                     }
                 }
                 return method;

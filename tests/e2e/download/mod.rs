@@ -22,6 +22,7 @@ fn the_archive_needs_nothing_else() {
     java();
     program("npm");
     let mut package = Command::new(checkout().join("scripts/package"));
+    package.env("WHEELS_FRAMEWORK_PATH", &machine.wheels);
     let packing = Run::of(package.arg(machine.path("downloads")).args(["--binary", BINARY, "--no-vsix"]));
     if packing.stderr.contains("Name another JDK") {
         ignore("needs a JDK that can be passed on, such as Temurin, in JAVA_HOME");

@@ -6,14 +6,22 @@ use crate::system::java_path;
 
 const FIRST_WITH_AOT_CACHE: u32 = 25;
 
+#[derive(Clone, Copy)]
+pub struct ClassArchive<'a> {
+    pub file: &'a Path,
+    /// Whether Java has read all of it and found it whole, which takes it a tenth of a second.
+    pub is_verified: bool,
+}
+
 /// With these, Java ends at once if the archive is damaged or was made for other files.
-pub fn options_to_read(java: &Path, archive: &Path) -> Vec<OsString> {
+pub fn options_to_read(java: &Path, archive: ClassArchive) -> Vec<OsString> {
     let (name, insist) = if has_aot_cache(java) {
         ("-XX:AOTCache=", "-XX:AOTMode=on")
     } else {
         ("-XX:SharedArchiveFile=", "-Xshare:on")
     };
-    vec![path_option(name, archive), insist.into(), "-XX:+VerifySharedSpaces".into()]
+    let verify = (!archive.is_verified).then(|| "-XX:+VerifySharedSpaces".into());
+    [path_option(name, archive.file), insist.into()].into_iter().chain(verify).collect()
 }
 
 /// Java writes the archive as it ends.

@@ -111,6 +111,14 @@ impl Folder {
         self.configure_lucee(settings)
     }
 
+    /// Gives Lucee an OSGi bundle that it would otherwise download.
+    pub fn add_bundle(&self, jar: &Path) -> Result<(), Error> {
+        let bundles = self.lucee().join("bundles");
+        create_private(&bundles)?;
+        let copy = bundles.join(jar.file_name().unwrap_or_default());
+        if copy.exists() { Ok(()) } else { fs::copy(jar, &copy).map(drop).at(&copy) }
+    }
+
     /// Called once Lucee is up, and before any job.
     pub fn keep_pristine_config(&self) -> Result<(), Error> {
         if self.has_started() {
@@ -141,6 +149,7 @@ impl Folder {
             "level": "info",
             "layout": "classic",
         });
+        add_ram_files(&mut config);
         config["mappings"] = json!({
             "/wheelslsp": {
                 "physical": self.join("driver").to_string_lossy(),
@@ -152,6 +161,18 @@ impl Folder {
         });
         self.write(CONFIG, &config.to_string())
     }
+}
+
+/// Lucee offers `ram://` only if its settings list it, as those of a new server do.
+fn add_ram_files(config: &mut Value) {
+    let mut providers = config["resourceProviders"].as_array().cloned().unwrap_or_default();
+    providers.retain(|provider| provider["scheme"] != "ram");
+    providers.push(json!({
+        "scheme": "ram",
+        "class": "lucee.commons.io.res.type.cache.CacheResourceProvider",
+        "arguments": "case-sensitive:true;lock-timeout:1000;",
+    }));
+    config["resourceProviders"] = providers.into();
 }
 
 /// Each folder takes about 200 MB, so those of deleted apps go.

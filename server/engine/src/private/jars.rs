@@ -6,7 +6,7 @@ use super::{
     bundle::Bundle,
     fetch::fetch,
     installed,
-    pinned::{ASM, COMPILER, DRIVERS, Jar, ORACLE, SERVER},
+    pinned::{ASM, COMPILER, DRIVERS, Jar, ORACLE, PDF_LOGGING, SERVER},
 };
 use crate::{
     Error, Monitor,
@@ -20,6 +20,8 @@ pub struct Jars {
     server: Vec<PathBuf>,
     asm: PathBuf,
     pub(crate) compiler: PathBuf,
+    /// The engine starts without it.
+    pub(crate) pdf_logging: Option<PathBuf>,
     /// Those that are on this machine, by name.
     pub(crate) drivers: Vec<(&'static str, PathBuf)>,
 }
@@ -31,6 +33,7 @@ impl Jars {
             server: SERVER.iter().map(|jar| jar.find(home)).collect::<Option<_>>()?,
             asm: ASM.find(home)?,
             compiler: COMPILER.find(home)?,
+            pdf_logging: PDF_LOGGING.find(home),
             drivers: DRIVERS.iter().filter_map(|(name, jar)| Some((*name, jar.find(home)?))).collect(),
         })
     }
@@ -44,7 +47,8 @@ impl Jars {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &PathBuf> {
-        self.class_path().chain([&self.compiler]).chain(self.drivers.iter().map(|(_, path)| path))
+        let drivers = self.drivers.iter().map(|(_, path)| path);
+        self.class_path().chain([&self.compiler]).chain(&self.pdf_logging).chain(drivers)
     }
 }
 
@@ -58,14 +62,21 @@ impl Jar {
         Some(std::env::home_dir()?.join(path.split('/').collect::<PathBuf>()))
     }
 
+    fn in_bundle(&self) -> Option<PathBuf> {
+        Bundle::own().map(|bundle| bundle.jars().join(self.file_name()))
+    }
+
     /// The bundle's copy, our own, the one in Maven's usual local repository, and those of other tools.
     fn candidates(&self, home: &Path) -> impl Iterator<Item = PathBuf> {
-        let bundled = Bundle::own().map(|bundle| bundle.jars().join(self.file_name()));
-        let known = [bundled, Some(self.own_copy(home)), self.in_local_repository()];
+        let known = [self.in_bundle(), Some(self.own_copy(home)), self.in_local_repository()];
         known.into_iter().flatten().chain(installed::files_of_size(self.bytes))
     }
 
     fn is_at(&self, path: &Path) -> bool {
+        if self.in_bundle().is_some_and(|bundled| bundled == path) {
+            // It came with this program and under the same checksum, and hashing it would slow each start.
+            return path.metadata().is_ok_and(|file| file.len() == self.bytes);
+        }
         sha256_of_file(path).is_ok_and(|hash| hash == self.sha256)
     }
 
@@ -94,7 +105,7 @@ pub fn install_all(home: &Path, monitor: Monitor) -> Result<Jars, Error> {
     let folder = home.join("jars");
     create_private(&folder)?;
     let _lock = lock(&folder.join("lock"), "Waiting for another process to fetch the engine", monitor)?;
-    let all = SERVER.iter().chain([&ASM, &COMPILER]).chain(DRIVERS.map(|(_, jar)| jar));
+    let all = SERVER.iter().chain([&ASM, &COMPILER, &PDF_LOGGING]).chain(DRIVERS.map(|(_, jar)| jar));
     let missing: Vec<_> = all.filter(|jar| jar.find(home).is_none()).collect();
     if !missing.is_empty() {
         fetch(&missing, &folder, monitor).map_err(|error| why_missing(&missing, home, error))?;

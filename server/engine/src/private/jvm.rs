@@ -13,7 +13,7 @@ use url::Url;
 
 use super::{
     agent::{self, Agent},
-    class_archive::{self, path_option},
+    class_archive::{self, ClassArchive, path_option},
     folder::Folder,
     jars::Jars,
     java::java_command,
@@ -28,6 +28,8 @@ use crate::{
 pub const OPTIONS: &[&str] = &[
     // Jobs are short, so a quick start matters more than peak speed.
     "-XX:TieredStopAtLevel=1",
+    "-XX:C1MaxInlineSize=15",
+    "-XX:Tier3BackEdgeThreshold=8000",
     "-XX:+UseSerialGC",
     // With less, a start collects garbage several times.
     "-Xmn128m",
@@ -60,6 +62,8 @@ pub struct Jvm {
     pub java: PathBuf,
     pub jars: Jars,
     pub agent: Agent,
+    /// The folders of `agent/SharedPages.java`. It adds to the last.
+    pub shared_pages: Vec<PathBuf>,
 }
 
 impl Jvm {
@@ -80,10 +84,10 @@ impl Jvm {
         settings: &EngineConfig,
         folder: &Folder,
         port: u16,
-        classes: Option<&Path>,
+        classes: Option<ClassArchive>,
     ) -> Result<Command, Error> {
         let mut command = self.server(folder, port, &folder.log())?;
-        command.args(classes.iter().flat_map(|archive| class_archive::options_to_read(&self.java, archive)));
+        command.args(classes.into_iter().flat_map(|archive| class_archive::options_to_read(&self.java, archive)));
         let launcher = folder.join("launcher.jar");
         command
             .args(self.jars.drivers.iter().map(|(name, jar)| path_option(&format!("-Dwheelslsp.driver.{name}="), jar)))
@@ -115,6 +119,8 @@ impl Jvm {
     }
 
     fn server(&self, folder: &Folder, port: u16, log: &Path) -> Result<Command, Error> {
+        let shared_pages: Vec<_> = self.shared_pages.iter().map(|path| path.to_string_lossy()).collect();
+        folder.write("shared-pages", &shared_pages.join("\n"))?;
         let output = File::create(log).at(log)?;
         let hooks = if self.can_name_agent() { &self.agent.hooks_jar } else { &self.agent.hooks_folder };
         let mut command = java_command(&self.java);

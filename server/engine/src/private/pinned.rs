@@ -78,6 +78,15 @@ pub const COMPILER: Jar = Jar {
     sha256: "97c566b120009c203a2fc8b291f4a9adbc171cf1ccb70f06f6b4e1828c00ce8e",
 };
 
+/// Lucee's PDF extension needs this bundle and lacks it. A server downloads it at its first `<cfdocument>`.
+pub const PDF_LOGGING: Jar = Jar {
+    group: "commons-logging",
+    artifact: "commons-logging",
+    version: "1.2",
+    bytes: 61_829,
+    sha256: "daddea1ea0be0f56978ab3006b8ac92834afeefbd9b7e4e6316fca57df0fa636",
+};
+
 /// One release for each of H2's file formats.
 const H2: [Jar; 4] = [
     Jar {

@@ -1,6 +1,7 @@
-//! What is made once and serves every engine: the agent, a snapshot of Lucee's folder, and an archive of classes.
+//! What is made once and serves every engine: the agent, a snapshot of Lucee's folder, the compiled pages of Wheels,
+//! and an archive of classes.
 //!
-//! A bundle brings all three. What it lacks is made in the per-user folder. Only the agent is needed to start.
+//! A bundle brings all four. What it lacks is made in the per-user folder. Only the agent is needed to start.
 
 use std::{
     env,
@@ -14,6 +15,7 @@ use std::{
 use super::{
     agent::{self, Agent},
     bundle::Bundle,
+    class_archive::ClassArchive,
     folder::Folder,
     jvm::{self, Jvm},
     rehearsal::{self, Rehearsal, Start},
@@ -33,12 +35,13 @@ pub const PREPARED_VARIABLE: &str = "WHEELS_LSP_PREPARED";
 
 const SNAPSHOT: &str = "lucee.zip";
 const BUNDLED_CLASSES: &str = "classes.jsa";
+const PAGES: &str = "pages";
 const REHEARSALS: &str = "rehearsals";
 const WAITING: &str = "Waiting for another process to prepare the engine";
 
 /// A Java that can write no archive is not asked at every start.
 const RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
-/// Each Java and each version of this program has an archive of its own, of about 40 MB.
+/// Each Java and each version of this program has an archive of its own, and each version its own pages.
 const KEEP_CLASSES: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// The modification time of a bundle's jars, in seconds. Java refuses an archive if one has changed.
 const BUNDLE_TIME: Duration = Duration::from_secs(1_700_000_000);
@@ -96,7 +99,8 @@ impl Prepared {
                 Agent::find(&own).map_or_else(|| Agent::build(&own, &java, &jars), Ok)?
             }
         };
-        let jvm = Jvm { java, jars, agent };
+        let shared_pages = bundled.iter().chain([&own]).map(|folder| folder.join(PAGES)).collect();
+        let jvm = Jvm { java, jars, agent, shared_pages };
         let is_being_packed = bundled.as_ref().is_some_and(|bundled| is_same_folder(bundled, &own));
         let bundled_classes = bundled.as_ref().map(|folder| folder.join(BUNDLED_CLASSES));
         let bundled_classes = bundled_classes.filter(|file| (is_being_packed || file.exists()) && is_as_packed(&jvm));
@@ -110,8 +114,26 @@ impl Prepared {
         Ok(prepared)
     }
 
-    pub fn classes(&self) -> Option<&Path> {
-        Some(self.classes.as_path()).filter(|file| self.jvm.can_name_agent() && file.exists())
+    pub fn classes(&self) -> Option<ClassArchive<'_>> {
+        let version = self.version_of_classes().filter(|_| self.jvm.can_name_agent())?;
+        let is_verified = fs::read(self.verification()).is_ok_and(|verified| verified == version.as_bytes());
+        Some(ClassArchive { file: &self.classes, is_verified })
+    }
+
+    /// For an archive with which an engine has started.
+    pub fn trust_classes(&self) {
+        if let Some(version) = self.version_of_classes() {
+            let _ = fs::write(self.verification(), version);
+        }
+    }
+
+    fn version_of_classes(&self) -> Option<String> {
+        let file = fs::metadata(&self.classes).ok()?;
+        Some(format!("{:?}", (&self.classes, file.len(), file.modified().ok()?)))
+    }
+
+    fn verification(&self) -> PathBuf {
+        self.own.join(format!("{}.verified", self.stamp))
     }
 
     /// For an archive that kept an engine from starting. A bundle stays as it is, and this user gets another.
@@ -191,8 +213,13 @@ impl Prepared {
     fn remove_old_classes(&self) {
         let entries = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
         for file in self.own.parent().into_iter().flat_map(entries).flat_map(|version| entries(&version)) {
-            if file.extension().is_some_and(|it| it == "jsa") && age(&file).is_some_and(|age| age > KEEP_CLASSES) {
+            if age(&file).is_none_or(|age| age < KEEP_CLASSES) {
+                continue;
+            }
+            if file.extension().is_some_and(|it| it == "jsa") {
                 let _ = fs::remove_file(file);
+            } else if file.ends_with(PAGES) && !file.starts_with(&self.own) {
+                let _ = fs::remove_dir_all(file);
             }
         }
     }

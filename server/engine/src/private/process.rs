@@ -13,6 +13,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use super::{
+    class_archive::ClassArchive,
     folder::{self, Folder},
     prepared::Prepared,
 };
@@ -136,6 +137,9 @@ pub fn start(settings: &EngineConfig, folder: &Folder, fingerprint: &str, monito
     }
     (monitor.progress)("Starting Lucee");
     folder.prepare(settings)?;
+    if let Some(bundle) = &prepared.jvm.jars.pdf_logging {
+        folder.add_bundle(bundle)?;
+    }
     let attempt = |classes| launch(settings, folder, fingerprint, &prepared, classes, monitor);
     let classes = prepared.classes();
     let launch = attempt(classes).or_else(|error| {
@@ -159,7 +163,7 @@ fn launch(
     folder: &Folder,
     fingerprint: &str,
     prepared: &Prepared,
-    classes: Option<&Path>,
+    classes: Option<ClassArchive>,
     monitor: Monitor,
 ) -> Result<Launch, Error> {
     let java = &prepared.jvm.java;
@@ -178,13 +182,15 @@ fn launch(
     let mut command = prepared.jvm.engine(settings, folder, port, classes)?;
     let mut child = command.spawn().map_err(|error| Error::unrunnable(java, &error))?;
     let (pid, start) = (child.id(), Instant::now());
-    tracing::info!(pid, port, log = ?folder.log(), ?classes, "engine launched");
+    tracing::info!(pid, port, log = ?folder.log(), classes = ?classes.map(|it| it.file), "engine launched");
     let outcome = wait_until_ready(&mut child, &launch, folder, java, monitor);
     tracing::info!(pid, is_ready = outcome.is_ok(), took = ?start.elapsed(), "engine start finished");
     if outcome.is_err() {
         // An engine that never came up has no watchdog to end it.
         let _ = child.kill();
         forget(folder);
+    } else if classes.is_some_and(|archive| !archive.is_verified) {
+        prepared.trust_classes();
     }
     // `wait` would close the input, which an owned engine takes for the end of this process.
     let input = child.stdin.take();
