@@ -6,7 +6,7 @@
 use std::{
     collections::HashMap,
     fs::File,
-    io::{self, Cursor, Read, Seek},
+    io::{self, BufReader, Read, Seek},
     path::Path,
 };
 
@@ -50,7 +50,7 @@ impl Descriptions {
         let mut descriptions = Self::default();
         // As in Lucee, a later definition replaces an earlier one.
         for part in [CORE.to_owned()].into_iter().chain(extensions) {
-            let mut part = ZipArchive::new(Cursor::new(content(&mut jar, &part)?))?;
+            let mut part = inner_zip(&mut jar, &part)?;
             for name in names(&part) {
                 let (folder, file) = name.rsplit_once('/').unwrap_or_default();
                 match (folder, file.rsplit_once('.').unwrap_or_default()) {
@@ -142,6 +142,13 @@ impl Descriptions {
 
 fn names(archive: &ZipArchive<impl Read + Seek>) -> Vec<String> {
     archive.file_names().flatten().map(String::from).collect()
+}
+
+/// In a file, since a language server would never give back the memory that a zip of 10 MB took.
+fn inner_zip(jar: &mut ZipArchive<File>, name: &str) -> Result<ZipArchive<impl Read + Seek + use<>>, JarError> {
+    let mut file = tempfile::tempfile()?;
+    io::copy(&mut jar.by_name(name)?, &mut file)?;
+    Ok(ZipArchive::new(BufReader::new(file))?)
 }
 
 fn content(archive: &mut ZipArchive<impl Read + Seek>, name: &str) -> Result<Vec<u8>, JarError> {
