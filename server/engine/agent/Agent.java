@@ -55,7 +55,8 @@ public final class Agent {
             Target.in("lucee/runtime/config/ConfigAdmin", "removeScheduledTask(", Schedules::skip),
             Target.in("lucee/runtime/spooler/SpoolerEngineImpl", "add(", Schedules::decline),
             Target.in("org/apache/commons/pool2/impl/BaseGenericObjectPool", "jmxRegister(", Shortcuts::leavePoolUnlisted),
-            Target.in("org/sqlite/SQLiteJDBCLoader", "contentsEquals(", Shortcuts::compareStreams));
+            Target.in("org/sqlite/SQLiteJDBCLoader", "contentsEquals(", Shortcuts::compareStreams),
+            Target.in("org/apache/felix/framework/util/MultiReleaseContent", "wrap(", Shortcuts::readCoreDirectly));
 
     public static void premain(String options, Instrumentation instrumentation) throws Exception {
         CappedLog.install();

@@ -76,7 +76,7 @@ public final class Dispatch {
     }
 
     private static boolean isCalledAsFilter(PageContext page) throws ReflectiveOperationException {
-        UDF[] stack = (UDF[]) Reflection.call(page, "getUDFs");
+        UDF[] stack = (UDF[]) Reflection.ask(page, "getUDFs");
         return stack.length >= 3
                 && stack[stack.length - 2].getFunctionName().equals("$invoke")
                 && stack[stack.length - 3].getFunctionName().equals("$runFilters");

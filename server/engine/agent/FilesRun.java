@@ -75,7 +75,7 @@ public final class FilesRun {
         if (!records || source == null || page == null || !files.add(source.getDisplayPath())) {
             return;
         }
-        for (UDF function : (UDF[]) Reflection.call(page, "getUDFs")) {
+        for (UDF function : (UDF[]) Reflection.ask(page, "getUDFs")) {
             if (function.getFunctionName().equalsIgnoreCase("config") && function.getPageSource() != source) {
                 lasting.add(source.getDisplayPath());
             }

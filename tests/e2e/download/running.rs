@@ -86,6 +86,11 @@ pub fn an_agent_outlasts_the_installation_that_connected_it(machine: &Machine) {
     let current = engine::Bundle::beside(&machine.copy()).unwrap().folder;
     assert!(current.join("third").exists());
 
+    let jar = machine.bundle().join("jars/asm-9.8.jar");
+    let size = fs::read(&jar).unwrap().len();
+    fs::remove_file(&jar).and_then(|()| fs::write(&jar, vec![0; size])).unwrap();
+    assert!(machine.json(&["engine", "install"], 3)["error"].to_string().contains("asm-9.8.jar"));
+
     fs::remove_dir_all(machine.bundle().join("jars")).unwrap();
     let error = Run::of(machine.command(&["engine", "install"]).env("WHEELS_LSP_HOME", machine.path("new"))).expect(3);
     assert!(error.stdout.contains("Install wheels-lsp again"), "{}", error.stdout);

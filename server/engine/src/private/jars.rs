@@ -77,6 +77,10 @@ impl Jar {
             // It came with this program and under the same checksum, and hashing it would slow each start.
             return path.metadata().is_ok_and(|file| file.len() == self.bytes);
         }
+        self.has_hash(path)
+    }
+
+    fn has_hash(&self, path: &Path) -> bool {
         sha256_of_file(path).is_ok_and(|hash| hash == self.sha256)
     }
 
@@ -106,6 +110,10 @@ pub fn install_all(home: &Path, monitor: Monitor) -> Result<Jars, Error> {
     create_private(&folder)?;
     let _lock = lock(&folder.join("lock"), "Waiting for another process to fetch the engine", monitor)?;
     let all = SERVER.iter().chain([&ASM, &COMPILER, &PDF_LOGGING]).chain(DRIVERS.map(|(_, jar)| jar));
+    let altered = |jar: &Jar| jar.in_bundle().filter(|path| jar.is_at(path) && !jar.has_hash(path));
+    if let Some(path) = all.clone().find_map(altered) {
+        return Err(Error::DamagedBundle(path));
+    }
     let missing: Vec<_> = all.filter(|jar| jar.find(home).is_none()).collect();
     if !missing.is_empty() {
         fetch(&missing, &folder, monitor).map_err(|error| why_missing(&missing, home, error))?;

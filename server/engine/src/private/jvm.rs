@@ -31,13 +31,22 @@ pub const OPTIONS: &[&str] = &[
     "-XX:C1MaxInlineSize=15",
     "-XX:Tier3BackEdgeThreshold=8000",
     "-XX:+UseSerialGC",
-    // With less, a start collects garbage several times.
-    "-Xmn128m",
+    // With less, or with each thread taking megabytes of it at a time, a start has to collect garbage.
+    "-Xmn288m",
+    "-XX:TLABSize=128k",
+    "-XX:-ResizeTLAB",
+    // Touching that much memory in small pages would cost as much. Other systems refuse the option.
+    #[cfg(target_os = "linux")]
+    "-XX:+UseTransparentHugePages",
+    // Java also collects garbage when a part of either of these fills.
     "-XX:MetaspaceSize=128m",
+    "-XX:ReservedCodeCacheSize=240m",
     "-XX:+ExitOnOutOfMemoryError",
     "-Xmx1g",
     // `-javaagent` implies it, and an archive must be made with the same modules.
     "--add-modules=java.instrument",
+    // Otherwise Java generates classes for the methods that Lucee calls by reflection.
+    "-Djdk.reflect.useNativeAccessorOnly=true",
     "-Djava.awt.headless=true",
     "-Dfile.encoding=UTF-8",
     "-Dlucee.enable.bundle.download=false",
