@@ -74,10 +74,9 @@ public final class Rehearsal {
 
     /** Java knows an archived class by its bytes, whichever loader defines it. */
     private static void loadSharedPages() throws IOException {
-        ClassLoader core = CFMLEngineFactory.getInstance().getInfo().getClass().getClassLoader();
         for (Path file : SharedPages.all()) {
             try {
-                Class<?> page = new PageLoader(core).define(file);
+                Class<?> page = new PageLoader(Server.coreLoader()).define(file);
                 page.getDeclaredConstructors();
                 pages.add(page);
             } catch (LinkageError damaged) {

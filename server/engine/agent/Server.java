@@ -87,11 +87,15 @@ public final class Server {
         thread.start();
     }
 
+    /** That of Lucee's own bundle, once Lucee is up. */
+    static ClassLoader coreLoader() {
+        return CFMLEngineFactory.getInstance().getInfo().getClass().getClassLoader();
+    }
+
     private static void fillTables() {
-        ClassLoader core = CFMLEngineFactory.getInstance().getInfo().getClass().getClassLoader();
         try {
             for (String name : CLASSES_WITH_TABLES) {
-                Class.forName(name, true, core);
+                Class.forName(name, true, coreLoader());
             }
         } catch (ClassNotFoundException error) {
             error.printStackTrace();
