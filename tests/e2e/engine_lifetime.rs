@@ -63,7 +63,7 @@ fn says_what_is_missing() {
 fn is_shared_reports_start_up_faults_and_ends_with_a_killed_client() {
     java();
     let app = app_before_wheels();
-    assert_eq!(app.json(&["engine", "install"], 0)["jars"].as_array().unwrap().len(), 12);
+    assert_eq!(app.json(&["engine", "install"], 0)["jars"].as_array().unwrap().len(), 13);
     assert_eq!(app.json(&["engine", "status"], 0)["running"], false);
 
     app.replace("config/environment.cfm", "\"development\"", "env('STAGE', 'development')");
