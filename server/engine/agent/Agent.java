@@ -22,6 +22,7 @@ public final class Agent {
             Target.mentioning(CONNECT_AS_USER, "getConnection(", Connections::connectThroughDataSource),
             Target.in("lucee/runtime/listener/AppListenerUtil", "toDataSource(", Drivers::adapt),
             Target.in("lucee/runtime/PageContextImpl", "_setCatch(", Caught::note),
+            Target.in("lucee/runtime/PageContextImpl", "getStartTime()", Timeouts::startTime),
             Target.in("org/sqlite/core/NativeDB", "prepare(", Connections::attach),
             Target.in("org/sqlite/core/NativeDB", "_exec(", Connections::attach),
             Target.in("org/h2/store/FileLock", "save()", H2::keepUnlocked),

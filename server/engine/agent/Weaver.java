@@ -215,18 +215,18 @@ final class Weaver implements ClassFileTransformer {
             Type result = type.getReturnType();
             switch (result.getSort()) {
                 case Type.VOID -> visitInsn(POP);
-                case Type.BOOLEAN -> {
-                    visitTypeInsn(CHECKCAST, "java/lang/Boolean");
-                    visitMethodInsn(INVOKEVIRTUAL, "java/lang/Boolean", "booleanValue", "()Z", false);
-                }
+                case Type.BOOLEAN -> unbox("java/lang/Boolean", result);
+                case Type.INT -> unbox("java/lang/Integer", result);
+                case Type.LONG -> unbox("java/lang/Long", result);
                 case Type.OBJECT -> visitTypeInsn(CHECKCAST, result.getInternalName());
-                case Type.INT -> {
-                    visitTypeInsn(CHECKCAST, "java/lang/Integer");
-                    visitMethodInsn(INVOKEVIRTUAL, "java/lang/Integer", "intValue", "()I", false);
-                }
                 default -> throw new IllegalArgumentException("An intercepted method cannot return " + result);
             }
             visitInsn(result.getOpcode(IRETURN));
+        }
+
+        private void unbox(String box, Type primitive) {
+            visitTypeInsn(CHECKCAST, box);
+            visitMethodInsn(INVOKEVIRTUAL, box, primitive.getClassName() + "Value", Type.getMethodDescriptor(primitive), false);
         }
     }
 }

@@ -248,3 +248,12 @@ fn no_thread_outlives_its_job() {
     client.wait().unwrap();
     wait_until(|| engine_pid(&app).is_null());
 }
+
+#[apply(test!)]
+fn a_page_that_begins_as_lucee_looks_for_slow_ones_is_not_stopped() {
+    let body = "var factory = getPageContext().getCFMLFactory();
+        request.isLooking = true;
+        thread name='looking' factory=factory { while (request.isLooking) attributes.factory.checkTimeout(); }
+        try { for (var i = 0; i < 50; i++) visit('/').assertOk(); } finally { request.isLooking = false; }";
+    run_spec(&Sandbox::blog_on_wheels(), body, 0);
+}

@@ -64,6 +64,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "SqlTokens.java",
     "SqlValues.java",
     "Threads.java",
+    "Timeouts.java",
     "Watcher.java",
     "Weaver.java",
 ];
