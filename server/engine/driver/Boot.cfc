@@ -1,6 +1,9 @@
 /** Configures and starts the app for a job, and tells apart the ways in which that can fail. */
 component {
 
+	/** False if a job for migrations goes on after start-up code has failed. */
+	this.hasAppStarted = false;
+
 	/** Called while `app`, the Application.cfc, is being built, which is the last moment to change its settings. */
 	function init(required job, required app) {
 		variables.job = arguments.job;
@@ -40,6 +43,7 @@ component {
 		datasources.registerTwins();
 		try {
 			app.$runAppEvent("onApplicationStart");
+			this.hasAppStarted = true;
 		} catch (any error) {
 			survive(originalOf(error));
 		}
@@ -51,9 +55,18 @@ component {
 		if (options.forMigrations || datasources.isDeclared(application.wheels.dataSourceName)) {
 			job.database = datasources.connect(application.wheels);
 		}
-		if (!options.runsRequestEvents) {
-			return;
+		if (options.runsRequestEvents) {
+			runRequestEvents();
 		}
+	}
+
+	/** Takes a job for migrations on to where a job in the app begins. */
+	function enterRequest() {
+		options.append({forMigrations: false, runsRequestEvents: true});
+		runRequestEvents();
+	}
+
+	private function runRequestEvents() {
 		try {
 			app.$runAppEvent("onSessionStart");
 			app.$runAppEvent("onRequestStart");

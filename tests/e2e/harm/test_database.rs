@@ -81,3 +81,25 @@ fn one_that_was_loaded_by_hand_is_rebuilt_only_with_consent() {
     server.query("blog_test", "DROP TABLE wheels_lsp_stamp");
     assert_eq!(app.json(&["test", "--fresh"], 0)["rebuilt"], true);
 }
+
+#[apply(test!)]
+fn one_that_is_up_to_date_costs_one_start_of_the_app() {
+    let app = Sandbox::blog_on_wheels();
+    let note = |event: &str| format!("fileAppend(expandPath('/app/../events.txt'), '{event} ');");
+    let events_of_a_run = |exit| {
+        app.write("events.txt", "");
+        let report = run_spec(&app, &note("spec"), exit);
+        (app.read("events.txt"), report)
+    };
+    on_start(&app, &format!("{} model('Post').count();", note("start")));
+    app.write("app/events/onrequeststart.cfm", format!("<cfscript>{}</cfscript>", note("request")));
+    // No request reaches a database that is still to be migrated.
+    assert_eq!(events_of_a_run(0).0.trim_start_matches("start "), "request spec ");
+    assert_eq!(events_of_a_run(0).0, "start request spec ");
+
+    // Migrations go on after such a failure, but specs do not.
+    on_start(&app, "queryExecute('SELECT * FROM absent', [], {datasource: 'blog'});");
+    let (events, report) = events_of_a_run(1);
+    assert_eq!(events, "");
+    assert_says(&report["summary"], "absent");
+}

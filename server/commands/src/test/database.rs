@@ -2,6 +2,7 @@
 
 use engine::{
     ConnectionFault, Database, MissingDatabase, Refusal, Unreached,
+    dev_server::DevServer,
     jobs::{drop_tables::DropTables, run_specs::Populate, set_stamp::SetStamp},
 };
 use project::{App, WheelsVersion, text};
@@ -25,20 +26,38 @@ pub struct Prepared {
     pub populate: Option<Populate>,
 }
 
-/// Makes the test database what the migrations now say. With `fresh`, it is built anew in any case.
-pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
-    if let Some(server) = runtime.backend.server() {
-        if !runner_switches_database(runtime.app) {
-            return Err(Error::new(
-                Code::NoDatabase,
-                "This app's test runner does not switch to `<datasource>_test`, so it may use the development database.",
-                "Use --backend=private, or accept that with --no-test-db --yes.",
-            ));
-        }
-        let migrated = server.migrate_test_database().map_err(|error| explain(error, Some(runtime.app)))?;
-        return Ok(Prepared { migrated, ..Prepared::default() });
+impl Prepared {
+    /// `None` if the database needs more than populating.
+    pub fn as_found(app: &App, ledger: &Ledger) -> Option<Self> {
+        let is_migrated = ledger.latest().is_ok_and(|steps| steps.is_empty());
+        let populate = match Stamp::of(ledger) {
+            // With no migrations to follow, tests/populate.cfm is all that sets the database up.
+            None if ledger.files.is_empty() => {
+                (ledger.is_new || always_populates(app)).then_some(Populate { stamp: None })
+            }
+            Some(stamp) if is_migrated && !is_outdated(app, ledger, &stamp) => populating(app, stamp),
+            _ => return None,
+        };
+        Some(Self { populate, ..Self::default() })
     }
-    let first_look = match migrate::read_ledger(runtime, Database::Test) {
+}
+
+pub fn prepare_on_server(app: &App, server: &DevServer) -> Result<Prepared> {
+    if !runner_switches_database(app) {
+        return Err(Error::new(
+            Code::NoDatabase,
+            "This app's test runner does not switch to `<datasource>_test`, so it may use the development database.",
+            "Use --backend=private, or accept that with --no-test-db --yes.",
+        ));
+    }
+    let migrated = server.migrate_test_database().map_err(|error| explain(error, Some(app)))?;
+    Ok(Prepared { migrated, ..Prepared::default() })
+}
+
+/// Makes the test database what the migrations now say, given what a job has `found` there. With `fresh`, it is built
+/// anew in any case.
+pub fn prepare(runtime: &Runtime, found: Result<Ledger, engine::Error>, fresh: bool) -> Result<Prepared> {
+    let first_look = match found {
         Err(engine::Error::Refused(Refusal::DatabaseDown(down))) if down.fault == ConnectionFault::Missing => {
             offer_to_create(runtime, &down)?;
             migrate::read_ledger(runtime, Database::Test)
@@ -53,14 +72,11 @@ pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
         }
         Err(error) => return Err(explain(error, Some(runtime.app))),
     };
-    let found = Stamp::of(&ledger);
-    let always_populates = runtime.app.wheels_version() >= Some(POPULATES_EACH_RUN);
-    if ledger.files.is_empty() && found.is_none() && !fresh {
-        // With no migrations to follow, tests/populate.cfm is all that sets the database up.
-        let populate = (ledger.is_new || always_populates).then_some(Populate { stamp: None });
-        return Ok(Prepared { populate, ..Prepared::default() });
+    if !fresh && let Some(prepared) = Prepared::as_found(runtime.app, &ledger) {
+        return Ok(prepared);
     }
 
+    let found = Stamp::of(&ledger);
     let mut stamp = found.clone().map_or_else(|| adopt(runtime, &ledger), Ok)?;
     let is_rebuilt = fresh || is_outdated(runtime.app, &ledger, &stamp);
     if is_rebuilt {
@@ -81,9 +97,16 @@ pub fn prepare(runtime: &Runtime, fresh: bool) -> Result<Prepared> {
         let message = format!("No spec ran, because migration {} failed on the test database.", step.version);
         return Err(Error::new(Code::Failed, message, "Fix the migration, and try again.").with(outcome));
     }
-    let populated = Stamp { is_populated: true, ..stamp.clone() };
-    let populate = (!stamp.is_populated || always_populates).then(|| Populate { stamp: Some(populated.to_text()) });
-    Ok(Prepared { migrated: outcome.migrated, is_rebuilt, populate })
+    Ok(Prepared { migrated: outcome.migrated, is_rebuilt, populate: populating(runtime.app, stamp) })
+}
+
+fn populating(app: &App, stamp: Stamp) -> Option<Populate> {
+    let is_due = !stamp.is_populated || always_populates(app);
+    is_due.then(|| Populate { stamp: Some(Stamp { is_populated: true, ..stamp }.to_text()) })
+}
+
+fn always_populates(app: &App) -> bool {
+    app.wheels_version() >= Some(POPULATES_EACH_RUN)
 }
 
 fn offer_to_create(runtime: &Runtime, down: &Unreached) -> Result<()> {

@@ -15,7 +15,6 @@ mod watch;
 use std::{num::NonZeroU32, time::Duration};
 
 use coverage::Coverage;
-use database::Prepared;
 use engine::{Database, jobs::run_specs::RunSpecs};
 use presentation::{Presentation, Reporter};
 use record::{Files, Record, Usage};
@@ -28,7 +27,7 @@ use wheels::{BackendChoice, Snapshot};
 use crate::{
     Command, Context, Effect, Error, Result, Verb,
     ci::{self, ReportFile},
-    runtime::{self, BackendOptions, Runtime, explain},
+    runtime::{self, BackendOptions, Runtime},
     verb,
 };
 
@@ -168,6 +167,7 @@ impl Test {
                 populate: None,
                 name: self.name.clone().unwrap_or_default(),
                 measures_coverage: self.measures_coverage(),
+                shows_ledger_first: false,
             };
             self.run_and_record(runtime, &saved, job, files, results)
         };
@@ -184,7 +184,7 @@ impl Test {
         &self,
         runtime: &Runtime,
         saved: &Snapshot,
-        mut job: RunSpecs,
+        job: RunSpecs,
         selected: Vec<Selected>,
         results: &mut Results,
     ) -> Result<()> {
@@ -201,12 +201,11 @@ impl Test {
             return Ok(());
         }
         let is_on_test_database = job.database == Database::Test;
-        if is_on_test_database {
-            let Prepared { migrated, is_rebuilt, populate } = database::prepare(runtime, self.fresh)?;
-            (results.migrated, results.rebuilt, job.populate) = (migrated, is_rebuilt, populate);
-        }
         let mut usage = Usage::default();
-        let outcome = run::run(runtime, job, &selected, results, &mut usage);
+        let outcome = run::run(runtime, job, &selected, self.fresh, results, &mut usage);
+        if outcome.is_err() && results.specs.is_empty() {
+            return outcome;
+        }
         results.engine_ms = runtime.backend.job_millis();
         for specs in results.specs.chunk_by(|one, next| one.path == next.path) {
             let is_narrowed = |file: &Selected| file.only.is_some() || !file.titles.is_empty() || self.name.is_some();
@@ -224,10 +223,10 @@ impl Test {
             }
             results.coverage = Some(Coverage::new(saved, &lines_run));
         }
-        if let Some(name) = self.name.as_ref().filter(|_| outcome.is_ok() && results.specs.is_empty()) {
+        if let Some(name) = self.name.as_ref().filter(|_| results.specs.is_empty()) {
             results.no_match = Some(format!("No case has `{name}` in its title. `--verbose` lists the titles."));
         }
-        outcome.map_err(|error| explain(error, Some(runtime.app)))
+        outcome
     }
 
     /// With no record of a run, nothing is known to pass.

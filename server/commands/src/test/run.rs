@@ -1,80 +1,139 @@
-//! Turns the engine's events into results with places in the app.
+//! Runs the chosen files, and turns the engine's events into results with places in the app.
+
+use std::mem;
 
 use engine::{
-    Exception,
-    jobs::run_specs::{Case, RunSpecs, SpecEvent, SpecFile, Status},
+    Database, Exception, Line, PrivateEngine,
+    jobs::run_specs::{Case, RunSpecs, SpecEvent, SpecFile, Status, Verdict},
 };
 use project::App;
 use wheels::specs::{SpecItem, SpecKind};
 
 use super::{
+    database::{self, Prepared},
     record::Usage,
     results::{Results, Spec},
     select::{Selected, without_extension},
 };
 use crate::{
-    Progress, html,
-    runtime::{self, Runtime},
+    Progress, Result, html,
+    migrate::Ledger,
+    runtime::{self, Backend, Runtime, explain, minding_production},
 };
 
-/// Runs `job` on `files`. It adds to `results` as cases end, so that an interrupted run keeps what it had.
+/// Runs `job` on `files`, after bringing a test database up to date. It adds to `results` as cases end, so that an
+/// interrupted run keeps what it had.
 pub fn run(
     runtime: &Runtime,
     mut job: RunSpecs,
-    mut files: &[Selected],
+    files: &[Selected],
+    fresh: bool,
     results: &mut Results,
     usage: &mut Usage,
-) -> Result<(), engine::Error> {
-    let mut record = |spec: Spec| {
-        let message = format!("{}: {}", spec.status.name(), spec.full_name());
-        let partial_result = serde_json::to_value(&spec).ok();
-        (runtime.context.caller().on_progress)(Progress { message, partial_result, is_blocked: false });
-        results.add(spec);
+) -> Result<()> {
+    let mut run = Run { runtime, files, started: 0, running: None, results, usage };
+    let prepared = match &runtime.backend {
+        _ if job.database == Database::Development => Prepared::default(),
+        Backend::Server(server) => database::prepare_on_server(runtime.app, server)?,
+        Backend::Private(engine) => run.begin(engine, &mut job, fresh)?,
     };
-    while !files.is_empty() {
-        let mut started = 0;
-        let mut running = None;
-        job.files = files.iter().map(for_engine).collect();
-        let outcome = runtime.follow(&job, |event| match event {
+    (run.results.migrated, run.results.rebuilt) = (prepared.migrated, prepared.is_rebuilt);
+    job.populate = prepared.populate;
+    while !run.files.is_empty() {
+        job.files = run.files.iter().map(for_engine).collect();
+        let outcome = runtime.follow(&job, |event| run.note(event));
+        run.end_job(outcome)?;
+        job.populate = None;
+    }
+    Ok(())
+}
+
+struct Run<'a> {
+    runtime: &'a Runtime<'a>,
+    /// Those of the job that is running, or else of the next.
+    files: &'a [Selected],
+    /// How many of them have started.
+    started: usize,
+    running: Option<Case>,
+    results: &'a mut Results,
+    usage: &'a mut Usage,
+}
+
+impl Run<'_> {
+    /// One start of the app reads the test database and, if that is up to date, runs the files. Otherwise the database
+    /// is prepared for the next job.
+    fn begin(&mut self, engine: &PrivateEngine, job: &mut RunSpecs, fresh: bool) -> Result<Prepared> {
+        let Runtime { context, app, .. } = *self.runtime;
+        (job.files, job.shows_ledger_first) = (self.files.iter().map(for_engine).collect(), true);
+        let (mut found, mut runs) = (None, false);
+        let mut on_event = |event, line: &Line| {
+            let SpecEvent::Ledger { ledger, has_app_started } = event else {
+                self.note(event);
+                return Ok(());
+            };
+            let ledger = found.insert(Ledger::new(app.migration_files(), &ledger));
+            let ready = Prepared::as_found(app, ledger).filter(|_| has_app_started && !fresh);
+            runs = ready.is_some();
+            line.reply(&Verdict { runs, populate: ready.and_then(|prepared| prepared.populate) })
+        };
+        let outcome = minding_production(context, engine, || engine.converse(job, &mut on_event));
+        job.shows_ledger_first = false;
+        if runs {
+            return self.end_job(outcome).map(|()| Prepared::default());
+        }
+        database::prepare(self.runtime, outcome.and(found.ok_or(engine::Error::Aborted)), fresh)
+    }
+
+    fn note(&mut self, event: SpecEvent) {
+        let app = self.runtime.app;
+        let file = &self.files[self.started.saturating_sub(1)];
+        match event {
+            SpecEvent::Ledger { .. } => {}
             SpecEvent::FileStarted => {
-                runtime.context.progress(format!("Running {}", files[started].path));
-                (started, running) = (started + 1, None);
+                self.runtime.context.progress(format!("Running {}", self.files[self.started].path));
+                (self.started, self.running) = (self.started + 1, None);
             }
-            SpecEvent::SetUp { used } => usage.by_all.extend(used),
-            SpecEvent::FileFinished { used } => _ = usage.by_spec_file.insert(files[started - 1].path.clone(), used),
-            SpecEvent::CaseStarted(case) => running = Some(case),
+            SpecEvent::SetUp { used } => self.usage.by_all.extend(used),
+            SpecEvent::FileFinished { used } => _ = self.usage.by_spec_file.insert(file.path.clone(), used),
+            SpecEvent::CaseStarted(case) => self.running = Some(case),
             SpecEvent::FileFailed { exception } => {
-                record(thrown(runtime.app, errored(&files[started - 1], running.take()), &exception));
+                let spec = errored(file, self.running.take());
+                self.record(thrown(app, spec, &exception));
             }
             SpecEvent::CaseFinished { case, status, millis, exception, output } => {
-                running = None;
-                let Some(case) = placed(&files[started - 1], case) else { return };
+                self.running = None;
+                let Some(case) = placed(file, case) else { return };
                 let output = html::printed_text(&output);
-                let spec = Spec {
-                    status,
-                    duration_ms: millis,
-                    output,
-                    ends_file: false,
-                    ..errored(&files[started - 1], Some(case))
-                };
-                record(match exception {
-                    Some(exception) => thrown(runtime.app, spec, &exception),
+                let spec = Spec { status, duration_ms: millis, output, ends_file: false, ..errored(file, Some(case)) };
+                self.record(match exception {
+                    Some(exception) => thrown(app, spec, &exception),
                     None => spec,
                 });
             }
-        });
-        let error = match outcome {
-            Err(error) if started > 0 => error,
-            ended => return ended.map(drop),
-        };
-        let (cause, ends_run) = interruption(&error);
-        record(Spec { message: Some(cause), ..errored(&files[started - 1], running) });
-        if ends_run {
-            return Err(error);
         }
-        (files, job.populate) = (&files[started..], None);
     }
-    Ok(())
+
+    fn record(&mut self, spec: Spec) {
+        let message = format!("{}: {}", spec.status.name(), spec.full_name());
+        let partial_result = serde_json::to_value(&spec).ok();
+        (self.runtime.context.caller().on_progress)(Progress { message, partial_result, is_blocked: false });
+        self.results.add(spec);
+    }
+
+    /// Leaves the files that another job should take up.
+    fn end_job<T>(&mut self, outcome: Result<T, engine::Error>) -> Result<()> {
+        let Err(error) = outcome else {
+            self.files = &[];
+            return Ok(());
+        };
+        let (started, rest) = self.files.split_at(mem::take(&mut self.started));
+        let Some(file) = started.last() else { return Err(explain(error, Some(self.runtime.app))) };
+        let (cause, ends_run) = interruption(&error);
+        let spec = errored(file, self.running.take());
+        self.record(Spec { message: Some(cause), ..spec });
+        self.files = rest;
+        if ends_run { Err(explain(error, Some(self.runtime.app))) } else { Ok(()) }
+    }
 }
 
 /// What to say of the case that was running when the job ended early, and whether the later files are given up too.

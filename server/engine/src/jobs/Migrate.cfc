@@ -3,26 +3,16 @@
  *
  * Wheels' own migrateTo() orders versions as text and turns exceptions into prose, so only its bookkeeping is used.
  */
-component extends="wheels.Migrator" {
+component extends="wheelslsp.Ledger" {
 
 	struct function perform(required job, required struct input) {
-		init();
-		variables.job = arguments.job;
-		variables.wheelsSettings = application.wheels;
-		variables.ownTransactionMode = wheelsSettings.transactionMode;
-		var outcome = {"datasource": wheelsSettings.dataSourceName, "allowsDown": wheelsSettings.allowMigrationDown ? true : false};
-		outcome["product"] = job.database.product;
-
-		recordedVersions();
-		outcome["isNew"] = !job.database.hasTable(wheelsSettings.migratorTableName);
-		if (job.order.app.database == "test") {
-			outcome["stamp"] = job.database.stamp();
-		}
+		var outcome = readLedger(job);
 		if (input.steps.len()) {
+			variables.ownTransactionMode = wheelsSettings.transactionMode;
 			requireBookkeeping();
 			outcome.append(underLock(() => takeAll(input)));
+			outcome["recorded"] = recordedVersions();
 		}
-		outcome["recorded"] = recordedVersions();
 		return outcome;
 	}
 
@@ -34,10 +24,6 @@ component extends="wheels.Migrator" {
 				job.refuse("unknown_migrator", {"function": name});
 			}
 		}
-	}
-
-	private boolean function has(required string functionName) {
-		return structKeyExists(variables, functionName);
 	}
 
 	/** Since 4.2, whoever migrates a database holds a lease in it. */
@@ -177,25 +163,6 @@ component extends="wheels.Migrator" {
 		if (has("$migrationStepIsPlaceholder") && $migrationStepIsPlaceholder(migration, method)) {
 			throw(type = "migration", message = "The migration has no #method#() of its own. Write one, even if it is empty.");
 		}
-	}
-
-	/** Changes nothing. Older Wheels creates its tables on reading them, and takes any error for "none". */
-	private array function recordedVersions() {
-		if (has("$detectSystemTables")) {
-			$detectSystemTables(appKey = "wheels");
-		}
-		var table = wheelsSettings.migratorTableName;
-		if (job.database.hasTable(table)) {
-			var level = wheelsSettings.keyExists("migrationLevel") ? " WHERE core_level = #val(wheelsSettings.migrationLevel)#" : "";
-			return versionsIn(table & level);
-		}
-		// The table of Wheels 2, which later versions take over at their first migration.
-		return job.database.hasTable("migratorversions") ? versionsIn("migratorversions") : [];
-	}
-
-	private array function versionsIn(required string source) {
-		var rows = job.database.run("SELECT version FROM #source#");
-		return queryColumnData(rows, "version").map((version) => toString(version));
 	}
 
 	private function createTrackingTables() {

@@ -4,8 +4,12 @@ component {
 	boolean function perform(required job, required struct input) {
 		variables.job = arguments.job;
 		variables.unitRun = {started: false};
-		if (!isNull(input.populate)) {
-			populate(input.populate);
+		var order = input.showsLedgerFirst ? awaitVerdict() : {runs: true}.append(input);
+		if (!order.runs) {
+			return false;
+		}
+		if (!isNull(order.populate)) {
+			populate(order.populate);
 		}
 		variables.wantedName = input.name;
 		variables.filesRun = job.agent("FilesRun");
@@ -30,6 +34,20 @@ component {
 			reportBroken(error);
 		}
 		return true;
+	}
+
+	/** Returns the client's `Verdict` on the database. */
+	private struct function awaitVerdict() {
+		var boot = request.wheelsLsp.boot;
+		job.emit({"kind": "ledger", "ledger": createObject("component", "wheelslsp.Ledger").readLedger(job), "has_app_started": boot.hasAppStarted});
+		var verdict = job.awaitReply() ?: {runs: false};
+		if (verdict.runs) {
+			boot.enterRequest();
+		} else {
+			// This start of the app is no part of the specs' coverage.
+			job.order.options.recordsLines = false;
+		}
+		return verdict;
 	}
 
 	/** Includes tests/populate.cfm, as Wheels' own runner does. */

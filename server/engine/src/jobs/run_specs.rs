@@ -5,12 +5,14 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::migrate::Outcome;
 use crate::{Database, Exception, Job, JobOptions, JobScope};
 
 /// Between cases, Lucee may be compiling the test framework, so a short limit does not apply there.
 const LEAST_TIME_BETWEEN_CASES: Duration = Duration::from_secs(60);
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct RunSpecs {
     pub database: Database,
     pub files: Vec<SpecFile>,
@@ -23,6 +25,17 @@ pub struct RunSpecs {
     pub name: String,
     #[serde(skip)]
     pub measures_coverage: bool,
+    /// The job begins with [`SpecEvent::Ledger`], and waits for a [`Verdict`]. So a database that needs no work costs no
+    /// start of the app of its own.
+    pub shows_ledger_first: bool,
+}
+
+#[derive(Serialize)]
+pub struct Verdict {
+    /// If not, the job ends.
+    pub runs: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub populate: Option<Populate>,
 }
 
 /// Runs `tests/populate.cfm` before the files.
@@ -54,10 +67,15 @@ pub struct Selection {
     pub suite: Option<String>,
 }
 
-/// All but `FileStarted` and `SetUp` are about the file that started last.
+/// All but `Ledger`, `FileStarted` and `SetUp` are about the file that started last.
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum SpecEvent {
+    Ledger {
+        ledger: Outcome,
+        /// Start-up code may fail for lack of a table.
+        has_app_started: bool,
+    },
     /// Files start in the order given.
     FileStarted,
     /// The file did not compile, or threw outside its cases.
@@ -121,7 +139,7 @@ impl Job for RunSpecs {
     type Output = serde::de::IgnoredAny;
 
     fn scope(&self) -> JobScope {
-        JobScope::App(self.database)
+        if self.shows_ledger_first { JobScope::Migrations(self.database) } else { JobScope::App(self.database) }
     }
 
     fn options(&self) -> JobOptions {
@@ -129,9 +147,11 @@ impl Job for RunSpecs {
     }
 
     fn time_limit_after(&self, event: &SpecEvent) -> Option<Duration> {
-        Some(match event {
-            SpecEvent::CaseStarted(_) => self.time_limit,
-            _ => self.time_limit.max(LEAST_TIME_BETWEEN_CASES),
-        })
+        match event {
+            // Populating may take any time.
+            SpecEvent::Ledger { .. } => None,
+            SpecEvent::CaseStarted(_) => Some(self.time_limit),
+            _ => Some(self.time_limit.max(LEAST_TIME_BETWEEN_CASES)),
+        }
     }
 }
