@@ -16,6 +16,9 @@ component extends="wheels.Migrator" {
 		ledger["isNew"] = !job.database.hasTable(wheelsSettings.migratorTableName);
 		if (job.order.app.database == "test") {
 			ledger["stamp"] = job.database.stamp();
+			if (!len(ledger.stamp)) {
+				ledger["listing"] = new wheelslsp.Tables().list(job);
+			}
 		}
 		return ledger;
 	}

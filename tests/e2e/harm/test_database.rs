@@ -83,7 +83,7 @@ fn one_that_was_loaded_by_hand_is_rebuilt_only_with_consent() {
 }
 
 #[apply(test!)]
-fn one_that_is_up_to_date_costs_one_start_of_the_app() {
+fn the_app_starts_no_more_often_than_the_database_needs() {
     let app = Sandbox::blog_on_wheels();
     let note = |event: &str| format!("fileAppend(expandPath('/app/../events.txt'), '{event} ');");
     let events_of_a_run = |exit| {
@@ -94,7 +94,7 @@ fn one_that_is_up_to_date_costs_one_start_of_the_app() {
     on_start(&app, &format!("{} model('Post').count();", note("start")));
     app.write("app/events/onrequeststart.cfm", format!("<cfscript>{}</cfscript>", note("request")));
     // No request reaches a database that is still to be migrated.
-    assert_eq!(events_of_a_run(0).0.trim_start_matches("start "), "request spec ");
+    assert_eq!(events_of_a_run(0).0, "start start start request spec ");
     assert_eq!(events_of_a_run(0).0, "start request spec ");
 
     // Migrations go on after such a failure, but specs do not.

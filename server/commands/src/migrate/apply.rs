@@ -15,8 +15,14 @@ use crate::{
     runtime::{self, Runtime, explain},
 };
 
+/// The database to migrate, with what [`Migrate`] takes for it.
+pub enum Target {
+    Development { may_drop: Option<Vec<String>> },
+    Test { stamp: Option<String> },
+}
+
 pub fn read_ledger(runtime: &Runtime, database: Database) -> Result<Ledger, engine::Error> {
-    let mut outcome = runtime.follow(&Migrate { database, steps: Vec::new(), may_drop: None }, |_| {})?;
+    let mut outcome = runtime.follow(&Migrate::reading(database), |_| {})?;
     if runtime.backend.server().is_some() {
         outcome.allows_down &= wheels::Settings::of(runtime.app).flag("allowMigrationDown") != Some(false);
     }
@@ -32,22 +38,20 @@ pub fn development_ledger(runtime: &Runtime) -> Result<Ledger> {
 }
 
 /// A step that fails is part of the result, not an error: those before it stay applied.
-pub fn apply(
-    runtime: &Runtime,
-    database: Database,
-    before: &Ledger,
-    steps: &[Step],
-    may_drop: Option<Vec<String>>,
-) -> Result<Migrated> {
+pub fn apply(runtime: &Runtime, target: Target, before: &Ledger, steps: &[Step]) -> Result<Migrated> {
     let mut taken: Vec<TakenStep> = Vec::new();
     if steps.is_empty() {
         return Ok(Migrated::new(before, taken));
     }
+    let (database, may_drop, stamp) = match target {
+        Target::Development { may_drop } => (Database::Development, may_drop, None),
+        Target::Test { stamp } => (Database::Test, None, stamp),
+    };
     if database == Database::Development {
         // A run that is cut off leaves it unknown.
         last_seen::forget(runtime.app);
     }
-    let job = Migrate { database, steps: steps.iter().map(for_engine).collect(), may_drop };
+    let job = Migrate { database, steps: steps.iter().map(for_engine).collect(), may_drop, stamp };
     let outcome = runtime.follow(&job, |event| {
         let step = &steps[taken.len()];
         match event {

@@ -18,6 +18,8 @@ pub struct Ledger {
     pub is_new: bool,
     /// What `test` noted in a test database, or nothing.
     pub stamp: String,
+    /// The app's tables in a test database without a stamp, if they can be listed.
+    pub own_tables: Option<Vec<String>>,
     /// Rising.
     pub files: Vec<MigrationFile>,
     /// Rising.
@@ -66,6 +68,7 @@ impl Ledger {
             allows_down: outcome.allows_down,
             is_new: outcome.is_new,
             stamp: outcome.stamp.clone(),
+            own_tables: outcome.listing.own_tables(),
             files,
             recorded,
         }

@@ -1,12 +1,9 @@
 //! The data that applying migrations would destroy, and the consent that this takes.
 
-use engine::{
-    Database,
-    jobs::{find_losses::FindLosses, migrate::Action},
-};
+use engine::jobs::{find_losses::FindLosses, migrate::Action};
 
 use super::{
-    apply::apply,
+    apply::{Target, apply},
     ledger::{Ledger, Step},
     outcome::Migrated,
 };
@@ -45,7 +42,7 @@ pub fn apply_with_consent(
     loop {
         let may_drop = (!runtime.context.consents_to_anything()).then(|| agreed.clone());
         let remaining = &steps[taken.len()..];
-        let mut outcome = apply(runtime, Database::Development, before, remaining, may_drop)?;
+        let mut outcome = apply(runtime, Target::Development { may_drop }, before, remaining)?;
         outcome.prepend(taken);
         if outcome.prevented.is_empty() {
             return Ok(Migrated { losses: agreed, ..outcome });

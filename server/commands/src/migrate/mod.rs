@@ -13,7 +13,7 @@ mod rename_system_tables;
 mod script;
 mod unlock;
 
-pub use apply::{apply, development_ledger, read_ledger};
+pub use apply::{Target, apply, development_ledger, read_ledger};
 pub use diff::Diff;
 pub use info::Listing;
 pub use ledger::{Ledger, contents};

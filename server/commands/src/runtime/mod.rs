@@ -139,7 +139,7 @@ impl Runtime<'_> {
         if self.context.consents_to_anything() {
             return Ok(());
         }
-        let look = Migrate { database: Database::Development, steps: Vec::new(), may_drop: None };
+        let look = Migrate::reading(Database::Development);
         match self.backend.server().is_none().then(|| self.follow(&look, |_| {})) {
             Some(Err(error @ engine::Error::Refused(Refusal::Production { .. }))) => {
                 Err(explain(error, Some(self.app)))

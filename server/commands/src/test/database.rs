@@ -10,7 +10,7 @@ use project::{App, WheelsVersion, text};
 use super::stamp::{Stamp, digest};
 use crate::{
     Code, Error, Result, db,
-    migrate::{self, Ledger},
+    migrate::{self, Ledger, Target},
     runtime::{Runtime, explain},
 };
 
@@ -84,13 +84,19 @@ pub fn prepare(runtime: &Runtime, found: Result<Ledger, engine::Error>, fresh: b
         ledger = ledger.emptied();
         (stamp.is_disposable, stamp.is_populated) = (true, false);
     }
-    let outcome = migrate::apply(runtime, Database::Test, &ledger, &ledger.latest()?, None)?;
+    let steps = ledger.latest()?;
+    let on_success = Stamp { digest: digest(runtime.app, |_| true), ..stamp.clone() };
+    let outcome = migrate::apply(runtime, Target::Test { stamp: Some(on_success.to_text()) }, &ledger, &steps)?;
     stamp.digest = match outcome.failure {
         // Some databases keep the first half of a migration that failed.
         Some(_) if stamp.is_disposable => String::new(),
         _ => digest(runtime.app, |version| !outcome.pending.iter().any(|pending| pending == version)),
     };
-    if is_rebuilt || found.as_ref() != Some(&stamp) {
+    let is_stamped = match steps.is_empty() {
+        true => !is_rebuilt && found.as_ref() == Some(&stamp),
+        false => outcome.failure.is_none() && stamp == on_success,
+    };
+    if !is_stamped {
         runtime.run(&SetStamp { stamp: stamp.to_text() })?;
     }
     if let Some((step, _)) = &outcome.failure {
@@ -123,16 +129,10 @@ fn adopt(runtime: &Runtime, ledger: &Ledger) -> Result<Stamp> {
     let schema = runtime.context.snapshot()?.migrated_schema();
     let is_explained = |table: &String| !ledger.is_new && schema.table(table).is_some_and(|table| table.complete);
     Ok(Stamp {
-        is_disposable: own_tables(runtime)?.is_some_and(|tables| tables.iter().all(is_explained)),
+        is_disposable: ledger.own_tables.as_ref().is_some_and(|tables| tables.iter().all(is_explained)),
         is_populated: !ledger.is_new,
         digest: digest(runtime.app, |version| ledger.is_recorded(version)),
     })
-}
-
-/// `None` for a kind of database whose tables cannot be listed.
-fn own_tables(runtime: &Runtime) -> Result<Option<Vec<String>>> {
-    let listing = runtime.run(&DropTables { database: Database::Test, dry_run: true })?;
-    Ok(listing.tables.map(|tables| tables.into_iter().filter(|name| !listing.bookkeeping.contains(name)).collect()))
 }
 
 /// Whether applying the pending migrations would not give what applying them all to an empty database gives.
@@ -144,7 +144,8 @@ fn is_outdated(app: &App, ledger: &Ledger, stamp: &Stamp) -> bool {
 
 fn empty(runtime: &Runtime, ledger: &Ledger, stamp: &Stamp, fresh: bool) -> Result<()> {
     if !stamp.is_disposable {
-        let tables = own_tables(runtime)?.map_or("those of its migrations".into(), |tables| tables.join(", "));
+        let listing = runtime.run(&DropTables { database: Database::Test, dry_run: true })?;
+        let tables = listing.own_tables().map_or("those of its migrations".into(), |tables| tables.join(", "));
         let cause = if fresh { "" } else { "A migration or tests/populate.cfm has changed. " };
         let mut question = Error::needs_consent(format!(
             "{cause}This would rebuild {}, which the migrations alone did not make. These tables would be dropped: {tables}.",
@@ -159,7 +160,7 @@ fn empty(runtime: &Runtime, ledger: &Ledger, stamp: &Stamp, fresh: bool) -> Resu
     if runtime.run(&DropTables { database: Database::Test, dry_run: false })?.tables.is_some() {
         return Ok(());
     }
-    let reverted = migrate::apply(runtime, Database::Test, ledger, &ledger.to("0")?, None)?;
+    let reverted = migrate::apply(runtime, Target::Test { stamp: None }, ledger, &ledger.to("0")?)?;
     let Some((step, _)) = &reverted.failure else { return Ok(()) };
     let message =
         format!("No spec ran, because migration {} could not be reverted on the test database.", step.version);

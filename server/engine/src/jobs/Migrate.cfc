@@ -68,6 +68,7 @@ component extends="wheelslsp.Ledger" {
 
 	private struct function takeAll(required struct input) {
 		var outcome = {};
+		var taken = 0;
 		var dataGuard = job.agent("DataGuard");
 		createTrackingTables();
 		requirePlanToHold(input.steps);
@@ -88,9 +89,13 @@ component extends="wheelslsp.Ledger" {
 				break;
 			}
 			job.emit({"kind": "finished", "output": job.shown(request.$wheelsMigrationOutput)});
+			taken++;
 		}
 		outcome["prevented"] = dataGuard.prevented();
 		dataGuard.end();
+		if (taken == input.steps.len() && !isNull(input.stamp)) {
+			job.database.setStamp(input.stamp);
+		}
 		return outcome;
 	}
 

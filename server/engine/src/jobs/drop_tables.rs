@@ -14,7 +14,7 @@ pub struct DropTables {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Outcome {
+pub struct Listing {
     /// The tables and views that went, or would. `None`, with nothing dropped, on a dev server and for a database
     /// other than SQLite, PostgreSQL, MySQL and H2.
     pub tables: Option<Vec<String>>,
@@ -22,10 +22,17 @@ pub struct Outcome {
     pub bookkeeping: Vec<String>,
 }
 
+impl Listing {
+    /// Those that are not bookkeeping.
+    pub fn own_tables(&self) -> Option<Vec<String>> {
+        Some(self.tables.as_ref()?.iter().filter(|name| !self.bookkeeping.contains(name)).cloned().collect())
+    }
+}
+
 impl Job for DropTables {
     const SOURCE: &'static str = include_str!("DropTables.cfc");
     type Event = ();
-    type Output = Outcome;
+    type Output = Listing;
 
     fn scope(&self) -> JobScope {
         JobScope::Migrations(self.database)

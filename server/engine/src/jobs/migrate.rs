@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::drop_tables::Listing;
 use crate::{Database, Exception, Job, JobScope};
 
 #[derive(Serialize)]
@@ -14,6 +15,15 @@ pub struct Migrate {
     /// `None` allows any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub may_drop: Option<Vec<String>>,
+    /// Left in the database, as by [`super::set_stamp::SetStamp`], once every step has succeeded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stamp: Option<String>,
+}
+
+impl Migrate {
+    pub fn reading(database: Database) -> Self {
+        Self { database, steps: Vec::new(), may_drop: None, stamp: None }
+    }
 }
 
 #[derive(Serialize)]
@@ -81,6 +91,8 @@ pub struct Outcome {
     pub is_new: bool,
     /// What [`super::set_stamp::SetStamp`] last left in a test database, or nothing.
     pub stamp: String,
+    /// What a test database without a stamp held before the steps.
+    pub listing: Listing,
 }
 
 impl Job for Migrate {

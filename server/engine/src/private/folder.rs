@@ -10,7 +10,7 @@ use crate::lock::create_private;
 use crate::{EngineConfig, Error};
 
 /// Where each embedded file goes.
-pub const FILES: [(&str, &str); 17] = [
+pub const FILES: [(&str, &str); 18] = [
     ("conf/Catalina/localhost/rewrite.config", include_str!("../../driver/server/rewrite.config")),
     ("lucee-server/context/context/Server.cfc", include_str!("../../driver/server/Server.cfc")),
     ("driver/index.cfm", include_str!("../../driver/index.cfm")),
@@ -19,6 +19,7 @@ pub const FILES: [(&str, &str); 17] = [
     ("driver/Datasources.cfc", include_str!("../../driver/Datasources.cfc")),
     ("driver/AppDatabase.cfc", include_str!("../../driver/AppDatabase.cfc")),
     ("driver/Ledger.cfc", include_str!("../../driver/Ledger.cfc")),
+    ("driver/Tables.cfc", include_str!("../../driver/Tables.cfc")),
     ("driver/Cleaner.cfc", include_str!("../../driver/Cleaner.cfc")),
     ("driver/SavedSession.cfc", include_str!("../../driver/SavedSession.cfc")),
     ("driver/Values.cfc", include_str!("../../driver/Values.cfc")),
