@@ -111,10 +111,11 @@ impl<'a> Typist<'a> {
         })
     }
 
-    /// The time of an edit that comes when the whole app is checked and published, which is when the index holds most.
-    pub fn edit_after_a_pause(&mut self) -> f64 {
+    /// The pause leaves the whole app checked and published for the next edit, which is when the index holds most.
+    pub fn edit_and_pause(&mut self) -> f64 {
+        let taken = self.edit();
         self.wait_until_idle();
-        self.edit()
+        taken
     }
 
     /// Until the check of the closed files, which follows the last edit, has ended.

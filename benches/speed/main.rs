@@ -150,12 +150,14 @@ fn measure_made_up_apps() -> Sandbox {
 
 fn measure_with_all_published(apps: [&Sandbox; 2]) {
     for kind in EDITED {
-        let [large, small] = apps.map(|sandbox| {
+        let [mut large, mut small] = apps.map(|sandbox| {
             let snapshot = Snapshot::of(App::at(&sandbox.root).expect("the folder is a Wheels app"));
             let model = snapshot.model_names().pop().expect("the app has a model");
-            let mut typist = Typist::new(sandbox, BINARY, &typical(&snapshot, kind), &model);
-            timing::percentile(0.5, (0..11).map(|_| typist.edit_after_a_pause()))
+            let typist = Typist::new(sandbox, BINARY, &typical(&snapshot, kind), &model);
+            typist.wait_until_idle();
+            typist
         });
+        let [large, small] = timing::medians(21, [&mut || large.edit_and_pause(), &mut || small.edit_and_pause()]);
         row(&format!("Edit to diagnostics in a {kind}, with the whole app published"), large, small, "ms", 2.0);
     }
 }
