@@ -113,8 +113,15 @@ export class Editor {
   }
 
   async open(kind: "folder" | "workspace", location: string): Promise<void> {
+    const firstFile = this.page.locator(".explorer-folders-view .monaco-list-row").first();
     await this.load(kind, location);
-    await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    try {
+      await firstFile.waitFor({ timeout: PATIENCE / 4 });
+    } catch {
+      // In a browser, VS Code now and then opens a workspace without its folders, and stays so.
+      await this.load(kind, location);
+      await firstFile.waitFor();
+    }
   }
 
   /** Like `open`, but it does not wait for any file to be listed. */
