@@ -2,7 +2,7 @@
 component extends="wheels.Migrator" {
 
 	/** As `Outcome` in jobs/migrate.rs. */
-	struct function readLedger(required job) {
+	struct function readLedger(required job, required boolean listsTables) {
 		init();
 		variables.job = arguments.job;
 		variables.wheelsSettings = application.wheels;
@@ -16,7 +16,7 @@ component extends="wheels.Migrator" {
 		ledger["isNew"] = !job.database.hasTable(wheelsSettings.migratorTableName);
 		if (job.order.app.database == "test") {
 			ledger["stamp"] = job.database.stamp();
-			if (!len(ledger.stamp)) {
+			if (listsTables && !len(ledger.stamp)) {
 				ledger["listing"] = new wheelslsp.Tables().list(job);
 			}
 		}

@@ -13,21 +13,18 @@ component {
 			FROM information_schema.tables WHERE table_schema = DATABASE()"
 	};
 
-	/** As `Listing` in jobs/drop_tables.rs. */
+	/** As `Listing` in jobs/drop_tables.rs. Each one's name and kind stay in `listed`. */
 	struct function list(required job) {
 		variables.database = job.database;
 		variables.product = database.product == "MariaDB" ? "MySQL" : database.product;
 		if (!catalogues.keyExists(product)) {
 			return {};
 		}
-		var names = queryColumnData(readCatalogue(), "name").map((name) => toString(name));
+		variables.listed = database.run(catalogues[product] & " ORDER BY name");
+		var names = queryColumnData(listed, "name").map((name) => toString(name));
 		var settings = application.wheels;
 		var own = [settings.migratorTableName, settings.levelsTableName ?: "c_o_r_e_levels", settings.migratorLockTableName ?: "", database.STAMP_TABLE];
 		return {"tables": names, "bookkeeping": names.filter((name) => own.findNoCase(name))};
-	}
-
-	private query function readCatalogue() {
-		return database.run(catalogues[product] & " ORDER BY name");
 	}
 
 }

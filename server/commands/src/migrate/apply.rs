@@ -51,7 +51,7 @@ pub fn apply(runtime: &Runtime, target: Target, before: &Ledger, steps: &[Step])
         // A run that is cut off leaves it unknown.
         last_seen::forget(runtime.app);
     }
-    let job = Migrate { database, steps: steps.iter().map(for_engine).collect(), may_drop, stamp };
+    let job = Migrate { database, steps: steps.iter().map(for_engine).collect(), may_drop, stamp, lists_tables: false };
     let outcome = runtime.follow(&job, |event| {
         let step = &steps[taken.len()];
         match event {

@@ -18,7 +18,7 @@ pub struct Ledger {
     pub is_new: bool,
     /// What `test` noted in a test database, or nothing.
     pub stamp: String,
-    /// The app's tables in a test database without a stamp, if they can be listed.
+    /// The app's tables in a test database without a stamp, if they were asked for and can be listed.
     pub own_tables: Option<Vec<String>>,
     /// Rising.
     pub files: Vec<MigrationFile>,

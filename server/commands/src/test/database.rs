@@ -3,7 +3,12 @@
 use engine::{
     ConnectionFault, Database, MissingDatabase, Refusal, Unreached,
     dev_server::DevServer,
-    jobs::{drop_tables::DropTables, run_specs::Populate, set_stamp::SetStamp},
+    jobs::{
+        drop_tables::DropTables,
+        migrate::{Migrate, Outcome},
+        run_specs::Populate,
+        set_stamp::SetStamp,
+    },
 };
 use project::{App, WheelsVersion, text};
 
@@ -26,20 +31,40 @@ pub struct Prepared {
     pub populate: Option<Populate>,
 }
 
-impl Prepared {
-    /// `None` if the database needs more than populating.
-    pub fn as_found(app: &App, ledger: &Ledger) -> Option<Self> {
+/// What a look at the test database calls for.
+pub enum Found {
+    /// It needs no more than populating.
+    Ready(Option<Populate>),
+    NeedsWork {
+        ledger: Ledger,
+        /// Of the migrations that it records, as their files are now.
+        digest: String,
+    },
+}
+
+impl Found {
+    /// With `fresh`, the database is built anew in any case.
+    pub fn judge(app: &App, outcome: &Outcome, fresh: bool) -> Self {
+        let ledger = Ledger::new(app.migration_files(), outcome);
+        let stamp = Stamp::of(&ledger);
+        // With no migrations to follow, tests/populate.cfm is all that sets the database up.
+        if !fresh && stamp.is_none() && ledger.files.is_empty() {
+            return Self::Ready((ledger.is_new || always_populates(app)).then_some(Populate { stamp: None }));
+        }
+        let digest = digest(app, |version| ledger.is_recorded(version));
         let is_migrated = ledger.latest().is_ok_and(|steps| steps.is_empty());
-        let populate = match Stamp::of(ledger) {
-            // With no migrations to follow, tests/populate.cfm is all that sets the database up.
-            None if ledger.files.is_empty() => {
-                (ledger.is_new || always_populates(app)).then_some(Populate { stamp: None })
+        match stamp {
+            Some(stamp) if !fresh && is_migrated && !is_outdated(&ledger, &stamp, &digest) => {
+                Self::Ready(populating(app, stamp))
             }
-            Some(stamp) if is_migrated && !is_outdated(app, ledger, &stamp) => populating(app, stamp),
-            _ => return None,
-        };
-        Some(Self { populate, ..Self::default() })
+            _ => Self::NeedsWork { ledger, digest },
+        }
     }
+}
+
+/// Whether a database without a stamp would get one, for which its tables must be known.
+pub fn would_adopt(app: &App, fresh: bool) -> bool {
+    fresh || !app.migration_files().is_empty()
 }
 
 pub fn prepare_on_server(app: &App, server: &DevServer) -> Result<Prepared> {
@@ -54,31 +79,32 @@ pub fn prepare_on_server(app: &App, server: &DevServer) -> Result<Prepared> {
     Ok(Prepared { migrated, ..Prepared::default() })
 }
 
-/// Makes the test database what the migrations now say, given what a job has `found` there. With `fresh`, it is built
-/// anew in any case.
-pub fn prepare(runtime: &Runtime, found: Result<Ledger, engine::Error>, fresh: bool) -> Result<Prepared> {
-    let first_look = match found {
+/// Makes the test database what the migrations now say, given what a job has `found` there.
+pub fn prepare(runtime: &Runtime, found: Result<Found, engine::Error>, fresh: bool) -> Result<Prepared> {
+    let app = runtime.app;
+    let found = match found {
         Err(engine::Error::Refused(Refusal::DatabaseDown(down))) if down.fault == ConnectionFault::Missing => {
             offer_to_create(runtime, &down)?;
-            migrate::read_ledger(runtime, Database::Test)
+            let look = Migrate { lists_tables: would_adopt(app, fresh), ..Migrate::reading(Database::Test) };
+            runtime.follow(&look, |_| {}).map(|outcome| Found::judge(app, &outcome, fresh))
         }
         outcome => outcome,
     };
-    let mut ledger = match first_look {
-        Ok(ledger) => ledger,
+    match found {
+        Ok(Found::Ready(populate)) => Ok(Prepared { populate, ..Prepared::default() }),
+        Ok(Found::NeedsWork { ledger, digest }) => bring_up_to_date(runtime, ledger, &digest, fresh),
         // An app may have no database at all.
-        Err(engine::Error::Refused(Refusal::NoDatasource { .. })) if runtime.app.migration_files().is_empty() => {
-            return Ok(Prepared::default());
+        Err(engine::Error::Refused(Refusal::NoDatasource { .. })) if app.migration_files().is_empty() => {
+            Ok(Prepared::default())
         }
-        Err(error) => return Err(explain(error, Some(runtime.app))),
-    };
-    if !fresh && let Some(prepared) = Prepared::as_found(runtime.app, &ledger) {
-        return Ok(prepared);
+        Err(error) => Err(explain(error, Some(app))),
     }
+}
 
+fn bring_up_to_date(runtime: &Runtime, mut ledger: Ledger, recorded_digest: &str, fresh: bool) -> Result<Prepared> {
     let found = Stamp::of(&ledger);
-    let mut stamp = found.clone().map_or_else(|| adopt(runtime, &ledger), Ok)?;
-    let is_rebuilt = fresh || is_outdated(runtime.app, &ledger, &stamp);
+    let mut stamp = found.clone().map_or_else(|| adopt(runtime, &ledger, recorded_digest), Ok)?;
+    let is_rebuilt = fresh || is_outdated(&ledger, &stamp, recorded_digest);
     if is_rebuilt {
         empty(runtime, &ledger, &stamp, fresh)?;
         ledger = ledger.emptied();
@@ -125,21 +151,21 @@ fn offer_to_create(runtime: &Runtime, down: &Unreached) -> Result<()> {
 }
 
 /// The stamp for a database that has none. It is taken to match the migrations that it records.
-fn adopt(runtime: &Runtime, ledger: &Ledger) -> Result<Stamp> {
+fn adopt(runtime: &Runtime, ledger: &Ledger, recorded_digest: &str) -> Result<Stamp> {
     let schema = runtime.context.snapshot()?.migrated_schema();
     let is_explained = |table: &String| !ledger.is_new && schema.table(table).is_some_and(|table| table.complete);
     Ok(Stamp {
         is_disposable: ledger.own_tables.as_ref().is_some_and(|tables| tables.iter().all(is_explained)),
         is_populated: !ledger.is_new,
-        digest: digest(runtime.app, |version| ledger.is_recorded(version)),
+        digest: recorded_digest.into(),
     })
 }
 
 /// Whether applying the pending migrations would not give what applying them all to an empty database gives.
-fn is_outdated(app: &App, ledger: &Ledger, stamp: &Stamp) -> bool {
+fn is_outdated(ledger: &Ledger, stamp: &Stamp, recorded_digest: &str) -> bool {
     let newest_applied = ledger.applied().next_back().map(|file| file.number());
     let is_out_of_order = ledger.pending().next().is_some_and(|oldest| Some(oldest.number()) < newest_applied);
-    stamp.digest != digest(app, |version| ledger.is_recorded(version)) || (stamp.is_disposable && is_out_of_order)
+    stamp.digest != recorded_digest || (stamp.is_disposable && is_out_of_order)
 }
 
 fn empty(runtime: &Runtime, ledger: &Ledger, stamp: &Stamp, fresh: bool) -> Result<()> {

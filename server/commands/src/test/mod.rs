@@ -168,6 +168,7 @@ impl Test {
                 name: self.name.clone().unwrap_or_default(),
                 measures_coverage: self.measures_coverage(),
                 shows_ledger_first: false,
+                lists_tables: false,
             };
             self.run_and_record(runtime, &saved, job, files, results)
         };

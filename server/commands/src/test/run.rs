@@ -10,14 +10,13 @@ use project::App;
 use wheels::specs::{SpecItem, SpecKind};
 
 use super::{
-    database::{self, Prepared},
+    database::{self, Found, Prepared},
     record::Usage,
     results::{Results, Spec},
     select::{Selected, without_extension},
 };
 use crate::{
     Progress, Result, html,
-    migrate::Ledger,
     runtime::{self, Backend, Runtime, explain, minding_production},
 };
 
@@ -65,16 +64,19 @@ impl Run<'_> {
     fn begin(&mut self, engine: &PrivateEngine, job: &mut RunSpecs, fresh: bool) -> Result<Prepared> {
         let Runtime { context, app, .. } = *self.runtime;
         (job.files, job.shows_ledger_first) = (self.files.iter().map(for_engine).collect(), true);
+        job.lists_tables = database::would_adopt(app, fresh);
         let (mut found, mut runs) = (None, false);
         let mut on_event = |event, line: &Line| {
             let SpecEvent::Ledger { ledger, has_app_started } = event else {
                 self.note(event);
                 return Ok(());
             };
-            let ledger = found.insert(Ledger::new(app.migration_files(), &ledger));
-            let ready = Prepared::as_found(app, ledger).filter(|_| has_app_started && !fresh);
-            runs = ready.is_some();
-            line.reply(&Verdict { runs, populate: ready.and_then(|prepared| prepared.populate) })
+            let verdict = match found.insert(Found::judge(app, &ledger, fresh)) {
+                Found::Ready(populate) if has_app_started => Verdict { runs: true, populate: populate.clone() },
+                _ => Verdict { runs: false, populate: None },
+            };
+            runs = verdict.runs;
+            line.reply(&verdict)
         };
         let outcome = minding_production(context, engine, || engine.converse(job, &mut on_event));
         job.shows_ledger_first = false;

@@ -17,7 +17,7 @@ component extends="wheelslsp.Tables" {
 		var listing = list(job);
 		if (listing.keyExists("tables") && !input.dryRun) {
 			job.atomically(() => {
-				drop(readCatalogue());
+				drop(listed);
 				if (input.database == "test" && otherObjects.keyExists(product)) {
 					queryColumnData(database.run(otherObjects[product]), "ddl").each((ddl) => database.run(ddl));
 				}

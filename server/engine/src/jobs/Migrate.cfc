@@ -6,7 +6,7 @@
 component extends="wheelslsp.Ledger" {
 
 	struct function perform(required job, required struct input) {
-		var outcome = readLedger(job);
+		var outcome = readLedger(job, input.listsTables);
 		if (input.steps.len()) {
 			variables.ownTransactionMode = wheelsSettings.transactionMode;
 			requireBookkeeping();

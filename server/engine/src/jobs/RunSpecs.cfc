@@ -4,12 +4,16 @@ component {
 	boolean function perform(required job, required struct input) {
 		variables.job = arguments.job;
 		variables.unitRun = {started: false};
-		var order = input.showsLedgerFirst ? awaitVerdict() : {runs: true}.append(input);
-		if (!order.runs) {
-			return false;
-		}
-		if (!isNull(order.populate)) {
-			populate(order.populate);
+		if (input.showsLedgerFirst) {
+			var verdict = awaitVerdict(input.listsTables);
+			if (!verdict.runs) {
+				return false;
+			}
+			if (!isNull(verdict.populate)) {
+				populate(verdict.populate);
+			}
+		} else if (!isNull(input.populate)) {
+			populate(input.populate);
 		}
 		variables.wantedName = input.name;
 		variables.filesRun = job.agent("FilesRun");
@@ -37,9 +41,10 @@ component {
 	}
 
 	/** Returns the client's `Verdict` on the database. */
-	private struct function awaitVerdict() {
+	private struct function awaitVerdict(required boolean listsTables) {
 		var boot = request.wheelsLsp.boot;
-		job.emit({"kind": "ledger", "ledger": createObject("component", "wheelslsp.Ledger").readLedger(job), "has_app_started": boot.hasAppStarted});
+		var ledger = createObject("component", "wheelslsp.Ledger").readLedger(job, listsTables);
+		job.emit({"kind": "ledger", "ledger": ledger, "has_app_started": boot.hasAppStarted});
 		var verdict = job.awaitReply() ?: {runs: false};
 		if (verdict.runs) {
 			boot.enterRequest();

@@ -18,11 +18,13 @@ pub struct Migrate {
     /// Left in the database, as by [`super::set_stamp::SetStamp`], once every step has succeeded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stamp: Option<String>,
+    /// Asks for [`Outcome::listing`].
+    pub lists_tables: bool,
 }
 
 impl Migrate {
     pub fn reading(database: Database) -> Self {
-        Self { database, steps: Vec::new(), may_drop: None, stamp: None }
+        Self { database, steps: Vec::new(), may_drop: None, stamp: None, lists_tables: false }
     }
 }
 
@@ -91,7 +93,7 @@ pub struct Outcome {
     pub is_new: bool,
     /// What [`super::set_stamp::SetStamp`] last left in a test database, or nothing.
     pub stamp: String,
-    /// What a test database without a stamp held before the steps.
+    /// What a test database without a stamp held before the steps, if that was asked for.
     pub listing: Listing,
 }
 

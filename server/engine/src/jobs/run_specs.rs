@@ -28,6 +28,8 @@ pub struct RunSpecs {
     /// The job begins with [`SpecEvent::Ledger`], and waits for a [`Verdict`]. So a database that needs no work costs no
     /// start of the app of its own.
     pub shows_ledger_first: bool,
+    /// Asks for [`Outcome::listing`] in that ledger.
+    pub lists_tables: bool,
 }
 
 #[derive(Serialize)]
