@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Sandbox, editor::Editor};
+use crate::support::{Sandbox, assert_steps_of_first_migration, editor::Editor};
 
 fn actions_at(editor: &mut Editor, path: &str, line: u32) -> Vec<Value> {
     let at = json!({ "line": line, "character": 0 });
@@ -52,6 +52,19 @@ fn a_command_shows_progress_and_opens_what_it_created() {
     editor.wait_for(|message| message["params"]["value"]["kind"] == "end");
     let shown = editor.wait_for(|message| message["method"] == "window/showDocument");
     assert_eq!(shown["params"]["uri"], editor.uri("app/views/posts/edit.cfm"));
+}
+
+#[apply(test!)]
+fn a_command_tells_that_the_engine_is_starting() {
+    let sandbox = Sandbox::blog_on_wheels();
+    let mut editor = Editor::start(&sandbox);
+    let params = json!({ "command": "wheels.migrate", "arguments": [{ "action": "latest" }], "workDoneToken": "w" });
+    assert_eq!(editor.request("workspace/executeCommand", params)["ok"], true);
+    editor.wait_for(|message| message["params"]["value"]["kind"] == "end");
+
+    let progress = editor.received.iter().map(|message| &message["params"]).filter(|params| params["token"] == "w");
+    let reports = progress.map(|params| &params["value"]).filter(|value| value["kind"] == "report");
+    assert_steps_of_first_migration(reports.map(|report| &report["message"]));
 }
 
 #[apply(test!)]

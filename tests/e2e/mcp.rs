@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Run, Sandbox, agent::Agent, checkout, node};
+use crate::support::{BINARY, Run, Sandbox, agent::Agent, assert_steps_of_first_migration, checkout, node};
 
 /// Runs `tests/clients/mcp.mjs`: it lists the tools, makes `calls`, and prints all that it got.
 pub fn official_client(sandbox: &Sandbox, era: &str, calls: &Value) -> Value {
@@ -131,6 +131,19 @@ fn the_root_is_the_given_one_unless_it_is_an_unfilled_variable() {
     elsewhere.run(&["mcp", "wheels", "--root", blog.root.to_str().unwrap(), "--once", "tools/call", call]).expect(0);
     blog.run(&["mcp", "wheels", "--root", "${workspaceFolder}", "--once", "tools/call", call]).expect(0);
     elsewhere.run(&["mcp", "wheels", "--once", "tools/call", call]).expect(1);
+}
+
+#[apply(test!)]
+fn a_call_tells_that_the_engine_is_starting() {
+    let sandbox = Sandbox::blog_on_wheels();
+    let mut agent = Agent::start(&sandbox);
+    let params = json!({ "name": "migrate", "arguments": { "action": "latest" }, "_meta": { "progressToken": 7 } });
+    agent.send(json!({ "jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params }));
+
+    let before_result = std::iter::repeat_with(|| agent.receive()).take_while(|message| message["id"] != 1);
+    let progress: Vec<Value> = before_result.map(|message| message["params"].clone()).collect();
+    assert!(progress.iter().all(|step| step["progressToken"] == 7), "{progress:#?}");
+    assert_steps_of_first_migration(progress.iter().map(|step| &step["message"]));
 }
 
 #[apply(test!)]

@@ -238,3 +238,13 @@ pub fn assert_fresh(path: &str, content: &str) {
     let committed = fs::read_to_string(file).unwrap_or_default().replace("\r\n", "\n");
     assert!(committed == content, "{path} is stale. Run: UPDATE_GENERATED=1 cargo test --test e2e fresh");
 }
+
+/// Expects the progress of migrating the sample app in an engine that has never run. Others may come in between.
+#[track_caller]
+pub fn assert_steps_of_first_migration<'a>(messages: impl Iterator<Item = &'a Value>) {
+    let messages: Vec<&str> = messages.filter_map(Value::as_str).collect();
+    let mut rest = messages.iter();
+    for step in ["Unpacking Lucee for this app", "Starting Lucee", "Migrating: up"] {
+        assert!(rest.any(|message| message.starts_with(step)), "no `{step}` in its place among {messages:#?}");
+    }
+}
