@@ -10,7 +10,7 @@ use std::{
 
 use project::text;
 
-use crate::{Db, Source, disk::Child};
+use crate::{Source, disk::Child};
 
 const MAX_ZIP_BYTES: u64 = 64 << 20;
 const MAX_ENTRIES: usize = 10_000;
@@ -22,7 +22,7 @@ const MAX_TEXT_BYTES: u64 = 8 << 20;
 pub(crate) struct Archive(BTreeMap<String, (String, OnceLock<Arc<Source>>)>);
 
 impl Archive {
-    fn read(path: &Path) -> Option<Self> {
+    pub fn read(path: &Path) -> Option<Self> {
         path.metadata().ok().filter(|meta| meta.is_file() && meta.len() <= MAX_ZIP_BYTES)?;
         let mut zip = zip::ZipArchive::new(BufReader::new(File::open(path).ok()?)).ok()?;
         if zip.len() > MAX_ENTRIES {
@@ -68,13 +68,4 @@ pub fn in_zipped_plugin(path: &str) -> Option<(&str, &str)> {
     let below = path.strip_prefix("plugins/")?;
     let (name, inner) = below.split_once('/').unwrap_or((below, ""));
     name.ends_with(".zip").then(|| (&path[.."plugins/".len() + name.len()], inner))
-}
-
-impl Db {
-    pub(crate) fn archive(&self, path: &str) -> Arc<Archive> {
-        self.derive(path, |db| {
-            db.stamp(path);
-            Archive::read(&db.app().absolute(path)).unwrap_or_default()
-        })
-    }
 }

@@ -8,6 +8,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
 };
 
+use project::App;
 use rayon::prelude::*;
 
 use crate::{
@@ -16,7 +17,6 @@ use crate::{
     derived::{Derived, FastMap, Input, Key, Outdated, Stable, Value},
     disk::{Child, Stamp, Watched},
 };
-use project::App;
 
 /// Each input with its value, if it has one, and its place in the order of reading.
 #[derive(Default)]
@@ -38,6 +38,8 @@ impl Reads {
     }
 }
 
+pub(crate) type Recheck = Arc<dyn Fn(&Db) + Send + Sync>;
+
 type FileSlot = Arc<OnceLock<Watched<Option<Arc<Source>>>>>;
 
 #[derive(Clone, Default)]
@@ -48,7 +50,7 @@ pub(crate) struct Tables {
     pub stamps: FastMap<Arc<str>, Stamp>,
     /// Of `files` and `stamps`.
     pub newly_read: HashSet<Arc<str>>,
-    pub derived: Derived,
+    pub derived: Derived<Recheck>,
 }
 
 pub(crate) struct Shared {
@@ -134,7 +136,7 @@ impl Db {
     {
         let stable = || {
             let key = key.to_owned();
-            Some(Stable {
+            Some(Stable::<Recheck> {
                 recheck: Arc::new(move |db| drop(db.derive_stable(&key, compute))),
                 compare: |before, now| match before.downcast_ref::<T>() == now.downcast_ref::<T>() {
                     true => Outdated::Only(Vec::new()),
@@ -150,7 +152,7 @@ impl Db {
         &self,
         key: &str,
         compute: impl FnOnce(&Db) -> Result<T, E>,
-        stable: impl FnOnce() -> Option<Stable>,
+        stable: impl FnOnce() -> Option<Stable<Recheck>>,
     ) -> Result<Arc<T>, E> {
         let mut error = None;
         let get = |key| {

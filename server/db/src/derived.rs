@@ -9,8 +9,6 @@ use std::{
 
 use foldhash::{fast::RandomState, quality::FixedState};
 
-use crate::Db;
-
 /// Something that a derived value can depend on.
 #[derive(Hash)]
 pub(crate) enum Input<'a> {
@@ -30,9 +28,6 @@ impl Input<'_> {
     }
 }
 
-/// Derives a value again, after which it is no longer dirty.
-pub(crate) type Recheck = Arc<dyn Fn(&Db) + Send + Sync>;
-
 /// Which readers of a value no longer hold, now that it has been derived again.
 pub(crate) enum Outdated {
     All,
@@ -41,8 +36,9 @@ pub(crate) enum Outdated {
 
 /// What a value needs so that its readers can outlive it.
 #[derive(Clone)]
-pub(crate) struct Stable {
-    pub recheck: Recheck,
+pub(crate) struct Stable<R> {
+    /// Derives the value again, after which it is no longer dirty.
+    pub recheck: R,
     pub compare: fn(before: &Value, now: &Value) -> Outdated,
 }
 
@@ -50,32 +46,33 @@ pub(crate) struct Stable {
 type Height = u32;
 
 #[derive(Clone)]
-struct Entry {
+struct Entry<R> {
     value: Value,
     /// In the order in which they were read.
     inputs: Arc<[Key]>,
-    stable: Option<Box<Stable>>,
+    stable: Option<Box<Stable<R>>>,
     /// Worked out when the entry joins the `readers`. Until then it rests on nothing dirty.
     height: Height,
 }
 
 #[derive(Clone)]
-struct Dirty {
+struct Dirty<R> {
     value: Value,
-    stable: Box<Stable>,
+    stable: Box<Stable<R>>,
     height: Height,
 }
 
 type KeySet = HashSet<Key, RandomState>;
 
-#[derive(Clone, Default)]
-pub(crate) struct Derived {
-    entries: FastMap<Key, Entry>,
+/// `R` is a recheck, which is only kept here and handed back.
+#[derive(Clone)]
+pub(crate) struct Derived<R> {
+    entries: FastMap<Key, Entry<R>>,
     readers: FastMap<Key, KeySet>,
     /// The entries that are not yet among the `readers`, which only a change needs.
     new: Vec<Key>,
     /// Dropped values whose readers are kept for as long as they may come out the same.
-    dirty: FastMap<Key, Dirty>,
+    dirty: FastMap<Key, Dirty<R>>,
     /// The dirty values whose readers are not yet among the `suspects`. Marking those can take as long as the app is
     /// large, and is spared if the value is derived again before a higher one is asked for.
     unmarked: BTreeSet<(Height, Key)>,
@@ -83,9 +80,22 @@ pub(crate) struct Derived {
     suspects: FastMap<Key, usize>,
 }
 
-impl Derived {
+impl<R> Default for Derived<R> {
+    fn default() -> Self {
+        Self {
+            entries: FastMap::default(),
+            readers: FastMap::default(),
+            new: Vec::new(),
+            dirty: FastMap::default(),
+            unmarked: BTreeSet::new(),
+            suspects: FastMap::default(),
+        }
+    }
+}
+
+impl<R: Clone> Derived<R> {
     /// A value that rests on a dirty one is not handed out. The error is the recheck to run before asking again.
-    pub fn get(&mut self, key: Key) -> Result<Option<Value>, Recheck> {
+    pub fn get(&mut self, key: Key) -> Result<Option<Value>, R> {
         let Some(entry) = self.entries.get(&key) else { return Ok(None) };
         let (value, height) = (entry.value.clone(), entry.height);
         while let Some(&(_, dirty)) = self.unmarked.first().filter(|(lowest, _)| *lowest < height) {
@@ -99,7 +109,7 @@ impl Derived {
     }
 
     /// Searches in the order of reading, so that it finds only what deriving the value anew would ask for too.
-    fn first_dirty_under(&mut self, key: Key) -> Option<Recheck> {
+    fn first_dirty_under(&mut self, key: Key) -> Option<R> {
         let mut pending = vec![key];
         while let Some(&key) = pending.last() {
             let (Some(&checked), Some(entry)) = (self.suspects.get(&key), self.entries.get(&key)) else {
@@ -122,7 +132,7 @@ impl Derived {
     }
 
     /// If the value was dirty and has changed, its readers are dropped before anything new can read it.
-    pub fn insert(&mut self, key: Key, value: Value, inputs: Arc<[Key]>, stable: Option<Stable>) {
+    pub fn insert(&mut self, key: Key, value: Value, inputs: Arc<[Key]>, stable: Option<Stable<R>>) {
         let before = self.take_dirty(key);
         match before.as_ref().map(|before| (before.stable.compare)(&before.value, &value)) {
             Some(Outdated::All) => self.invalidate(vec![key]),
@@ -135,7 +145,7 @@ impl Derived {
         self.entries.insert(key, Entry { value, inputs, stable: stable.map(Box::new), height });
     }
 
-    fn take_dirty(&mut self, key: Key) -> Option<Dirty> {
+    fn take_dirty(&mut self, key: Key) -> Option<Dirty<R>> {
         self.dirty.remove(&key).inspect(|dirty| _ = self.unmarked.remove(&(dirty.height, key)))
     }
 
@@ -203,7 +213,7 @@ impl Derived {
     }
 
     /// The lowest of the dropped values that something still rests on. None of them rested on another.
-    pub fn lowest_dirty_values(&mut self) -> Vec<(Key, Recheck)> {
+    pub fn lowest_dirty_values(&mut self) -> Vec<(Key, R)> {
         self.dirty.retain(|key, _| self.readers.contains_key(key));
         self.unmarked.retain(|(_, key)| self.dirty.contains_key(key));
         let lowest = self.dirty.values().map(|dirty| dirty.height).min();

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::{
     Db, Source,
-    archive::in_zipped_plugin,
+    archive::{Archive, in_zipped_plugin},
     derived::Input,
     disk::{self, Child, Stamp, Watched},
 };
@@ -23,6 +23,13 @@ impl Db {
             return self.archive(zip).source(inner, path);
         }
         self.read(&Input::File(path), |_| self.load(path))
+    }
+
+    fn archive(&self, path: &str) -> Arc<Archive> {
+        self.derive(path, |db| {
+            db.stamp(path);
+            Archive::read(&db.app().absolute(path)).unwrap_or_default()
+        })
     }
 
     fn load(&self, path: &str) -> Option<Arc<Source>> {

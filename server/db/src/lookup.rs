@@ -8,6 +8,7 @@ use std::{
 
 use crate::{
     Db,
+    db::Recheck,
     derived::{Input, Outdated, Stable, Value},
 };
 
@@ -31,7 +32,8 @@ impl Db {
 
     /// Only rows may rest on this, since no other reader hears of a change.
     fn table<T: LookupTable>(&self) -> Arc<T> {
-        let stable = || Some(Stable { recheck: Arc::new(|db| drop(db.table::<T>())), compare: changed_rows::<T> });
+        let stable =
+            || Some(Stable::<Recheck> { recheck: Arc::new(|db| drop(db.table::<T>())), compare: changed_rows::<T> });
         let Ok(table) = self.keep("", |db| Ok::<_, Infallible>(T::build(db)), stable);
         table
     }
