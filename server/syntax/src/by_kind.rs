@@ -1,6 +1,6 @@
 //! The positions of a file's nodes, sorted by their kind.
 
-use crate::{Kind, node::Raw};
+use crate::{Kind, raw::Raw};
 
 #[derive(Debug)]
 pub(crate) struct ByKind {

@@ -1,5 +1,4 @@
-use crate::node::view;
-use crate::{Kind, Node, Role, Span};
+use crate::{File, Kind, Node, Role, Span, node::view};
 
 view! {
     /// A call of a function or a method. `name` and `name_span` are those of what is called.
@@ -126,5 +125,12 @@ impl<'a> Node<'a> {
     /// This call and those below it, outermost first: `a().b()` yields `b`, then `a`.
     pub fn calls(self) -> impl Iterator<Item = Call<'a>> {
         std::iter::once(self).chain(self.descendants()).filter_map(Node::as_call)
+    }
+}
+
+impl File {
+    /// Every call. See [`Node::calls`] for the order.
+    pub fn calls(&self) -> impl Iterator<Item = Call<'_>> {
+        self.nodes_of(Kind::Call).map(Call)
     }
 }

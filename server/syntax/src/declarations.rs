@@ -1,7 +1,6 @@
 use std::borrow::Cow;
 
-use crate::node::view;
-use crate::{Kind, Node, Role};
+use crate::{File, Kind, Node, Problem, Role, SyntaxError, node::view};
 
 view! {
     /// A component or an interface.
@@ -106,5 +105,37 @@ impl<'a> Node<'a> {
     /// The nearest declared function around this node. Closures are passed over.
     pub fn enclosing_function(self) -> Option<Function<'a>> {
         self.ancestors().find(|node| node.kind() == Kind::Function)?.as_function()
+    }
+}
+
+impl File {
+    pub fn component(&self) -> Option<Component<'_>> {
+        self.root().children().find_map(Node::as_component)
+    }
+
+    /// Every declared function, wherever it stands. Closures are left out.
+    pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
+        self.nodes_of(Kind::Function).filter_map(Node::as_function)
+    }
+
+    /// The declared function of this name, in any letter case.
+    pub fn function(&self, name: &str) -> Option<Function<'_>> {
+        self.functions().find(|function| function.name().eq_ignore_ascii_case(name))
+    }
+
+    /// Whether a syntax error may have cost the file one of its functions or includes, or its parent.
+    pub fn may_hide_declarations(&self) -> bool {
+        let may_hide = |error: &SyntaxError| {
+            let text = error.damage.of(&self.text).to_ascii_lowercase();
+            let is_in_body = |node: Node| node.role() == Role::Body && node.span().contains(error.damage);
+            let node = self.node_at(error.damage.start as usize);
+            let is_local = node.self_and_ancestors().any(is_in_body);
+            let is_head = self.text[error.damage.end as usize..].trim_start().starts_with('{');
+            let may_be_member = !is_local && (is_head || self.component().is_some());
+            let stops_short = error.found_at as usize >= self.text.trim_ascii_end().len() && self.component().is_some();
+            stops_short || may_be_member || ["function", "include", "component"].iter().any(|word| text.contains(word))
+        };
+        self.skipped.is_some()
+            || self.errors.iter().any(|error| error.problem == Problem::NoComponent || may_hide(error))
     }
 }

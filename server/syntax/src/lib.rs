@@ -17,6 +17,7 @@ mod line_index;
 mod name;
 mod node;
 mod parse;
+mod raw;
 mod span;
 mod string;
 mod tag;

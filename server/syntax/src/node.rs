@@ -1,85 +1,6 @@
 use std::fmt;
 
-use crate::{File, Kind, Name, Role, Span};
-
-/// The name of an attribute that script leaves unwritten, as in `include "a.cfm"` or `private string function`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Implied {
-    Access,
-    Charset,
-    Condition,
-    Default,
-    Label,
-    Message,
-    Method,
-    Name,
-    Path,
-    Required,
-    ReturnType,
-    ShowError,
-    Template,
-    Time,
-    Type,
-}
-
-impl Implied {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Access => "access",
-            Self::Charset => "charset",
-            Self::Condition => "condition",
-            Self::Default => "default",
-            Self::Label => "label",
-            Self::Message => "message",
-            Self::Method => "method",
-            Self::Name => "name",
-            Self::Path => "path",
-            Self::Required => "required",
-            Self::ReturnType => "returntype",
-            Self::ShowError => "showerror",
-            Self::Template => "template",
-            Self::Time => "time",
-            Self::Type => "type",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Raw {
-    pub span: Span,
-    pub name: Span,
-    pub parent: u32,
-    /// One past the last descendant.
-    pub end: u32,
-    pub kind: Kind,
-    pub role: Role,
-    pub implied: Option<Implied>,
-    /// A string has quotes; an assignment or a loop has `var`.
-    pub marked: bool,
-    /// It lacks its end, so what is typed next goes into it.
-    pub is_unfinished: bool,
-}
-
-impl Raw {
-    pub fn new(kind: Kind, span: Span) -> Self {
-        let name = Span { start: span.start, end: span.start };
-        Self {
-            span,
-            name,
-            parent: 0,
-            end: 0,
-            kind,
-            role: Role::Item,
-            implied: None,
-            marked: false,
-            is_unfinished: false,
-        }
-    }
-
-    pub fn name<'a>(&self, text: &'a str) -> &'a str {
-        self.implied.map_or_else(|| self.name.of(text), |implied| implied.name())
-    }
-}
+use crate::{File, Kind, Name, Role, Span, by_kind::ByKind, is_word_character, raw::Raw};
 
 /// Names a node without borrowing its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -97,6 +18,51 @@ impl NodeId {
 pub struct Node<'a> {
     pub(crate) file: &'a File,
     pub(crate) index: u32,
+}
+
+impl File {
+    pub fn root(&self) -> Node<'_> {
+        Node { file: self, index: 0 }
+    }
+
+    /// The node that [`Node::id`] named in this same file.
+    pub fn node(&self, id: NodeId) -> Option<Node<'_>> {
+        ((id.0 as usize) < self.nodes.len()).then_some(Node { file: self, index: id.0 })
+    }
+
+    /// The innermost node that touches an offset.
+    pub fn node_at(&self, offset: usize) -> Node<'_> {
+        let mut node = self.root();
+        while let Some(child) = (node.children().find(|child| child.span().range().contains(&offset)))
+            .or_else(|| node.children().find(|child| child.span().touches(offset)))
+        {
+            node = child;
+        }
+        node
+    }
+
+    /// The innermost node that a letter typed at an offset would be part of.
+    pub fn node_at_cursor(&self, offset: usize) -> Node<'_> {
+        let (before, after) = self.text.split_at(self.text.floor_char_boundary(offset));
+        let (ends_word, begins_word) = (before.ends_with(is_word_character), after.starts_with(is_word_character));
+        let holds = |node: &Node| {
+            let (start, end) = (node.span().start as usize, node.span().end as usize);
+            let has_begun = start < offset || (start == offset && (begins_word || node.kind() == Kind::Missing));
+            let goes_on = offset < end || (offset == end && (ends_word || node.raw().is_unfinished));
+            has_begun && goes_on
+        };
+        let mut node = self.root();
+        while let Some(child) = node.children().find(holds) {
+            node = child;
+        }
+        node
+    }
+
+    /// Every node of one kind, each before those below it. This is much quicker than a walk.
+    pub fn nodes_of(&self, kind: Kind) -> impl Iterator<Item = Node<'_>> + Clone {
+        let positions = self.by_kind.get_or_init(|| ByKind::of(&self.nodes)).positions_of(kind);
+        positions.iter().map(|&index| Node { file: self, index })
+    }
 }
 
 impl<'a> Node<'a> {

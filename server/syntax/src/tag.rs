@@ -1,5 +1,4 @@
-use crate::node::view;
-use crate::{Kind, Node, Role};
+use crate::{File, Kind, Node, Role, node::view};
 
 view! {
     /// A CFML tag, spelled `<cfloop>`, `cfloop()` or `loop`, and named `loop`.
@@ -27,5 +26,16 @@ impl<'a> Node<'a> {
     /// Whether this node is inside a tag of this name, such as `output`.
     pub fn is_inside_tag(self, name: &str) -> bool {
         self.ancestors().filter_map(Node::as_tag).any(|tag| tag.is_named(name))
+    }
+}
+
+impl File {
+    pub fn tags(&self) -> impl Iterator<Item = Tag<'_>> {
+        self.root().descendants().filter_map(Node::as_tag)
+    }
+
+    /// The `template` of every include, in any of its spellings.
+    pub fn includes(&self) -> impl Iterator<Item = Node<'_>> {
+        self.nodes_of(Kind::Tag).filter_map(Node::included_template)
     }
 }

@@ -1,11 +1,15 @@
 //! Attributes, of tags and of script's declarations.
 
-use super::lexer::{self, TokenKind};
-use super::parser::{Context, Parser};
-use super::strings::without_quotes;
-use super::tree::Mark;
-use crate::node::{Implied, Raw};
-use crate::{Kind, Role, Span};
+use super::{
+    lexer::{self, TokenKind},
+    parser::{Context, Parser},
+    strings::without_quotes,
+    tree::Mark,
+};
+use crate::{
+    Kind, Role, Span,
+    raw::{Implied, Raw},
+};
 
 /// How a value without quotes is read.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,10 +1,11 @@
 //! Script's components, and what is declared in them.
 
-use super::attributes::Values;
-use super::lexer::TokenKind;
-use super::parser::{Context, Parser};
-use crate::{Kind, Span};
-use crate::{is_one_of, node::Implied};
+use super::{
+    attributes::Values,
+    lexer::TokenKind,
+    parser::{Context, Parser},
+};
+use crate::{Kind, Span, is_one_of, raw::Implied};
 
 impl Parser<'_> {
     /// Reads the declaration that the next word begins, if it begins one.

@@ -2,12 +2,8 @@
 
 use std::mem;
 
-use super::attributes::Values;
-use super::lexer::TokenKind;
-use super::parser::Parser;
-use super::tree::Mark;
-use crate::{Kind, Role, Span};
-use crate::{is_one_of, node::Implied};
+use super::{attributes::Values, lexer::TokenKind, parser::Parser, tree::Mark};
+use crate::{Kind, Role, Span, is_one_of, raw::Implied};
 
 const ACCESS_LEVELS: &[&str] = &["public", "private", "package", "remote"];
 const MODIFIERS: &[&str] = &["public", "private", "package", "remote", "static", "final", "abstract"];

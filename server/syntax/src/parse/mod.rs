@@ -25,12 +25,7 @@ use parser::Parser;
 use repair::{Clues, Layout, Repair};
 use tree::Tree;
 
-use crate::{
-    File, Kind, LineIndex, MAX_BYTES, MAX_CHAIN, MAX_ERRORS, MAX_NESTING, Problem, Skipped, Span, SyntaxError, error,
-};
-
-/// Reading a byte is one step. Code that is tried one way and then another takes more, but real code under three.
-const STEPS_PER_BYTE: usize = 32;
+use crate::{File, Kind, LineIndex, MAX_BYTES, Problem, Skipped, Span, SyntaxError, error};
 /// A broken file is read again at most this often, each time with one more guess at what was left open.
 const MAX_REPAIRS: usize = 12;
 

@@ -1,14 +1,19 @@
 //! The parser's state, and the steps that every part of the grammar is made of.
 
-use std::collections::HashSet;
-use std::mem;
+use std::{collections::HashSet, mem};
 
-use super::lexer::{self, Token, TokenKind};
-use super::repair::{Clues, Repair};
-use super::tree::{Mark, Tree};
-use super::{MAX_NESTING, STEPS_PER_BYTE};
-use crate::node::{Implied, Raw};
-use crate::{Kind, Name, Role, Skipped, Span, SyntaxError};
+use super::{
+    lexer::{self, Token, TokenKind},
+    repair::{Clues, Repair},
+    tree::{Mark, Tree},
+};
+use crate::{
+    Kind, MAX_NESTING, Name, Role, Skipped, Span, SyntaxError,
+    raw::{Implied, Raw},
+};
+
+/// Reading a byte is one step. Code that is tried one way and then another takes more, but real code under three.
+const STEPS_PER_BYTE: usize = 32;
 
 /// What the surroundings do to the meaning of a token.
 #[derive(Clone, Copy, Default)]

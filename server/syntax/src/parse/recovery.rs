@@ -5,10 +5,11 @@
 
 use std::mem;
 
-use super::MAX_ERRORS;
-use super::lexer::{self, TokenKind};
-use super::parser::Parser;
-use crate::{Kind, Problem, Role, Skipped, Span, SyntaxError};
+use super::{
+    lexer::{self, TokenKind},
+    parser::Parser,
+};
+use crate::{Kind, MAX_ERRORS, Problem, Role, Skipped, Span, SyntaxError};
 
 /// An opening bracket that has been taken.
 #[derive(Clone, Copy)]

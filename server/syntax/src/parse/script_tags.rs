@@ -1,12 +1,13 @@
 //! Tags as script writes them: `cfhttp(url=a);`, `lock name="a" { ... }` and `include "a.cfm";`.
 
-use super::attributes::Values;
-use super::lexer::{self, Token, TokenKind};
-use super::parser::Parser;
-use super::tags::{Body, Script, TagFacts};
-use super::tree::Mark;
-use crate::{Kind, Role, Span};
-use crate::{is_one_of, node::Implied};
+use super::{
+    attributes::Values,
+    lexer::{self, Token, TokenKind},
+    parser::Parser,
+    tags::{Body, Script, TagFacts},
+    tree::Mark,
+};
+use crate::{Kind, Role, Span, is_one_of, raw::Implied};
 
 /// Any other word after `param` is the type or the name of the variable.
 const PARAM_ATTRIBUTES: &[&str] =

@@ -1,11 +1,12 @@
 //! What stands between `<cf` and `>`.
 
-use super::lexer::{self, TokenKind};
-use super::parser::{Context, Parser};
-use super::tags::TagFacts;
-use super::tree::Mark;
-use crate::node::Implied;
-use crate::{Kind, Name, Role, Span};
+use super::{
+    lexer::{self, TokenKind},
+    parser::{Context, Parser},
+    tags::TagFacts,
+    tree::Mark,
+};
+use crate::{Kind, Name, Role, Span, raw::Implied};
 
 /// How a start tag ends.
 #[derive(Clone, Copy, PartialEq)]

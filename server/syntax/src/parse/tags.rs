@@ -1,7 +1,6 @@
 //! What the parser must know about each of CFML's tags.
 
-use crate::Kind;
-use crate::node::Implied;
+use crate::{Kind, raw::Implied};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Body {

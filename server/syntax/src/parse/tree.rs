@@ -3,9 +3,7 @@
 //! A parser knows what `a + b` is only after it has read `a`. So a node is added after its children, and
 //! [`Tree::into_preorder`] turns the finished list around.
 
-use super::{MAX_CHAIN, MAX_NESTING};
-use crate::node::Raw;
-use crate::{Kind, Role, Span};
+use crate::{Kind, MAX_CHAIN, MAX_NESTING, Role, Span, raw::Raw};
 
 /// Where a node begins, in the list and in the text.
 #[derive(Clone, Copy)]
