@@ -4,10 +4,10 @@
 //!
 //! - `body` reads one file: its variables, and which assignments reach each use.
 //! - `summary` says how each file uses names, without places, and finds the files that use a name.
-//! - `flow` takes one step back from a value, also into other files.
-//! - `types` and `taint` follow those steps, to what a value is and to whether a visitor chooses it.
-//! - `names` lists the names in a file, with what each is looked up in.
 //! - `sql` reads the SQL of `queryExecute` and `cfquery` against the schema.
+//! - `analysis` follows values: `flow` takes one step back, also into other files, and `types` says what they are.
+//! - `taint` follows those steps to whether a visitor chooses a value.
+//! - `names` lists the names in a file, with what each is looked up in.
 //!
 //! A guess is good enough to complete and to jump. Only an answer that is `certain` can be grounds for a warning.
 
@@ -16,32 +16,36 @@
 mod analysis;
 mod body;
 mod effects;
-mod flow;
+mod hash;
+mod hazard;
+mod mention;
 mod names;
+mod owner;
 mod renderers;
 mod sql;
 mod summary;
 mod taint;
 #[cfg(test)]
 mod tests;
-mod types;
+mod written;
 
-use std::collections::{HashMap, HashSet};
-
-pub use analysis::{Analysis, Owner, parents};
+pub use analysis::{
+    Analysis,
+    flow::{Binding, Definedness, Ending, Maker, Read, ValueKey},
+    types::{Callee, ModelType, Scalar, Shape, Surface, Type},
+};
 pub use body::{Key, Keys, RENDERERS, Scope, Test, Variable, VariablePath, Write, stops_request};
 pub use effects::{OutsideEffect, outside_effect};
-pub use flow::{Binding, Definedness, Ending, Maker, Read, ValueKey};
-pub use names::{Bound, Clause, Mention, MethodRole, Target, Written};
+pub use hazard::Hazard;
+pub use mention::{Clause, Mention, MethodRole, Target};
+pub use names::Bound;
+pub use owner::{Owner, parents};
 pub use renderers::{Renderer, renderers};
 pub use sql::{RawQuery, RawSql, ResultColumn, Rows, RowsShape, SqlChoice, SqlMeaning, SqlName};
 pub use summary::{Summary, Use, anywhere, names_used};
-pub use taint::{Hazard, Sink, Taint, computed_parts};
-pub use types::{Callee, ModelType, Scalar, Shape, Surface, Type};
+pub use taint::{Sink, Taint, computed_parts};
 use wheels::Snapshot;
-
-type FastMap<K, V> = HashMap<K, V, foldhash::fast::FixedState>;
-type FastSet<T> = HashSet<T, foldhash::fast::FixedState>;
+pub use written::Written;
 
 /// Works out what the analysis of nearly every file needs, so that the threads do not each do so.
 pub fn prepare(snapshot: &Snapshot) {

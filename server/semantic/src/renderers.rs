@@ -6,7 +6,10 @@ use rayon::prelude::*;
 use syntax::{Call, NodeId};
 use wheels::{FileKind, LayoutChoice, Resolved, Snapshot};
 
-use crate::{FastMap, FastSet, Owner};
+use crate::{
+    Owner,
+    hash::{FastMap, FastSet},
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Renderer {

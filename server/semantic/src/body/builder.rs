@@ -2,8 +2,12 @@
 
 use syntax::{File, Kind, Node, NodeId};
 
-use super::{Arm, Assigned, Body, FrameId, Test, Value, ValueId, Variable, conditions};
-use crate::FastMap;
+use super::{
+    Assigned, FrameId, Test, Variable, conditions,
+    tables::Body,
+    values::{Arm, Value, ValueId},
+};
+use crate::hash::FastMap;
 
 pub(super) struct Builder {
     pub body: Body,

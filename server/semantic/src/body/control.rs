@@ -3,12 +3,13 @@
 use syntax::{Call, Kind, Node, Role, is_one_of};
 
 use super::{
-    Arm, Exit, Test, Value, ValueId, Variable,
+    Test, Variable,
     builder::{Builder, Jumps},
     conditions::{self, is_and, is_or},
     paths::{self, Segments},
+    values::{Arm, Exit, Value, ValueId},
 };
-use crate::FastMap;
+use crate::hash::{FastMap, FastSet};
 
 /// Further jumps out of one statement are not followed, nor further tests along one `else if`. Each one copies what
 /// has changed so far.
@@ -236,7 +237,7 @@ impl Builder {
 
     /// Gives each variable that the loop writes a value to which the later rounds are added.
     fn open_loop(&mut self, node: Node, offset: u32) -> Vec<(Variable, ValueId)> {
-        let (mut heads, mut seen) = (Vec::new(), crate::FastSet::default());
+        let (mut heads, mut seen) = (Vec::new(), FastSet::default());
         for write in self.body.writes_within(node) {
             let variable = self.body.writes[write].variable;
             if seen.insert(variable) {

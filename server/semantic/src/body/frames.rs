@@ -3,7 +3,7 @@
 use syntax::{File, Kind, Name, NodeId, Span};
 
 use super::Scope;
-use crate::FastSet;
+use crate::hash::FastSet;
 
 /// A function, a closure, or the code outside all of them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use proptest::{prelude::*, test_runner::RngSeed};
-use syntax::{Dialect, File, Kind};
+use syntax::{Dialect, File, Kind, Node};
 
 use super::*;
 

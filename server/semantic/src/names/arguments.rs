@@ -3,7 +3,8 @@
 use syntax::{Call, Node, Pair};
 use wheels::{ApiFunction, ApiScope, FileKind, TemplateKind};
 
-use super::{Analysis, Callee, Clause, Mention, MethodRole, ModelType, Shape, Surface, Target, Type};
+use super::{Analysis, Callee, ModelType, Shape, Surface, Type};
+use crate::mention::{Clause, Mention, MethodRole, Target};
 
 /// Functions that hand `route`, `controller` and `action` on to `URLFor` without declaring them.
 const PAGINATION: &str =
@@ -65,6 +66,16 @@ pub fn key<'a>(argument: Pair<'a>, target: Target) -> Vec<Mention<'a>> {
 }
 
 impl<'a> Analysis<'a> {
+    /// The name that an argument is.
+    pub(super) fn one(&self, value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
+        self.all_written(value).iter().filter_map(|written| written.whole(target.clone())).collect()
+    }
+
+    /// The names in an argument's comma list.
+    pub(super) fn list(&self, value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
+        self.all_written(value).iter().flat_map(|written| written.list(&target)).collect()
+    }
+
     pub(super) fn in_arguments(&self, call: Call<'a>, surface: &Surface, callee: &Callee) -> Vec<Mention<'a>> {
         let mut mentions = self.templates(call);
         let delegate = callee.delegate();

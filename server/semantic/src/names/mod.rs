@@ -2,20 +2,19 @@
 
 mod arguments;
 mod columns;
-mod mention;
 mod model_arguments;
+mod raw_sql;
 mod route_targets;
 mod sql;
-mod written;
 
 pub use arguments::Bound;
-pub(crate) use columns::Joined;
-pub use mention::{Clause, Mention, MethodRole, Target};
 use syntax::{Call, Kind, Node, Role, Span};
 use wheels::{Model, Resolved};
-pub use written::Written;
 
-use crate::{Analysis, Callee, ModelType, Scope, Shape, Surface, Type};
+use crate::{
+    Analysis, Callee, ModelType, Scope, Shape, Surface, Type,
+    mention::{Clause, Mention, Target},
+};
 
 impl<'a> Analysis<'a> {
     /// Every name in the file, in order. Comments and page text have none.
@@ -145,10 +144,6 @@ impl<'a> Analysis<'a> {
         let path = is_short.then(|| self.body().named_reference(node))??.path()?;
         let is_plain = path.keys.is_empty() && matches!(path.variable.scope, Scope::Local | Scope::Variables);
         (is_plain && node.unquoted() == node).then(|| (path.span.of(self.source.text()), path.span))
-    }
-
-    pub(crate) fn variable_type(&self, node: Node) -> Option<Type> {
-        self.types_at(self.site_named_by(node)?).merged()
     }
 
     fn in_component_path(&self, path: Node<'a>) -> Option<Mention<'a>> {

@@ -4,10 +4,13 @@ use syntax::{Kind, Node, Pair};
 use wheels::AssociationKind;
 
 use super::{
-    Analysis, Clause, Mention, MethodRole, ModelType, Shape, Target,
+    Analysis, ModelType, Shape,
     arguments::{Bound, certain_if, key},
-    columns::Joined,
     sql,
+};
+use crate::{
+    analysis::types::Joined,
+    mention::{Clause, Mention, MethodRole, Target},
     written::Written,
 };
 

@@ -3,9 +3,10 @@
 use syntax::Node;
 
 use super::{
-    Analysis, Mention, Target,
+    Analysis,
     arguments::{Bound, certain_if},
 };
+use crate::mention::{Mention, Target};
 
 impl<'a> Analysis<'a> {
     pub(super) fn in_mapper_call(&self, bound: Bound<'a, '_>, parameter: &str, value: Node<'a>) -> Vec<Mention<'a>> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::written::HOLE;
+use crate::written::HOLE;
 
 /// A name, with its table if it has one.
 pub struct Word {

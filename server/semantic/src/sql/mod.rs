@@ -3,8 +3,9 @@
 //! - `pieces` collects what the CFML writes: text, interpolated parts and branches.
 //! - `text` makes plain SQL of that, once for each way through the branches.
 //! - `parse` hands it to `sqlparser`, and `resolve` looks each name up.
-//! - `rows` gives the result a type, which flows like any other.
+//! - `rows` gives the columns of the result.
 
+mod names;
 mod parse;
 mod pieces;
 mod resolve;
@@ -17,41 +18,12 @@ mod text;
 
 use std::sync::Arc;
 
+pub use names::{ResultColumn, SqlChoice, SqlMeaning, SqlName};
 use resolve::Reading;
 pub use rows::{Rows, RowsShape};
 use site::{Datasource, Site};
 use syntax::{Node, NodeId, Span};
-use wheels::Schema;
-
-use crate::{Analysis, Mention, Target};
-
-/// A name in raw SQL.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct SqlName {
-    pub text: String,
-    /// Without its quotes.
-    pub span: Span,
-    pub meaning: SqlMeaning,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum SqlMeaning {
-    Table,
-    Column {
-        table: String,
-    },
-    /// The schema has no such table. Whether the database has is a separate question.
-    UnknownTable,
-    /// None of the `owners` has it. They have the `known` ones.
-    UnknownColumn {
-        owners: Vec<String>,
-        known: Vec<String>,
-    },
-    /// What stands before a dot is none of the `known` tables and aliases of the query.
-    UnknownQualifier {
-        known: Vec<String>,
-    },
-}
+use wheels::{FileKind, Schema, Snapshot, Source};
 
 /// One `queryExecute` or `cfquery`.
 #[derive(Debug)]
@@ -79,6 +51,20 @@ pub struct RawSql {
 }
 
 impl RawSql {
+    pub(crate) fn of(snapshot: &Snapshot, source: &Source) -> Arc<Self> {
+        if !has_sql_to_read(snapshot, source) {
+            return Arc::default();
+        }
+        snapshot.derive(&source.path, |snapshot| {
+            let Some(source) = snapshot.source(&source.path) else { return Self::default() };
+            let schema = snapshot.schema();
+            let mut queries: Vec<_> =
+                Site::all_in(&source).filter_map(|site| read_query(snapshot, &source, site, &schema)).collect();
+            queries.sort_by_key(|query| query.node);
+            Self::new(queries)
+        })
+    }
+
     fn new(queries: Vec<RawQuery>) -> Self {
         let (mut names, mut texts) = (Vec::new(), Vec::new());
         for (query_at, query) in queries.iter().enumerate() {
@@ -90,6 +76,19 @@ impl RawSql {
         Self { queries, names, texts }
     }
 
+    /// What this call or tag returns.
+    pub(crate) fn rows_from(&self, node: NodeId) -> Option<&Rows> {
+        let position = self.queries.binary_search_by_key(&node, |query| query.node).ok()?;
+        self.queries[position].rows.as_ref()
+    }
+
+    /// The names inside a span, each with its query.
+    pub(crate) fn names_within(&self, outer: Span) -> impl Iterator<Item = (&RawQuery, &SqlName)> {
+        let from = &self.names[self.names.partition_point(|(span, ..)| span.start < outer.start)..];
+        let within = from.iter().take_while(move |(span, ..)| outer.contains(*span));
+        within.map(|&(_, query_at, name_at)| (&self.queries[query_at], &self.queries[query_at].names[name_at]))
+    }
+
     /// The query whose SQL this span is a part of.
     pub fn query_at(&self, span: Span) -> Option<&RawQuery> {
         let (text, position) = self.texts[..self.texts.partition_point(|(text, _)| text.start <= span.start)].last()?;
@@ -97,93 +96,50 @@ impl RawSql {
     }
 }
 
-/// What could be typed at a place in raw SQL.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum SqlChoice {
-    Table(String),
-    Column(ResultColumn),
+/// Whether this call or tag runs SQL.
+pub(crate) fn is_query(node: Node) -> bool {
+    Site::at(node).is_some()
 }
 
-impl<'a> Analysis<'a> {
-    /// Empty in an app whose schema is not known, and in a migration, which ran on an earlier one.
-    pub fn raw_sql(&self) -> &RawSql {
-        self.raw_sql.get_or_init(|| {
-            if !self.has_sql_to_read() {
-                return Arc::default();
-            }
-            self.snapshot.derive(&self.source.path, |snapshot| match snapshot.source(&self.source.path) {
-                Some(source) => Analysis::new(snapshot, &source).read_raw_sql(),
-                None => RawSql::default(),
-            })
-        })
+/// What could be typed at this offset. `None` outside raw SQL.
+pub(crate) fn choices(snapshot: &Snapshot, source: &Source, offset: usize) -> Option<Vec<SqlChoice>> {
+    if !has_sql_to_read(snapshot, source) {
+        return None;
     }
+    let holds_cursor = |pieces: &Vec<_>| pieces::spans(pieces).iter().any(|span| span.touches(offset));
+    let sites = Site::all_in(source).filter(|site| site.datasource(snapshot) != Datasource::Other);
+    let pieces = sites.map(pieces::of).find(holds_cursor)?;
+    let (schema, (texts, _)) = (snapshot.schema(), text::variants(&pieces, source.text(), Some(offset)));
+    let readings = texts.iter().filter_map(|text| resolve::read(text, &schema));
+    Some(readings.flat_map(|reading| reading.choices).collect())
+}
 
-    fn has_sql_to_read(&self) -> bool {
-        self.kind != wheels::FileKind::Migration
-            && Site::all_in(self.source).next().is_some()
-            && !self.snapshot.schema().tables.is_empty()
-    }
+fn has_sql_to_read(snapshot: &Snapshot, source: &Source) -> bool {
+    Site::all_in(source).next().is_some()
+        && snapshot.kind_of(&source.path) != FileKind::Migration
+        && !snapshot.schema().tables.is_empty()
+}
 
-    fn read_raw_sql(&self) -> RawSql {
-        let schema = self.snapshot.schema();
-        let mut queries: Vec<_> = Site::all_in(self.source).filter_map(|site| self.read_query(site, &schema)).collect();
-        queries.sort_by_key(|query| query.node);
-        RawSql::new(queries)
+fn read_query(snapshot: &Snapshot, source: &Source, site: Site, schema: &Schema) -> Option<RawQuery> {
+    let datasource = site.datasource(snapshot);
+    if datasource == Datasource::Other || site.node.has_errors() {
+        return None;
     }
-
-    fn read_query(&self, site: Site, schema: &Schema) -> Option<RawQuery> {
-        let datasource = site.datasource(self.snapshot);
-        if datasource == Datasource::Other || site.node.has_errors() {
-            return None;
-        }
-        let pieces = pieces::of(site);
-        let (texts, covers_all) = text::variants(&pieces, self.source.text(), None);
-        let readings: Vec<_> = texts.iter().filter_map(|text| resolve::read(text, schema)).collect();
-        let is_whole = covers_all && readings.len() == texts.len();
-        let mut tables: Vec<_> = readings.iter().flat_map(|reading| reading.tables.clone()).collect();
-        tables.sort();
-        tables.dedup();
-        Some(RawQuery {
-            node: site.node.id(),
-            names: agreed_names(&readings, is_whole),
-            tables,
-            is_on_own_database: datasource == Datasource::Own,
-            written: pieces::spans(&pieces),
-            rows: Rows::of(site, &readings, is_whole, datasource == Datasource::Own),
-        })
-    }
-
-    /// The tables and columns in this string or this run of page text.
-    pub(crate) fn in_raw_sql(&self, node: Node<'a>) -> Vec<Mention<'a>> {
-        let RawSql { queries, names, .. } = self.raw_sql();
-        let from = &names[names.partition_point(|(span, ..)| span.start < node.span().start)..];
-        let within = from.iter().take_while(|(span, ..)| node.span().contains(*span));
-        let is_own = |span: &Span| !node.children().any(|inner| inner.span().contains(*span));
-        let mut mentions = Vec::new();
-        for &(_, query_at, name_at) in within.filter(|(span, ..)| is_own(span)) {
-            let (query, name) = (&queries[query_at], &queries[query_at].names[name_at]);
-            let target = match &name.meaning {
-                SqlMeaning::Table => Target::Table { models: Vec::new() },
-                SqlMeaning::Column { table } => Target::TableColumn { table: table.clone() },
-                _ => continue,
-            };
-            mentions.push(Mention::new(node, &name.text, name.span, target).certain_if(query.is_on_own_database));
-        }
-        mentions
-    }
-
-    /// What could be typed at this offset. `None` outside raw SQL.
-    pub fn sql_choices(&self, offset: usize) -> Option<Vec<SqlChoice>> {
-        if !self.has_sql_to_read() {
-            return None;
-        }
-        let holds_cursor = |pieces: &Vec<_>| pieces::spans(pieces).iter().any(|span| span.touches(offset));
-        let sites = Site::all_in(self.source).filter(|site| site.datasource(self.snapshot) != Datasource::Other);
-        let pieces = sites.map(pieces::of).find(holds_cursor)?;
-        let (schema, (texts, _)) = (self.snapshot.schema(), text::variants(&pieces, self.source.text(), Some(offset)));
-        let readings = texts.iter().filter_map(|text| resolve::read(text, &schema));
-        Some(readings.flat_map(|reading| reading.choices).collect())
-    }
+    let pieces = pieces::of(site);
+    let (texts, covers_all) = text::variants(&pieces, source.text(), None);
+    let readings: Vec<_> = texts.iter().filter_map(|text| resolve::read(text, schema)).collect();
+    let is_whole = covers_all && readings.len() == texts.len();
+    let mut tables: Vec<_> = readings.iter().flat_map(|reading| reading.tables.clone()).collect();
+    tables.sort();
+    tables.dedup();
+    Some(RawQuery {
+        node: site.node.id(),
+        names: agreed_names(&readings, is_whole),
+        tables,
+        is_on_own_database: datasource == Datasource::Own,
+        written: pieces::spans(&pieces),
+        rows: Rows::of(site, &readings, is_whole, datasource == Datasource::Own),
+    })
 }
 
 /// The names that mean the same on every way through the branches.
@@ -205,11 +161,4 @@ fn agreed_names(readings: &[Reading], is_whole: bool) -> Vec<SqlName> {
         !same.iter().any(is_known) || same.iter().all(|name| name.meaning == same[0].meaning)
     };
     all.chunk_by(|one, other| one.span == other.span).filter(agree).map(|same| same[0].clone()).collect()
-}
-
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct ResultColumn {
-    pub name: String,
-    /// The table whose column of this name it is. `None` for an alias.
-    pub table: Option<String>,
 }

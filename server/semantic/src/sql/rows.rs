@@ -1,15 +1,10 @@
-//! The type of what raw SQL returns.
+//! The columns that raw SQL returns.
 
 use std::sync::Arc;
 
-use syntax::{Node, Role};
+use syntax::Node;
 
-use super::{ResultColumn, resolve::Reading, site::Site};
-use crate::{
-    Analysis, Mention, Target, Type,
-    body::{Key, Keys},
-    flow,
-};
+use super::{names::ResultColumn, resolve::Reading, site::Site};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum RowsShape {
@@ -54,54 +49,5 @@ impl Rows {
 
     pub fn column(&self, name: &str) -> Option<&ResultColumn> {
         self.columns.iter().find(|column| column.name.eq_ignore_ascii_case(name))
-    }
-
-    /// One row, as a loop or an index gives it.
-    pub(crate) fn at_key(&self, key: Key) -> Option<Type> {
-        let is_row =
-            matches!((self.shape, key), (RowsShape::Array, Key::Any | Key::Element) | (RowsShape::Query, Key::Element));
-        is_row.then(|| Type::Rows(Self { shape: RowsShape::Row, ..self.clone() }))
-    }
-}
-
-impl<'a> Analysis<'a> {
-    /// What this call or tag returns, if it runs SQL.
-    pub(crate) fn result_of_sql(&self, node: Node) -> Option<Type> {
-        let queries = &Site::at(node).map(|_| self.raw_sql())?.queries;
-        let position = queries.binary_search_by_key(&node.id(), |query| query.node).ok()?;
-        queries[position].rows.clone().map(Type::Rows)
-    }
-
-    /// What a `cfquery` puts in the variable that it names, with the keys that lead on into it.
-    pub(crate) fn stored_by_query(&self, site: flow::Site) -> Option<(Type, Keys)> {
-        let write = self.write_at(site).filter(|write| site.keys.starts_with(&write.keys))?;
-        let tag = self.source.node(write.statement)?;
-        tag.attribute("name").filter(|name| name.span().contains(write.span))?;
-        Some((self.result_of_sql(tag)?, site.keys.skip(write.keys.len())))
-    }
-
-    /// The result of raw SQL that an expression holds, or the variable that a string names.
-    pub fn rows_of(&self, node: Node) -> Option<Rows> {
-        let node = node.unquoted();
-        let held = if node.as_str().is_some() { self.variable_type(node) } else { self.type_of(node) };
-        if let Some(Type::Rows(rows)) = held { Some(rows) } else { None }
-    }
-
-    /// The results of raw SQL whose columns are bare names at this node, from the innermost loop outward.
-    pub fn raw_rows_at(&self, node: Node) -> Vec<Rows> {
-        let loops = node.self_and_ancestors().filter(|outer| outer.role() == Role::Body).filter_map(Node::parent);
-        let queries = loops.filter_map(|tag| tag.as_tag()?.attribute("query"));
-        queries.filter_map(|query| self.rows_of(query)).filter(|rows| rows.shape == RowsShape::Query).collect()
-    }
-
-    /// The table's column in `rows.title`, or in a bare `title` inside a loop over the rows.
-    pub(crate) fn in_raw_rows(&self, node: Node<'a>) -> Option<Mention<'a>> {
-        let rows = match node.child(Role::Receiver) {
-            Some(receiver) => self.rows_of(receiver).filter(|rows| rows.shape != RowsShape::Array)?,
-            None if node.role() == Role::Target => return None,
-            None => self.raw_rows_at(node).into_iter().find(|rows| rows.column(node.name()).is_some())?,
-        };
-        let target = Target::TableColumn { table: rows.column(node.name())?.table.clone()? };
-        Some(Mention::new(node, node.name(), node.name_span(), target).certain_if(rows.certain))
     }
 }

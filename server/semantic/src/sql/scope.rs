@@ -1,6 +1,6 @@
 //! The tables that one part of a statement can name, and what a column's name means among them.
 
-use super::ResultColumn;
+use super::names::ResultColumn;
 
 /// The columns of a table, of a subquery or of a result.
 #[derive(Debug, Clone, Default)]

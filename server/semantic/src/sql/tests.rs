@@ -2,6 +2,7 @@ use fixture::Fixture;
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use super::*;
+use crate::Analysis;
 
 /// The names of the file's queries. Each must be the very text at its place.
 fn names_in(code: &str) -> Vec<SqlName> {

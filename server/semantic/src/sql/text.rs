@@ -4,7 +4,7 @@ use sqlparser::ast::Ident;
 use syntax::{Span, is_one_of};
 
 use super::pieces::Piece;
-use crate::FastSet;
+use crate::hash::FastSet;
 
 /// Stands in a name for what is computed.
 pub const HOLE: &str = "__computed__";

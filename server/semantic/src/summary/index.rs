@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use syntax::Name;
 use wheels::{Db, FileKind, LookupTable, Snapshot};
 
-use super::{Summary, Use};
+use super::file::{Summary, Use};
 
 /// Files are merged in groups of this size, so that an edit merges one group again and a search visits few.
 const GROUP: usize = 128;

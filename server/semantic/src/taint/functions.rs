@@ -2,11 +2,11 @@
 
 use syntax::{Call, Node, is_one_of};
 
-use super::Hazard::{self, *};
 use crate::{
     Analysis,
+    analysis::flow::Site,
     body::{Key, Keys},
-    flow::Site,
+    hazard::{Hazard, Hazard::*},
 };
 
 /// How a function's result holds its operand. A method's receiver is its first operand.

@@ -3,11 +3,11 @@
 use syntax::{Function, Name, Node, NodeId};
 use wheels::{Controller, FileKind, Route, Verification};
 
-use super::Hazard;
 use crate::{
     Analysis, Callee,
+    analysis::flow::{Point, Site},
     body::{Assigned, Exit, Scope, Test, Value, Variable},
-    flow::{Point, Site},
+    hazard::Hazard,
 };
 
 impl Analysis<'_> {

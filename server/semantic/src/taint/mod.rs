@@ -9,80 +9,25 @@ mod sinks;
 mod sources;
 mod trace;
 
-use std::{cell::RefCell, collections::VecDeque};
+use std::collections::VecDeque;
 
 pub use sinks::Sink;
 use syntax::{Kind, Node, Part};
-use wheels::Located;
+pub use trace::Taint;
 
 use crate::{
-    Analysis, FastMap, FastSet,
+    Analysis,
+    analysis::{
+        flow::{Link, Point, Site, Step},
+        taint_memo::{State, Way},
+    },
     body::Keys,
-    flow::{CallSite, Link, Point, Site, Step},
+    hash::FastMap,
+    hazard::Hazard,
 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Hazard {
-    /// A quote changes the statement.
-    Sql,
-    /// A tag runs in the reader's browser.
-    Markup,
-    /// A link to the app leads to another site.
-    Redirect,
-    /// `..` leads to another file.
-    Path,
-    /// The visitor picks the value, however harmless its form.
-    Choice,
-}
-
-#[derive(Debug, Clone)]
-pub struct Taint {
-    /// The expression that brings the text in, such as `params.q`.
-    pub source: String,
-    /// Whether it is a column's text, and not a value of this request.
-    pub is_stored: bool,
-    /// What happens to it on the way, from its source on.
-    pub trace: Vec<Located>,
-}
-
-/// A site, with the calls through which the search has come into its function, innermost first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
-    site: Site,
-    callers: [Option<CallSite>; 3],
-    hazard: Hazard,
-}
-
-/// The way from a state to a source.
-#[derive(Debug, Clone, Copy)]
-enum Way {
-    Next(State, Link),
-    Request,
-    Stored,
-}
-
-/// What the searches so far have found, so that all of a file's together visit each state about once.
-#[derive(Default)]
-pub(crate) struct Memo {
-    clean: RefCell<FastSet<State>>,
-    ways: RefCell<FastMap<State, Way>>,
-}
 
 /// One search visits no more states than this.
 const MOST_STATES: usize = 50_000;
-
-impl State {
-    fn after(self, site: Site, link: Link) -> Self {
-        let [first, second, third] = self.callers;
-        let callers = match link {
-            Link::Returned(call) => [Some(call), first, second],
-            Link::Passed(_) => [second, third, None],
-            _ if matches!(site.point, Point::Anytime(..)) || site.file != self.site.file => [None; 3],
-            _ => self.callers,
-        };
-        Self { site, callers, ..self }
-    }
-}
 
 impl Analysis<'_> {
     /// The shortest way on which a visitor's text reaches this expression, if there is one.

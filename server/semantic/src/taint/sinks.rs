@@ -2,8 +2,10 @@
 
 use syntax::{Call, Kind, Node, Role, is_one_of};
 
-use super::Hazard::{self, *};
-use crate::{Analysis, Callee};
+use crate::{
+    Analysis, Callee,
+    hazard::{Hazard, Hazard::*},
+};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Sink<'a> {

@@ -3,8 +3,12 @@
 use syntax::{Access, Kind, Name, Node, is_one_of};
 use wheels::{FileKind, Model, Property};
 
-use super::Hazard::{self, *};
-use crate::{Analysis, Owner, Scope, Target, body::Assigned, flow::Site};
+use crate::{
+    Analysis, Owner, Scope, Target,
+    analysis::flow::Site,
+    body::Assigned,
+    hazard::{Hazard, Hazard::*},
+};
 
 const ALL: &[Hazard] = &[Sql, Markup, Redirect, Path, Choice];
 

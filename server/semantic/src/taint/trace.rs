@@ -3,11 +3,13 @@
 use syntax::{Kind, Node, Span};
 use wheels::Located;
 
-use super::{State, Taint, Way};
 use crate::{
     Analysis,
+    analysis::{
+        flow::{CallSite, Link, Point},
+        taint_memo::{State, Way},
+    },
     body::{Assigned, Key, Keys},
-    flow::{CallSite, Link, Point},
 };
 
 /// Of a longer way, the start and the end are shown.
@@ -87,4 +89,14 @@ impl Analysis<'_> {
             Some(file.note(call.name_span(), format!("It {verb} `{}`", call.name())))
         })
     }
+}
+
+#[derive(Debug, Clone)]
+pub struct Taint {
+    /// The expression that brings the text in, such as `params.q`.
+    pub source: String,
+    /// Whether it is a column's text, and not a value of this request.
+    pub is_stored: bool,
+    /// What happens to it on the way, from its source on.
+    pub trace: Vec<Located>,
 }

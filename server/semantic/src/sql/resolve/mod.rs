@@ -10,7 +10,8 @@ use syntax::is_one_of;
 use wheels::{Schema, Table};
 
 use super::{
-    ResultColumn, SqlChoice, SqlMeaning, SqlName, parse,
+    names::{ResultColumn, SqlChoice, SqlMeaning, SqlName},
+    parse,
     scope::{self, Columns, Found, Scope, Source},
     text::{CARET, HOLE, SqlText},
 };

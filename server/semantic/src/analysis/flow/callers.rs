@@ -7,10 +7,11 @@ use wheels::{Definition, FileKind};
 
 use super::{CallSite, Link, MOST_FILES, Step};
 use crate::{
-    Analysis, FastMap, Type, Use,
+    Analysis, Type, Use,
     analysis::FileId,
     anywhere,
     body::{Key, Keys},
+    hash::FastMap,
     summary::{component_name, files_with},
 };
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use syntax::{Kind, Node, Role, Span};
 
-use super::{Analysis, Mention, Target};
+use crate::mention::{Mention, Target};
 
 /// Stands for each byte of what is computed.
 pub const HOLE: char = '\u{1}';
@@ -18,41 +18,6 @@ pub struct Written<'a> {
     pieces: Vec<(usize, Node<'a>)>,
     /// Where [`CARET`] is in `text`.
     caret: Option<usize>,
-}
-
-impl<'a> Analysis<'a> {
-    /// One for each value that the argument can take: both sides of `a ? b : c`, and each item of an array.
-    pub(super) fn all_written(&self, node: Node<'a>) -> Vec<Written<'a>> {
-        let values: Vec<_> = match node.kind() {
-            Kind::Ternary => [Role::Then, Role::Else].into_iter().filter_map(|role| node.child(role)).collect(),
-            Kind::Array => node.children().collect(),
-            Kind::Boolean | Kind::Number | Kind::Null | Kind::Closure | Kind::Struct => Vec::new(),
-            _ => return vec![self.written(node)],
-        };
-        values.into_iter().flat_map(|value| self.all_written(value)).collect()
-    }
-
-    pub(super) fn written(&self, node: Node<'a>) -> Written<'a> {
-        let mut written = Written::of(node);
-        let in_text = |&(start, piece): &(usize, Node)| Some(start + piece.as_str()?.value_offset(self.cursor?)?);
-        written.caret = written.pieces.iter().find_map(in_text).filter(|&caret| written.text.is_char_boundary(caret));
-        if let Some(caret) = written.caret {
-            written.text.insert(caret, CARET);
-            let later = written.pieces.iter_mut().filter(|(_, piece)| Some(piece.span().start as usize) > self.cursor);
-            later.for_each(|(start, _)| *start += CARET.len_utf8());
-        }
-        written
-    }
-
-    /// The name that an argument is.
-    pub(super) fn one(&self, value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
-        self.all_written(value).iter().filter_map(|written| written.whole(target.clone())).collect()
-    }
-
-    /// The names in an argument's comma list.
-    pub(super) fn list(&self, value: Node<'a>, target: Target) -> Vec<Mention<'a>> {
-        self.all_written(value).iter().flat_map(|written| written.list(&target)).collect()
-    }
 }
 
 impl<'a> Written<'a> {
@@ -73,6 +38,29 @@ impl<'a> Written<'a> {
                 }
             }
             written.text.push_str(&value);
+        }
+        written
+    }
+
+    /// One for each value that the argument can take: both sides of `a ? b : c`, and each item of an array.
+    pub(crate) fn each_value(node: Node<'a>, cursor: Option<usize>) -> Vec<Self> {
+        let values: Vec<_> = match node.kind() {
+            Kind::Ternary => [Role::Then, Role::Else].into_iter().filter_map(|role| node.child(role)).collect(),
+            Kind::Array => node.children().collect(),
+            Kind::Boolean | Kind::Number | Kind::Null | Kind::Closure | Kind::Struct => Vec::new(),
+            _ => return vec![Self::with_cursor(node, cursor)],
+        };
+        values.into_iter().flat_map(|value| Self::each_value(value, cursor)).collect()
+    }
+
+    pub(crate) fn with_cursor(node: Node<'a>, cursor: Option<usize>) -> Self {
+        let mut written = Self::of(node);
+        let in_text = |&(start, piece): &(usize, Node)| Some(start + piece.as_str()?.value_offset(cursor?)?);
+        written.caret = written.pieces.iter().find_map(in_text).filter(|&caret| written.text.is_char_boundary(caret));
+        if let Some(caret) = written.caret {
+            written.text.insert(caret, CARET);
+            let later = written.pieces.iter_mut().filter(|(_, piece)| Some(piece.span().start as usize) > cursor);
+            later.for_each(|(start, _)| *start += CARET.len_utf8());
         }
         written
     }

@@ -3,11 +3,14 @@
 mod callee;
 mod finders;
 mod infer;
+mod joins;
+mod rows;
 mod set;
 mod solver;
 
 pub(crate) use callee::Kept;
 pub use callee::{Callee, Surface};
+pub(crate) use joins::Joined;
 use set::Types;
 pub(crate) use solver::Solver;
 use syntax::{Kind, Node};
@@ -113,6 +116,10 @@ impl Analysis<'_> {
         let node = node.unquoted();
         let named = node.as_str().and_then(|_| self.site_named_by(node));
         named.map_or_else(|| self.types_of(node), |site| self.types_at(site)).known().to_vec()
+    }
+
+    pub(crate) fn variable_type(&self, node: Node) -> Option<Type> {
+        self.types_at(self.site_named_by(node)?).merged()
     }
 
     pub(crate) fn types_of(&self, node: Node) -> Types {

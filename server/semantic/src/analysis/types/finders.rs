@@ -2,8 +2,8 @@
 
 use syntax::{Call, Node};
 
-use super::{ModelType, Shape, Surface, Type};
-use crate::{Analysis, names::Joined};
+use super::{Joined, ModelType, Shape, Surface, Type};
+use crate::Analysis;
 
 impl Analysis<'_> {
     /// One more link of a builder's chain.

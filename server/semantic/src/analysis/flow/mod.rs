@@ -29,9 +29,10 @@ use syntax::{Kind, Name, Node, NodeId};
 pub use unchecked::ValueKey;
 
 use crate::{
-    Analysis, FastMap, FastSet,
+    Analysis,
     analysis::FileId,
     body::{FrameId, Keys, Scope, Test, Value, ValueId, Variable},
+    hash::{FastMap, FastSet},
 };
 
 /// Where more files than this call a function, set a variable or render a template, only these are followed, and the

@@ -1,21 +1,31 @@
 //! One file read against the app, with the other files that its values lead to.
+//!
+//! The modules in here use each other, because the questions do: a call's target depends on its receiver's type, and
+//! a type on where calls lead. What needs neither stands outside.
+
+pub(crate) mod flow;
+pub(crate) mod taint_memo;
+pub(crate) mod types;
 
 use std::{
     cell::{OnceCell, RefCell},
-    collections::HashSet,
     ops::Deref,
     rc::Rc,
     sync::Arc,
 };
 
-use syntax::{NodeId, Span};
+use syntax::{Node, NodeId, Span};
+use types::{Kept, Solver};
 use wheels::{Api, Class, Controller, FileKind, Mixins, Snapshot, Source};
 
 use crate::{
-    FastMap, ModelType, Surface,
+    ModelType, Surface,
     body::Body,
-    flow, renderers, taint,
-    types::{Kept, Solver},
+    hash::FastMap,
+    owner::{Owner, parents},
+    renderers,
+    sql::{self, RawSql, SqlChoice},
+    written::Written,
 };
 
 /// It remembers its answers, so make one per file and keep it.
@@ -45,7 +55,7 @@ pub struct FileState {
     pub(crate) own_surface: OnceCell<Rc<Surface>>,
     pub(crate) callees: RefCell<FastMap<NodeId, Kept>>,
     pub(crate) given_rows: OnceCell<Option<ModelType>>,
-    pub(crate) raw_sql: OnceCell<Arc<crate::RawSql>>,
+    raw_sql: OnceCell<Arc<RawSql>>,
     pub(crate) flow: flow::Memo,
 }
 
@@ -56,15 +66,7 @@ pub(crate) struct Search {
     ids: RefCell<FastMap<Arc<str>, FileId>>,
     pub mixins: OnceCell<Arc<Mixins>>,
     pub solver: Solver,
-    pub taint: taint::Memo,
-}
-
-/// The model or the controller that a file's code runs in.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Owner {
-    pub name: String,
-    /// False when it also runs in others: a parent class, a shared partial or layout.
-    pub certain: bool,
+    pub taint: taint_memo::Memo,
 }
 
 impl Search {
@@ -117,6 +119,24 @@ impl<'a> Analysis<'a> {
 
     pub(crate) fn body(&self) -> &Body {
         self.file.body.get_or_init(|| Body::of(self.snapshot, &self.source.path))
+    }
+
+    /// Empty in an app whose schema is not known, and in a migration, which ran on an earlier one.
+    pub fn raw_sql(&self) -> &RawSql {
+        self.file.raw_sql.get_or_init(|| RawSql::of(self.snapshot, self.source))
+    }
+
+    /// What could be typed at this offset. `None` outside raw SQL.
+    pub fn sql_choices(&self, offset: usize) -> Option<Vec<SqlChoice>> {
+        sql::choices(self.snapshot, self.source, offset)
+    }
+
+    pub(crate) fn written<'n>(&self, node: Node<'n>) -> Written<'n> {
+        Written::with_cursor(node, self.cursor)
+    }
+
+    pub(crate) fn all_written<'n>(&self, node: Node<'n>) -> Vec<Written<'n>> {
+        Written::each_value(node, self.cursor)
     }
 
     pub(crate) fn id_of(&self, source: &Arc<Source>) -> FileId {
@@ -198,22 +218,4 @@ impl<'a> Analysis<'a> {
         classes.extend((self.kind != FileKind::Other).then(|| self.snapshot.globals()));
         classes
     }
-}
-
-/// The models and controllers that another one extends.
-#[derive(PartialEq)]
-pub struct Parents(pub HashSet<Arc<str>>);
-
-#[derive(PartialEq)]
-struct Ancestors(Vec<Arc<str>>);
-
-pub fn parents(snapshot: &Snapshot) -> Arc<Parents> {
-    snapshot.derive_stable("", |snapshot, _| {
-        let config = snapshot.config();
-        let files = config.models.iter().chain(&config.controllers).flat_map(|folder| snapshot.files_under(folder));
-        let files: Vec<String> = files.collect();
-        snapshot.preload(&files);
-        let ancestors = |snapshot: &Snapshot, path: &str| Ancestors(snapshot.class(path).lineage[1..].to_vec());
-        Parents(files.iter().flat_map(|path| snapshot.derive_stable(path, ancestors).0.clone()).collect())
-    })
 }

@@ -6,9 +6,10 @@ use syntax::{Kind, Name, Node, NodeId, is_one_of};
 use wheels::{Definition, Resolved, Snapshot};
 
 use crate::{
-    Analysis, Callee, FastSet,
+    Analysis, Callee,
     analysis::FileId,
     body::{Body, FrameId, Scope, Variable},
+    hash::FastSet,
     renderers,
 };
 

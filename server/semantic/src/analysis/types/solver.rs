@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 
 use super::Types;
-use crate::{Analysis, FastMap, flow::Site};
+use crate::{Analysis, analysis::flow::Site, hash::FastMap};
 
 /// Deeper sites wait in the queue, so that a long chain needs no deep stack.
 const MOST_NESTING: usize = 24;

@@ -5,8 +5,9 @@ use wheels::{FileKind, Place};
 
 use super::{Link, Point, Site, Step};
 use crate::{
-    Analysis, FastSet, Type,
+    Analysis, Type,
     body::{Assigned, FrameId, Key, Keys, Reference, Scope, Write},
+    hash::FastSet,
 };
 
 /// One place that sets a variable.

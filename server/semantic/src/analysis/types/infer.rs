@@ -6,8 +6,8 @@ use wheels::{ApiFunction, ApiScope, AssociationKind, FileKind, MethodKind, Resol
 use super::{Callee, ModelType, Scalar, Shape, Type, Types, callee::Target};
 use crate::{
     Analysis,
+    analysis::flow::{Link, Point, Site, Step},
     body::{Key, Keys, Test},
-    flow::{Link, Point, Site, Step},
 };
 
 const ARITHMETIC: &[&str] = &["+", "-", "*", "/", "\\", "%", "^", "mod", "++", "--"];

@@ -4,8 +4,9 @@ use syntax::{Kind, Node};
 
 use super::{Link, Point, Site, Step};
 use crate::{
-    Analysis, FastSet,
+    Analysis,
     body::{Assigned, Keys},
+    hash::FastSet,
 };
 
 impl<'a> Analysis<'a> {
