@@ -9,8 +9,8 @@ use wheels::{ApiFunction, ApiScope, Config, Controller, Definition, FileKind, Mo
 
 use crate::{
     page::Page,
+    requests::{self, Request},
     spelling::one_slip_from,
-    views::requests::{self, Request},
 };
 
 pub struct Check<'a> {
@@ -20,6 +20,8 @@ pub struct Check<'a> {
     pub major: u32,
     pub is_upgrade: bool,
     pub upgrade_to: Option<WheelsVersion>,
+    /// Of all rules, also those that do not run.
+    pub rule_names: fn() -> Vec<&'static str>,
     mentions: OnceCell<Vec<Mention<'a>>>,
     /// Each with its function's position in the API.
     direct_calls: OnceCell<Vec<(Call<'a>, usize)>>,
@@ -38,7 +40,12 @@ impl<'a> Deref for Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    pub fn new(snapshot: &'a Snapshot, source: &'a Source, upgrade_to: Option<WheelsVersion>) -> Self {
+    pub fn new(
+        snapshot: &'a Snapshot,
+        source: &'a Source,
+        upgrade_to: Option<WheelsVersion>,
+        rule_names: fn() -> Vec<&'static str>,
+    ) -> Self {
         let config = snapshot.config();
         Self {
             analysis: Analysis::new(snapshot, source),
@@ -46,6 +53,7 @@ impl<'a> Check<'a> {
             is_upgrade: upgrade_to.is_some(),
             upgrade_to,
             config,
+            rule_names,
             mentions: OnceCell::new(),
             direct_calls: OnceCell::new(),
             query_calls: OnceCell::new(),
@@ -314,7 +322,7 @@ impl<'a> Check<'a> {
 
 /// [`Check::trusts_api`] outside an upgrade.
 pub fn trusts_api(snapshot: &Snapshot) -> bool {
-    Check::new(snapshot, &Source::new("", ""), None).trusts_api()
+    Check::new(snapshot, &Source::new("", ""), None, Vec::new).trusts_api()
 }
 
 /// See [`Check::intended_routes`].

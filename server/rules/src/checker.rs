@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use syntax::{Kind, Role, Span};
 use wheels::{Exclusions, InvalidFile, Level, Options, Snapshot, Source};
 
-use super::{Baseline, Check, Checked, Finding, Findings, Rule, Runs, Severity, safety, suppression, upgrades};
+use super::{Baseline, Checked, Finding, Rule, Runs, Severity, safety, suppression, upgrades};
+use crate::{check::Check, finding::Findings};
 
 pub struct Checker<'a> {
     snapshot: &'a Snapshot,
@@ -121,7 +122,7 @@ impl<'a> Checker<'a> {
         if source.crashed {
             return Ok(Some(Checked::crash(path)));
         }
-        let check = Check::new(snapshot, &source, self.upgrade_to);
+        let check = Check::new(snapshot, &source, self.upgrade_to, || crate::all().map(|rule| rule.name).collect());
         let is_of_concern = !check.is_plugin() || (check.is_upgrade && !upgrades::is_in_obsolete_plugin(&check));
         let is_code = check.is_cfml() && source.skipped().is_none() && is_of_concern;
         let mut findings = Vec::new();
@@ -136,7 +137,7 @@ impl<'a> Checker<'a> {
                 Some(Level::Hint) => Some(Severity::Hint),
                 None => None,
             };
-            let mut found = Findings { rule, source: &source, all: Vec::new() };
+            let mut found = Findings { rule: rule.name, severity: rule.severity, source: &source, all: Vec::new() };
             (rule.check)(&check, &mut found);
             found.all.retain(|finding| rule.reads_any_text || !follows_from_syntax_error(&source, finding.span));
             findings
@@ -176,8 +177,9 @@ fn follows_from_syntax_error(source: &Source, span: Span) -> bool {
 mod tests {
     use std::cell::Cell;
 
-    use super::*;
     use fixture::Fixture;
+
+    use super::*;
 
     const FILES: &str = "
 //- app/views/posts/one.cfm

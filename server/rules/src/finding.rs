@@ -6,8 +6,6 @@ use project::text::TextEdit;
 use syntax::Span;
 use wheels::{Intent, Located, Place, Source};
 
-use super::Rule;
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Style.
@@ -142,14 +140,16 @@ impl Finding {
 
 /// Collects the findings of one rule in one file.
 pub(super) struct Findings<'a> {
-    pub rule: &'static Rule,
+    pub rule: &'static str,
+    /// The rule's own.
+    pub severity: Severity,
     pub source: &'a Arc<Source>,
     pub all: Vec<Finding>,
 }
 
 impl Findings<'_> {
     pub fn add(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
-        let (rule, severity, source) = (self.rule.name, self.rule.severity, self.source.clone());
+        let (rule, severity, source) = (self.rule, self.severity, self.source.clone());
         let message = message.into();
         self.all.push(Finding {
             rule,

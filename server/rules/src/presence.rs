@@ -8,7 +8,7 @@ use semantic::Callee;
 use syntax::is_one_of;
 use wheels::{ApiScope, Class, Controller, Source};
 
-use crate::{Check, dictionary::Dictionary, spelling::near_miss};
+use crate::{check::Check, dictionary::Dictionary, spelling::near_miss};
 
 /// In the order of strength, so that the greatest of several answers holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -4,7 +4,8 @@ use std::{collections::HashSet, sync::Arc};
 
 use wheels::{FileKind, Resolved, Snapshot, Source};
 
-use super::{Check, Finding};
+use super::Finding;
+use crate::check::Check;
 
 /// Makes the finding's fix a likely one if it stands in such a place.
 pub(super) fn demote_by_place(check: &Check, finding: &mut Finding) {

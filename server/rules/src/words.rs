@@ -5,7 +5,7 @@ use std::sync::Arc;
 use semantic::Use;
 use wheels::Snapshot;
 
-use crate::Check;
+use crate::check::Check;
 
 /// Files are searched in groups of this size, so that an edit lists one group again.
 const GROUP: usize = 128;

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, path::Path, sync::LazyLock};
 use regex_lite::{Captures, Regex};
 use serde_json::Value;
 
-use super::plain_text;
+use super::reading::plain_text;
 use crate::text::read_text;
 
 /// Compose takes the first that exists.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Variables, file_named, server_files::ServerFiles};
+use super::{Variables, reading::file_named, server_files::ServerFiles};
 
 /// CommandBox finds these in the web root, and its Docker images in the app's.
 const USUAL_NAMES: [&str; 4] = ["CFConfig.json", ".cfconfig-server.json", ".cfconfig.json", ".cfconfig-web.json"];

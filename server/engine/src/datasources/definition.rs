@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::member;
-use super::variables::Variables;
+use super::{reading::member, variables::Variables};
 
 /// The other keys tune a server's pool, and a variable that only they lack should not matter.
 const KEYS: [&str; 23] = [

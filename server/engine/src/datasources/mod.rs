@@ -5,20 +5,23 @@
 mod compose;
 mod config_files;
 mod definition;
+mod reading;
 mod server_files;
 mod variables;
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
 
-use serde_json::Value;
-
-use crate::text::read_text;
-use crate::{Container, DatabaseName, Error};
 use compose::Compose;
+use reading::shown;
+pub use reading::{file_named, member, read_json};
+use serde_json::Value;
 use server_files::ServerFiles;
 pub use variables::{Variables, chosen_environment, process_variables};
+
+use crate::{Container, DatabaseName, Error};
 
 #[derive(Default)]
 pub struct ServerConfig {
@@ -120,11 +123,6 @@ fn add_from_variables(declared: &mut Vec<Declared>, variables: &Variables) {
     }
 }
 
-/// As results name a file.
-fn shown(path: &Path, root: &Path) -> String {
-    path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace('\\', "/")
-}
-
 fn mail_server(declared: &Value, variables: &Variables) -> Value {
     let keys = [("smtp", "host"), ("host", "host")].into_iter();
     let keys = keys.chain(["port", "username", "password", "tls", "ssl"].map(|key| (key, key)));
@@ -143,32 +141,10 @@ fn h2_version(variables: &Variables) -> Option<String> {
     h2.split(';').find_map(|part| part.trim().strip_prefix("version=")).map(String::from)
 }
 
-/// In any letter case.
-pub fn file_named(folder: &Path, name: &str) -> Option<PathBuf> {
-    Some(fs::read_dir(folder).ok()?.flatten().find(|entry| entry.file_name().eq_ignore_ascii_case(name))?.path())
-}
-
-pub fn read_json(path: &Path) -> Result<Value, Error> {
-    let text = read_text(path).unwrap_or_default();
-    jsonc_parser::parse_to_serde_value(&text, &Default::default()).map_err(|error| Error::ServerConfig {
-        path: path.to_owned(),
-        line: u32::try_from(error.line_display()).unwrap_or(1),
-        cause: error.kind().to_string(),
-    })
-}
-
-/// CFML tools ignore the case of keys.
-pub fn member<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
-    object.as_object()?.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
-}
-
-/// A text without its quotes, or the JSON of anything else.
-fn plain_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), String::from)
-}
-
 #[cfg(test)]
 mod tests {
+    use std::fs;
+
     use serde_json::json;
 
     use super::*;

@@ -1,11 +1,13 @@
 //! CommandBox's `server.json` and the official CLI's `lucee.json`, and the other files that they lead to.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use serde_json::Value;
 
-use super::{file_named, member, read_json};
+use super::reading::{file_named, member, read_json};
 
 pub struct ServerFiles {
     pub root: PathBuf,

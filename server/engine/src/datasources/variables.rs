@@ -10,9 +10,8 @@ use serde_json::Value;
 
 use super::{
     compose::Compose,
-    plain_text,
+    reading::{plain_text, shown},
     server_files::{JsonFile, ServerFiles},
-    shown,
 };
 use crate::text::read_text;
 
@@ -258,8 +257,7 @@ fn is_secret(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
+    use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
 

@@ -1,10 +1,10 @@
-//! `/wheels/cli`, and the loose JSON that it and the test runner answer with.
+//! `/wheels/cli`, and Wheels' other pages that answer with JSON.
 
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::DevServer;
+use super::{DevServer, loose_json::text};
 use crate::{
     Error, ServerError,
     http::{self, FORM, Request, Response},
@@ -63,21 +63,4 @@ impl DevServer<'_> {
             other => other,
         }
     }
-}
-
-/// CFML engines write text that looks like a number as one.
-pub(crate) fn text(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Number(number) => number.as_f64().unwrap_or_default().to_string(),
-        _ => String::new(),
-    }
-}
-
-pub(crate) fn items(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-pub(super) fn number(value: &Value) -> u32 {
-    text(value).parse::<f64>().map_or(0, |number| number as u32)
 }

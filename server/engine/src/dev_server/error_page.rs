@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use regex_lite::Regex;
 use serde_json::Value;
 
-use super::bridge::{items, number, text};
-use crate::datasources::member;
-use crate::{Exception, Frame};
+use super::loose_json::{items, number, text};
+use crate::{Exception, Frame, datasources::member};
 
 const EXCERPT_BYTES: usize = 300;
 
@@ -82,8 +81,7 @@ pub fn excerpt(page: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
+    use proptest::{prelude::*, test_runner::RngSeed};
 
     use super::*;
 

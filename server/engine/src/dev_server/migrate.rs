@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use super::{
     DevServer,
-    bridge::{items, text},
     error_page::without_source,
+    loose_json::{items, text},
 };
 use crate::{
     Error, Exception, ServerError,

@@ -7,6 +7,7 @@ mod address;
 mod bridge;
 mod error_page;
 mod jobs;
+mod loose_json;
 mod migrate;
 mod probe;
 mod seed;
@@ -14,19 +15,20 @@ mod specs;
 mod status;
 mod temporary_file;
 
-use std::cell::Cell;
-use std::fs::File;
-use std::time::Duration;
+use std::{cell::Cell, fs::File, time::Duration};
 
-use crate::datasources::Variables;
-use crate::http::{self, Request, Response};
-use crate::jobs::browse::{Page, Story, Visitor};
-use crate::lock::lock_app;
-use crate::{App, DatabaseName, EngineConfig, Error, Monitor, Secrets, ServerError};
 pub use address::{Address, ServerOptions, URL_VARIABLE};
 pub use jobs::ServerJob;
 use status::Status;
 use temporary_file::TemporaryFile;
+
+use crate::{
+    App, DatabaseName, EngineConfig, Error, Monitor, Secrets, ServerError,
+    datasources::Variables,
+    http::{self, Request, Response},
+    jobs::browse::{Page, Story, Visitor},
+    lock::lock_app,
+};
 
 const PASSWORD_VARIABLES: [&str; 2] = ["WHEELS_RELOAD_PASSWORD", "RELOAD_PASSWORD"];
 /// A server takes connections well before it has started, and `wheels start` returns then.

@@ -8,6 +8,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use super::{
     DevServer, TemporaryFile,
     bridge::WORK_LIMIT,
+    loose_json::text,
     status::{Status, Twin},
 };
 use crate::{
@@ -98,7 +99,7 @@ impl DevServer<'_> {
         let (TestMigration { pending, log }, _) = self.ask("migrateTests")?;
         match super::migrate::error_in(&self.secrets.redact(&log)) {
             Some(error) => Err(ServerError::Failed(format!("No spec ran. On the test database: {error}")).into()),
-            None => Ok(pending.iter().map(super::bridge::text).collect()),
+            None => Ok(pending.iter().map(text).collect()),
         }
     }
 }

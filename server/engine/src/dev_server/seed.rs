@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{
     DevServer,
-    bridge::{items, number, text},
+    loose_json::{items, number, text},
 };
 use crate::{
     Error, ServerError,

@@ -5,9 +5,8 @@ use std::{collections::HashMap, path::Path};
 use serde_json::Value;
 
 use super::{
-    DevServer,
-    bridge::{items, number, text},
-    error_page,
+    DevServer, error_page,
+    loose_json::{items, number, text},
 };
 use crate::{
     Database, Error, Exception, ServerError, http,

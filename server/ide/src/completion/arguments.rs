@@ -4,7 +4,11 @@ use semantic::Analysis;
 use syntax::Call;
 use wheels::ApiScope;
 
-use super::{Completion, CompletionKind::Argument, code, strings};
+use super::{
+    code,
+    item::{Completion, CompletionKind::Argument},
+    strings,
+};
 use crate::signature::Signature;
 
 pub fn names(analysis: &Analysis, call: Call) -> Vec<Completion> {

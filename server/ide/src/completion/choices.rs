@@ -1,9 +1,9 @@
 //! The arguments of Wheels' functions that take one of a few words.
 
+use semantic::{Analysis, Bound};
 use syntax::Node;
 
-use super::{Completion, CompletionKind};
-use semantic::{Analysis, Bound};
+use super::item::{Completion, CompletionKind};
 
 /// The start of the function's name, the parameter, and its words. The first row that fits counts.
 const CHOICES: &[(&str, &str, &str)] = &[

@@ -5,7 +5,11 @@ use semantic::{Analysis, Shape, Surface};
 use syntax::Node;
 use wheels::{ApiFunction, Definition, MethodKind, Model};
 
-use super::{Completion, CompletionKind, fits, sql};
+use super::{
+    fits,
+    item::{Completion, CompletionKind},
+    sql,
+};
 use crate::{describe, signature::Signature};
 
 pub fn bare_names(analysis: &Analysis, node: Node, begun: &str) -> Vec<Completion> {

@@ -1,6 +1,9 @@
 //! The words of the language itself.
 
-use super::{Completion, CompletionKind, fits};
+use super::{
+    fits,
+    item::{Completion, CompletionKind},
+};
 use crate::Cursor;
 
 #[rustfmt::skip]

@@ -3,6 +3,7 @@
 mod arguments;
 mod choices;
 mod code;
+mod item;
 mod keywords;
 mod manners;
 mod shortlist;
@@ -13,6 +14,7 @@ mod tests;
 
 use std::collections::HashSet;
 
+pub use item::{Completion, CompletionKind};
 pub use manners::is_welcome;
 use semantic::{Analysis, Clause, Mention, Target};
 pub(crate) use shortlist::fits;
@@ -20,38 +22,6 @@ use syntax::{Kind, Name, Node, Span};
 use wheels::Snapshot;
 
 use crate::cursor::{Cursor, Spot};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum CompletionKind {
-    Component,
-    Function,
-    Property,
-    Association,
-    Variable,
-    /// Inserted with its `=`.
-    Argument,
-    Route,
-    File,
-    Setting,
-    Table,
-    Keyword,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Completion {
-    pub label: String,
-    pub kind: CompletionKind,
-    /// One line, such as a signature.
-    pub detail: String,
-    /// Markdown.
-    pub documentation: String,
-}
-
-impl Completion {
-    pub fn new(kind: CompletionKind, label: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { label: label.into(), kind, detail: detail.into(), documentation: String::new() }
-    }
-}
 
 #[derive(Debug, Default)]
 pub struct Completions {

@@ -2,7 +2,7 @@
 
 use semantic::{Analysis, ResultColumn, Rows, RowsShape, SqlChoice};
 
-use super::{Completion, CompletionKind};
+use super::item::{Completion, CompletionKind};
 use crate::describe;
 
 /// `None` outside raw SQL.

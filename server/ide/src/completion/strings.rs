@@ -4,7 +4,11 @@ use project::inflect::uncapitalize;
 use semantic::{Analysis, Clause, Mention, Target};
 use wheels::{FileKind, Resolved, TemplateKind};
 
-use super::{Completion, CompletionKind::*, code, shortlist::shortlist};
+use super::{
+    code,
+    item::{Completion, CompletionKind::*},
+    shortlist::shortlist,
+};
 use crate::describe;
 
 const RESOURCE_ACTIONS: [&str; 7] = ["index", "new", "create", "show", "edit", "update", "delete"];

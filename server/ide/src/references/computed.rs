@@ -3,7 +3,10 @@
 use semantic::{Analysis, Mention, Target, Written};
 use syntax::{Kind, Node, Role, Span};
 
-use super::{is_argument, is_in_resource, words::file_stem};
+use super::{
+    matching::{is_argument, is_in_resource},
+    words::file_stem,
+};
 use crate::Symbol;
 
 const COMPUTED: &str = "the name is computed";

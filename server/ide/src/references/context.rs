@@ -5,7 +5,7 @@ use syntax::{Call, Kind, Node, Role, Span};
 use wheels::ApiScope;
 
 use super::{
-    plain,
+    matching::plain,
     words::{Around, qualifier},
 };
 use crate::Symbol;

@@ -7,7 +7,11 @@ use semantic::{Analysis, Callee, Clause, Mention, Target};
 use syntax::{Call, Role, Span};
 use wheels::{MethodKind, Model, Place, Snapshot, Source};
 
-use super::{computed, context, is_argument, is_in_resource, refers, words};
+use super::{
+    computed, context,
+    matching::{is_argument, is_in_resource, refers},
+    words,
+};
 use crate::{Symbol, definition::declarations};
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,11 @@
 use semantic::{Analysis, Mention, Target};
 use wheels::{ApiScope, FileKind, Snapshot};
 
-use super::{RenameError, Renaming, checked, parsed, view};
+use super::{
+    error::{RenameError, checked, parsed},
+    renaming::Renaming,
+    view,
+};
 use crate::{
     Symbol,
     definition::top_of,

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use syntax::{Node, is_one_of};
 use wheels::{ApiScope, Association, Model, Snapshot};
 
-use super::{RenameError, Renaming, parsed};
+use super::{
+    error::{RenameError, parsed},
+    renaming::Renaming,
+};
 
 /// Each with the model that has it.
 pub fn all(snapshot: &Snapshot) -> Vec<(Arc<Model>, Association)> {
@@ -35,4 +38,14 @@ pub fn add_arguments(
         None => renaming.doubt(&source, place.span, "this association needs its `foreignKey` or `modelName` by hand"),
     }
     Ok(())
+}
+
+/// The models that read a table, with the one that its name gives where that has no file.
+pub(super) fn models_on(snapshot: &Snapshot, table: &str) -> Vec<Arc<Model>> {
+    let config = snapshot.config();
+    let prefix = config.settings.text("tableNamePrefix").unwrap_or_default();
+    let by_convention = config.inflector.singularize(table.strip_prefix(prefix).unwrap_or(table));
+    let without_file = Some(by_convention).filter(|name| snapshot.model(name).path.is_none());
+    let models = snapshot.model_names().into_iter().chain(without_file).map(|name| snapshot.model(&name));
+    models.filter(|model| model.table.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(table))).collect()
 }

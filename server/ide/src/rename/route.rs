@@ -4,7 +4,10 @@ use project::inflect::{capitalize, hyphenize, uncapitalize};
 use semantic::Target;
 use wheels::{Route, Snapshot};
 
-use super::{RenameError, Renaming, computed_route, parsed};
+use super::{
+    error::{RenameError, computed_route, parsed},
+    renaming::Renaming,
+};
 
 pub fn rename(snapshot: &Snapshot, old: &str, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
     let routes = snapshot.routes();

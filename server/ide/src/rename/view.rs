@@ -1,10 +1,10 @@
 //! Renames or moves a view, a partial or a named layout.
 
+use semantic::{Analysis, Mention, Target};
 use syntax::Span;
 use wheels::{FileKind, Snapshot, TemplateKind};
 
-use super::{RenameError, Renaming};
-use semantic::{Analysis, Mention, Target};
+use super::{error::RenameError, renaming::Renaming};
 
 /// The file's name without its folder, underscore and extension, if it can be renamed.
 pub fn name_of(snapshot: &Snapshot, path: &str) -> Option<String> {

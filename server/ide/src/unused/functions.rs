@@ -6,9 +6,10 @@ use syntax::{Access, Function, is_one_of};
 use wheels::{ApiScope, Controller, FileKind, Snapshot, Source};
 
 use super::{
-    Standing, Unused, UnusedKind, by_computed_name,
     index::{self, Sort, Way},
     routes,
+    search::by_computed_name,
+    standing::{Standing, Unused, UnusedKind},
 };
 
 /// Wheels or the engine calls these.

@@ -4,7 +4,11 @@ use std::collections::BTreeSet;
 
 use wheels::{Snapshot, Source};
 
-use super::{Standing, Unused, UnusedKind, by_computed_name, by_name, first_line, index::Sort};
+use super::{
+    index::Sort,
+    search::{by_computed_name, by_name},
+    standing::{Standing, Unused, UnusedKind, first_line},
+};
 use crate::Symbol;
 
 /// In lower case: the models that an association of another leads to, or that a route loads.

@@ -4,8 +4,9 @@ use semantic::{Analysis, Mention, Target};
 use wheels::{FileKind, Route, Snapshot, Source};
 
 use super::{
-    Standing, Unused, UnusedKind, by_computed_name, by_name,
     index::{self, Sort, Way},
+    search::{by_computed_name, by_name},
+    standing::{Standing, Unused, UnusedKind},
 };
 use crate::{Symbol, references::is_argument};
 

@@ -4,9 +4,10 @@ use semantic::Analysis;
 use wheels::{FileKind, Snapshot, Source};
 
 use super::{
-    Standing, Unused, UnusedKind, by_computed_name, by_name, first_line,
     index::{self, Computed, Sort, Way},
     routes,
+    search::{by_computed_name, by_name},
+    standing::{Standing, Unused, UnusedKind, first_line},
 };
 use crate::{Symbol, references::words::file_stem};
 

@@ -14,7 +14,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let names = || crate::all().map(|rule| rule.name);
+    let names = || (check.rule_names)().into_iter();
     for suppression in suppression::all_in(check.source) {
         if suppression.rules.is_empty() {
             found.add(suppression.marker, "This comment hides nothing. Name the rules: `wheels-lsp-ignore: RULE`.");

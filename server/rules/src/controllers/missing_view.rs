@@ -2,7 +2,7 @@ use std::{cell::LazyCell, collections::HashSet};
 
 use wheels::{Controller, Definition};
 
-use super::responses;
+use super::{actions::takes_or_gives_values, responses};
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -48,7 +48,7 @@ fn check(check: &Check, found: &mut Findings) {
 /// A function that is public by oversight, and is not meant to be requested.
 fn is_helper(check: &Check, controller: &Controller, action: &Definition, is_used: impl Fn(&str) -> bool) -> bool {
     let is_routed = check.snapshot.routes().to_action(&controller.name, action.name()).next().is_some();
-    !is_routed && (super::takes_or_gives_values(action.function()) || is_used(action.name()))
+    !is_routed && (takes_or_gives_values(action.function()) || is_used(action.name()))
 }
 
 /// The names, in lower case, that the controller and its views call or list as a filter or a handler.

@@ -1,3 +1,4 @@
+use super::actions::takes_or_gives_values;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -24,7 +25,7 @@ fn check(check: &Check, found: &mut Findings) {
         // Otherwise it overrides the framework's function on purpose.
         let is_action = check.has_view(&controller.name, name)
             || check.snapshot.routes().to_action(&controller.name, name).next().is_some()
-            || !super::takes_or_gives_values(function);
+            || !takes_or_gives_values(function);
         if is_action {
             let is_refused = check.major < 3 || check.config.at_least(4, 0, 3);
             let effect = if is_refused { "it is refused as an action" } else { "this action replaces it" };

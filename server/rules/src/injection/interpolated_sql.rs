@@ -1,5 +1,6 @@
 use semantic::Hazard;
 
+use super::parts::tainted_parts;
 use crate::{prelude::*, queries::clause_arguments};
 
 pub const RULE: Rule = Rule {
@@ -21,14 +22,14 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     for sink in check.sinks(Hazard::Sql) {
         let way_out = if sink.taker.kind() == Kind::Tag { "with `cfqueryparam`" } else { "as a parameter" };
-        for (part, taint) in super::tainted_parts(check, sink.value, Hazard::Sql) {
+        for (part, taint) in tainted_parts(check, sink.value, Hazard::Sql) {
             let message = format!("`{}` can change this SQL statement. Pass it {way_out}.", taint.source);
             found.add(part.span(), message).trace(taint);
         }
     }
     for name in ["order", "select", "group"] {
         for clause in clause_arguments(check, name) {
-            for (part, taint) in super::tainted_parts(check, clause, Hazard::Sql) {
+            for (part, taint) in tainted_parts(check, clause, Hazard::Sql) {
                 let source = &taint.source;
                 let message = format!("`{source}` chooses this `{name}`. Check first that it is one of a fixed list.");
                 found.add(part.span(), message).trace(taint);

@@ -1,5 +1,6 @@
 use semantic::Hazard;
 
+use super::parts::tainted_parts;
 use crate::{prelude::*, queries::clause_arguments};
 
 pub const RULE: Rule = Rule {
@@ -21,7 +22,7 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     let way_out = if check.major >= 4 { "Use `where(property, value)`." } else { "Use a dynamic finder, or check it." };
     for clause in clause_arguments(check, "where") {
-        for (part, taint) in super::tainted_parts(check, clause, Hazard::Sql) {
+        for (part, taint) in tainted_parts(check, clause, Hazard::Sql) {
             found.add(part.span(), format!("`{}` can change this condition. {way_out}", taint.source)).trace(taint);
         }
     }

@@ -1,5 +1,6 @@
 use semantic::Hazard;
 
+use super::parts::tainted_parts;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -26,7 +27,7 @@ fn check(check: &Check, found: &mut Findings) {
             && check.api.setting(SETTING).is_some()
             && check.config.settings.flag(SETTING) != Some(true);
         let outcome = if is_refused { "Wheels throws if it names another site" } else { "It can name any site" };
-        for (part, taint) in super::tainted_parts(check, sink.value, Hazard::Redirect) {
+        for (part, taint) in tainted_parts(check, sink.value, Hazard::Redirect) {
             let source = &taint.source;
             let message = format!("`{source}` chooses where this redirects. {outcome}, so check it first.");
             found.add(part.span(), message).lower_unless(!is_refused, Severity::Hint).trace(taint);

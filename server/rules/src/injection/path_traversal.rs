@@ -1,5 +1,6 @@
 use semantic::Hazard;
 
+use super::parts::tainted_parts;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -19,7 +20,7 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     for sink in check.sinks(Hazard::Path) {
-        for (part, taint) in super::tainted_parts(check, sink.value, Hazard::Path) {
+        for (part, taint) in tainted_parts(check, sink.value, Hazard::Path) {
             let source = &taint.source;
             let message =
                 format!("`{source}` can lead this path to any file. Keep only its name, with `GetFileFromPath`.");

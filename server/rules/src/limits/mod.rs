@@ -11,27 +11,10 @@ use std::{
 use project::Folder;
 use syntax::Span;
 use wheels::{Cause, Controller, FileKind, Gap, Level, Model, Place, Snapshot};
+pub use wording::Limit;
+use wording::Subject;
 
 use crate::check::{intended_routes, trusts_api};
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Limit {
-    pub reason: String,
-    pub hint: String,
-    /// The cause, or the first of several. `None` when it is that something is not there.
-    pub place: Option<Place>,
-    /// Those that are silent, or report only near misses.
-    pub rules: Vec<&'static str>,
-}
-
-/// What a gap leaves unknown.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Subject {
-    Functions,
-    Model,
-    Controller,
-    Routes,
-}
 
 /// Collects limits. Gaps of one kind become one entry.
 pub struct Limits<'a> {

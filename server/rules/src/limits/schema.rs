@@ -3,7 +3,7 @@
 use syntax::Span;
 use wheels::{Place, Snapshot};
 
-use super::{Limit, wording::OF_COLUMNS};
+use super::wording::{Limit, OF_COLUMNS};
 
 /// More statements than this become one limit.
 const MAX_NAMED: usize = 10;

@@ -2,7 +2,24 @@
 
 use wheels::{Cause, Gap, Place, Snapshot};
 
-use super::{Limit, Subject};
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Limit {
+    pub reason: String,
+    pub hint: String,
+    /// The cause, or the first of several. `None` when it is that something is not there.
+    pub place: Option<Place>,
+    /// Those that are silent, or report only near misses.
+    pub rules: Vec<&'static str>,
+}
+
+/// What a gap leaves unknown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Subject {
+    Functions,
+    Model,
+    Controller,
+    Routes,
+}
 
 const OF_API: &[&str] = &["unknown-function", "unknown-method", "unknown-argument", "missing-argument"];
 const OF_PLUGINS: &[&str] = &["unknown-function", "unknown-method", "unknown-filter", "unknown-callback"];

@@ -1,5 +1,6 @@
 use wheels::SchemaProblemKind;
 
+use super::replay::{is_tolerated, problems};
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    for problem in super::problems(check, SchemaProblemKind::DuplicateColumn) {
+    for problem in problems(check, SchemaProblemKind::DuplicateColumn) {
         let cause = match &problem.name {
             name if is_one_of(name, &["createdAt", "updatedAt", "deletedAt"]) => " `timestamps()` adds it.",
             name if name.eq_ignore_ascii_case("id") => " `createTable` adds it unless it gets `id=false`.",
@@ -24,16 +25,14 @@ fn check(check: &Check, found: &mut Findings) {
         };
         let message = format!("The table already has a column `{}`, so the migration fails.{cause}", problem.name);
         // Such a migration expects to fail on some databases.
-        let is_guarded = super::is_tolerated(check, problem.place.span);
+        let is_guarded = is_tolerated(check, problem.place.span);
         found
             .add(removable(check, &problem).unwrap_or(problem.place.span), message)
             .lower_unless(!is_guarded, Severity::Hint);
     }
-    for problem in super::problems(check, SchemaProblemKind::DuplicateTable) {
+    for problem in problems(check, SchemaProblemKind::DuplicateTable) {
         let message = format!("An earlier step creates the table `{}`, so the migration fails.", problem.name);
-        found
-            .add(problem.place.span, message)
-            .lower_unless(!super::is_tolerated(check, problem.place.span), Severity::Hint);
+        found.add(problem.place.span, message).lower_unless(!is_tolerated(check, problem.place.span), Severity::Hint);
     }
 }
 

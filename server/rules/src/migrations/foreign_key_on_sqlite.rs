@@ -1,5 +1,6 @@
 use wheels::Database;
 
+use super::replay::is_chosen_by_adapter;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -26,7 +27,7 @@ fn check(check: &Check, found: &mut Findings) {
             name if name.eq_ignore_ascii_case("primaryKey") => call.named("references").is_some(),
             name => call.is_on_self() && is_one_of(name, &["addReference", "addForeignKey", "dropReference"]),
         };
-        if !has_constraint || call.has_hidden_arguments() || super::is_chosen_by_adapter(call.node()) {
+        if !has_constraint || call.has_hidden_arguments() || is_chosen_by_adapter(call.node()) {
             continue;
         }
         if !check.snapshot.may_run_on_sqlite() {

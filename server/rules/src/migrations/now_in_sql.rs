@@ -1,5 +1,6 @@
 use wheels::Database;
 
+use super::replay::is_chosen_by_adapter;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -17,7 +18,7 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let calls = check.source.calls().filter(|call| is_one_of(call.name(), &["execute", "queryExecute"]));
-    for call in calls.filter(|call| check.kind == FileKind::Migration && !super::is_chosen_by_adapter(call.node())) {
+    for call in calls.filter(|call| check.kind == FileKind::Migration && !is_chosen_by_adapter(call.node())) {
         let Some(sql) = call.argument("sql", 0).map(crate::queries::Sql::of) else { continue };
         for (at, _) in sql.code.to_ascii_lowercase().match_indices("now()") {
             let is_whole_word = !sql.code[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');

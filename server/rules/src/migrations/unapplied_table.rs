@@ -1,6 +1,7 @@
 use project::text::indentation;
 use wheels::SchemaProblemKind;
 
+use super::replay::problems;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -31,7 +32,7 @@ fn check(check: &Check, found: &mut Findings) {
                 .fix(Fix::likely("Call `change()`").replace(call.name_span(), "change"));
         }
     }
-    for problem in super::problems(check, SchemaProblemKind::NeverApplied) {
+    for problem in problems(check, SchemaProblemKind::NeverApplied) {
         let call = check.call_at(problem.place.span);
         let last = if call.is_some_and(|call| call.is_named("changeTable")) { "change" } else { "create" };
         found

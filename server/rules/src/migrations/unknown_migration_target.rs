@@ -1,5 +1,6 @@
 use wheels::SchemaProblemKind;
 
+use super::replay::problems;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     let schema = check.snapshot.schema();
-    for problem in super::problems(check, SchemaProblemKind::UnknownTable) {
+    for problem in problems(check, SchemaProblemKind::UnknownTable) {
         let name = &problem.name;
         let is_the_frameworks = ["wheels_", "c_o_r_e_", "migratorversions"].iter().any(|it| name.starts_with(it));
         if is_the_frameworks || !check.migrations_make_all_tables() {
@@ -31,7 +32,7 @@ fn check(check: &Check, found: &mut Findings) {
             None => finding.suggest(name, nearest(name, created.map(|table| table.name.as_str()))),
         };
     }
-    for problem in super::problems(check, SchemaProblemKind::UnknownColumn) {
+    for problem in problems(check, SchemaProblemKind::UnknownColumn) {
         let call = check.source.node_at(problem.place.span.start as usize).ancestors().find_map(Node::as_call);
         let table = call.and_then(|call| schema.table(&call.argument("table", 0)?.constant()?));
         let columns = table.into_iter().flat_map(|table| &table.columns).map(|column| column.name.as_str());

@@ -1,6 +1,7 @@
 use semantic::Callee;
 use wheels::Model;
 
+use super::file::own;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -117,7 +118,7 @@ fn is_missing(check: &Check, call: Call) -> bool {
     call.is_on_self()
         && !lucee::is_built_in(name)
         && check.trusts_api()
-        && super::own(check).is_some_and(|model| model.complete && model.class.function("onMissingMethod").is_none())
+        && own(check).is_some_and(|model| model.complete && model.class.function("onMissingMethod").is_none())
         && !check.may_hide_function(name)
         && check.surface(None).is_some_and(is_unknown)
 }

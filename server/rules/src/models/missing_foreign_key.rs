@@ -1,5 +1,6 @@
 use wheels::{Association, AssociationKind};
 
+use super::file::own;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let Some(model) = super::own(check) else { return };
+    let Some(model) = own(check) else { return };
     // Whatever the key of a model without a table is called, the default column starts with that model's name.
     let lacks_any_key = |it: &Association| {
         let is_its = |name: &str| name.replace('_', "").to_lowercase().starts_with(&it.model.to_lowercase());

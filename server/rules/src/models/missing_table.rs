@@ -1,3 +1,4 @@
+use super::file::own;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -11,7 +12,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let (Some(model), schema) = (super::own(check), check.snapshot.schema()) else { return };
+    let (Some(model), schema) = (own(check), check.snapshot.schema()) else { return };
     let is_known = schema.complete
         && model.declarations_complete
         && model.class.base.is_some()

@@ -1,5 +1,6 @@
 //! Mistakes in what a model declares, and in the names that code asks of it.
 
+mod file;
 mod invalid_dependent;
 pub(crate) mod invalid_validation_condition;
 mod missing_foreign_key;
@@ -33,8 +34,3 @@ pub const RULES: &[Rule] = &[
     unknown_mapped_column::RULE,
     invalid_validation_condition::RULE,
 ];
-
-/// The model of this file. A parent of others has none, since they have other tables and more methods.
-fn own(check: &super::Check) -> Option<std::sync::Arc<wheels::Model>> {
-    check.own_model().filter(|owner| owner.certain).map(|owner| check.snapshot.model(&owner.name))
-}

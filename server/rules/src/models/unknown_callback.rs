@@ -1,5 +1,6 @@
 use semantic::Callee;
 
+use super::file::own;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -12,7 +13,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let (Some(model), Some(surface)) = (super::own(check), check.surface(None)) else { return };
+    let (Some(model), Some(surface)) = (own(check), check.surface(None)) else { return };
     let handlers = model.scopes.iter().filter_map(|scope| scope.handler.as_ref());
     for method in model.callbacks.iter().map(|it| &it.method).chain(handlers).filter(|it| check.owns(&it.place)) {
         let name = &method.text;

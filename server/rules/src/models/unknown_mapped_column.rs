@@ -1,3 +1,4 @@
+use super::file::own;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -14,7 +15,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let Some(model) = super::own(check) else { return };
+    let Some(model) = own(check) else { return };
     let schema = check.snapshot.schema();
     let is_its_own = !model.gaps.iter().any(|gap| matches!(gap.cause, wheels::Cause::ComputedTable));
     let Some(table) = model.table.as_deref().and_then(|name| schema.table(name)).filter(|_| is_its_own) else { return };

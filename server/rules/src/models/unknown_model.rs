@@ -1,6 +1,7 @@
 use project::inflect::capitalize;
 use semantic::{Target, Use};
 
+use super::file::own;
 use crate::{prelude::*, spelling::is_one_slip, words::files_with};
 
 pub const RULE: Rule = Rule {
@@ -53,7 +54,7 @@ fn check(check: &Check, found: &mut Findings) {
                 .offer(project::is_identifier(&other).then_some(generate));
         }
     }
-    let Some(model) = super::own(check) else { return };
+    let Some(model) = own(check) else { return };
     for association in model.associations.iter().filter(|it| check.owns(&it.name.place) && it.model_place.is_none()) {
         let is_direct = association.keys_known && !association.foreign_key.is_empty();
         let Some((table, meant)) = missing(check, &association.model).filter(|_| is_direct) else { continue };

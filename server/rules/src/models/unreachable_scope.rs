@@ -1,3 +1,4 @@
+use super::file::own;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -15,7 +16,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let Some(model) = super::own(check) else { return };
+    let Some(model) = own(check) else { return };
     let names = model.scopes.iter().map(|scope| &scope.name).chain(model.enums.iter().flat_map(|it| &it.names));
     for name in names.filter(|name| check.owns(&name.place)) {
         if let Some(function) = check.api.function(&[ApiScope::Model, ApiScope::Global], &name.text) {

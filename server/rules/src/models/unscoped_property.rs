@@ -1,5 +1,6 @@
 use semantic::Target;
 
+use super::file::own;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -16,7 +17,7 @@ pub const RULE: Rule = Rule {
 };
 
 fn check(check: &Check, found: &mut Findings) {
-    let Some(model) = super::own(check).filter(|model| model.class.complete && model.class.base.is_some()) else {
+    let Some(model) = own(check).filter(|model| model.class.complete && model.class.base.is_some()) else {
         return;
     };
     let sources: Vec<_> = model.class.lineage.iter().filter_map(|path| check.snapshot.source(path)).collect();

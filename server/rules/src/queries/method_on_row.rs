@@ -1,5 +1,6 @@
 use semantic::Shape;
 
+use super::shapes::is_surely;
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -18,7 +19,7 @@ pub const RULE: Rule = Rule {
 fn check(check: &Check, found: &mut Findings) {
     for call in check.source.calls() {
         let Some((receiver, on)) = call.receiver().and_then(|it| Some((it, check.model_of(it)?))) else { continue };
-        if !super::is_surely(check, receiver, &[Shape::Query, Shape::Row]) {
+        if !is_surely(check, receiver, &[Shape::Query, Shape::Row]) {
             continue;
         }
         let (name, model) = (call.name(), check.snapshot.model(&on.name));

@@ -1,5 +1,6 @@
 use semantic::Shape;
 
+use super::shapes::{held_by, is_surely};
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
@@ -36,7 +37,7 @@ fn check(check: &Check, found: &mut Findings) {
             Kind::Member if node.is_named("recordCount") => (None, node.child(Role::Receiver)),
             _ => continue,
         };
-        if let Some(value) = as_array.filter(|value| super::is_surely(check, *value, &[Shape::Query])) {
+        if let Some(value) = as_array.filter(|value| is_surely(check, *value, &[Shape::Query])) {
             let name = value.unquoted().text();
             let (way_out, fix) = match node.kind() {
                 Kind::Call if node.is_named("arrayLen") => (
@@ -61,7 +62,7 @@ fn check(check: &Check, found: &mut Findings) {
             (&[Shape::Builder], "a builder that has not run, not a query. End it with `get()`"),
         ];
         for (shapes, what) in others {
-            if let Some(value) = as_query.filter(|value| super::is_surely(check, *value, shapes)) {
+            if let Some(value) = as_query.filter(|value| is_surely(check, *value, shapes)) {
                 found.add(content_span(value), format!("This is {what}."));
             }
         }
@@ -70,7 +71,7 @@ fn check(check: &Check, found: &mut Findings) {
     let asks_for_queries = check.source.calls().any(|call| call.is_named("isQuery"));
     let calls = check.source.calls().filter(|call| !(asks_for_queries && call.is_named("isObject")));
     for (call, value) in calls.filter_map(|call| Some((call, wanted_as_object(check, call)?))) {
-        if super::held_by(check, value).is_some_and(|on| on.certain && on.shape == Shape::Query)
+        if held_by(check, value).is_some_and(|on| on.certain && on.shape == Shape::Query)
             && !check.changes_default("findAll", "returnAs")
             && check.kind != FileKind::Test
         {

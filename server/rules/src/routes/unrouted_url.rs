@@ -7,7 +7,7 @@ use crate::{
     controllers::responses,
     page::VALUE,
     prelude::*,
-    views::requests::{self, Sender, VERBS},
+    requests::{self, Sender, VERBS},
     words::count_word,
 };
 
@@ -38,8 +38,8 @@ fn check(check: &Check, found: &mut Findings) {
         // The field `_method` gives a form another verb.
         let may_override = request.sender != Sender::Link
             && request.verb == Some("post")
-            && count_word(&check.source.text()[request.element(check).extent()], "_method") > 0;
-        report(check, found, request.span(check), &request.url, request.verb.filter(|_| !may_override));
+            && count_word(&check.source.text()[request.element(check.page()).extent()], "_method") > 0;
+        report(check, found, request.span(check.page()), &request.url, request.verb.filter(|_| !may_override));
     }
     if check.runs_in_controller() {
         in_calls(check, found);

@@ -1,5 +1,5 @@
 use super::links;
-use crate::{prelude::*, views::requests::VERBS};
+use crate::{prelude::*, requests::VERBS};
 
 pub const RULE: Rule = Rule {
     name: "wrong-route-method",

@@ -22,7 +22,6 @@ mod renamed_argument;
 mod renamed_command;
 mod renamed_setting;
 mod required_confirmation;
-pub mod steps;
 mod structured_value;
 mod superseded;
 mod taken_name;

@@ -1,6 +1,6 @@
 use semantic::{Definedness, Scope};
 
-use super::{is_given, may_be_column, name_of, names_function, node_of};
+use super::reads::{is_given, may_be_column, name_of, names_function, node_of};
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 use semantic::{Read, Scope};
 use wheels::{Controller, Route};
 
-use super::{name_of, node_of};
+use super::reads::{name_of, node_of};
 use crate::prelude::*;
 
 pub const RULE: Rule = Rule {

@@ -3,7 +3,8 @@ use std::collections::HashSet;
 use semantic::{Definedness, Read, Scope, Use, Variable, anywhere};
 
 use super::{
-    Gap, MOST_SUGGESTIONS, is_given, is_plain, may_be_column, meant_variable, name_of, names_function, node_of,
+    gap::Gap,
+    reads::{MOST_SUGGESTIONS, is_given, is_plain, may_be_column, meant_variable, name_of, names_function, node_of},
 };
 use crate::{prelude::*, words::is_written_once};
 

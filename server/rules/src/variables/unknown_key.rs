@@ -3,7 +3,7 @@ use std::collections::HashSet;
 use semantic::{Definedness, Read, Scope, Summary, Type, Use, anywhere, names_used};
 use syntax::Name;
 
-use super::{name_of, node_of};
+use super::reads::{name_of, node_of};
 use crate::{prelude::*, words::is_written_once};
 
 pub const RULE: Rule = Rule {

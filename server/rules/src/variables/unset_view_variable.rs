@@ -4,7 +4,10 @@ use semantic::{Definedness, Renderer, Scope, Target, Use, Variable, anywhere, re
 use syntax::Name;
 use wheels::Place;
 
-use super::{Gap, MOST_SUGGESTIONS, is_given, may_be_column, meant_variable, names_function, node_of};
+use super::{
+    gap::Gap,
+    reads::{MOST_SUGGESTIONS, is_given, may_be_column, meant_variable, names_function, node_of},
+};
 use crate::{prelude::*, words::is_written_once};
 
 pub const RULE: Rule = Rule {

@@ -1,8 +1,8 @@
-use super::{
+use super::tokens;
+use crate::{
+    prelude::*,
     requests::{Request, Sender},
-    tokens,
 };
-use crate::prelude::*;
 
 pub const RULE: Rule = Rule {
     name: "missing-form-token",
@@ -20,7 +20,7 @@ pub const RULE: Rule = Rule {
 
 fn check(check: &Check, found: &mut Findings) {
     for request in check.requests().iter().filter(|it| it.sender == Sender::Form && it.verb == Some("post")) {
-        let (opening, extent) = (request.element(check).opening(), request.element(check).extent());
+        let (opening, extent) = (request.element(check.page()).opening(), request.element(check.page()).extent());
         // The rest of a form that is not closed here is in another file.
         let is_whole = extent.end < check.source.text().len();
         if is_whole
@@ -36,7 +36,7 @@ fn check(check: &Check, found: &mut Findings) {
 }
 
 fn may_be_sent_by_script(check: &Check, request: &Request) -> bool {
-    let form = request.element(check);
+    let form = request.element(check.page());
     let is_handle = |name: &str| is_one_of(name, &["id", "class", "onsubmit", "hx-boost"]) || name.starts_with("data-");
     let mut scripts = check.page().elements().filter(|element| element.is("script"));
     scripts.any(|script| tokens::names_token(&check.source.text()[script.extent()]))

@@ -1,10 +1,11 @@
 use semantic::Renderer;
 
-use super::{
+use super::tokens::{self, names_token};
+use crate::{
+    page::Element,
+    prelude::*,
     requests::{self, Request, Sender},
-    tokens::{self, names_token},
 };
-use crate::{page::Element, prelude::*};
 
 pub const RULE: Rule = Rule {
     name: "missing-request-token",
@@ -26,7 +27,7 @@ fn check(check: &Check, found: &mut Findings) {
         if !tokens::is_demanded(check, request) {
             continue;
         }
-        let element = request.element(check);
+        let element = request.element(check.page());
         let (may_have_it, way_out) = match element.is("script") {
             true => {
                 (script_may_send_it(check, request), "Send `authenticityToken()` as the field `authenticityToken`.")
@@ -37,13 +38,13 @@ fn check(check: &Check, found: &mut Findings) {
         if !may_have_it && !tokens::is_added_by_script(check, request.sender) {
             let verb = request.verb.unwrap_or_default().to_uppercase();
             let message = format!("This {verb} has no authenticity token, so Wheels refuses it. {way_out}");
-            found.add(request.span(check), message);
+            found.add(request.span(check.page()), message);
         }
     }
 }
 
 fn script_may_send_it(check: &Check, request: &Request) -> bool {
-    let script = &check.source.text()[request.element(check).extent()];
+    let script = &check.source.text()[request.element(check.page()).extent()];
     let sends_form = script.contains(".serialize") || script.split("FormData(").skip(1).any(|it| !it.starts_with(')'));
     let arguments = &check.page().text[request.arguments.clone()];
     let headers = requests::after_key(arguments, "headers").map(|at| arguments[at..].trim_start());

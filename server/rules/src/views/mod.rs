@@ -8,7 +8,6 @@ mod missing_request_token;
 mod missing_template;
 mod object_for_name;
 mod relative_link_in_email;
-pub(crate) mod requests;
 mod second_label;
 mod tokens;
 mod unevaluated_expression;

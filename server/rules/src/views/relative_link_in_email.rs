@@ -2,8 +2,10 @@ use std::collections::BTreeSet;
 
 use wheels::Snapshot;
 
-use super::requests::{Sender, path_of};
-use crate::prelude::*;
+use crate::{
+    prelude::*,
+    requests::{Sender, path_of},
+};
 
 pub const RULE: Rule = Rule {
     name: "relative-link-in-email",
@@ -33,7 +35,10 @@ fn check(check: &Check, found: &mut Findings) {
     }
     let links = check.requests().iter().filter(|it| it.sender == Sender::Link && it.url.starts_with('/'));
     for link in links.filter(|link| *is_email && path_of(&link.url).is_some()) {
-        found.add(link.span(check), "This link has no host, so it does not work in an email. Write the whole address.");
+        found.add(
+            link.span(check.page()),
+            "This link has no host, so it does not work in an email. Write the whole address.",
+        );
     }
 }
 

@@ -6,8 +6,11 @@ use project::Layout;
 use semantic::Callee;
 use wheels::Snapshot;
 
-use super::requests::{self, Request, Sender};
-use crate::{page::VALUE, prelude::*};
+use crate::{
+    page::VALUE,
+    prelude::*,
+    requests::{self, Request, Sender},
+};
 
 /// Whether the request's action refuses it without a token.
 pub fn is_demanded(check: &Check, request: &Request) -> bool {

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
+use db::folder_of;
 use rayon::prelude::*;
 use syntax::{Access, File, Function, Kind, Node, Role};
 
-use super::{Api, ApiFunction, ApiParameter, ApiScope, ApiSetting};
-use db::folder_of;
+use super::signatures::{Api, ApiFunction, ApiParameter, ApiScope, ApiSetting};
 
 /// Files, and folders of files, in any version. Those without a scope hold the settings and the default arguments.
 const SOURCES: [(Option<ApiScope>, &str); 16] = [

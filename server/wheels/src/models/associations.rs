@@ -1,7 +1,6 @@
 //! Associations, with the defaults that Wheels fills in.
 
-use super::Model;
-use crate::{Config, Located, Place, Snapshot, eval::Invocation};
+use crate::{Config, Located, Place, eval::Invocation};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AssociationKind {
@@ -91,33 +90,5 @@ impl Association {
     pub fn is_inner_join(&self) -> bool {
         let is_inner = |given: &Located| given.text.trim().eq_ignore_ascii_case("inner");
         self.join_type.as_ref().map_or(self.kind == AssociationKind::BelongsTo, is_inner)
-    }
-
-    pub(super) fn with_default_keys(&self, owner: &Model, snapshot: &Snapshot) -> Self {
-        let mut filled = self.clone();
-        let joins_through = self.shortcut.is_none()
-            && self.through.first().is_some_and(|first| owner.association(&first.text).is_some());
-        if joins_through || self.model.is_empty() {
-            return filled;
-        }
-        let target = snapshot.declared(&self.model);
-        let (keyed, holder) =
-            if self.kind == AssociationKind::BelongsTo { (&target.0, owner) } else { (owner, &target.0) };
-        let keys = if keyed.primary_key.is_empty() { vec!["id".to_owned()] } else { keyed.primary_key.clone() };
-        if self.foreign_key.is_empty() {
-            filled.keys_known &= !keyed.primary_key.is_empty();
-            let finds_underscores = snapshot.installation().version.is_some() && snapshot.config().at_least(4, 1, 0);
-            let default = |key: &String| {
-                let (plain, underscored) = (format!("{}{key}", keyed.name), format!("{}_{key}", keyed.name));
-                let only_underscored =
-                    holder.property(&underscored).filter(|_| finds_underscores && holder.property(&plain).is_none());
-                only_underscored.map_or(plain, |property| property.name.clone())
-            };
-            filled.foreign_key = keys.iter().map(default).collect();
-        }
-        if self.join_key.is_empty() {
-            filled.join_key = keys;
-        }
-        filled
     }
 }

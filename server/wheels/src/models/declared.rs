@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Association, Callback, Enum, Model, Property, Scope, Validation};
+use super::{
+    Association,
+    model::{Callback, Enum, Model, Property, Scope, Validation},
+};
 use crate::{
     Cause, Class, Config, Gap, Located, Place, Snapshot, Table,
     eval::{self, Host, Invocation, Reply, Value},

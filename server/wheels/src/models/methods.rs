@@ -2,7 +2,7 @@
 
 use project::inflect::capitalize;
 
-use super::{AssociationKind, Model};
+use super::{AssociationKind, model::Model};
 use crate::Place;
 
 #[derive(Debug, Clone, PartialEq, Eq)]

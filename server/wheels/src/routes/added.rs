@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{
-    Origin, Route,
     mapper::{Mapper, origin},
     pattern,
+    route::{Origin, Route},
 };
 use crate::{
     Cause, Gap, Place,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use project::inflect::capitalize;
 
-use super::{Origin, pattern::normalize};
+use super::{pattern::normalize, route::Origin};
 use crate::{Located, Place};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

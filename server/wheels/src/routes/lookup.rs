@@ -1,9 +1,26 @@
-//! Finds routes without a walk through the whole table.
+//! The table of routes, which finds them without a walk through it all.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::{Route, Routes, dispatched_controller};
-use crate::{FastMap, Place};
+use super::{
+    dispatched_controller,
+    route::{Route, RouteProblem},
+};
+use crate::{FastMap, Gap, Place};
+
+#[derive(Debug, Clone, Default)]
+pub struct Routes {
+    /// In the order of the table, without the framework's own.
+    pub all: Vec<Route>,
+    /// Whether `all` is exactly what the framework will have.
+    pub complete: bool,
+    /// What may hide the names of routes. A route that is only conditional is listed, and is no gap.
+    pub gaps: Vec<Gap>,
+    pub problems: Vec<RouteProblem>,
+    /// From Wheels 4, a pattern without variables wins wherever it stands.
+    pub literals_first: bool,
+    pub(super) lookup: OnceLock<Lookup>,
+}
 
 /// Positions in the table, by keys in lower case.
 type Positions = FastMap<String, Vec<usize>>;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use project::inflect::hyphenize;
 
 use super::{
-    Origin, RouteProblem, RouteProblemKind, Routes,
     frame::{Block, Frame},
+    lookup::Routes,
     middleware,
+    route::{Origin, RouteProblem, RouteProblemKind},
 };
 use crate::{
     Config, Place, Snapshot,

@@ -1,7 +1,10 @@
 //! From a request to its route, and from a name or an action back to routes.
 
-use super::{Route, Routes, pattern};
-use project::inflect::capitalize;
+use super::{
+    lookup::Routes,
+    pattern,
+    route::{Route, dispatched_action, dispatched_controller},
+};
 
 #[derive(Debug, Clone)]
 pub struct RouteMatch<'a> {
@@ -59,15 +62,6 @@ impl Route {
             false => pattern::regex(&self.pattern, &self.constraints),
         };
         self.regex.get_or_init(build).as_ref()
-    }
-
-    /// What every matching path starts with.
-    pub(super) fn plain_start(&self) -> &str {
-        let pattern = &self.pattern[1..];
-        let end = pattern.find(|c: char| !c.is_ascii_alphanumeric() && c != '-').unwrap_or(pattern.len());
-        // A quantifier after it makes the last letter optional.
-        let optional = usize::from(pattern[end..].starts_with(['?', '*', '{']));
-        if pattern.contains('|') { "" } else { &pattern[..end.saturating_sub(optional)] }
     }
 
     /// Whether the path could match at all. It spares compiling most expressions.
@@ -196,23 +190,4 @@ fn distance(pattern: &str, path: &str) -> usize {
         _ => strsim::osa_distance(wanted, given),
     };
     wanted.iter().zip(&given).map(differ).sum::<usize>() + wanted.len().abs_diff(given.len()) * WHOLE_SEGMENT
-}
-
-/// `myAction` for `my-action`.
-pub fn dispatched_action(name: &str) -> String {
-    let kept = name.chars().filter(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'));
-    kept.fold(String::with_capacity(name.len()), |mut name, c| {
-        let joins = name.ends_with('-') && c.is_ascii_lowercase();
-        if joins {
-            name.pop();
-        }
-        name.push(if joins { c.to_ascii_uppercase() } else { c });
-        name
-    })
-}
-
-/// `admin.OrderItems` for `admin.order-items`.
-pub fn dispatched_controller(name: &str) -> String {
-    let (package, last) = name.split_at(name.rfind('.').map_or(0, |dot| dot + 1));
-    format!("{package}{}", capitalize(&dispatched_action(last)))
 }

@@ -3,7 +3,7 @@
 use project::inflect::hyphenize;
 use syntax::{Kind, Node, is_one_of};
 
-use super::{Route, RouteMatch, Routes};
+use super::{RouteMatch, lookup::Routes, route::Route};
 use crate::{Located, eval::Invocation};
 
 /// Stands for middleware whose name the source does not show.

@@ -9,88 +9,19 @@ mod matching;
 mod middleware;
 mod pattern;
 mod resources;
+mod route;
 mod single;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-pub use matching::{Miss, RouteMatch, dispatched_action, dispatched_controller};
+pub use lookup::Routes;
+pub use matching::{Miss, RouteMatch};
 pub use middleware::Bypass;
-
-use super::{Cause, Gap, Located, Place, Snapshot, eval};
 use project::Folder;
+pub use route::{Origin, Route, RouteProblem, RouteProblemKind, dispatched_action, dispatched_controller};
 use syntax::Span;
 
-#[derive(Debug, Clone)]
-pub struct Route {
-    /// Empty when it has none, like `controller` and `action`.
-    pub name: String,
-    /// A comma list. Empty means any verb.
-    pub methods: String,
-    pub pattern: String,
-    pub controller: String,
-    pub action: String,
-    pub redirect: Option<String>,
-    /// Variables with the regular expression that each must match.
-    pub constraints: Vec<(String, String)>,
-    /// `true` or a model's name, when the route loads its record.
-    pub binding: Option<String>,
-    /// Its own, or else that of the blocks around it, outermost first. The setting `middleware` runs before it.
-    pub middleware: Vec<Located>,
-    /// False under a condition, or where an argument that matters is computed.
-    pub certain: bool,
-    pub origin: Arc<Origin>,
-    /// As in Wheels 1, where a pattern matches any path that starts with its segments.
-    pub takes_longer_paths: bool,
-    regex: OnceLock<Option<regex_lite::Regex>>,
-}
-
-/// The mapper call that declares a route.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Origin {
-    /// In lower case: `get`, `resources`, `root`, `wildcard` and so on.
-    pub call: String,
-    /// The call's name.
-    pub place: Place,
-    /// The values of its arguments. A route's name may have prefixes beside this one.
-    pub name: Option<Place>,
-    pub to: Option<Place>,
-    pub controller: Option<Place>,
-    pub action: Option<Place>,
-}
-
-/// Something in the routes that is wrong for certain.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct RouteProblem {
-    pub kind: RouteProblemKind,
-    pub place: Place,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum RouteProblemKind {
-    /// The block that opens here has no `end()`.
-    Unclosed,
-    ExtraEnd,
-    /// `callback=` on a block, in a version that ignores it.
-    IgnoredCallback,
-    /// An item of `only` or `except`.
-    UnknownAction(String),
-    /// The framework throws, for this reason.
-    Invalid(&'static str),
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Routes {
-    /// In the order of the table, without the framework's own.
-    pub all: Vec<Route>,
-    /// Whether `all` is exactly what the framework will have.
-    pub complete: bool,
-    /// What may hide the names of routes. A route that is only conditional is listed, and is no gap.
-    pub gaps: Vec<Gap>,
-    pub problems: Vec<RouteProblem>,
-    /// From Wheels 4, a pattern without variables wins wherever it stands.
-    pub literals_first: bool,
-    lookup: OnceLock<lookup::Lookup>,
-}
+use super::{Cause, Gap, Snapshot, eval};
 
 impl Snapshot {
     pub fn routes(&self) -> Arc<Routes> {

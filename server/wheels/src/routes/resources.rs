@@ -5,9 +5,9 @@ use std::sync::Arc;
 use project::inflect::hyphenize;
 
 use super::{
-    RouteProblemKind,
     frame::{Block, Frame, Resource},
     mapper::{Mapper, block_options, origin},
+    route::RouteProblemKind,
     single::Draft,
 };
 use crate::eval::{Invocation, Value};

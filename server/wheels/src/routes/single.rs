@@ -5,10 +5,10 @@ use std::sync::{Arc, OnceLock};
 use project::inflect::hyphenize;
 
 use super::{
-    Origin, Route,
     frame::Block,
     mapper::{Mapper, constraints, origin},
     middleware, pattern,
+    route::{Origin, Route},
 };
 use crate::{
     Located,

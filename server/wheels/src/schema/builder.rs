@@ -1,6 +1,6 @@
 //! The table builder that `createTable` and `changeTable` return.
 
-use super::Column;
+use super::table::Column;
 use crate::{Config, Located, Place, eval::Invocation};
 
 #[derive(Clone)]

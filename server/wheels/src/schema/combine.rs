@@ -3,10 +3,12 @@
 use std::collections::HashSet;
 
 use super::{
-    Schema, SchemaFile, SchemaProblem, SchemaProblemKind, TableOrigin,
+    SchemaFile,
     replay::{History, Migration},
     step::{Change, Step, TableName},
+    table::TableOrigin,
     tables::Tables,
+    whole::{Schema, SchemaProblem, SchemaProblemKind},
 };
 
 pub fn combine(file: &SchemaFile, history: &History) -> Schema {

@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::{Column, Schema, Table};
+use super::{
+    table::{Column, Table},
+    whole::Schema,
+};
 use crate::Place;
 
 /// Wheels creates these by itself, when the app first uses their feature.

@@ -8,9 +8,10 @@ use std::{
 use syntax::Span;
 
 use super::{
-    Schema, TableOrigin,
     sql::{self, Purpose},
+    table::TableOrigin,
     tables::Tables,
+    whole::Schema,
 };
 use crate::{InvalidFile, Options, Place, Snapshot};
 

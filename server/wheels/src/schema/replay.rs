@@ -5,11 +5,12 @@ use std::{ops::Range, sync::Arc};
 use syntax::Span;
 
 use super::{
-    Column, Schema, SchemaProblem, SchemaProblemKind, Table, TableOrigin,
     builder::{Builder, is_of_plugin, nullable_argument, reference_suffixes},
     sql::{self, Purpose},
     step::{Change, Part, Step},
+    table::{Column, Table, TableOrigin},
     tables::Tables,
+    whole::{Schema, SchemaProblem, SchemaProblemKind},
 };
 use crate::{
     Config, Located, Place, Snapshot,

@@ -1,6 +1,6 @@
 //! One thing that happens to the schema. The migrator's calls and SQL both come down to these.
 
-use super::{Column, SqlType};
+use super::{SqlType, table::Column};
 use crate::{Located, Place};
 
 #[derive(Debug, Clone)]

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::{
-    Column, Table, TableOrigin,
     step::{Change, Edit, Part, Step, TableName},
+    table::{Column, Table, TableOrigin},
 };
 use crate::{FastMap, Located, Place};
 

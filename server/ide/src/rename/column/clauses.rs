@@ -6,7 +6,7 @@ use wheels::FileKind;
 
 use super::subject::{Subject, Whose};
 use crate::rename::{
-    Renaming,
+    renaming::Renaming,
     text::{self, Word},
 };
 

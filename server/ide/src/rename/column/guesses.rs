@@ -7,7 +7,7 @@ use syntax::{Kind, Node, Role, is_one_of};
 use wheels::{FileKind, Place, Source};
 
 use super::subject::{Subject, Whose};
-use crate::rename::{Renaming, text};
+use crate::rename::{renaming::Renaming, text};
 
 const BY_ITS_NAME: &str = "it was changed, because what it is read from is named after the model";
 

@@ -11,7 +11,7 @@ use super::{
     subject::{Subject, Whose},
 };
 use crate::rename::{
-    Renaming,
+    renaming::Renaming,
     text::{self, Word},
 };
 

@@ -19,7 +19,12 @@ use semantic::Analysis;
 use subject::Subject;
 use wheels::{AssociationKind, Snapshot};
 
-use super::{RenameError, Renaming, SchemaChange, associations, models_on, text};
+use super::{
+    associations::{self, models_on},
+    error::{RenameError, parsed},
+    renaming::{Renaming, SchemaChange},
+    text,
+};
 use crate::Symbol;
 
 pub fn rename(snapshot: &Snapshot, symbol: &Symbol, new: &str, renaming: &mut Renaming) -> Result<(), RenameError> {
@@ -53,7 +58,7 @@ fn declarations(subject: &Subject, renaming: &mut Renaming) -> Result<(), Rename
     for model in &subject.models {
         let old = subject.property_in(model);
         let Some(place) = model.property(&old).and_then(|property| property.declared.as_ref()) else { continue };
-        let source = super::parsed(subject.snapshot, &place.path)?;
+        let source = parsed(subject.snapshot, &place.path)?;
         if place.span.of(source.text()).eq_ignore_ascii_case(&old) && !subject.is_shared_file(&place.path) {
             renaming.edit(&place.path, place.span, subject.new);
         } else {

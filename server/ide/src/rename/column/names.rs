@@ -6,7 +6,7 @@ use syntax::{Kind, Node, Role, is_one_of};
 use wheels::{FileKind, MethodKind, Model};
 
 use super::subject::{Subject, Whose};
-use crate::rename::{RenameError, Renaming, text};
+use crate::rename::{error::RenameError, renaming::Renaming, text};
 
 /// Written bare, these are scopes or parts of the language, and no column of a query.
 #[rustfmt::skip]

@@ -8,7 +8,10 @@ use wheels::{ApiScope, AssociationKind, Model, Snapshot};
 
 use crate::{
     Symbol,
-    rename::{RenameError, associations, checked, models_on, parsed},
+    rename::{
+        associations::{self, models_on},
+        error::{RenameError, checked, not_renamable, parsed},
+    },
 };
 
 /// Each setting with its default.
@@ -204,7 +207,7 @@ fn locate(snapshot: &Snapshot, symbol: &Symbol) -> Result<Located, RenameError> 
             (model.table.clone().filter(|_| is_settled).ok_or(unsettled)?, column, mapped)
         }
         Symbol::TableColumn { table, name } => (table.clone(), name.clone(), None),
-        _ => return Err(crate::rename::not_renamable()),
+        _ => return Err(not_renamable()),
     };
     let schema = snapshot.schema();
     let found = schema.table(&table).and_then(|own| Some((own.name.clone(), own.column(&name)?.name.clone(), mapped)));

@@ -7,7 +7,12 @@ use semantic::{Analysis, Clause, Mention, Target};
 use syntax::{Kind, Span, is_one_of};
 use wheels::{AssociationKind, Cause, FileKind, Model, Snapshot};
 
-use super::{RenameError, Renaming, SchemaChange, associations, checked, parsed, text};
+use super::{
+    associations,
+    error::{RenameError, checked, parsed},
+    renaming::{Renaming, SchemaChange},
+    text,
+};
 use crate::{Symbol, references::refers};
 
 #[rustfmt::skip]

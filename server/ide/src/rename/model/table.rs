@@ -4,7 +4,7 @@ use semantic::{Analysis, Mention, Target};
 use syntax::Kind;
 use wheels::{Model, Snapshot};
 
-use crate::rename::{RenameError, Renaming, text};
+use crate::rename::{error::RenameError, renaming::Renaming, text};
 
 const BEFORE_TABLE: &[&str] = &["from", "into", "join", "table", "update"];
 

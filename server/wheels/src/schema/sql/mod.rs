@@ -17,16 +17,14 @@ use std::{
     ops::Range,
 };
 
+use flavor::Flavor;
+pub use script::APPLIED;
+use script::{Script, Statement};
 use sqlparser::tokenizer::{Token, TokenWithSpan};
+use tokens::Tokens;
 
 use super::step::{Change, Step, TableName};
 use crate::{Located, Place, eval::GAP};
-use flavor::Flavor;
-use script::{Script, Statement};
-use tokens::Tokens;
-
-/// Starts each comment by which `db dump` lists a migration that the database has had.
-pub const APPLIED: &str = "-- Applied migration:";
 
 /// Gives the place of a name, from its text, its bytes in the script and its line there.
 pub type Locate<'a> = &'a dyn Fn(&str, Range<usize>, u32) -> Place;

@@ -11,6 +11,9 @@ use super::{
 };
 use crate::eval::GAP;
 
+/// Starts each comment by which `db dump` lists a migration that the database has had.
+pub const APPLIED: &str = "-- Applied migration:";
+
 /// What follows is dropped, and the statement counts as unread.
 const MAX_TOKENS: usize = 200_000;
 const MAX_STATEMENT_BYTES: usize = 4 << 20;
@@ -176,7 +179,7 @@ impl<R: Read> Script<R> {
 
     fn note_version(&mut self) {
         const MAX_VERSIONS: usize = 100_000;
-        let version = self.scanner.text.strip_prefix(super::APPLIED.as_bytes()).map(<[u8]>::trim_ascii);
+        let version = self.scanner.text.strip_prefix(APPLIED.as_bytes()).map(<[u8]>::trim_ascii);
         let version = version.filter(|version| version.len() < 100 && self.versions.len() < MAX_VERSIONS);
         self.versions.extend(version.map(|version| String::from_utf8_lossy(version).into_owned()));
     }

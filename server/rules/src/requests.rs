@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use crate::{
-    page::{CODE, Element, Page, VALUE},
-    prelude::*,
-};
+use syntax::Span;
+
+use crate::page::{CODE, Element, Page, VALUE};
 
 pub const VERBS: [&str; 5] = ["get", "post", "put", "patch", "delete"];
 
@@ -36,12 +35,12 @@ pub struct Request {
 
 impl Request {
     /// The link, form or script, or what has the htmx attribute.
-    pub fn element<'c>(&self, check: &'c Check) -> Element<'c> {
-        check.page().element(self.element)
+    pub fn element<'p>(&self, page: &'p Page) -> Element<'p> {
+        page.element(self.element)
     }
 
-    pub fn span(&self, check: &Check) -> Span {
-        let place = if self.place.is_empty() { self.element(check).opening() } else { self.place.clone() };
+    pub fn span(&self, page: &Page) -> Span {
+        let place = if self.place.is_empty() { self.element(page).opening() } else { self.place.clone() };
         Span::new(place.start, place.end)
     }
 }
