@@ -55,6 +55,13 @@ fn a_command_shows_progress_and_opens_what_it_created() {
 }
 
 #[apply(test!)]
+fn a_generated_tool_cannot_take_the_name_of_a_built_in_one() {
+    let sandbox = Sandbox::blog();
+    let report = Editor::start(&sandbox).execute("wheels.generate", json!({ "type": "tool", "name": "Migrate" }));
+    assert_eq!(report["error"]["code"], "bad_input", "{report}");
+}
+
+#[apply(test!)]
 fn a_command_tells_that_the_engine_is_starting() {
     let sandbox = Sandbox::blog_on_wheels();
     let mut editor = Editor::start(&sandbox);

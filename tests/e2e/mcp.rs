@@ -134,6 +134,13 @@ fn the_root_is_the_given_one_unless_it_is_an_unfilled_variable() {
 }
 
 #[apply(test!)]
+fn a_generated_tool_cannot_take_the_name_of_a_built_in_one() {
+    let sandbox = Sandbox::blog();
+    let result = Agent::start(&sandbox).call("generate", json!({ "type": "tool", "name": "Migrate" }));
+    assert_eq!(result["structuredContent"]["error"]["code"], "bad_input", "{result}");
+}
+
+#[apply(test!)]
 fn a_call_tells_that_the_engine_is_starting() {
     let sandbox = Sandbox::blog_on_wheels();
     let mut agent = Agent::start(&sandbox);

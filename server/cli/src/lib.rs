@@ -93,7 +93,7 @@ fn call(name: &str, tokens: Vec<String>, json: bool) -> Result<Report, Error> {
     let implied = verb.into_iter().flat_map(|verb| verb.split(' ')).map(String::from);
     let arguments = Arguments::from_tokens(implied.chain(tokens));
     // The process ends next, which frees a large index far faster than dropping it.
-    Ok(std::mem::ManuallyDrop::new(Workspace::default()).call(command, arguments, &caller))
+    Ok(std::mem::ManuallyDrop::new(Workspace::new(COMMANDS)).call(command, arguments, &caller))
 }
 
 /// Lets an interrupted run report where it was. A second signal ends the process at once.

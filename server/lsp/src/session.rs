@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, atomic::AtomicBool},
 };
 
-use commands::Workspace;
+use commands::{COMMANDS, Workspace};
 use project::App;
 use tower_lsp_server::{
     Client,
@@ -53,7 +53,7 @@ impl Session {
             client,
             capabilities: OnceLock::new(),
             options: OnceLock::new(),
-            workspace: Arc::default(),
+            workspace: Arc::new(Workspace::new(COMMANDS)),
             was_shut_down: AtomicBool::new(false),
             state: Mutex::default(),
         }

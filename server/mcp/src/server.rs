@@ -57,7 +57,7 @@ impl Server {
     pub fn new(caller: Caller, drop_ins: Option<DropIns>) -> Self {
         let caller = Caller { size_limit: Some(RESULT_BYTES), ..caller };
         Self {
-            workspace: Arc::default(),
+            workspace: Arc::new(Workspace::new(COMMANDS)),
             caller,
             drop_ins: drop_ins.map(Arc::new),
             lanes: Arc::new(Lanes::new()),

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use project::plan::{Action, AppLock, Change, Interrupted, Plan};
+use project::plan::{Action, Change, Plan};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::{Code, Context, Error, Output, Result, Style, Text, app_home, counted, secrets};
+use crate::{Code, Context, Error, Output, Result, Style, Text, counted, secrets};
 
 /// The output of every verb that changes files.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -49,24 +49,6 @@ impl Context<'_> {
             None => None,
         };
         Ok(Changes { applied: lock.is_some(), trash, ..Changes::preview(&plan) })
-    }
-
-    /// Keeps a verb from building on, or running, half the plan of a process that was killed.
-    pub fn recover_files(&self, root: &Path) -> Result<()> {
-        let is_needed = !self.dry_run && app_home(root).is_ok_and(|home| AppLock::has_open_plan(&home));
-        if is_needed { self.lock_files(root).map(drop) } else { Ok(()) }
-    }
-
-    fn lock_files(&self, root: &Path) -> Result<AppLock> {
-        let lock = AppLock::acquire(&app_home(root)?)?;
-        let (paths, fate) = match lock.recover(root)? {
-            Some(Interrupted::Undone(paths)) => (paths, "are now undone"),
-            Some(Interrupted::Kept(paths)) => (paths, "stay, because its files were edited since"),
-            None => return Ok(lock),
-        };
-        let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy().replace('\\', "/")).collect();
-        self.warn(format!("An earlier command was cut off halfway. Its changes to {} {fate}.", paths.join(", ")));
-        Ok(lock)
     }
 
     fn refuse_unsaved(&self, plan: &Plan) -> Result<()> {

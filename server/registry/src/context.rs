@@ -8,13 +8,15 @@ use std::{
 
 use project::{
     App,
-    plan::{Action, Plan},
+    plan::{Action, AppLock, Interrupted, Plan},
 };
 use serde::Serialize;
 
 use crate::{Caller, Code, Effect, Error, Output, Progress, Report, Result, consent::Consent, indexes::Indexes};
 
 pub struct Context<'a> {
+    /// Those of the built-in MCP tools.
+    pub tool_names: &'a [&'static str],
     pub(crate) indexes: &'a Indexes,
     pub(crate) caller: &'a Caller,
     pub(crate) root: Option<PathBuf>,
@@ -45,6 +47,24 @@ impl Context<'_> {
         }
         // Undoing half an upgrade also undoes its layout.
         Ok(self.app.get_or_init(|| app.rearranged().unwrap_or(app)))
+    }
+
+    /// Keeps a verb from building on, or running, half the plan of a process that was killed.
+    pub fn recover_files(&self, root: &Path) -> Result<()> {
+        let is_needed = !self.dry_run && app_home(root).is_ok_and(|home| AppLock::has_open_plan(&home));
+        if is_needed { self.lock_files(root).map(drop) } else { Ok(()) }
+    }
+
+    pub(crate) fn lock_files(&self, root: &Path) -> Result<AppLock> {
+        let lock = AppLock::acquire(&app_home(root)?)?;
+        let (paths, fate) = match lock.recover(root)? {
+            Some(Interrupted::Undone(paths)) => (paths, "are now undone"),
+            Some(Interrupted::Kept(paths)) => (paths, "stay, because its files were edited since"),
+            None => return Ok(lock),
+        };
+        let paths: Vec<_> = paths.iter().map(|path| path.to_string_lossy().replace('\\', "/")).collect();
+        self.warn(format!("An earlier command was cut off halfway. Its changes to {} {fate}.", paths.join(", ")));
+        Ok(lock)
     }
 
     /// What the app's source says now, an editor's unsaved edits included.

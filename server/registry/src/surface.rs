@@ -11,3 +11,9 @@ pub enum Surface {
     /// An editor's command palette.
     Palette,
 }
+
+impl Surface {
+    /// For a verb that agents are not offered.
+    pub const FOR_PEOPLE: &[Self] = &[Self::Cli, Self::Lsp, Self::Palette];
+    pub const ALL: &[Self] = &[Self::Cli, Self::Mcp, Self::LuceeMcp, Self::Lsp, Self::Palette];
+}

@@ -11,7 +11,7 @@ use std::{
 use serde_json::Value;
 
 use crate::{
-    Arguments, Caller, Code, Command, Context, Effect, Error, Report, Result,
+    Arguments, Caller, Code, Command, CommandList, Context, Effect, Error, Report, Result, Surface,
     binder::{self, Invocation},
     consent::{Consent, OpenQuestions},
     indexes::Indexes,
@@ -21,10 +21,16 @@ use crate::{
 #[derive(Default)]
 pub struct Workspace {
     pub indexes: Indexes,
+    tool_names: Vec<&'static str>,
     open_questions: OpenQuestions,
 }
 
 impl Workspace {
+    /// `commands` are all that the program has.
+    pub fn new(commands: CommandList) -> Self {
+        Self { tool_names: commands.on(Surface::Mcp).map(|command| command.name).collect(), ..Self::default() }
+    }
+
     pub fn call(&self, command: &Command, arguments: Arguments, caller: &Caller) -> Report {
         let start = log_start(command.name, caller);
         let report = guarded(|| Ok(self.run(command, binder::bind(command, arguments, caller.surface)?, caller)))
@@ -38,6 +44,7 @@ impl Workspace {
         // Some clients pass `${workspaceFolder}` on without filling it in.
         let root = root.into_iter().chain(caller.root.clone()).find(|root| !root.to_string_lossy().contains("${"));
         Context {
+            tool_names: &self.tool_names,
             indexes: &self.indexes,
             caller,
             root: root.map(|root| caller.directory.join(root)),

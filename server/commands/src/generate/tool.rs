@@ -4,7 +4,7 @@ use project::inflect::{capitalize, hyphenize};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{COMMANDS, Changes, Context, Effect, Result, Surface, Verb};
+use crate::{Changes, Context, Effect, Result, Verb};
 
 /// Write an MCP tool of your own, in CFML. It goes into tools/. To offer it to agents, start the MCP server with
 /// `--tools tools`.
@@ -29,8 +29,7 @@ impl Verb for GenerateTool {
         let hyphenized = hyphenize(names::identifier("a tool", &self.name)?);
         let words: Vec<_> = hyphenized.split(['-', '_']).filter(|word| !word.is_empty()).collect();
         let name = words.join("_");
-        let built_in: Vec<_> = COMMANDS.on(Surface::Mcp).map(|command| command.name).collect();
-        names::not_among("a tool", &name, &built_in, "a built-in tool")?;
+        names::not_among("a tool", &name, context.tool_names, "a built-in tool")?;
         names::not_among("a tool", &name, &["Tool", "Application"], "a component of the engine")?;
 
         // `mcp lucee` serves tools without an app.

@@ -3,7 +3,7 @@ use rules::Limits;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Placed, list};
+use super::parts::{Placed, list};
 use crate::{Context, Effect, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
 /// List the app's models, controllers, tables, routes and global functions. It also shows the version of Wheels.

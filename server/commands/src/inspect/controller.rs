@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Controller, FileKind, Filter, LayoutChoice, Place, Snapshot};
 
-use super::{Placed, heading, list, texts};
+use super::parts::{Placed, heading, list, texts};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows, routes::RouteRow};
 
 /// Show a controller's filters and actions, with their URLs and views.

@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use syntax::{Call, Node};
 use wheels::{FileKind, Snapshot, Source};
 
-use super::{Placed, controller::urls, heading, list};
+use super::{
+    controller::urls,
+    parts::{Placed, heading, list},
+};
 use crate::{Context, Effect, Error, Output, Result, Text, Verb, limits::LimitRows};
 
 /// Show a file's functions, the URLs that reach it, and the models, routes and templates that it uses.

@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Association, Model};
 
-use super::{Placed, heading, list, texts};
+use super::parts::{Placed, heading, list, texts};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
 /// Show a model's table, properties, associations, scopes, validations and callbacks.

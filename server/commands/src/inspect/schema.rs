@@ -3,7 +3,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::{Column, Table, TableOrigin};
 
-use super::{Placed, diagram, heading};
+use super::{
+    diagram,
+    parts::{Placed, heading},
+};
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted, limits::LimitRows};
 
 /// Show the tables and columns that the migrations and the schema file describe.

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Placed;
+use super::parts::Placed;
 use crate::{Context, Effect, Error, Output, Result, Style, Text, Verb, counted};
 
 const KINDS: [&str; 5] = ["action", "view", "route", "function", "model"];

@@ -8,12 +8,10 @@ mod tag;
 
 pub use reference::lucee_reference;
 
-use crate::{Command, Surface, verb};
+use crate::{Command, verb};
 
 pub const FUNCTION: Command =
     Command::new("get_lucee_function", "Describe a built-in function of Lucee.", &[verb::<function::GetFunction>()]);
 pub const TAG: Command = Command::new("get_lucee_tag", "Describe a tag of Lucee.", &[verb::<tag::GetTag>()]);
 pub const SEARCH: Command =
     Command::new("search_lucee_docs", "Search Lucee's functions and tags.", &[verb::<search::Search>()]);
-
-const SURFACES: &[Surface] = &[Surface::Cli, Surface::Mcp, Surface::LuceeMcp, Surface::Lsp, Surface::Palette];

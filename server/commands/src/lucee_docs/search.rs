@@ -43,7 +43,7 @@ struct Match {
 impl Verb for Search {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::Reads;
-    const SURFACES: &'static [Surface] = super::SURFACES;
+    const SURFACES: &'static [Surface] = Surface::ALL;
     const POSITIONALS: &'static [&'static str] = &["query"];
     const SELF_EVIDENT_FIELDS: &'static [&'static str] = &["query", "max_results"];
     const EXAMPLE: &'static [&'static str] = &["sort an array"];

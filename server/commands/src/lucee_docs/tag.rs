@@ -18,7 +18,7 @@ pub struct GetTag {
 impl Verb for GetTag {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::Reads;
-    const SURFACES: &'static [Surface] = super::SURFACES;
+    const SURFACES: &'static [Surface] = Surface::ALL;
     const POSITIONALS: &'static [&'static str] = &["name"];
     const SELF_EVIDENT_FIELDS: &'static [&'static str] = &["name"];
     const EXAMPLE: &'static [&'static str] = &["cfquery"];

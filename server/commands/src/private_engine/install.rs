@@ -19,7 +19,7 @@ pub struct Installed {
 impl Verb for Install {
     const NAME: &'static str = "install";
     const EFFECT: Effect = Effect::ManagesEngine;
-    const SURFACES: &'static [Surface] = super::SURFACES;
+    const SURFACES: &'static [Surface] = Surface::FOR_PEOPLE;
     type Output = Installed;
 
     fn run(self, context: &Context) -> Result<Installed> {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::EngineRow;
+use super::row::EngineRow;
 use crate::{Context, Effect, Output, Result, Style, Surface, Text, Verb, counted, runtime::engine_home};
 
 /// Show whether Java and Lucee are installed, and which engines are running.
@@ -21,7 +21,7 @@ pub struct EngineStatus {
 impl Verb for Status {
     const NAME: &'static str = "status";
     const EFFECT: Effect = Effect::Reads;
-    const SURFACES: &'static [Surface] = super::SURFACES;
+    const SURFACES: &'static [Surface] = Surface::FOR_PEOPLE;
     type Output = EngineStatus;
 
     fn run(self, context: &Context) -> Result<EngineStatus> {

@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::EngineRow;
+use super::row::EngineRow;
 use crate::{Code, Context, Effect, Error, Output, Result, Surface, Verb, counted, runtime::engine_home};
 
 /// Stop this app's engine, even in the middle of a command. Outside an app, stop every engine.
@@ -16,7 +16,8 @@ pub struct Stopped {
 impl Verb for Stop {
     const NAME: &'static str = "stop";
     const EFFECT: Effect = Effect::ManagesEngine;
-    const SURFACES: &'static [Surface] = super::SURFACES;
+    // An agent should not stop an engine that others are using.
+    const SURFACES: &'static [Surface] = Surface::FOR_PEOPLE;
     type Output = Stopped;
 
     fn run(self, context: &Context) -> Result<Stopped> {

@@ -51,7 +51,7 @@ impl Verb for Setup {
     const NAME: &'static str = "";
     const EFFECT: Effect = Effect::DeletesFiles;
     // An agent must not be able to change what agents may start.
-    const SURFACES: &'static [Surface] = &[Surface::Cli, Surface::Lsp, Surface::Palette];
+    const SURFACES: &'static [Surface] = Surface::FOR_PEOPLE;
     const POSITIONALS: &'static [&'static str] = &["clients"];
     const EXAMPLE: &'static [&'static str] = &["claude", "cursor"];
     type Output = Outcome;

@@ -101,8 +101,15 @@ impl Verb for Test {
     const EXAMPLE: &'static [&'static str] = &["models"];
     type Output = Results;
 
-    fn run(self, context: &Context) -> Result<Results> {
-        if self.watch { watch::watch(context, self) } else { self.run_once(context) }
+    fn run(mut self, context: &Context) -> Result<Results> {
+        if !self.watch {
+            return self.run_once(context);
+        }
+        watch::watch(context, || {
+            let results = self.run_once(context);
+            (self.changed, self.failed, self.fresh) = (true, false, false);
+            results
+        })
     }
 }
 

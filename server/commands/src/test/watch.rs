@@ -2,13 +2,13 @@
 
 use std::{thread, time::Duration};
 
-use super::{Test, record::is_data, results::Results};
+use super::{record::is_data, results::Results};
 use crate::{Code, Context, Error, Output, Result, Surface, Text, stamps};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Ends with Ctrl-C, and gives the last results that were complete.
-pub fn watch(context: &Context, mut test: Test) -> Result<Results> {
+pub fn watch(context: &Context, mut run: impl FnMut() -> Result<Results>) -> Result<Results> {
     if context.caller().surface != Surface::Cli {
         return Err(Error::bad_input(
             "`watch` runs until you stop it, so it works only at a terminal.",
@@ -20,7 +20,7 @@ pub fn watch(context: &Context, mut test: Test) -> Result<Results> {
     let mut last = None;
     loop {
         let code = scan_code();
-        match test.run_once(context) {
+        match run() {
             Err(error) if error.code == Code::Cancelled => return last.ok_or(error),
             Err(error) if last.is_none() && error.code != Code::Failed => return Err(error),
             Err(error) => context.print(format!("error: {}\nhint: {}", error.message, error.hint)),
@@ -40,6 +40,5 @@ pub fn watch(context: &Context, mut test: Test) -> Result<Results> {
             }
             thread::sleep(POLL_INTERVAL);
         }
-        (test.changed, test.failed, test.fresh) = (true, false, false);
     }
 }

@@ -28,7 +28,8 @@ pub struct Emptied {
 impl Verb for Empty {
     const NAME: &'static str = "empty";
     const EFFECT: Effect = Effect::DeletesFiles;
-    const SURFACES: &'static [Surface] = super::SURFACES;
+    // The trash is what undoes an agent's mistakes, so an agent must not empty it.
+    const SURFACES: &'static [Surface] = Surface::FOR_PEOPLE;
     const EXAMPLE: &'static [&'static str] = &["--older-than=30"];
     type Output = Emptied;
 

@@ -15,7 +15,7 @@ pub struct List {
 impl Verb for List {
     const NAME: &'static str = "list";
     const EFFECT: Effect = Effect::Reads;
-    const SURFACES: &'static [Surface] = super::SURFACES;
+    const SURFACES: &'static [Surface] = Surface::FOR_PEOPLE;
     type Output = Contents;
 
     fn run(self, context: &Context) -> Result<Contents> {

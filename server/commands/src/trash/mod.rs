@@ -6,7 +6,7 @@ mod list;
 
 pub use contents::Contents;
 
-use crate::{Command, Surface, verb};
+use crate::{Command, verb};
 
 pub const COMMAND: Command = Command {
     default_verb: Some("list"),
@@ -16,6 +16,3 @@ pub const COMMAND: Command = Command {
         &[verb::<list::List>(), verb::<empty::Empty>()],
     )
 };
-
-/// The trash is what undoes an agent's mistakes, so an agent must not empty it.
-const SURFACES: &[Surface] = &[Surface::Cli, Surface::Lsp, Surface::Palette];

@@ -7,20 +7,20 @@ use serde::{Deserialize, Serialize};
 use wheels::Snapshot;
 
 use super::{
-    FRAMEWORK, Journey, addresses, baseline,
+    addresses, baseline,
     findings::{self, Comparison},
-    journey::{self, NEWEST_MAJOR, UNNUMBERED},
     manifests,
     moves::Moves,
     paths, patterns,
     record::{Aftermath, Record},
     review::{Item, Review},
     routes, start_up,
-    workbench::Workbench,
+    workbench::{FRAMEWORK, Workbench},
 };
 use crate::{
     Changes, Context, Effect, Error, Output, Result, Style, Text, Verb, counted,
     install::{Framework, FrameworkSource, Range, Release, place},
+    journey::{self, Journey, NEWEST_MAJOR, UNNUMBERED},
     packages::remove_empty_folders,
 };
 

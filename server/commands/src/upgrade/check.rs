@@ -3,10 +3,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use wheels::Snapshot;
 
-use super::{Journey, record::Aftermath};
+use super::record::Aftermath;
 use crate::{
     Context, Effect, Output, Result, Style, Surface, Text, Verb,
     check::{Coverage, Format, Printer, Row},
+    journey::{self, Journey},
 };
 
 /// List what in the app would break on a newer Wheels. It fails if anything would, and changes nothing.
@@ -89,11 +90,8 @@ impl Output for Breaks {
             };
         }
         let fix = if self.is_for_agent { "upgrade(subcommand: \"apply\")" } else { "wheels-lsp upgrade apply" };
-        let fix = if self.journey.to.major == super::journey::NEWEST_MAJOR {
-            fix.into()
-        } else {
-            format!("fix --to={target}")
-        };
+        let fix =
+            if self.journey.to.major == journey::NEWEST_MAJOR { fix.into() } else { format!("fix --to={target}") };
         let found = self.coverage.summary(&self.findings, "nothing found", &fix);
         [format!("From Wheels {current} to {}: {found}", self.journey.to)]
             .into_iter()

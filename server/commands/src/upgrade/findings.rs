@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use rules::{Checked, Checker, Finding, Severity};
 use wheels::Snapshot;
 
-use super::{Journey, moves::Moves, workbench::Workbench};
+use super::{moves::Moves, workbench::Workbench};
 use crate::{
     Result,
     check::{self, Draft},
+    journey::Journey,
 };
 
 /// Makes the safe fixes, and returns their number with the findings that are left.

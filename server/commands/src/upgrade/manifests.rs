@@ -5,12 +5,11 @@ use project::{Dependency, text::TextEdit};
 use syntax::is_one_of;
 
 use super::{
-    FRAMEWORK, Journey,
     moves::{Moves, REWRITE_RULES},
     review::{Review, line_at},
-    workbench::Workbench,
+    workbench::{FRAMEWORK, Workbench},
 };
-use crate::Result;
+use crate::{Result, journey::Journey};
 
 const PACKAGE: &str = "wheels-core";
 /// The oldest major version of each engine that Wheels 4 runs on.

@@ -16,13 +16,7 @@ mod routes;
 mod start_up;
 mod workbench;
 
-use crate::{
-    Command,
-    journey::{self, Journey},
-    verb,
-};
-
-const FRAMEWORK: &str = "vendor/wheels";
+use crate::{Command, verb};
 
 pub const COMMAND: Command = Command {
     selector: "subcommand",

@@ -8,7 +8,8 @@ use rules::steps::{V2, V3};
 use syntax::is_one_of;
 use wheels::Snapshot;
 
-use super::{Journey, review::Review};
+use super::review::Review;
+use crate::journey::Journey;
 
 const CODE: &[&str] = &["controllers", "events", "global", "migrator", "models", "views"];
 /// What Wheels' own rewrite rules serve as files.

@@ -6,12 +6,11 @@ use syntax::{Kind, Node, Span, is_one_of};
 use wheels::{ApiScope, Snapshot, Source, folder_of};
 
 use super::{
-    Journey,
     moves::{Moves, below},
     review::Review,
     workbench::Workbench,
 };
-use crate::Result;
+use crate::{Result, journey::Journey};
 
 /// The folders that the new Application.cfc maps under their own names.
 const MAPPED: &[&str] = &["app", "config", "plugins", "tests", "vendor"];

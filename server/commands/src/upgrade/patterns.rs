@@ -7,10 +7,9 @@ use toml_edit::{DocumentMut, Value};
 use wheels::Options;
 
 use super::{
-    FRAMEWORK,
     moves::{Moves, below},
     review::{Review, line_at},
-    workbench::Workbench,
+    workbench::{FRAMEWORK, Workbench},
 };
 use crate::Result;
 

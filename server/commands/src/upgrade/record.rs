@@ -11,7 +11,7 @@ use super::{
     addresses::{self, Address, Addresses},
     review::Review,
 };
-use crate::{Style, Text, app_home, counted};
+use crate::{Style, Text, app_home, counted, journey};
 
 const SHOWN_CHANGES: usize = 10;
 
@@ -64,7 +64,7 @@ impl Aftermath {
     pub fn recorded(snapshot: &Snapshot) -> Option<Self> {
         let record: Record = serde_json::from_slice(&fs::read(Record::file(snapshot.app())?).ok()?).ok()?;
         // The app may have been put back as it was.
-        let is_upgraded = snapshot.app().wheels_major() == super::journey::NEWEST_MAJOR;
+        let is_upgraded = snapshot.app().wheels_major() == journey::NEWEST_MAJOR;
         is_upgraded.then(|| Self::new(&record, snapshot))
     }
 

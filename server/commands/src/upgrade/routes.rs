@@ -6,8 +6,8 @@ use rules::steps::V2;
 use syntax::{Call, Node, Pair, Span, is_one_of};
 use wheels::{Place, Snapshot, Source};
 
-use super::{Journey, addresses, cold_route, review::Review, workbench::Workbench};
-use crate::Result;
+use super::{addresses, cold_route, review::Review, workbench::Workbench};
+use crate::{Result, journey::Journey};
 
 const FILE: &str = "config/routes.cfm";
 /// A route of Wheels 1 took any verb. These are the two that pages send.

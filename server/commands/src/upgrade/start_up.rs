@@ -6,8 +6,8 @@ use rules::steps::V2;
 use syntax::{Kind, Node, Role, is_one_of};
 use wheels::{Snapshot, Source};
 
-use super::{Journey, moves::START_UP, review::Review, workbench::Workbench};
-use crate::{Result, create::skeleton};
+use super::{moves::START_UP, review::Review, workbench::Workbench};
+use crate::{Result, create::skeleton, journey::Journey};
 
 const APPLICATION: &str = "public/Application.cfc";
 const INDEX: &str = "public/index.cfm";

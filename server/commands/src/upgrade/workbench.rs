@@ -16,11 +16,12 @@ use syntax::is_one_of;
 use tempfile::TempDir;
 
 use super::{
-    FRAMEWORK,
     moves::{Moves, REWRITE_RULES, below},
     review::Review,
 };
 use crate::{Code, Error, Result, app_home};
+
+pub(super) const FRAMEWORK: &str = "vendor/wheels";
 
 /// Some rules read a page's scripts, or how the app is deployed.
 const OTHER_CODE: &[&str] = &["js", "mjs", "json", "yml", "yaml"];

@@ -3,7 +3,7 @@
 use rules::Severity;
 use serde_json::{Value, json};
 
-use super::fingerprints;
+use super::fingerprints::fingerprints;
 use crate::check::row::Row;
 
 pub fn report(rows: &[Row], prefix: &str) -> Value {

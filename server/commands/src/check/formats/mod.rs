@@ -1,14 +1,13 @@
 //! The forms in which findings are printed.
 
+mod fingerprints;
 mod gitlab;
 mod junit;
 mod sarif;
 mod text;
 
-use std::collections::HashMap;
-
 use project::App;
-use rules::{BareCode, Severity};
+use rules::Severity;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -81,18 +80,4 @@ impl Printer {
         properties.push(("title", row.rule.into()));
         ci::annotation(level, &properties, &row.message)
     }
-}
-
-/// One for each row, all different, which stay while the code around a finding changes.
-fn fingerprints(rows: &[Row], prefix: &str) -> Vec<String> {
-    let (mut files, mut seen) = (HashMap::new(), HashMap::new());
-    let mut fingerprints = Vec::new();
-    for Row { source, span, path, rule, .. } in rows {
-        let identity = files.entry(path).or_insert_with(|| BareCode::of(source)).identity(*span);
-        let place = format!("{prefix}{path} {rule}");
-        let count: &mut usize = seen.entry(identity.fingerprint(&place)).or_default();
-        *count += 1;
-        fingerprints.push(identity.fingerprint(&format!("{place} {count}")));
-    }
-    fingerprints
 }

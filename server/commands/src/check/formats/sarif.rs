@@ -4,7 +4,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rules::{Rule, Severity};
 use serde_json::{Value, json};
 
-use super::fingerprints;
+use super::fingerprints::fingerprints;
 use crate::check::row::{Related, Row};
 
 const IN_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'_').remove(b'-');

@@ -7,7 +7,10 @@ use codegen::{
     template::cfml_string,
 };
 
-use super::{Resource, ResourceKind, naming::lower_camel};
+use super::{
+    naming::lower_camel,
+    subject::{Resource, ResourceKind},
+};
 use crate::generate::access;
 
 struct Cases<'a> {

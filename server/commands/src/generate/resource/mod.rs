@@ -10,9 +10,8 @@ mod naming;
 pub mod new_fields;
 mod pages;
 mod routes;
+mod subject;
 mod values;
-
-use std::sync::Arc;
 
 use codegen::{
     attribute::Type,
@@ -20,7 +19,7 @@ use codegen::{
     base_controller,
     conventions::{Conventions, written},
     model_cases,
-    names::{self, ComponentName, humanized},
+    names::{self, ComponentName},
     navigation,
     placeholders::Placeholders,
     project_templates::{self, Chosen},
@@ -28,6 +27,7 @@ use codegen::{
     spec_file::{self, SpecWriter},
 };
 use project::plan::Plan;
+pub use subject::{Resource, ResourceKind};
 use wheels::{Model, Subject, Validation, specs};
 
 use self::field::Field;
@@ -36,45 +36,6 @@ use super::{
     model::ModelOptions,
 };
 use crate::{Error, Result};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ResourceKind {
-    Pages,
-    Admin,
-    Api,
-}
-
-impl ResourceKind {
-    /// The folders of the controller, from those that were typed.
-    pub fn folders(self, mut typed: Vec<String>) -> Vec<String> {
-        let own = match self {
-            Self::Pages => return typed,
-            Self::Admin => "admin",
-            Self::Api => "api",
-        };
-        if typed.first().is_none_or(|first| first != own) {
-            typed.insert(0, own.into());
-        }
-        typed
-    }
-
-    fn actions(self) -> &'static [&'static str] {
-        if self == Self::Api { routes::API_ACTIONS } else { routes::PAGE_ACTIONS }
-    }
-}
-
-pub struct Resource {
-    kind: ResourceKind,
-    /// Of the app with the model and the routes in place.
-    conventions: Conventions,
-    model: Arc<Model>,
-    controller: ComponentName,
-    fields: Vec<Field>,
-    /// The variables for one record and for a query of them.
-    record: String,
-    records: String,
-    force: bool,
-}
 
 impl Resource {
     /// Plans the model, unless it exists, and the routes.
@@ -225,28 +186,6 @@ impl Resource {
         let address = routes::find(&routes, &self.controller, "index").map_or("", |route| &route.pattern);
         let first = if migrates { "run `wheels-lsp migrate`, then " } else { "" };
         plan.note(format!("Next: {first}run `wheels-lsp serve` or reload your dev server, and open {address}."));
-    }
-
-    fn key(&self) -> &str {
-        &self.model.primary_key[0]
-    }
-
-    fn heading(&self) -> String {
-        humanized(&self.conventions.config.inflector.pluralize(&humanized(&self.model.name)))
-    }
-
-    fn list_title(&self) -> String {
-        if self.kind == ResourceKind::Admin { access::list_title(&self.heading()) } else { self.heading() }
-    }
-
-    fn noun(&self) -> String {
-        humanized(&self.model.name).to_lowercase()
-    }
-
-    /// Empty for an action that this kind does not have.
-    fn route_name(&self, action: &str) -> String {
-        let routes = self.conventions.snapshot.routes();
-        routes::find(&routes, &self.controller, action).map(|route| route.name.clone()).unwrap_or_default()
     }
 
     fn placeholders(&self) -> Placeholders {

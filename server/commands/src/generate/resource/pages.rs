@@ -9,7 +9,11 @@ use codegen::{
 use minijinja::context;
 use project::plan::Plan;
 
-use super::{Resource, ResourceKind, field, markup::Section};
+use super::{
+    field,
+    markup::Section,
+    subject::{Resource, ResourceKind},
+};
 use crate::Result;
 
 const INCLUDED_FORM: &str = "#includePartial(\"form\")#";
