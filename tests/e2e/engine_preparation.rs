@@ -111,7 +111,7 @@ fn wheels_is_compiled_once_for_all_apps_and_again_when_it_differs() {
         Run::of(&mut command).expect(0).json()["value"].as_str().unwrap().to_owned()
     };
     let pages = || -> Vec<PathBuf> {
-        let files = files_in(&shared).into_iter().filter(|file| file.parent().unwrap().ends_with("pages"));
+        let files = files_in(&shared).into_iter().filter(|file| file.extension().is_some_and(|it| it == "page"));
         files.map(|file| shared.join(file)).collect()
     };
     // Otherwise the background would still be preparing when the folder is deleted.
@@ -132,6 +132,51 @@ fn wheels_is_compiled_once_for_all_apps_and_again_when_it_differs() {
 
     pages().iter().for_each(|file| fs::write(file, "damaged").unwrap());
     assert_eq!(eval(&first, &[]), r#"{"KEY":"one"}"#);
+}
+
+/// Sums up Lucee's tables. `started` is what an engine has from its start, and `made` what Lucee itself then makes.
+const TABLES: &str = "
+    libraries = [];
+    for (name in getFunctionList().keyArray().sort('text')) { libraries.append(getFunctionData(name)); }
+    for (name in getTagList().cf.keyArray().sort('text')) { libraries.append(getTagData('cf', name)); }
+    // Lucee's compiler changes this as it goes.
+    libraries.each((it) => it.delete('parseBody'));
+    settings = getApplicationSettings();
+    inAnyOrder = (list) => hash(listSort(list, 'text'));
+    started = [inAnyOrder(server.coldfusion.supportedLocales), settings.locale, settings.timeZone];
+    locales = createObject('java', 'lucee.runtime.i18n.LocaleFactory');
+    made = [inAnyOrder(locales.getLocaleList()), locales.toString(getPageContext().getLocale()), getTimeZone().getID()];
+    tables = { 'count': libraries.len(), 'libraries': hash(serializeJSON(libraries)), 'started': started, 'made': made };
+    tables";
+
+#[apply(test!)]
+fn lucees_tables_are_the_same_when_made_when_stored_and_when_damaged() {
+    let app = Sandbox::blog_on_wheels();
+    let shared = app.home().join("shared");
+    let run = |arguments: &[&str]| Run::of(app.command(arguments).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+    let tables_of_new_engine = || {
+        run(&["engine", "stop"]);
+        run(&["eval", "--json", TABLES]).json()["value"].clone()
+    };
+    let stored = || -> Vec<(PathBuf, u64)> {
+        let is_table = |file: &PathBuf| file.extension().is_some_and(|it| it == "events" || it == "locales");
+        let files = files_in(&shared).into_iter().filter(is_table).map(|file| shared.join(file));
+        files.map(|file| (file.clone(), fs::metadata(file).unwrap().len())).collect()
+    };
+    run(&["engine", "install"]);
+
+    let made = tables_of_new_engine();
+    assert_eq!(made["started"], made["made"]);
+    assert!(made["count"].as_u64().unwrap() > 800);
+    let whole = stored();
+    assert!(whole.len() > 3);
+    assert_eq!(tables_of_new_engine(), made);
+
+    for (file, length) in &whole {
+        fs::File::options().write(true).open(file).unwrap().set_len(length / 2).unwrap();
+    }
+    assert_eq!(tables_of_new_engine(), made);
+    assert_eq!(stored(), whole);
 }
 
 #[apply(test!)]

@@ -16,6 +16,9 @@ public final class Agent {
     private static final String SMTP = "/mail/smtp/SMTPTransport";
     private static final String CONNECT = "(Ljava/lang/String;Ljava/util/Properties;)Ljava/sql/Connection;";
     private static final String CONNECT_AS_USER = "(Ljava/lang/String;Ljava/lang/String;)Ljava/sql/Connection;";
+    private static final String APP_SETTINGS = "lucee/runtime/functions/system/GetApplicationSettings";
+    private static final String LOCALES = "lucee/runtime/i18n/LocaleFactory";
+    private static final String XML_READER = "lucee/runtime/text/xml/XMLUtil.createXMLReader";
 
     private static final List<Target> TARGETS = List.of(
             Target.mentioning(CONNECT, "connect" + CONNECT, Connections::connect),
@@ -56,7 +59,12 @@ public final class Agent {
             Target.in("lucee/runtime/config/ConfigAdmin", "removeScheduledTask(", Schedules::skip),
             Target.in("lucee/runtime/spooler/SpoolerEngineImpl", "add(", Schedules::decline),
             Target.in("org/apache/commons/pool2/impl/BaseGenericObjectPool", "jmxRegister(", Shortcuts::leavePoolUnlisted),
-            Target.in("org/sqlite/SQLiteJDBCLoader", "contentsEquals(", Shortcuts::compareStreams),
+            Target.in("org/sqlite/SQLiteJDBCLoader", "contentsEquals(", Shortcuts::trustCopy),
+            Target.callFrom("lucee/runtime/type/scope/ServerImpl", LOCALES + ".getLocaleList", Shortcuts::listLocales),
+            Target.callFrom(APP_SETTINGS, LOCALES + ".toString", Shortcuts::nameLocale),
+            Target.callFrom(APP_SETTINGS, "lucee/commons/date/TimeZoneUtil.toString", Shortcuts::nameTimeZone),
+            Target.callFrom("lucee/transformer/library/function/FunctionLibFactory", XML_READER, LibraryReader::create),
+            Target.callFrom("lucee/transformer/library/tag/TagLibFactory", XML_READER, LibraryReader::create),
             Target.in("org/apache/felix/framework/util/MultiReleaseContent", "wrap(", Shortcuts::readCoreDirectly));
 
     public static void premain(String options, Instrumentation instrumentation) throws Exception {

@@ -12,6 +12,7 @@ import java.security.SecureClassLoader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import lucee.loader.engine.CFMLEngineFactory;
@@ -74,13 +75,16 @@ public final class Rehearsal {
 
     /** Java knows an archived class by its bytes, whichever loader defines it. */
     private static void loadSharedPages() throws IOException {
-        for (Path file : SharedPages.all()) {
+        for (Path file : Store.filesEndingWith(SharedPages.EXTENSION)) {
+            Optional<byte[]> bytes = Store.read(file);
             try {
-                Class<?> page = new PageLoader(Server.coreLoader()).define(file);
-                page.getDeclaredConstructors();
-                pages.add(page);
-            } catch (LinkageError damaged) {
-                // No engine loads it either.
+                if (bytes.isPresent()) {
+                    Class<?> page = new PageLoader(Server.coreLoader()).define(bytes.get(), file);
+                    page.getDeclaredConstructors();
+                    pages.add(page);
+                }
+            } catch (LinkageError forNewerJava) {
+                // No engine on this Java loads it either.
             }
         }
     }
@@ -91,8 +95,7 @@ public final class Rehearsal {
         }
 
         /** Java archives only a class that says where it is from. */
-        Class<?> define(Path file) throws IOException {
-            byte[] bytes = Files.readAllBytes(file);
+        Class<?> define(byte[] bytes, Path file) throws IOException {
             return defineClass(null, bytes, 0, bytes.length, new CodeSource(file.toUri().toURL(), (CodeSigner[]) null));
         }
     }

@@ -3,8 +3,6 @@ package wheelslsp.agent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import lucee.loader.engine.CFMLEngineFactory;
 import org.apache.catalina.Lifecycle;
@@ -19,10 +17,6 @@ import org.sqlite.SQLiteJDBCLoader;
 
 /** The engine's main class: Tomcat with Lucee as its only servlet. Reading the same from XML takes a fifth of a start. */
 public final class Server {
-    /** Each works out a large table when a job first uses it. */
-    private static final List<String> CLASSES_WITH_TABLES =
-            List.of("lucee.runtime.interpreter.ref.literal.LNumber", "lucee.commons.date.TimeZoneUtil");
-
     public static void main(String[] arguments) {
         try {
             start().getServer().await();
@@ -35,7 +29,6 @@ public final class Server {
 
     static Tomcat start() throws IOException, LifecycleException {
         CompletableFuture<Void> weaving = CompletableFuture.runAsync(Weaver::weaveLoadedClasses, Server::inBackground);
-        inBackground(Locale::getAvailableLocales);
         weaving.thenRunAsync(Server::loadSqlite, Server::inBackground);
 
         Registry.disableRegistry();
@@ -76,7 +69,6 @@ public final class Server {
         if (!context.getState().isAvailable()) {
             throw new LifecycleException("Lucee did not start.");
         }
-        inBackground(Server::fillTables);
         return tomcat;
     }
 
@@ -90,16 +82,6 @@ public final class Server {
     /** That of Lucee's own bundle, once Lucee is up. */
     static ClassLoader coreLoader() {
         return CFMLEngineFactory.getInstance().getInfo().getClass().getClassLoader();
-    }
-
-    private static void fillTables() {
-        try {
-            for (String name : CLASSES_WITH_TABLES) {
-                Class.forName(name, true, coreLoader());
-            }
-        } catch (ClassNotFoundException error) {
-            error.printStackTrace();
-        }
     }
 
     private static void loadSqlite() {

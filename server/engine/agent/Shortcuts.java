@@ -2,9 +2,11 @@ package wheelslsp.agent;
 
 import static java.wheelslsp.Hooks.PROCEED;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TimeZone;
 import org.apache.felix.framework.cache.Content;
 
 /** Work of libraries that would slow each start, and that no app can tell from what is done here. */
@@ -20,8 +22,33 @@ final class Shortcuts {
         return bundle.hasEntry("lucee/runtime/PageContextImpl.class") ? bundle : PROCEED;
     }
 
-    /** SQLite's driver compares the library that it has unpacked, one byte at a time. */
-    static Object compareStreams(Object self, Object[] streams) throws IOException {
-        return Arrays.equals(((InputStream) streams[0]).readAllBytes(), ((InputStream) streams[1]).readAllBytes());
+    /** SQLite's driver would compare the library that it has just unpacked, one byte at a time. */
+    static Object trustCopy(Object self, Object[] streams) {
+        return true;
+    }
+
+    /** For `server.coldfusion.supportedLocales`, Lucee would have Java name each of its thousand locales. */
+    static Object listLocales(Object self, Object[] arguments) throws ReflectiveOperationException {
+        // The names are in lower case, which depends on the language.
+        List<?> facts = List.of(Runtime.version(), System.getProperty("java.locale.providers", ""), Locale.getDefault().getLanguage());
+        String name = Store.nameOf(facts, new byte[0], ".locales");
+        Optional<String> stored = Store.findText(name);
+        if (stored.isPresent()) {
+            return stored.get();
+        }
+        Class<?> locales = Server.coreLoader().loadClass("lucee.runtime.i18n.LocaleFactory");
+        String list = (String) locales.getMethod("getLocaleList").invoke(null);
+        Store.keepText(name, list);
+        return list;
+    }
+
+    /** Wheels asks for the app's settings at each start, and Lucee would first make its table of all locales. */
+    static Object nameLocale(Object locale, Object[] arguments) {
+        return Objects.toString(locale, "");
+    }
+
+    /** The same for all time zones. */
+    static Object nameTimeZone(Object zone, Object[] arguments) {
+        return ((TimeZone) zone).getID();
     }
 }

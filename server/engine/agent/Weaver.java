@@ -18,27 +18,28 @@ import javax.sql.DataSource;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Type;
 
 /** Makes chosen methods ask an interceptor before they run their own code. */
 final class Weaver implements ClassFileTransformer {
-    private static final String HOOKS = "java/wheelslsp/Hooks";
-    private static final String OBJECT = "java/lang/Object";
     /** Where a class file has the low byte of its major version. */
     private static final int VERSION_OFFSET = 7;
 
     /** `method` is the start of a method's name and descriptor. */
-    record Target(String classSuffix, String mention, String method, Interceptor interceptor) {
+    record Target(String classSuffix, String mention, String method, String callee, Interceptor interceptor) {
         /** A suffix, because a library may be packaged under several names. */
         static Target in(String classSuffix, String method, Interceptor interceptor) {
-            return new Target(classSuffix, null, method, interceptor);
+            return new Target(classSuffix, null, method, null, interceptor);
         }
 
         /** In any class outside Java's and Lucee's own whose bytes hold `mention`. */
         static Target mentioning(String mention, String method, Interceptor interceptor) {
-            return new Target(null, mention, method, interceptor);
+            return new Target(null, mention, method, null, interceptor);
+        }
+
+        /** In place of each call from that class to a static method, whose own class then need not be initialised. */
+        static Target callFrom(String classSuffix, String callee, Interceptor interceptor) {
+            return new Target(classSuffix, null, null, callee, interceptor);
         }
     }
 
@@ -144,7 +145,10 @@ final class Weaver implements ClassFileTransformer {
             public MethodVisitor visitMethod(int access, String name, String type, String signature, String[] thrown) {
                 MethodVisitor method = super.visitMethod(access, name, type, signature, thrown);
                 for (int index : matching) {
-                    if (name.concat(type).startsWith(targets.get(index).method)) {
+                    Target target = targets.get(index);
+                    if (target.callee != null) {
+                        method = new Redirect(method, index, target.callee);
+                    } else if (name.concat(type).startsWith(target.method)) {
                         method = new Prologue(method, index, access, type, version >= V1_6);
                     }
                 }
@@ -154,79 +158,5 @@ final class Weaver implements ClassFileTransformer {
         byte[] woven = writer.toByteArray();
         woven[VERSION_OFFSET] = version;
         return woven;
-    }
-
-    /** `result = Hooks.enter(index, this, arguments); if (result != PROCEED) return result;` */
-    private static final class Prologue extends MethodVisitor {
-        private final int index;
-        private final boolean isStatic;
-        private final Type type;
-        private final boolean hasFrames;
-
-        Prologue(MethodVisitor next, int index, int access, String descriptor, boolean hasFrames) {
-            super(ASM9, next);
-            this.index = index;
-            this.isStatic = (access & ACC_STATIC) != 0;
-            this.type = Type.getMethodType(descriptor);
-            this.hasFrames = hasFrames;
-        }
-
-        @Override
-        public void visitCode() {
-            super.visitCode();
-            visitIntInsn(SIPUSH, index);
-            if (isStatic) {
-                visitInsn(ACONST_NULL);
-            } else {
-                visitVarInsn(ALOAD, 0);
-            }
-            pushArguments();
-            visitMethodInsn(INVOKESTATIC, HOOKS, "enter", "(ILjava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;", false);
-            Label proceed = new Label();
-            visitInsn(DUP);
-            visitFieldInsn(GETSTATIC, HOOKS, "PROCEED", "Ljava/lang/Object;");
-            visitJumpInsn(IF_ACMPEQ, proceed);
-            returnResult();
-            visitLabel(proceed);
-            if (hasFrames) {
-                visitFrame(F_SAME1, 0, null, 1, new Object[] {OBJECT});
-            }
-            visitInsn(POP);
-        }
-
-        /** No interceptor needs a primitive argument, so those stay null. */
-        private void pushArguments() {
-            Type[] arguments = type.getArgumentTypes();
-            visitIntInsn(SIPUSH, arguments.length);
-            visitTypeInsn(ANEWARRAY, OBJECT);
-            int slot = isStatic ? 0 : 1;
-            for (int position = 0; position < arguments.length; position++) {
-                if (arguments[position].getSort() >= Type.ARRAY) {
-                    visitInsn(DUP);
-                    visitIntInsn(SIPUSH, position);
-                    visitVarInsn(ALOAD, slot);
-                    visitInsn(AASTORE);
-                }
-                slot += arguments[position].getSize();
-            }
-        }
-
-        private void returnResult() {
-            Type result = type.getReturnType();
-            switch (result.getSort()) {
-                case Type.VOID -> visitInsn(POP);
-                case Type.BOOLEAN -> unbox("java/lang/Boolean", result);
-                case Type.INT -> unbox("java/lang/Integer", result);
-                case Type.LONG -> unbox("java/lang/Long", result);
-                case Type.OBJECT -> visitTypeInsn(CHECKCAST, result.getInternalName());
-                default -> throw new IllegalArgumentException("An intercepted method cannot return " + result);
-            }
-            visitInsn(result.getOpcode(IRETURN));
-        }
-
-        private void unbox(String box, Type primitive) {
-            visitTypeInsn(CHECKCAST, box);
-            visitMethodInsn(INVOKEVIRTUAL, box, primitive.getClassName() + "Value", Type.getMethodDescriptor(primitive), false);
-        }
     }
 }

@@ -5,6 +5,7 @@ use std::{ffi::OsString, fs, path::Path};
 use crate::system::java_path;
 
 const FIRST_WITH_AOT_CACHE: u32 = 25;
+const UNLOCK: &str = "-XX:+UnlockDiagnosticVMOptions";
 
 #[derive(Clone, Copy)]
 pub struct ClassArchive<'a> {
@@ -21,7 +22,9 @@ pub fn options_to_read(java: &Path, archive: ClassArchive) -> Vec<OsString> {
         ("-XX:SharedArchiveFile=", "-Xshare:on")
     };
     let verify = (!archive.is_verified).then(|| "-XX:+VerifySharedSpaces".into());
-    [path_option(name, archive.file), insist.into()].into_iter().chain(verify).collect()
+    // At a random address, Java would have to rewrite most of the archive, and engines could not share its memory.
+    let in_place = [UNLOCK, "-XX:ArchiveRelocationMode=0"].map(OsString::from);
+    [path_option(name, archive.file), insist.into()].into_iter().chain(in_place).chain(verify).collect()
 }
 
 /// Java writes the archive as it ends.
@@ -30,7 +33,7 @@ pub fn options_to_write(java: &Path, archive: &Path) -> Vec<OsString> {
         return vec![path_option("-XX:ArchiveClassesAtExit=", archive)];
     }
     // Machine code would be for this processor, and a bundle runs on others.
-    let without_code = ["-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching"];
+    let without_code = [UNLOCK, "-XX:-AOTAdapterCaching"];
     without_code.map(OsString::from).into_iter().chain([path_option("-XX:AOTCacheOutput=", archive)]).collect()
 }
 

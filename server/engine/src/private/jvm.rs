@@ -71,8 +71,8 @@ pub struct Jvm {
     pub java: PathBuf,
     pub jars: Jars,
     pub agent: Agent,
-    /// The folders of `agent/SharedPages.java`. It adds to the last.
-    pub shared_pages: Vec<PathBuf>,
+    /// The folders of `agent/Store.java`. It adds to the last.
+    pub stores: Vec<PathBuf>,
 }
 
 impl Jvm {
@@ -128,8 +128,8 @@ impl Jvm {
     }
 
     fn server(&self, folder: &Folder, port: u16, log: &Path) -> Result<Command, Error> {
-        let shared_pages: Vec<_> = self.shared_pages.iter().map(|path| path.to_string_lossy()).collect();
-        folder.write("shared-pages", &shared_pages.join("\n"))?;
+        let stores: Vec<_> = self.stores.iter().map(|path| path.to_string_lossy()).collect();
+        folder.write("stores", &stores.join("\n"))?;
         let output = File::create(log).at(log)?;
         let hooks = if self.can_name_agent() { &self.agent.hooks_jar } else { &self.agent.hooks_folder };
         let mut command = java_command(&self.java);

@@ -1,5 +1,5 @@
-//! What is made once and serves every engine: the agent, a snapshot of Lucee's folder, the compiled pages of Wheels,
-//! and an archive of classes.
+//! What is made once and serves every engine: the agent, a snapshot of Lucee's folder, a store of the engines' own
+//! work such as the compiled pages of Wheels, and an archive of classes.
 //!
 //! A bundle brings all four. What it lacks is made in the per-user folder. Only the agent is needed to start.
 
@@ -35,13 +35,13 @@ pub const PREPARED_VARIABLE: &str = "WHEELS_LSP_PREPARED";
 
 const SNAPSHOT: &str = "lucee.zip";
 const BUNDLED_CLASSES: &str = "classes.jsa";
-const PAGES: &str = "pages";
+const STORE: &str = "store";
 const REHEARSALS: &str = "rehearsals";
 const WAITING: &str = "Waiting for another process to prepare the engine";
 
 /// A Java that can write no archive is not asked at every start.
 const RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
-/// Each Java and each version of this program has an archive of its own, and each version its own pages.
+/// Each Java and each version of this program has an archive of its own, and each version its own store.
 const KEEP_CLASSES: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// The modification time of a bundle's jars, in seconds. Java refuses an archive if one has changed.
 const BUNDLE_TIME: Duration = Duration::from_secs(1_700_000_000);
@@ -99,8 +99,8 @@ impl Prepared {
                 Agent::find(&own).map_or_else(|| Agent::build(&own, &java, &jars), Ok)?
             }
         };
-        let shared_pages = bundled.iter().chain([&own]).map(|folder| folder.join(PAGES)).collect();
-        let jvm = Jvm { java, jars, agent, shared_pages };
+        let stores = bundled.iter().chain([&own]).map(|folder| folder.join(STORE)).collect();
+        let jvm = Jvm { java, jars, agent, stores };
         let is_being_packed = bundled.as_ref().is_some_and(|bundled| is_same_folder(bundled, &own));
         let bundled_classes = bundled.as_ref().map(|folder| folder.join(BUNDLED_CLASSES));
         let bundled_classes = bundled_classes.filter(|file| (is_being_packed || file.exists()) && is_as_packed(&jvm));
@@ -218,7 +218,7 @@ impl Prepared {
             }
             if file.extension().is_some_and(|it| it == "jsa") {
                 let _ = fs::remove_file(file);
-            } else if file.ends_with(PAGES) && !file.starts_with(&self.own) {
+            } else if file.ends_with(STORE) && !file.starts_with(&self.own) {
                 let _ = fs::remove_dir_all(file);
             }
         }
