@@ -83,6 +83,16 @@ fn one_that_was_loaded_by_hand_is_rebuilt_only_with_consent() {
 }
 
 #[apply(test!)]
+fn a_migration_that_is_saved_while_it_runs_is_run_again() {
+    let app = Sandbox::blog_on_wheels();
+    let save_once = "var edited = expandPath('/app/../edited.txt'); \
+        if (!fileExists(edited)) { fileWrite(edited, ''); fileAppend(getCurrentTemplatePath(), ' '); }";
+    migration(&app, "20260301000000", save_once, "");
+    let rebuilt = [(); 3].map(|()| run_spec(&app, "", 0)["rebuilt"].clone());
+    assert_eq!(rebuilt, [false, true, false]);
+}
+
+#[apply(test!)]
 fn the_app_starts_no_more_often_than_the_database_needs() {
     let app = Sandbox::blog_on_wheels();
     let note = |event: &str| format!("fileAppend(expandPath('/app/../events.txt'), '{event} ');");

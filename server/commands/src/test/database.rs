@@ -116,6 +116,8 @@ fn bring_up_to_date(runtime: &Runtime, mut ledger: Ledger, recorded_digest: &str
     stamp.digest = match outcome.failure {
         // Some databases keep the first half of a migration that failed.
         Some(_) if stamp.is_disposable => String::new(),
+        // As the files were before they ran, so that one which was saved meanwhile counts as changed.
+        None if outcome.pending.is_empty() => on_success.digest.clone(),
         _ => digest(runtime.app, |version| !outcome.pending.iter().any(|pending| pending == version)),
     };
     let is_stamped = match steps.is_empty() {
