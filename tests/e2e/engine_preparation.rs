@@ -180,6 +180,24 @@ fn lucees_tables_are_the_same_when_made_when_stored_and_when_damaged() {
 }
 
 #[apply(test!)]
+fn an_engine_loads_ahead_the_classes_that_the_first_one_used() {
+    let app = Sandbox::blog_on_wheels();
+    let shared = app.home().join("shared");
+    let run = |arguments: &[&str]| Run::of(app.command(arguments).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+    let in_new_engine = |code: &str| {
+        run(&["engine", "stop"]);
+        let mut eval = app.command(&["eval", code]);
+        eval.env(engine::PREPARED_VARIABLE, &shared).env("JDK_JAVA_OPTIONS", "-Xlog:class+load:file=classes.log");
+        Run::of(&mut eval).expect(0);
+    };
+    run(&["engine", "install"]);
+
+    in_new_engine("atn(1)");
+    in_new_engine("1");
+    wait_until(|| app.read("classes.log").contains("lucee.runtime.functions.math.Atn "));
+}
+
+#[apply(test!)]
 fn a_pdf_is_made_and_files_in_memory_last_for_one_command() {
     let app = Sandbox::blog_on_wheels();
     app.json(&["engine", "install"], 0);

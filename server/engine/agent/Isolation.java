@@ -54,6 +54,7 @@ public final class Isolation {
         Irreversible.takeRefusal();
         Schedules.clear();
         Leftovers.clear();
+        Preloader.keepList();
     }
 
     static void warn(String warning) {

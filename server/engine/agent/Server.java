@@ -73,7 +73,7 @@ public final class Server {
     }
 
     /** For what Lucee or the first job would wait for, on another processor. */
-    private static void inBackground(Runnable work) {
+    static void inBackground(Runnable work) {
         Thread thread = new Thread(work, "wheelsLspStart");
         thread.setDaemon(true);
         thread.start();

@@ -116,6 +116,9 @@ final class Weaver implements ClassFileTransformer {
         if (name == null || name.startsWith("org/objectweb/asm/") || name.startsWith("wheelslsp/agent/")) {
             return null;
         }
+        if (name.startsWith("lucee/")) {
+            Preloader.note(loader, name);
+        }
         List<Integer> matching = targetsIn(name);
         // Java, Lucee and compiled pages have no JDBC driver, and they are most of what is loaded.
         boolean mayBeDriver = loader != null && !name.startsWith("java/") && !name.startsWith("lucee/") && !Reflection.isCfml(name);

@@ -49,6 +49,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "OracleDriver.java",
     "PageTimes.java",
     "PassingDriver.java",
+    "Preloader.java",
     "Prologue.java",
     "Proxies.java",
     "Queries.java",

@@ -29,6 +29,11 @@ pub const OPTIONS: &[&str] = &[
     // Jobs are short, so a quick start matters more than peak speed.
     "-XX:TieredStopAtLevel=1",
     "-XX:C1MaxInlineSize=15",
+    // Methods are compiled sooner than by default, as the first job leaves a processor free for that.
+    "-XX:Tier0InvokeNotifyFreqLog=5",
+    "-XX:Tier3InvocationThreshold=100",
+    "-XX:Tier3MinInvocationThreshold=50",
+    "-XX:Tier3CompileThreshold=1000",
     "-XX:Tier3BackEdgeThreshold=8000",
     "-XX:+UseSerialGC",
     // With less, or with each thread taking megabytes of it at a time, a start has to collect garbage.
