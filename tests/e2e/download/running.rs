@@ -25,7 +25,7 @@ pub fn nothing_is_prepared_twice(machine: &Machine) {
     for name in ["agent.jar", "lucee.zip"] {
         assert!(has(&bundled, name) && !has(&own, name), "{name}");
     }
-    let pages_in = |folder| files_in(folder).iter().filter(|file| file.parent().unwrap().ends_with("pages")).count();
+    let pages_in = |folder| files_in(folder).iter().filter(|file| file.extension() == Some("page".as_ref())).count();
     assert!(pages_in(&bundled) > 100 && pages_in(&own) < 10, "{} and {}", pages_in(&bundled), pages_in(&own));
     let code = "[createObject('java', 'java.lang.Runtime').version().feature(), \
                 createObject('java', 'java.lang.management.ManagementFactory').getRuntimeMXBean().getInputArguments().toString()]";
