@@ -179,6 +179,45 @@ fn lucees_tables_are_the_same_when_made_when_stored_and_when_damaged() {
     assert_eq!(stored(), whole);
 }
 
+/// Without the hook in the driver, the table would outlast a job. Without that in Java's class, the variable is missing.
+const GUARDED: &str = "queryExecute('CREATE TABLE probes (id INTEGER)', {}, { datasource: get('dataSourceName') }); \
+                       createObject('java', 'java.lang.System').getenv('PROBE')";
+
+#[apply(test!)]
+fn hooks_hold_when_classes_are_woven_when_stored_and_when_damaged() {
+    let app = Sandbox::blog_on_wheels();
+    let shared = app.home().join("shared");
+    let run = |arguments: &[&str]| Run::of(app.command(arguments).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+    let check_new_engine = || {
+        run(&["engine", "stop"]);
+        run(&["eval", "1"]);
+        for value in ["one", "two"] {
+            let mut eval = app.command(&["eval", "--json", GUARDED]);
+            eval.env(engine::PREPARED_VARIABLE, &shared).env("PROBE", value);
+            assert_eq!(Run::of(&mut eval).expect(0).json()["value"], value);
+        }
+    };
+    let stored = || -> Vec<(PathBuf, fs::Metadata)> {
+        let files = files_in(&shared).into_iter().filter(|file| file.extension().is_some_and(|it| it == "woven"));
+        files.map(|file| (shared.join(&file), fs::metadata(shared.join(file)).unwrap())).collect()
+    };
+    let times = || -> Vec<_> { stored().into_iter().map(|(file, it)| (file, it.modified().unwrap())).collect() };
+    let sizes = || -> Vec<_> { stored().into_iter().map(|(file, it)| (file, it.len())).collect() };
+    run(&["engine", "install"]);
+
+    check_new_engine();
+    let (written, whole) = (times(), sizes());
+    assert!(whole.len() > 10);
+    check_new_engine();
+    assert_eq!(times(), written);
+
+    for (file, length) in &whole {
+        fs::File::options().write(true).open(file).unwrap().set_len(length / 2).unwrap();
+    }
+    check_new_engine();
+    assert_eq!(sizes(), whole);
+}
+
 #[apply(test!)]
 fn an_engine_loads_ahead_the_classes_that_the_first_one_used() {
     let app = Sandbox::blog_on_wheels();

@@ -55,6 +55,7 @@ public final class Isolation {
         Schedules.clear();
         Leftovers.clear();
         Preloader.keepList();
+        WovenClasses.keepNew();
     }
 
     static void warn(String warning) {

@@ -128,8 +128,11 @@ final class Weaver implements ClassFileTransformer {
                 matching.add(index);
             }
         }
+        if (matching.isEmpty()) {
+            return null;
+        }
         try {
-            return matching.isEmpty() ? null : weave(bytes.clone(), matching);
+            return WovenClasses.findOrMake(bytes, matching, () -> weave(bytes.clone(), matching));
         } catch (RuntimeException error) {
             error.printStackTrace();
             // The JVM would load the class unguarded. This it cannot load at all.

@@ -72,6 +72,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "Timeouts.java",
     "Watcher.java",
     "Weaver.java",
+    "WovenClasses.java",
 ];
 
 pub const RESOURCES: [(&str, &str); 2] = [

@@ -16,15 +16,19 @@ pub struct ClassArchive<'a> {
 
 /// With these, Java ends at once if the archive is damaged or was made for other files.
 pub fn options_to_read(java: &Path, archive: ClassArchive) -> Vec<OsString> {
-    let (name, insist) = if has_aot_cache(java) {
-        ("-XX:AOTCache=", "-XX:AOTMode=on")
-    } else {
-        ("-XX:SharedArchiveFile=", "-Xshare:on")
-    };
-    let verify = (!archive.is_verified).then(|| "-XX:+VerifySharedSpaces".into());
     // At a random address, Java would have to rewrite most of the archive, and engines could not share its memory.
-    let in_place = [UNLOCK, "-XX:ArchiveRelocationMode=0"].map(OsString::from);
-    [path_option(name, archive.file), insist.into()].into_iter().chain(in_place).chain(verify).collect()
+    let mut options = vec![UNLOCK.into(), "-XX:ArchiveRelocationMode=0".into()];
+    if has_aot_cache(java) {
+        options.extend([path_option("-XX:AOTCache=", archive.file), "-XX:AOTMode=on".into()]);
+        // Java would begin by compiling each method that the rehearsal compiled, whether or not a job needs it.
+        options.push("-XX:-AOTReplayTraining".into());
+    } else {
+        options.extend([path_option("-XX:SharedArchiveFile=", archive.file), "-Xshare:on".into()]);
+    }
+    if !archive.is_verified {
+        options.push("-XX:+VerifySharedSpaces".into());
+    }
+    options
 }
 
 /// Java writes the archive as it ends.

@@ -52,6 +52,8 @@ pub const OPTIONS: &[&str] = &[
     "--add-modules=java.instrument",
     // Otherwise Java generates classes for the methods that Lucee calls by reflection.
     "-Djdk.reflect.useNativeAccessorOnly=true",
+    // Otherwise Lucee's OSGi framework starts a pool of threads for each bundle that it resolves.
+    "-Dfelix.resolver.parallelism=1",
     "-Djava.awt.headless=true",
     "-Dfile.encoding=UTF-8",
     "-Dlucee.enable.bundle.download=false",
