@@ -11,7 +11,7 @@ use crate::{
     timing::{medians, time},
 };
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 15;
 
 /// With the engine stopped, and the per-user folder kept.
 pub fn cold(programs: [&str; 2]) -> [f64; 2] {

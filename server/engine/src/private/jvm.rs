@@ -36,16 +36,19 @@ pub const OPTIONS: &[&str] = &[
     "-XX:Tier3CompileThreshold=1000",
     "-XX:Tier3BackEdgeThreshold=8000",
     "-XX:+UseSerialGC",
-    // With less, or with each thread taking megabytes of it at a time, a start has to collect garbage.
-    "-Xmn288m",
+    // Collecting garbage three times in a start is quicker than getting fresh memory for all of it from the system.
+    "-XX:NewSize=64m",
+    // Otherwise each thread takes megabytes of that at a time.
     "-XX:TLABSize=128k",
     "-XX:-ResizeTLAB",
-    // Touching that much memory in small pages would cost as much. Other systems refuse the option.
+    // Fresh memory costs more in small pages. Other systems refuse the option.
     #[cfg(target_os = "linux")]
     "-XX:+UseTransparentHugePages",
     // Java also collects garbage when a part of either of these fills.
     "-XX:MetaspaceSize=128m",
     "-XX:ReservedCodeCacheSize=240m",
+    // Otherwise Java keeps a file of counters for monitoring tools.
+    "-XX:-UsePerfData",
     "-XX:+ExitOnOutOfMemoryError",
     "-Xmx1g",
     // `-javaagent` implies it, and an archive must be made with the same modules.
