@@ -3,6 +3,7 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    time::SystemTime,
 };
 
 use serde_json::Value;
@@ -90,6 +91,43 @@ fn a_first_start_prepares_later_ones_and_damage_is_harmless() {
     assert!(fourth.uses_archive && !prepared(&user, "zip").is_empty());
 }
 
+/// A folder of prepared things that only one test uses, so that its store starts empty.
+struct OwnPrepared(PathBuf);
+
+impl OwnPrepared {
+    /// Without installing, the background would still be preparing when the folder is deleted.
+    fn install(app: &Sandbox) -> Self {
+        let own = Self(app.home().join("shared"));
+        own.run(app, &["engine", "install"], &[]);
+        own
+    }
+
+    fn run(&self, app: &Sandbox, arguments: &[&str], variables: &[(&str, &str)]) -> Run {
+        let mut command = app.command(arguments);
+        Run::of(command.env(engine::PREPARED_VARIABLE, &self.0).envs(variables.iter().copied())).expect(0)
+    }
+
+    fn files(&self, extensions: &[&str]) -> Vec<PathBuf> {
+        let is_wanted =
+            |file: &PathBuf| extensions.iter().any(|wanted| file.extension().is_some_and(|it| it == *wanted));
+        files_in(&self.0).into_iter().filter(is_wanted).map(|file| self.0.join(file)).collect()
+    }
+}
+
+fn with_sizes(files: Vec<PathBuf>) -> Vec<(PathBuf, u64)> {
+    files.into_iter().map(|file| (file.clone(), fs::metadata(file).unwrap().len())).collect()
+}
+
+fn with_times(files: Vec<PathBuf>) -> Vec<(PathBuf, SystemTime)> {
+    files.into_iter().map(|file| (file.clone(), fs::metadata(file).unwrap().modified().unwrap())).collect()
+}
+
+fn cut_in_half(files: &[(PathBuf, u64)]) {
+    for (file, length) in files {
+        fs::File::options().write(true).open(file).unwrap().set_len(length / 2).unwrap();
+    }
+}
+
 /// With one more component in its Wheels, so that a test can tell which text ran.
 fn with_marked_wheels(mark: &str) -> Sandbox {
     let app = Sandbox::blog_on_wheels();
@@ -104,18 +142,12 @@ fn mark_wheels(app: &Sandbox, mark: &str) {
 #[apply(test!)]
 fn wheels_is_compiled_once_for_all_apps_and_again_when_it_differs() {
     let (first, second, edited) = (with_marked_wheels("one"), with_marked_wheels("one"), with_marked_wheels("two"));
-    let shared = first.home().join("shared");
+    let own = OwnPrepared::install(&first);
     let eval = |app: &Sandbox, variables: &[(&str, &str)]| {
-        let mut command = app.command(&["eval", "--json", "serializeJSON(new wheels.Marked().mark())"]);
-        command.env(engine::PREPARED_VARIABLE, &shared).envs(variables.iter().copied());
-        Run::of(&mut command).expect(0).json()["value"].as_str().unwrap().to_owned()
+        let run = own.run(app, &["eval", "--json", "serializeJSON(new wheels.Marked().mark())"], variables);
+        run.json()["value"].as_str().unwrap().to_owned()
     };
-    let pages = || -> Vec<PathBuf> {
-        let files = files_in(&shared).into_iter().filter(|file| file.extension().is_some_and(|it| it == "page"));
-        files.map(|file| shared.join(file)).collect()
-    };
-    // Otherwise the background would still be preparing when the folder is deleted.
-    Run::of(first.command(&["engine", "install"]).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+    let pages = || own.files(&["page"]);
 
     assert_eq!(eval(&first, &[]), r#"{"KEY":"one"}"#);
     let after_first = pages();
@@ -152,18 +184,12 @@ const TABLES: &str = "
 #[apply(test!)]
 fn lucees_tables_are_the_same_when_made_when_stored_and_when_damaged() {
     let app = Sandbox::blog_on_wheels();
-    let shared = app.home().join("shared");
-    let run = |arguments: &[&str]| Run::of(app.command(arguments).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+    let own = OwnPrepared::install(&app);
     let tables_of_new_engine = || {
-        run(&["engine", "stop"]);
-        run(&["eval", "--json", TABLES]).json()["value"].clone()
+        own.run(&app, &["engine", "stop"], &[]);
+        own.run(&app, &["eval", "--json", TABLES], &[]).json()["value"].clone()
     };
-    let stored = || -> Vec<(PathBuf, u64)> {
-        let is_table = |file: &PathBuf| file.extension().is_some_and(|it| it == "events" || it == "locales");
-        let files = files_in(&shared).into_iter().filter(is_table).map(|file| shared.join(file));
-        files.map(|file| (file.clone(), fs::metadata(file).unwrap().len())).collect()
-    };
-    run(&["engine", "install"]);
+    let stored = || with_sizes(own.files(&["events", "locales"]));
 
     let made = tables_of_new_engine();
     assert_eq!(made["started"], made["made"]);
@@ -172,9 +198,7 @@ fn lucees_tables_are_the_same_when_made_when_stored_and_when_damaged() {
     assert!(whole.len() > 3);
     assert_eq!(tables_of_new_engine(), made);
 
-    for (file, length) in &whole {
-        fs::File::options().write(true).open(file).unwrap().set_len(length / 2).unwrap();
-    }
+    cut_in_half(&whole);
     assert_eq!(tables_of_new_engine(), made);
     assert_eq!(stored(), whole);
 }
@@ -186,50 +210,36 @@ const GUARDED: &str = "queryExecute('CREATE TABLE probes (id INTEGER)', {}, { da
 #[apply(test!)]
 fn hooks_hold_when_classes_are_woven_when_stored_and_when_damaged() {
     let app = Sandbox::blog_on_wheels();
-    let shared = app.home().join("shared");
-    let run = |arguments: &[&str]| Run::of(app.command(arguments).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+    let own = OwnPrepared::install(&app);
     let check_new_engine = || {
-        run(&["engine", "stop"]);
-        run(&["eval", "1"]);
+        own.run(&app, &["engine", "stop"], &[]);
+        own.run(&app, &["eval", "1"], &[]);
         for value in ["one", "two"] {
-            let mut eval = app.command(&["eval", "--json", GUARDED]);
-            eval.env(engine::PREPARED_VARIABLE, &shared).env("PROBE", value);
-            assert_eq!(Run::of(&mut eval).expect(0).json()["value"], value);
+            let eval = own.run(&app, &["eval", "--json", GUARDED], &[("PROBE", value)]);
+            assert_eq!(eval.json()["value"], value);
         }
     };
-    let stored = || -> Vec<(PathBuf, fs::Metadata)> {
-        let files = files_in(&shared).into_iter().filter(|file| file.extension().is_some_and(|it| it == "woven"));
-        files.map(|file| (shared.join(&file), fs::metadata(shared.join(file)).unwrap())).collect()
-    };
-    let times = || -> Vec<_> { stored().into_iter().map(|(file, it)| (file, it.modified().unwrap())).collect() };
-    let sizes = || -> Vec<_> { stored().into_iter().map(|(file, it)| (file, it.len())).collect() };
-    run(&["engine", "install"]);
+    let woven = || own.files(&["woven"]);
 
     check_new_engine();
-    let (written, whole) = (times(), sizes());
+    let (written, whole) = (with_times(woven()), with_sizes(woven()));
     assert!(whole.len() > 10);
     check_new_engine();
-    assert_eq!(times(), written);
+    assert_eq!(with_times(woven()), written);
 
-    for (file, length) in &whole {
-        fs::File::options().write(true).open(file).unwrap().set_len(length / 2).unwrap();
-    }
+    cut_in_half(&whole);
     check_new_engine();
-    assert_eq!(sizes(), whole);
+    assert_eq!(with_sizes(woven()), whole);
 }
 
 #[apply(test!)]
 fn an_engine_loads_ahead_the_classes_that_the_first_one_used() {
     let app = Sandbox::blog_on_wheels();
-    let shared = app.home().join("shared");
-    let run = |arguments: &[&str]| Run::of(app.command(arguments).env(engine::PREPARED_VARIABLE, &shared)).expect(0);
+    let own = OwnPrepared::install(&app);
     let in_new_engine = |code: &str| {
-        run(&["engine", "stop"]);
-        let mut eval = app.command(&["eval", code]);
-        eval.env(engine::PREPARED_VARIABLE, &shared).env("JDK_JAVA_OPTIONS", "-Xlog:class+load:file=classes.log");
-        Run::of(&mut eval).expect(0);
+        own.run(&app, &["engine", "stop"], &[]);
+        own.run(&app, &["eval", code], &[("JDK_JAVA_OPTIONS", "-Xlog:class+load:file=classes.log")]);
     };
-    run(&["engine", "install"]);
 
     in_new_engine("atn(1)");
     in_new_engine("1");
