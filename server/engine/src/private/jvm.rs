@@ -36,7 +36,7 @@ pub const OPTIONS: &[&str] = &[
     "-XX:Tier3CompileThreshold=1000",
     "-XX:Tier3BackEdgeThreshold=8000",
     "-XX:+UseSerialGC",
-    // Collecting garbage three times in a start is quicker than getting fresh memory for all of it from the system.
+    // With more, a start would trade collecting garbage for waiting on fresh memory, and the engine would keep that.
     "-XX:NewSize=64m",
     // Otherwise each thread takes megabytes of that at a time.
     "-XX:TLABSize=128k",
@@ -55,7 +55,7 @@ pub const OPTIONS: &[&str] = &[
     "--add-modules=java.instrument",
     // Otherwise Java generates classes for the methods that Lucee calls by reflection.
     "-Djdk.reflect.useNativeAccessorOnly=true",
-    // Otherwise Lucee's OSGi framework starts a pool of threads for each bundle that it resolves.
+    // Otherwise Lucee's OSGi framework resolves bundles in a pool of threads, which slows a start.
     "-Dfelix.resolver.parallelism=1",
     "-Djava.awt.headless=true",
     "-Dfile.encoding=UTF-8",
