@@ -30,6 +30,13 @@ struct Start {
     answer: Value,
     uses_archive: bool,
     has_mark: bool,
+    is_core_compressed: bool,
+}
+
+fn is_core_compressed(lucee: &Path) -> bool {
+    let core = fs::File::open(lucee.join(format!("patches/{}.lco", engine::LUCEE_VERSION))).unwrap();
+    let mut core = zip::ZipArchive::new(core).unwrap();
+    core.by_name("lucee/runtime/PageContextImpl.class").unwrap().compression() != zip::CompressionMethod::Stored
 }
 
 fn start_new_app(user: &Sandbox) -> Start {
@@ -38,9 +45,9 @@ fn start_new_app(user: &Sandbox) -> Start {
     let uses_archive = run(user, &app, &["eval", USES_ARCHIVE])["value"] == true;
     let status = run(user, &app, &["engine", "status"]);
     let log = Path::new(status["engines"][0]["log"].as_str().unwrap());
-    let has_mark = log.with_file_name("lucee-server").join(MARK).exists();
+    let lucee = log.with_file_name("lucee-server");
     run(user, &app, &["engine", "stop"]);
-    Start { answer, uses_archive, has_mark }
+    Start { answer, uses_archive, has_mark: lucee.join(MARK).exists(), is_core_compressed: is_core_compressed(&lucee) }
 }
 
 fn prepared(user: &Sandbox, extension: &str) -> Vec<PathBuf> {
@@ -62,7 +69,7 @@ fn a_first_start_prepares_later_ones_and_damage_is_harmless() {
     let user = Sandbox::empty();
     let first = start_new_app(&user);
     assert_eq!(first.answer.as_array().unwrap()[..4], [Value::from("&lt;"), true.into(), 3.into(), "set".into()]);
-    assert!(!first.uses_archive);
+    assert!(!first.uses_archive && first.is_core_compressed);
 
     // Its header is written last.
     wait_until(|| prepared(&user, "jsa").iter().any(|file| fs::read(file).unwrap().first().is_some_and(|it| *it != 0)));
@@ -74,7 +81,7 @@ fn a_first_start_prepares_later_ones_and_damage_is_harmless() {
     snapshot.finish().unwrap();
     let second = start_new_app(&user);
     assert_eq!(second.answer, first.answer);
-    assert!(second.has_mark && second.uses_archive);
+    assert!(second.has_mark && second.uses_archive && !second.is_core_compressed);
 
     let files: Vec<_> = ["jsa", "zip"].iter().flat_map(|extension| prepared(&user, extension)).collect();
     assert_eq!(files.len(), 2);
@@ -244,6 +251,14 @@ fn an_engine_loads_ahead_the_classes_that_the_first_one_used() {
     in_new_engine("atn(1)");
     in_new_engine("1");
     wait_until(|| app.read("classes.log").contains("lucee.runtime.functions.math.Atn "));
+}
+
+#[apply(test!)]
+fn lucee_has_tomcats_context_although_it_starts_beside_it() {
+    let app = Sandbox::blog_on_wheels();
+    let code = "context = getPageContext().getServletContext(); \
+                [left(context.getServerInfo(), 13), fileExists(context.getRealPath('/index.cfm'))]";
+    assert_eq!(app.json(&["eval", code], 0)["value"], serde_json::json!(["Apache Tomcat", true]));
 }
 
 #[apply(test!)]

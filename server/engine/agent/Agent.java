@@ -17,6 +17,7 @@ public final class Agent {
     private static final String CONNECT = "(Ljava/lang/String;Ljava/util/Properties;)Ljava/sql/Connection;";
     private static final String CONNECT_AS_USER = "(Ljava/lang/String;Ljava/lang/String;)Ljava/sql/Connection;";
     private static final String APP_SETTINGS = "lucee/runtime/functions/system/GetApplicationSettings";
+    private static final String BUNDLE_LOADER = "lucee/loader/osgi/BundleLoader";
     private static final String LOCALES = "lucee/runtime/i18n/LocaleFactory";
     private static final String XML_READER = "lucee/runtime/text/xml/XMLUtil.createXMLReader";
 
@@ -65,6 +66,7 @@ public final class Agent {
             Target.callFrom(APP_SETTINGS, "lucee/commons/date/TimeZoneUtil.toString", Shortcuts::nameTimeZone),
             Target.callFrom("lucee/transformer/library/function/FunctionLibFactory", XML_READER, LibraryReader::create),
             Target.callFrom("lucee/transformer/library/tag/TagLibFactory", XML_READER, LibraryReader::create),
+            Target.callFrom(BUNDLE_LOADER, BUNDLE_LOADER + ".loadBundleInfo", Shortcuts::leaveBundleUnread),
             Target.in("org/apache/felix/framework/util/MultiReleaseContent", "wrap(", Shortcuts::readCoreDirectly));
 
     public static void premain(String options, Instrumentation instrumentation) throws Exception {

@@ -8,8 +8,10 @@ import java.util.Optional;
 final class Preloader {
     private static final String STORED = "first.classes";
     private static final String FIRST_CLASS = "lucee/runtime/engine/CFMLEngineImpl";
-    /** A start and a run of specs need about a thousand. */
-    private static final int MAX_CLASSES = 1300;
+    /** The engine that makes the list compiles much, and a later one may compile nothing. */
+    private static final String COMPILER = "lucee/transformer/";
+    /** A start and a run of specs need about 700. */
+    private static final int MAX_CLASSES = 1000;
 
     /** The loader of the core, if this engine is the one that makes the list. */
     private static ClassLoader watched;
@@ -22,7 +24,7 @@ final class Preloader {
             Optional<String> stored = Store.findText(STORED);
             stored.ifPresent(list -> Server.inBackground(() -> load(list, loader)));
             watched = stored.isPresent() ? null : loader;
-        } else if (watched != null && loader == watched && names.size() < MAX_CLASSES) {
+        } else if (watched != null && loader == watched && names.size() < MAX_CLASSES && !name.startsWith(COMPILER)) {
             names.add(name.replace('/', '.'));
         }
     }

@@ -7,7 +7,6 @@ import java.util.concurrent.CompletableFuture;
 import lucee.loader.engine.CFMLEngineFactory;
 import org.apache.catalina.Lifecycle;
 import org.apache.catalina.LifecycleException;
-import org.apache.catalina.Wrapper;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.Tomcat;
@@ -17,6 +16,8 @@ import org.sqlite.SQLiteJDBCLoader;
 
 /** The engine's main class: Tomcat with Lucee as its only servlet. Reading the same from XML takes a fifth of a start. */
 public final class Server {
+    static final String SERVLET = "lucee";
+
     public static void main(String[] arguments) {
         try {
             start().getServer().await();
@@ -29,10 +30,11 @@ public final class Server {
 
     static Tomcat start() throws IOException, LifecycleException {
         CompletableFuture<Void> weaving = CompletableFuture.runAsync(Weaver::weaveLoadedClasses, Server::inBackground);
-        weaving.thenRunAsync(Server::loadSqlite, Server::inBackground);
+        String folder = System.getProperty("catalina.base");
+        EarlyStart earlyStart = new EarlyStart(folder);
+        earlyStart.begin();
 
         Registry.disableRegistry();
-        String folder = System.getProperty("catalina.base");
         Tomcat tomcat = new Tomcat();
         tomcat.setBaseDir(folder);
         tomcat.getEngine().setName("Catalina");
@@ -60,15 +62,16 @@ public final class Server {
         tomcat.getHost().addChild(context);
         context.setIgnoreAnnotations(true);
         context.setFailCtxIfServletStartFails(true);
-        Wrapper lucee = Tomcat.addServlet(context, "lucee", "lucee.loader.servlet.jakarta.CFMLServlet");
-        lucee.addInitParameter("lucee-server-directory", folder);
-        lucee.setLoadOnStartup(1);
-        context.addServletMappingDecoded("/wheelslsp/index.cfm/*", "lucee");
+        context.addServletContainerInitializer(earlyStart, null);
+        Tomcat.addServlet(context, SERVLET, "lucee.loader.servlet.jakarta.CFMLServlet").setLoadOnStartup(1);
+        context.addServletMappingDecoded("/wheelslsp/index.cfm/*", SERVLET);
 
         tomcat.start();
         if (!context.getState().isAvailable()) {
             throw new LifecycleException("Lucee did not start.");
         }
+        // Until here, every processor of a small machine was busy.
+        inBackground(Server::loadSqlite);
         return tomcat;
     }
 

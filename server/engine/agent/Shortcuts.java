@@ -22,6 +22,11 @@ final class Shortcuts {
         return bundle.hasEntry("lucee/runtime/PageContextImpl.class") ? bundle : PROCEED;
     }
 
+    /** Lucee finds each bundle that its core needs by the file's name, and would still open all the others. */
+    static Object leaveBundleUnread(Object jar, Object[] arguments) {
+        return jar.toString();
+    }
+
     /** SQLite's driver would compare the library that it has just unpacked, one byte at a time. */
     static Object trustCopy(Object self, Object[] streams) {
         return true;

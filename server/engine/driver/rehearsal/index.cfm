@@ -3,9 +3,6 @@
 if (getHttpRequestData(false).method == "HEAD") {
 	abort;
 }
-for (name in ["Job", "Boot", "Datasources", "AppDatabase", "Cleaner", "SettingsProbe", "Values"]) {
-	getComponentMetadata("wheelslsp." & name);
-}
 page = getPageContext();
 lock name="rehearsal" timeout=60 {
 	page.getConfig().getApplicationListener().onRequest(page, page.getPageSource("/wheelslsp/rehearsal/page.cfm"), nullValue());

@@ -34,6 +34,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "Dispatch.java",
     "Driver.java",
     "Drivers.java",
+    "EarlyStart.java",
     "Environment.java",
     "FilesRun.java",
     "H2.java",

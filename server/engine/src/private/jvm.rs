@@ -34,16 +34,15 @@ pub const OPTIONS: &[&str] = &[
     "-XX:Tier3InvocationThreshold=100",
     "-XX:Tier3MinInvocationThreshold=50",
     "-XX:Tier3CompileThreshold=1000",
-    "-XX:Tier3BackEdgeThreshold=8000",
+    // Not below 10,000, or Java compiles a huge method of Lucee for the sake of a loop that runs once.
+    "-XX:Tier3BackEdgeThreshold=12000",
     "-XX:+UseSerialGC",
-    // With more, a start would trade collecting garbage for waiting on fresh memory, and the engine would keep that.
-    "-XX:NewSize=64m",
+    // A start then collects garbage once. With more, it would wait for fresh memory, and the engine would keep that.
+    "-XX:NewSize=96m",
+    "-XX:SurvivorRatio=14",
     // Otherwise each thread takes megabytes of that at a time.
     "-XX:TLABSize=128k",
     "-XX:-ResizeTLAB",
-    // Fresh memory costs more in small pages. Other systems refuse the option.
-    #[cfg(target_os = "linux")]
-    "-XX:+UseTransparentHugePages",
     // Java also collects garbage when a part of either of these fills.
     "-XX:MetaspaceSize=128m",
     "-XX:ReservedCodeCacheSize=240m",

@@ -13,7 +13,7 @@ use std::{
 use ignore::WalkBuilder;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
-use zip::{ZipArchive, ZipWriter, write::SimpleFileOptions};
+use zip::{CompressionMethod, ZipArchive, ZipWriter, write::SimpleFileOptions};
 
 const COPIES: &str = "copies.json";
 const CONFIG: &str = "context/.CFConfig.json";
@@ -22,6 +22,8 @@ const OWN_FILES: [&str; 5] = ["felix-cache", "context/cfclasses", "context/id", 
 const OWN_SETTINGS: [&str; 2] = ["mappings", "salt"];
 /// Lucee's core and extensions are zips inside its jar.
 const INNER_ZIPS: [&str; 2] = [".lco", ".lex"];
+/// How the paths begin of Lucee's core and its logging. Every start reads over a thousand classes from these zips.
+const READ_AT_START: [&str; 2] = ["patches/", "bundles/org.lucee.log4j-"];
 /// A smaller file is quicker to take from the snapshot itself.
 const SMALLEST_COPY: usize = 16_000;
 
@@ -90,9 +92,14 @@ fn copy_from_entry(jar: &mut ZipArchive<impl Read + Seek>, copies: &[Copy], fold
     let entry = read(jar, &copies[0].0.entry)?;
     for alike in copies.chunk_by(|one, other| one.0 == other.0) {
         let (origin, first) = (&alike[0].0, folder.join(&alike[0].1));
-        match &origin.inner {
-            Some(inner) => fs::write(&first, read(&mut ZipArchive::new(Cursor::new(&entry))?, inner)?)?,
-            None => fs::write(&first, &entry)?,
+        let bytes = match &origin.inner {
+            Some(inner) => &read(&mut ZipArchive::new(Cursor::new(&entry))?, inner)?,
+            None => &entry,
+        };
+        if READ_AT_START.iter().any(|start| alike[0].1.starts_with(start)) {
+            fs::write(&first, uncompressed(bytes)?)?;
+        } else {
+            fs::write(&first, bytes)?;
         }
         for path in alike[1..].iter().map(|(_, name)| folder.join(name)) {
             // Some file systems have no links.
@@ -100,6 +107,19 @@ fn copy_from_entry(jar: &mut ZipArchive<impl Read + Seek>, copies: &[Copy], fold
         }
     }
     Ok(())
+}
+
+/// The same zip, with entries that need no inflating.
+fn uncompressed(zip: &[u8]) -> io::Result<Vec<u8>> {
+    let (mut source, mut copy) = (ZipArchive::new(Cursor::new(zip))?, ZipWriter::new(Cursor::new(Vec::new())));
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    for index in 0..source.len() {
+        let mut entry = source.by_index(index)?;
+        let options = options.last_modified_time(entry.last_modified().unwrap_or_default());
+        copy.start_file(entry.name()?, options)?;
+        io::copy(&mut entry, &mut copy)?;
+    }
+    Ok(copy.finish()?.into_inner())
 }
 
 /// By size and checksum.

@@ -1,0 +1,63 @@
+package wheelslsp.agent;
+
+import jakarta.servlet.ServletConfig;
+import jakarta.servlet.ServletContainerInitializer;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletException;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import lucee.loader.engine.CFMLEngineFactory;
+import org.apache.catalina.webresources.TomcatURLStreamHandlerFactory;
+
+/** Starts Lucee beside Tomcat, and not after it. Lucee needs Tomcat's context only for its last step. */
+final class EarlyStart implements ServletConfig, ServletContainerInitializer {
+    private final Map<String, String> parameters;
+    private final CompletableFuture<ServletContext> context = new CompletableFuture<>();
+    private final FutureTask<?> lucee = new FutureTask<>(() -> CFMLEngineFactory.getInstance(this));
+
+    EarlyStart(String folder) {
+        parameters = Map.of("lucee-server-directory", folder);
+    }
+
+    void begin() {
+        // Java takes one such factory. Lucee's can wrap Tomcat's, but Tomcat fails if it comes second.
+        TomcatURLStreamHandlerFactory.register();
+        Server.inBackground(lucee);
+    }
+
+    /** Tomcat calls this before it loads Lucee's servlet, which then finds Lucee up. */
+    @Override
+    public void onStartup(Set<Class<?>> classes, ServletContext started) throws ServletException {
+        context.complete(started);
+        try {
+            lucee.get();
+        } catch (ExecutionException | InterruptedException error) {
+            throw new ServletException(error);
+        }
+    }
+
+    @Override
+    public ServletContext getServletContext() {
+        return context.join();
+    }
+
+    @Override
+    public String getServletName() {
+        return Server.SERVLET;
+    }
+
+    @Override
+    public String getInitParameter(String name) {
+        return parameters.get(name);
+    }
+
+    @Override
+    public Enumeration<String> getInitParameterNames() {
+        return Collections.enumeration(parameters.keySet());
+    }
+}
