@@ -37,7 +37,7 @@ public final class Rehearsal {
                 ProcessHandle caller = ProcessHandle.current().parent().orElse(null);
                 Threads.waitUntil(() -> caller == null || !caller.isAlive() || hasLost(caller), LONGEST_WAIT_MILLIS);
             }
-            rehearse(Path.of(System.getProperty("catalina.base")));
+            rehearse(Path.of(Server.FOLDER));
             status = 0;
         } catch (Exception | LinkageError error) {
             error.printStackTrace();
@@ -53,6 +53,7 @@ public final class Rehearsal {
 
     private static void rehearse(Path folder) throws Exception {
         int port = Server.start().getConnector().getLocalPort();
+        Server.inBackground(Watchdog::watch);
         URI page = URI.create("http://127.0.0.1:" + port + "/");
         try (InputStream answer = page.toURL().openConnection(Proxy.NO_PROXY).getInputStream()) {
             answer.transferTo(System.out);

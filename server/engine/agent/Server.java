@@ -16,11 +16,14 @@ import org.sqlite.SQLiteJDBCLoader;
 
 /** The engine's main class: Tomcat with Lucee as its only servlet. Reading the same from XML takes a fifth of a start. */
 public final class Server {
+    static final String FOLDER = System.getProperty("catalina.base");
     static final String SERVLET = "lucee";
 
     public static void main(String[] arguments) {
         try {
-            start().getServer().await();
+            start();
+            Files.writeString(Path.of(FOLDER, "ready"), "");
+            Watchdog.watch();
         } catch (IOException | LifecycleException | RuntimeException error) {
             error.printStackTrace();
             // Lucee's threads would keep Java running.
@@ -30,13 +33,12 @@ public final class Server {
 
     static Tomcat start() throws IOException, LifecycleException {
         CompletableFuture<Void> weaving = CompletableFuture.runAsync(Weaver::weaveLoadedClasses, Server::inBackground);
-        String folder = System.getProperty("catalina.base");
-        EarlyStart earlyStart = new EarlyStart(folder);
+        EarlyStart earlyStart = new EarlyStart(FOLDER);
         earlyStart.begin();
 
         Registry.disableRegistry();
         Tomcat tomcat = new Tomcat();
-        tomcat.setBaseDir(folder);
+        tomcat.setBaseDir(FOLDER);
         tomcat.getEngine().setName("Catalina");
         tomcat.getHost().setAutoDeploy(false);
         tomcat.getHost().getPipeline().addValve(new RewriteValve());
@@ -56,7 +58,7 @@ public final class Server {
         StandardContext context = new StandardContext();
         context.setPath("");
         // On Java's command line, Windows would lose the letters that its code page lacks.
-        context.setDocBase(Files.readString(Path.of(folder, "web-root")));
+        context.setDocBase(Files.readString(Path.of(FOLDER, "web-root")));
         // Tomcat expects a listener to read `web.xml`, and to say so.
         context.addLifecycleListener(event -> context.setConfigured(true));
         tomcat.getHost().addChild(context);

@@ -13,7 +13,6 @@ component {
 		this.order = deserializeJSON(fileRead(path & ".order", "utf-8"));
 		fileDelete(path & ".order");
 		variables.secrets = this.order.secrets;
-		variables.clientProcess = createObject("java", "java.lang.ProcessHandle").of(this.order.clientPid);
 		return this;
 	}
 
@@ -151,7 +150,7 @@ component {
 	}
 
 	boolean function clientIsAlive() {
-		return clientProcess.isPresent() && clientProcess.get().isAlive();
+		return agent("Watchdog").hasClient();
 	}
 
 	boolean function isCancelled() {

@@ -1,6 +1,12 @@
 <cfscript>
 // The engine's only entrance: a status check, a job, or a page that a running job asks its own app for.
+if (!server.keyExists("wheelsLsp")) {
+	folder = server.system.properties["catalina.base"];
+	launch = deserializeJSON(fileRead(folder & "/launch.json", "utf-8"));
+	structAppend(server, {wheelsLsp: {folder: folder, launch: launch}}, false);
+}
 engine = server.wheelsLsp;
+watchdog = createObject("java", "wheelslsp.agent.Watchdog");
 headers = getHttpRequestData(false).headers;
 createObject("java", "wheelslsp.agent.Leftovers").clearThread(getPageContext());
 
@@ -14,7 +20,7 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 	}
 } else if (!headers.keyExists("X-Wheels-Lsp-Job")) {
 	if (headers.keyExists("X-Wheels-Lsp-Keep-Alive")) {
-		engine.lastUsed = getTickCount();
+		watchdog.keepAlive();
 	}
 	writeOutput(serializeJSON({
 		"id": engine.launch.id,
@@ -26,6 +32,7 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 	job.liftTimeout();
 	lock name="wheelsLspJob" timeout=86400 {
 		engine.job = job;
+		watchdog.beginJob(job.order.clientPid, job.order.graceMillis);
 		started = getTickCount();
 		try {
 			job.start();
@@ -36,7 +43,7 @@ if (compare(headers["X-Wheels-Lsp-Token"] ?: "", engine.launch.token) != 0) {
 			isClean = false;
 			try {
 				isClean = job.finish();
-				engine.lastUsed = getTickCount();
+				watchdog.endJob();
 				job.send("end", {"millis": int(getTickCount() - started), "exits": !isClean});
 			} catch (any error) {
 				systemOutput(error, true);

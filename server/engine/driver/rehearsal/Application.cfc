@@ -6,7 +6,7 @@ component {
 	this.mappings["/sample"] = getDirectoryFromPath(getCurrentTemplatePath());
 	this.datasources["sample"] = {
 		class: "org.sqlite.JDBC",
-		connectionString: "jdbc:sqlite:" & server.wheelsLsp.folder & "/tmp/sample.sqlite"
+		connectionString: "jdbc:sqlite:" & server.system.properties["catalina.base"] & "/tmp/sample.sqlite"
 	};
 
 	function onApplicationStart() {

@@ -71,6 +71,7 @@ pub const SOURCES: &[(&str, &str)] = sources![
     "Store.java",
     "Threads.java",
     "Timeouts.java",
+    "Watchdog.java",
     "Watcher.java",
     "Weaver.java",
     "WovenClasses.java",

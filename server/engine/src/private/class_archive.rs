@@ -5,6 +5,8 @@ use std::{ffi::OsString, fs, path::Path};
 use crate::system::java_path;
 
 const FIRST_WITH_AOT_CACHE: u32 = 25;
+/// Smaller objects leave less to allocate and collect. An AOT cache works only with the setting that it was made with.
+const COMPACT_OBJECTS: &str = "-XX:+UseCompactObjectHeaders";
 const UNLOCK: &str = "-XX:+UnlockDiagnosticVMOptions";
 
 #[derive(Clone, Copy)]
@@ -19,7 +21,7 @@ pub fn options_to_read(java: &Path, archive: ClassArchive) -> Vec<OsString> {
     // At a random address, Java would have to rewrite most of the archive, and engines could not share its memory.
     let mut options = vec![UNLOCK.into(), "-XX:ArchiveRelocationMode=0".into()];
     if has_aot_cache(java) {
-        options.extend([path_option("-XX:AOTCache=", archive.file), "-XX:AOTMode=on".into()]);
+        options.extend([path_option("-XX:AOTCache=", archive.file), "-XX:AOTMode=on".into(), COMPACT_OBJECTS.into()]);
         // Java would begin by compiling each method that the rehearsal compiled, whether or not a job needs it.
         options.push("-XX:-AOTReplayTraining".into());
     } else {
@@ -37,8 +39,8 @@ pub fn options_to_write(java: &Path, archive: &Path) -> Vec<OsString> {
         return vec![path_option("-XX:ArchiveClassesAtExit=", archive)];
     }
     // Machine code would be for this processor, and a bundle runs on others.
-    let without_code = [UNLOCK, "-XX:-AOTAdapterCaching"];
-    without_code.map(OsString::from).into_iter().chain([path_option("-XX:AOTCacheOutput=", archive)]).collect()
+    let options = [UNLOCK, "-XX:-AOTAdapterCaching", COMPACT_OBJECTS];
+    options.map(OsString::from).into_iter().chain([path_option("-XX:AOTCacheOutput=", archive)]).collect()
 }
 
 pub fn path_option(name: &str, path: &Path) -> OsString {

@@ -10,9 +10,8 @@ use crate::lock::create_private;
 use crate::{EngineConfig, Error};
 
 /// Where each embedded file goes.
-pub const FILES: [(&str, &str); 18] = [
+pub const FILES: [(&str, &str); 17] = [
     ("conf/Catalina/localhost/rewrite.config", include_str!("../../driver/server/rewrite.config")),
-    ("lucee-server/context/context/Server.cfc", include_str!("../../driver/server/Server.cfc")),
     ("driver/index.cfm", include_str!("../../driver/index.cfm")),
     ("driver/Job.cfc", include_str!("../../driver/Job.cfc")),
     ("driver/Boot.cfc", include_str!("../../driver/Boot.cfc")),
@@ -36,6 +35,9 @@ const TOOL: &str = include_str!("../../driver/tools/Tool.cfc");
 /// Emptied at each launch. The last two are Lucee's: pages that `cfcache` kept, and spooled mail and tasks.
 const SCRATCH: [&str; 6] =
     ["tmp", "jobs", "empty", "driver/copies", "lucee-server/context/cache", "lucee-server/context/remote-client"];
+
+/// Lucee would run one that was left here at each start, outside any job and its guards.
+const START_LISTENER: &str = "lucee-server/context/context/Server.cfc";
 
 const CONFIG: &str = "lucee-server/context/.CFConfig.json";
 /// That file as Lucee left it after installing its extensions, before any app could save settings there.
@@ -103,6 +105,7 @@ impl Folder {
             let _ = fs::remove_dir_all(&scratch);
             create_private(&scratch)?;
         }
+        let _ = fs::remove_file(self.join(START_LISTENER));
         for (relative, text) in FILES {
             self.write(relative, text)?;
         }
