@@ -1,7 +1,9 @@
 //! Starting, sharing and ending the engine, and what can go wrong before Wheels runs. Needs Java, but no Wheels.
 
 use std::{
+    fs,
     net::TcpStream,
+    path::Path,
     process::{Child, Stdio},
 };
 
@@ -52,8 +54,8 @@ fn says_what_is_missing() {
     let java_home = java.canonicalize().unwrap().ancestors().nth(2).unwrap().to_owned();
     // A jar with the right name and the wrong content does not count.
     let jars = app.home().join("engine/jars");
-    std::fs::create_dir_all(&jars).unwrap();
-    std::fs::write(jars.join(format!("lucee-{}.jar", engine::LUCEE_VERSION)), "not Lucee").unwrap();
+    fs::create_dir_all(&jars).unwrap();
+    fs::write(jars.join(format!("lucee-{}.jar", engine::LUCEE_VERSION)), "not Lucee").unwrap();
     let error = Run::of(bare().env("JAVA_HOME", java_home)).expect(3).json()["error"].clone();
     assert!(error["code"] == "no_engine" && error["hint"].as_str().unwrap().contains("Maven"), "{error}");
     assert!(app.files() == before);
@@ -111,6 +113,21 @@ fn outlives_its_client_and_exits_when_idle() {
 }
 
 #[apply(test!)]
+fn no_start_up_code_runs_that_was_left_in_lucees_folder() {
+    java();
+    let app = app_before_wheels();
+    app.json(&["migrate"], 1);
+    let lucee = Path::new(engine(&app)["log"].as_str().unwrap()).with_file_name("lucee-server");
+    app.json(&["engine", "stop"], 0);
+
+    let exits =
+        "component { function onServerStart() { createObject('java', 'java.lang.Runtime').getRuntime().halt(1); } }";
+    fs::write(lucee.join("context/context/Server.cfc"), exits).unwrap();
+    app.json(&["migrate"], 1);
+    assert!(engine(&app)["pid"].is_number());
+}
+
+#[apply(test!)]
 fn a_killed_client_ends_its_test_but_not_its_migration() {
     let app = Sandbox::blog_on_wheels();
     let spec = |code: &str| format!("component extends='wheels.WheelsTest' {{ function testLoop() {{ {code} }} }}");
@@ -130,7 +147,7 @@ fn a_killed_client_ends_its_test_but_not_its_migration() {
     wait_until(|| app.root.join("reached").exists());
     client.kill().unwrap();
     client.wait().unwrap();
-    std::fs::remove_file(app.root.join("reached")).unwrap();
+    fs::remove_file(app.root.join("reached")).unwrap();
     let report = app.json(&["migrate", "info"], 0);
     assert_eq!((&report["version"], &report["pending"][0]), (&"001".into(), &"20260101120000".into()));
 
