@@ -97,7 +97,7 @@ public record DatabaseAddress(String kind, String host, String port, String name
     /** Whether it is a file in the engine's own temporary folder. */
     boolean isScratch() {
         return host == null && !isInMemory()
-                && name.startsWith(inFile(kind, System.getProperty("catalina.base")).name + File.separator);
+                && name.startsWith(inFile(kind, Server.FOLDER).name + File.separator);
     }
 
     public boolean isSameAs(DatabaseAddress other) {

@@ -16,13 +16,10 @@ import org.apache.catalina.webresources.TomcatURLStreamHandlerFactory;
 
 /** Starts Lucee beside Tomcat, and not after it. Lucee needs Tomcat's context only for its last step. */
 final class EarlyStart implements ServletConfig, ServletContainerInitializer {
-    private final Map<String, String> parameters;
+    private static final Map<String, String> PARAMETERS = Map.of("lucee-server-directory", Server.FOLDER);
+
     private final CompletableFuture<ServletContext> context = new CompletableFuture<>();
     private final FutureTask<?> lucee = new FutureTask<>(() -> CFMLEngineFactory.getInstance(this));
-
-    EarlyStart(String folder) {
-        parameters = Map.of("lucee-server-directory", folder);
-    }
 
     void begin() {
         // Java takes one such factory. Lucee's can wrap Tomcat's, but Tomcat fails if it comes second.
@@ -53,11 +50,11 @@ final class EarlyStart implements ServletConfig, ServletContainerInitializer {
 
     @Override
     public String getInitParameter(String name) {
-        return parameters.get(name);
+        return PARAMETERS.get(name);
     }
 
     @Override
     public Enumeration<String> getInitParameterNames() {
-        return Collections.enumeration(parameters.keySet());
+        return Collections.enumeration(PARAMETERS.keySet());
     }
 }

@@ -33,7 +33,7 @@ public final class Server {
 
     static Tomcat start() throws IOException, LifecycleException {
         CompletableFuture<Void> weaving = CompletableFuture.runAsync(Weaver::weaveLoadedClasses, Server::inBackground);
-        EarlyStart earlyStart = new EarlyStart(FOLDER);
+        EarlyStart earlyStart = new EarlyStart();
         earlyStart.begin();
 
         Registry.disableRegistry();

@@ -20,7 +20,7 @@ public final class Watchdog {
     }
 
     private static volatile Job job;
-    private static volatile long lastUsed = System.currentTimeMillis();
+    private static volatile long lastUsed;
 
     /** Does not return. */
     static void watch() {
